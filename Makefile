@@ -1,0 +1,66 @@
+# `make` builds, `make demo` shows the tool at work, and `make test` and `make lint` are CI.
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.SECONDARY:
+.PHONY: all clean demo
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+OBJCOPY ?= objcopy
+VERSION := $(shell sed -n 's/.*NPCWHY_VERSION "\(.*\)"/\1/p' include/npcwhy.h)
+SONAME := libnpcwhy.so.$(firstword $(subst ., ,$(VERSION)))
+
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
+	-Wmissing-prototypes -Wformat=2 -Wundef -Wvla -Wwrite-strings
+LANGUAGE := -std=c11 -D_XOPEN_SOURCE=700 -Iinclude -Isrc
+# Fused multiply-adds would make a decision depend on the compiler and the processor.
+CODE := -ffp-contract=off -fno-math-errno -fPIC -fvisibility=hidden
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(CODE) -MMD -MP
+
+sources_in = $(sort $(wildcard $(patsubst %,src/%/*.c,$1)))
+objects_of = $(patsubst %.c,$(BUILD)/%.o,$1)
+LIBRARY_SOURCES := $(call sources_in,base program model select runtime explain)
+TOOL_SOURCES := $(call sources_in,scenario analyze analyze/* render render/* cli)
+LIBRARY_OBJECTS := $(call objects_of,$(LIBRARY_SOURCES))
+TOOL_OBJECTS := $(call objects_of,$(TOOL_SOURCES))
+LIBRARY_LIBS := -lcjson -lm -pthread
+TOOL_LIBS := -lutf8proc -lcsv $(LIBRARY_LIBS)
+
+all: $(BUILD)/npcwhy $(BUILD)/libnpcwhy.a $(BUILD)/libnpcwhy.so
+
+# `make` only names what is missing. These goals install it, before anything is compiled.
+INSTALLING_GOALS := demo test lint bench fuzz
+PACKAGES = sh .ci/packages $(if $(filter $(INSTALLING_GOALS),$(MAKECMDGOALS)),install,check)
+
+.PHONY: packages
+packages:
+	@CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' $(PACKAGES) build $(filter $(INSTALLING_GOALS),$(MAKECMDGOALS))
+
+$(BUILD)/%.o: %.c | packages
+	@mkdir -p $(@D)
+	$(COMPILE) -c $< -o $@
+
+$(BUILD)/npcwhy: $(TOOL_OBJECTS) $(LIBRARY_OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(TOOL_LIBS) -o $@
+
+# One object with its inner names made local, so that none can clash with a game's own.
+$(BUILD)/libnpcwhy.a: $(LIBRARY_OBJECTS)
+	$(LD) -r $^ -o $(BUILD)/npcwhy.o
+	$(OBJCOPY) --localize-hidden $(BUILD)/npcwhy.o
+	$(RM) $@
+	$(AR) rcs $@ $(BUILD)/npcwhy.o
+
+$(BUILD)/libnpcwhy.so: $(LIBRARY_OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(SONAME) $^ $(LIBRARY_LIBS) -o $@
+	ln -sf libnpcwhy.so $(BUILD)/$(SONAME)
+
+demo: $(BUILD)/npcwhy
+	$(BUILD)/npcwhy explain cases/robot/margin.json
+	@echo
+	$(BUILD)/npcwhy sweep cases/robot/margin.json requestUrgency
+
+clean:
+	$(RM) -r $(BUILD)
+
+-include $(patsubst %.o,%.d,$(LIBRARY_OBJECTS) $(TOOL_OBJECTS))
+include $(sort $(wildcard src/*/*.mk tests/*.mk tests/*/*.mk))

@@ -1,0 +1,172 @@
+/* The only file that knows cJSON. */
+#include "base/json.h"
+
+#include "base/json_scan.h"
+#include "base/limits.h"
+#include "base/number.h"
+
+#include <cjson/cJSON.h>
+#include <pthread.h>
+
+/* Comparing every pair of keys is quicker than a table up to here. */
+enum { FEW_KEYS = 16 };
+
+typedef struct {
+    const Source *source;
+    const uint32_t *offsets;
+    Arena *arena, *scratch;
+    Diagnostics *diagnostics;
+} Converter;
+
+static cJSON *parse_alone(const char *text) {
+    /* Every parse writes cJSON's global error position. */
+    static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&mutex);
+    cJSON *tree = cJSON_Parse(text);
+    pthread_mutex_unlock(&mutex);
+    return tree;
+}
+
+/* A source need not be terminated, so its last number cannot be scanned in place. */
+static double read_number(const Source *source, size_t offset) {
+    Span word = {source->text.start + offset, 0};
+    while (offset + word.length < source->text.length &&
+           strchr("0123456789.-+eE", word.start[word.length])) {
+        word.length++;
+    }
+    double value = 0;
+    number_parse(word, &value);
+    return value;
+}
+
+static const Json *find_earlier_key(Converter *converter, const Json *items, int count,
+                                    Names *many) {
+    const Span key = span_of(items[count].key);
+    if (many) {
+        const int earlier = names_find(many, key);
+        if (earlier < 0) {
+            names_add(many, converter->scratch, key.start);
+        }
+        return earlier < 0 ? NULL : &items[earlier];
+    }
+    for (int index = 0; index < count; index++) {
+        if ((items[index].key[0] | ' ') == (key.start[0] | ' ') &&
+            name_is(items[index].key, key.start)) {
+            return &items[index];
+        }
+    }
+    return NULL;
+}
+
+static bool is_duplicate(Converter *converter, const Json *items, int count, Names *many) {
+    const Json *earlier = find_earlier_key(converter, items, count, many);
+    const Json *member = &items[count];
+    if (earlier && strcmp(earlier->key, member->key) == 0) {
+        report(converter->diagnostics, json_key_place(member), "duplicate key \"%s\"", member->key);
+    } else if (earlier) {
+        report(converter->diagnostics, json_key_place(member),
+               "duplicate key \"%s\": it differs from \"%s\" only in case", member->key,
+               earlier->key);
+    }
+    return earlier != NULL;
+}
+
+static bool convert(Converter *converter, const cJSON *node, Json *json);
+
+static bool convert_items(Converter *converter, const cJSON *node, Json *json) {
+    const int count = cJSON_GetArraySize(node);
+    Json *items = ARENA_NEW(converter->arena, Json, count);
+    Names keys = {0};
+    json->items = items;
+    for (const cJSON *child = node->child; child && items; child = child->next) {
+        if (!convert(converter, child, &items[json->count])) {
+            return false;
+        }
+        Names *many = count > FEW_KEYS ? &keys : NULL;
+        json->count += !child->string || !is_duplicate(converter, items, json->count, many);
+    }
+    return items != NULL;
+}
+
+static bool convert(Converter *converter, const cJSON *node, Json *json) {
+    *json = (Json){.source = converter->source};
+    if (node->string) {
+        const Span key = span_trim(span_of(node->string));
+        json->key_offset = *converter->offsets++;
+        json->key = arena_copy_text(converter->arena, key.start, key.length);
+        if (!json->key) {
+            return false;
+        }
+    }
+    json->offset = *converter->offsets++;
+    switch (node->type) {
+    case cJSON_Array:
+    case cJSON_Object:
+        json->kind = node->type == cJSON_Array ? JSON_ARRAY : JSON_OBJECT;
+        return convert_items(converter, node, json);
+    case cJSON_String:
+        json->kind = JSON_STRING;
+        json->text =
+            arena_copy_text(converter->arena, node->valuestring, strlen(node->valuestring));
+        return json->text != NULL;
+    case cJSON_Number:
+        json->kind = JSON_NUMBER;
+        json->number = read_number(converter->source, json->offset);
+        return true;
+    default:
+        json->kind = node->type == cJSON_NULL ? JSON_NULL : JSON_BOOL;
+        json->number = node->type == cJSON_True;
+        return true;
+    }
+}
+
+/* The scan has accepted the text, so all that can go wrong from here is memory. */
+static const Json *build_tree(Converter *converter, const JsonScan *scan) {
+    cJSON *tree = parse_alone(scan->clean);
+    Json *root = ARENA_NEW(converter->arena, Json, 1);
+    converter->offsets = scan->offsets;
+    const bool built = tree && root && convert(converter, tree, root);
+    cJSON_Delete(tree);
+    converter->arena->failed |= !built;
+    return built ? root : NULL;
+}
+
+const Json *json_parse(const Source *source, JsonDialect dialect, Arena *arena,
+                       Diagnostics *diagnostics) {
+    if (source->text.length > LIMIT_JSON_BYTES) {
+        report(diagnostics, (Place){source, NO_OFFSET},
+               "larger than the limit of 256 MB for a JSON file");
+        return NULL;
+    }
+    Arena scratch = arena_make(arena->allocator);
+    Converter converter = {source, NULL, arena, &scratch, diagnostics};
+    JsonScan scan;
+    const bool valid = source_check_encoding(source, diagnostics) &&
+                       json_scan(source, dialect, &scratch, diagnostics, &scan);
+    const Json *root = valid ? build_tree(&converter, &scan) : NULL;
+    arena->failed |= scratch.failed;
+    arena_release(&scratch);
+    return arena->failed ? NULL : root;
+}
+
+Place json_text_place(const Json *string, size_t index) {
+    Place place = json_place(string);
+    if (string->kind != JSON_STRING || !place.source || place.offset >= place.source->text.length ||
+        place.source->text.start[place.offset] != '"') {
+        return place;
+    }
+    const char *raw = place.source->text.start;
+    place.offset++;
+    for (size_t decoded = 0; decoded < index;) {
+        const bool escaped = raw[place.offset] == '\\';
+        if (escaped && raw[place.offset + 1] == 'u') {
+            const size_t bytes = text_character_length(span_of(string->text + decoded));
+            place.offset += bytes == 4 ? 12 : 6;
+            decoded += bytes;
+        } else {
+            place.offset += escaped ? 2 : 1;
+            decoded++;
+        }
+    }
+    return place;
+}

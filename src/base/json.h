@@ -1,0 +1,56 @@
+/* JSON as people write it, read into a tree that remembers where each part came from. */
+#ifndef BASE_JSON_H
+#define BASE_JSON_H
+
+#include "base/diagnostics.h"
+
+typedef enum { JSON_NULL, JSON_BOOL, JSON_NUMBER, JSON_STRING, JSON_ARRAY, JSON_OBJECT } JsonKind;
+
+typedef struct Json Json;
+struct Json {
+    const Source *source;
+    const char *key; /* of an object's member, without surrounding spaces; otherwise NULL */
+    union {
+        double number; /* 0 or 1 for a bool */
+        const char *text;
+        const Json *items;
+    };
+    JsonKind kind;
+    int count; /* of items; 0 for anything but an array or an object */
+    uint32_t offset, key_offset;
+};
+
+typedef enum {
+    JSON_LENIENT, /* allows comments, trailing commas and a byte order mark */
+    JSON_STRICT,
+} JsonDialect;
+
+/* NULL after a syntax error or when the arena fails. A duplicate key is reported and dropped, so
+ * a tree may come back with errors. The tree borrows `source`. */
+const Json *json_parse(const Source *source, JsonDialect dialect, Arena *arena,
+                       Diagnostics *diagnostics);
+
+#define JSON_EACH(item, parent)                                                                    \
+    for (const Json *item = json_first(parent); item; (item) = json_next(parent, item))
+
+/* NULL counts as empty. */
+static inline const Json *json_first(const Json *parent) {
+    return parent && parent->count > 0 ? parent->items : NULL;
+}
+
+static inline const Json *json_next(const Json *parent, const Json *item) {
+    return item + 1 < parent->items + parent->count ? item + 1 : NULL;
+}
+
+static inline Place json_place(const Json *json) {
+    return (Place){json->source, json->offset};
+}
+
+static inline Place json_key_place(const Json *json) {
+    return (Place){json->source, json->key ? json->key_offset : json->offset};
+}
+
+/* The place of byte `index` of a string's text, allowing for escapes before it. */
+Place json_text_place(const Json *string, size_t index);
+
+#endif

@@ -1,0 +1,148 @@
+#include "base/names.h"
+
+enum { LONGEST_COMPARED = 64, FIRST_BUCKET_COUNT = 16 };
+
+static unsigned char fold(char character) {
+    const unsigned char byte = (unsigned char)character;
+    return byte >= 'A' && byte <= 'Z' ? (unsigned char)(byte + ('a' - 'A')) : byte;
+}
+
+static size_t common_prefix(Span left, Span right) {
+    size_t length = 0;
+    while (length < left.length && length < right.length &&
+           fold(left.start[length]) == fold(right.start[length])) {
+        length++;
+    }
+    return length;
+}
+
+bool name_equals(Span left, Span right) {
+    left = span_trim(left);
+    right = span_trim(right);
+    return left.length == right.length && common_prefix(left, right) == left.length;
+}
+
+/* FNV-1a. */
+uint32_t name_hash(Span name) {
+    name = span_trim(name);
+    uint32_t hash = 2166136261U;
+    for (size_t index = 0; index < name.length; index++) {
+        hash = (hash ^ fold(name.start[index])) * 16777619U;
+    }
+    return hash;
+}
+
+static bool matches(const Names *names, int number, Span name) {
+    const Span known = span_of(names->names[number]);
+    const bool same = known.length == name.length && !memcmp(known.start, name.start, name.length);
+    return same || (!names->exact && name_equals(known, name));
+}
+
+/* A bucket holds a number plus one, so that zeroed memory is empty. */
+static int *find_bucket(const Names *names, Span name) {
+    const size_t mask = names->bucket_count - 1;
+    size_t index = name_hash(name) & mask;
+    while (names->buckets[index] != 0 && !matches(names, names->buckets[index] - 1, name)) {
+        index = (index + 1) & mask;
+    }
+    return &names->buckets[index];
+}
+
+int names_find(const Names *names, Span name) {
+    return names->bucket_count ? *find_bucket(names, name) - 1 : -1;
+}
+
+static bool grow_buckets(Names *names, Arena *arena) {
+    const size_t count = names->bucket_count ? names->bucket_count * 2 : FIRST_BUCKET_COUNT;
+    int *buckets = ARENA_NEW(arena, int, count);
+    if (!buckets) {
+        return false;
+    }
+    names->buckets = buckets;
+    names->bucket_count = count;
+    for (int number = 0; number < names->count; number++) {
+        *find_bucket(names, span_of(names->names[number])) = number + 1;
+    }
+    return true;
+}
+
+int names_add(Names *names, Arena *arena, const char *name) {
+    if ((size_t)names->count * 2 >= names->bucket_count && !grow_buckets(names, arena)) {
+        return -1;
+    }
+    const char **entry = ARENA_PUSH(arena, names->names, names->count);
+    if (!entry) {
+        return -1;
+    }
+    *entry = name;
+    *find_bucket(names, span_of(name)) = names->count;
+    return names->count - 1;
+}
+
+int name_index(const char *const *choices, int count, Span name) {
+    for (int index = 0; index < count; index++) {
+        if (name_equals(span_of(choices[index]), name)) {
+            return index;
+        }
+    }
+    return -1;
+}
+
+static size_t smaller(size_t left, size_t right) {
+    return left < right ? left : right;
+}
+
+/* Edits from one to the other, where swapping two neighbours is one edit. */
+static size_t edit_distance(Span from, Span to) {
+    size_t rows[3][LONGEST_COMPARED + 1] = {{0}};
+    for (size_t row = 0; row <= from.length; row++) {
+        size_t *costs = rows[row % 3];
+        const size_t *above = rows[(row + 2) % 3];
+        for (size_t column = 0; column <= to.length; column++) {
+            if (row == 0 || column == 0) {
+                costs[column] = row + column;
+                continue;
+            }
+            const unsigned char old = fold(from.start[row - 1]);
+            const unsigned char new = fold(to.start[column - 1]);
+            size_t cost = smaller(above[column], costs[column - 1]) + 1;
+            cost = smaller(cost, above[column - 1] + (old != new));
+            if (row > 1 && column > 1 && old == fold(to.start[column - 2]) &&
+                new == fold(from.start[row - 2])) {
+                cost = smaller(cost, rows[(row + 1) % 3][column - 2] + 1);
+            }
+            costs[column] = cost;
+        }
+    }
+    return rows[from.length % 3][to.length];
+}
+
+/* People shorten names: "leak" for leakSeverity, "urgency" for requestUrgency. */
+static bool is_part_of(Span part, Span whole) {
+    if (part.length < 3 || part.length > whole.length) {
+        return false;
+    }
+    const Span tail = {whole.start + whole.length - part.length, part.length};
+    return common_prefix(part, whole) == part.length || common_prefix(part, tail) == part.length;
+}
+
+const char *name_nearest(const char *const *choices, int count, Span name) {
+    name = span_trim(name);
+    name.length = smaller(name.length, LONGEST_COMPARED);
+    const size_t allowed = name.length < 3 ? 1 : (name.length + 2) / 3;
+    const char *nearest = NULL;
+    size_t best = allowed + 1;
+    for (int index = 0; index < count; index++) {
+        Span choice = span_of(choices[index]);
+        choice.length = smaller(choice.length, LONGEST_COMPARED);
+        size_t distance = edit_distance(name, choice);
+        if (is_part_of(name, choice) || is_part_of(choice, name)) {
+            distance = smaller(distance, allowed);
+        }
+        if (distance < best) {
+            best = distance;
+            nearest = choices[index];
+        }
+    }
+    return nearest;
+}

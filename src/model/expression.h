@@ -1,0 +1,104 @@
+/* A parsed and checked expression. */
+#ifndef MODEL_EXPRESSION_H
+#define MODEL_EXPRESSION_H
+
+#include "model/input.h"
+
+typedef enum {
+    EXPRESSION_NUMBER, /* `number`; also true and false, with TYPE_BOOL */
+    EXPRESSION_WORD,   /* `name`; an operand of == or != whose other operand is an enum */
+
+    /* `reference` numbers the input, param, value, cell, intent field, node or intent. */
+    EXPRESSION_INPUT,
+    EXPRESSION_PARAM,
+    EXPRESSION_VALUE,
+    EXPRESSION_CELL,
+    EXPRESSION_INTENT_FIELD,
+    EXPRESSION_COUNT,
+    EXPRESSION_RUNNING,
+    EXPRESSION_ELAPSED,
+    EXPRESSION_CHOSEN,
+    EXPRESSION_ELIGIBLE,
+    EXPRESSION_SCORE,
+    EXPRESSION_PROPOSED,
+    EXPRESSION_REJECTED,
+
+    EXPRESSION_TARGET_FIELD, /* by `name`, since one value may serve several lists */
+    EXPRESSION_TARGET_CURRENT,
+
+    /* The rest have operands, in the order that they are written. */
+    EXPRESSION_NEGATE,
+    EXPRESSION_ADD,
+    EXPRESSION_SUBTRACT,
+    EXPRESSION_MULTIPLY,
+    EXPRESSION_DIVIDE,
+    EXPRESSION_POWER, /* ^ and pow */
+    EXPRESSION_LESS,
+    EXPRESSION_LESS_EQUAL,
+    EXPRESSION_GREATER,
+    EXPRESSION_GREATER_EQUAL,
+    EXPRESSION_EQUAL,
+    EXPRESSION_NOT_EQUAL,
+    EXPRESSION_NOT,
+    EXPRESSION_AND,
+    EXPRESSION_OR,
+    EXPRESSION_IMPLIES,
+    EXPRESSION_ABS,
+    EXPRESSION_FLOOR,
+    EXPRESSION_CEIL,
+    EXPRESSION_SQRT,
+    EXPRESSION_EXP,
+    EXPRESSION_LOG,
+    EXPRESSION_SIN,
+    EXPRESSION_COS,
+    EXPRESSION_CLAMP,
+    EXPRESSION_LERP,
+    EXPRESSION_IF,
+    EXPRESSION_NORM,
+    EXPRESSION_SMOOTHSTEP,
+    EXPRESSION_LOGISTIC,
+    EXPRESSION_CURVE,   /* `reference` numbers the curve */
+    EXPRESSION_MIN,     /* two operands or more */
+    EXPRESSION_MAX,     /* two operands or more */
+    EXPRESSION_COMBINE, /* considerations: `reference` is a Combine, and each operand has a label */
+} ExpressionKind;
+
+typedef enum {
+    COMBINE_PRODUCT,
+    COMBINE_SUM,
+    COMBINE_MEAN,
+    COMBINE_MIN,
+    COMBINE_MAX,
+    COMBINE_GEOMEAN,
+    COMBINE_COMPENSATED,
+} Combine;
+
+typedef struct Expression Expression;
+struct Expression {
+    ExpressionKind kind;
+    Type type;
+    int id; /* from 0, unique in the model */
+    int reference;
+    double number;
+    const char *name;
+    const char *label; /* a consideration's name, or NULL */
+    /* As written, without enclosing parentheses. A JSON number has its shortest decimal, and a
+     * combine has its name. */
+    Span text;
+    Place place;       /* of the start of `text` */
+    bool reads_target; /* itself, through an operand or through a value */
+    int operand_count;
+    Expression **operands;
+};
+
+static inline bool expression_is_comparison(const Expression *expression) {
+    return expression->kind >= EXPRESSION_LESS && expression->kind <= EXPRESSION_NOT_EQUAL;
+}
+
+/* Conditions that must all hold. */
+typedef struct {
+    Expression **items;
+    int count;
+} Conditions;
+
+#endif

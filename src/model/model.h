@@ -1,0 +1,247 @@
+/* A model that has passed every check. All is in the order of the file, a missing number is -1,
+ * and a missing expression is NULL. Each Names table numbers, and counts, the array beside it. */
+#ifndef MODEL_MODEL_H
+#define MODEL_MODEL_H
+
+#include "model/expression.h"
+
+typedef struct {
+    const char *name;
+    Place place;
+    double value;
+} Param;
+
+typedef struct {
+    int param;
+    double value;
+} Setting;
+
+typedef struct {
+    const char *name;
+    Setting *settings;
+    int setting_count;
+} Profile;
+
+/* A value, an invariant or an assumption. */
+typedef struct {
+    const char *name;
+    Place place;
+    Expression *expression;
+} Definition;
+
+typedef enum {
+    CURVE_POINTS_LINEAR,
+    CURVE_POINTS_STEP,
+    CURVE_POINTS_HERMITE,
+    CURVE_LINEAR,
+    CURVE_POLYNOMIAL,
+    CURVE_LOGISTIC,
+    CURVE_LOGIT,
+    CURVE_NORMAL,
+    CURVE_SINE,
+} CurveKind;
+
+typedef struct {
+    double x, y, in_slope, out_slope;
+} CurvePoint;
+
+typedef struct {
+    const char *name;
+    Place place;
+    CurveKind kind;
+    CurvePoint *points; /* x rises strictly */
+    int point_count;
+    double slope, exponent, x_shift, y_shift;
+} Curve;
+
+typedef enum { CELL_LATCH, CELL_TRACE } CellKind;
+
+/* Its own expressions may name it directly, and then read what it held before this decision. */
+typedef struct {
+    const char *name;
+    Place place;
+    CellKind kind;
+    Expression *on, *off, *dwell;              /* a latch; no `off` means `not on` */
+    Expression *when, *set, *half_life, *keep; /* a trace; no `set` means 1 */
+} Cell;
+
+typedef struct {
+    const char *name;
+    Place place;
+    Expression *when, *multiply, *floor, *ceiling;
+} Modifier;
+
+typedef struct {
+    const char *name;
+    Place place;
+    Input *fields;
+    Names field_names;
+    /* For each field, its number in the model's intent_fields, or -1 for text. */
+    int *shared_fields;
+} Intent;
+
+typedef struct {
+    const char *name;
+    Place place;
+    Expression *when;
+    int action, otherwise; /* `do` and `else`: children of the rule's group */
+} Rule;
+
+typedef enum { TRANSITION_TO, TRANSITION_PUSH, TRANSITION_POP } TransitionKind;
+
+typedef struct {
+    Place place;
+    int group; /* whose table it is in */
+    int *from; /* nodes below the group; "*" is the group itself */
+    int from_count;
+    int event;
+    Expression *when, *after;
+    TransitionKind kind;
+    int to;
+} Transition;
+
+typedef struct {
+    int input;
+    Expression *value; /* a word is a lone EXPRESSION_WORD of that input */
+} Effect;
+
+typedef enum {
+    CHOOSE_NOTHING, /* the node is an action */
+    CHOOSE_BEST,
+    CHOOSE_FIRST,
+    CHOOSE_SEQUENCE,
+    CHOOSE_STATES,
+    CHOOSE_PLAN,
+    CHOOSE_ALL,
+} Choose;
+
+/* What `check` looks for, and `allow` waives. */
+typedef enum {
+    LINT_INVARIANT,
+    LINT_NOT_FINITE,
+    LINT_FLIP_FLOP,
+    LINT_NEVER_CHOSEN,
+    LINT_DEAD_RULE,
+    LINT_NO_DECISION,
+    LINT_SCALE,
+    LINT_CHATTER,
+    LINT_UNREACHABLE_STATE,
+    LINT_DEAD_END,
+    LINT_HIDDEN_ROW,
+    LINT_HIDES_PARENT,
+    LINT_USELESS_EFFECT,
+    LINT_UNUSED,
+    LINT_COUNT,
+} Lint;
+
+extern const char *const lint_names[LINT_COUNT];
+
+/* Nodes are numbered depth first, so those below a node are the ones after it, up to `end`. */
+typedef struct {
+    const char *name;
+    Place place;
+    int parent, end;
+    int depth;   /* 0 for the root */
+    int machine; /* which child of an `all` root it belongs to; otherwise, and for the root, 0 */
+
+    Conditions requirements, while_requirements;
+    bool has_while;
+    Expression *score; /* considerations are one EXPRESSION_COMBINE */
+    Expression *weight, *bonus, *switch_cost, *hold;
+    Expression *cooldown, *timeout; /* these never read the target */
+    int targets;                    /* a list input */
+    int *modifiers;                 /* those that act on it, each once */
+    int modifier_count;
+    int *accepts; /* intents */
+    int accept_count;
+    unsigned allowed_lints; /* bit 1 << Lint */
+
+    Effect *effects; /* as a child of a plan, which has no targets */
+    int effect_count;
+    Expression *cost;
+
+    Choose choose;
+    int *children; /* at least one in a group */
+    int child_count;
+    Rule *rules;
+    int rule_count;
+    Expression *margin, *cutoff;
+    int fallback;
+    bool commit;
+    Conditions goal;
+    int max_depth, max_nodes;
+} Node;
+
+enum { ROOT = 0 };
+
+typedef struct {
+    Source source;
+    const char *name;
+
+    Input *inputs;
+    Names input_names;
+    Param *params;
+    Names param_names;
+    Profile *profiles;
+    Names profile_names;
+    Definition *values;
+    Names value_names;
+    Curve *curves;
+    Names curve_names;
+    Cell *cells;
+    Names cell_names;
+    Definition *invariants;
+    Names invariant_names;
+    Definition *assumptions;
+    Names assumption_names;
+    Modifier *modifiers;
+    int modifier_count;
+
+    Node *nodes; /* the root first, named as the model */
+    int node_count;
+    /* The root has no entry, so that an action may share the model's name. Use model_find_node. */
+    Names node_names;
+    int machine_count;
+
+    Transition *transitions; /* of all groups */
+    int transition_count;
+    Names event_names; /* every `on` */
+
+    Intent *intents;
+    Names intent_names;
+    const char *intent_key;
+    /* What `intent.name` reads: the fields of all intents but text, merged by name, with the
+     * union of their ranges or words. */
+    Input *intent_fields;
+    Names intent_field_names;
+
+    int expression_count;
+} Model;
+
+/* Copies the source into `arena`, which then owns the model. False after reporting errors, or
+ * when the arena fails. */
+bool model_load(Model *model, const Source *source, Arena *arena, Diagnostics *diagnostics);
+
+static inline int model_find_node(const Model *model, Span name) {
+    const int number = names_find(&model->node_names, name);
+    return number < 0 ? -1 : number + 1;
+}
+
+static inline bool node_is_action(const Node *node) {
+    return node->choose == CHOOSE_NOTHING;
+}
+
+/* True for the node itself too. */
+static inline bool model_contains(const Model *model, int node, int descendant) {
+    return descendant >= node && descendant < model->nodes[node].end;
+}
+
+static inline bool model_is_fallback(const Model *model, int node) {
+    return node != ROOT && model->nodes[model->nodes[node].parent].fallback == node;
+}
+
+/* The input, target field (of `list`) or intent field that an expression is just a name for,
+ * looking through values. NULL for anything else. Two enums that are compared have equal words. */
+const Input *model_named_input(const Model *model, const Expression *expression, const Input *list);
+
+#endif

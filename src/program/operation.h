@@ -1,0 +1,112 @@
+/* The operations of a lowered program, and what each one means.
+ * Every value is a double; a truth is 0 or 1. Every evaluator has a case for each operation. */
+#ifndef PROGRAM_OPERATION_H
+#define PROGRAM_OPERATION_H
+
+#include "base/number.h"
+
+typedef enum {
+    OPERATION_CONSTANT,
+    OPERATION_SLOT, /* filled from outside */
+
+    OPERATION_ABSOLUTE,
+    OPERATION_FLOOR,
+    OPERATION_SQUARE_ROOT,
+    OPERATION_EXPONENTIAL,
+    OPERATION_LOGARITHM,
+    OPERATION_SINE,
+    OPERATION_COSINE,
+    OPERATION_FINITE,
+    OPERATION_NOT,
+
+    OPERATION_ADD,
+    OPERATION_SUBTRACT,
+    OPERATION_MULTIPLY,
+    OPERATION_DIVIDE,
+    OPERATION_POWER,
+    OPERATION_MINIMUM,
+    OPERATION_MAXIMUM,
+    OPERATION_LESS,
+    OPERATION_LESS_EQUAL,
+    OPERATION_EQUAL,
+    OPERATION_AND,
+    OPERATION_OR,
+
+    OPERATION_SELECT, /* the second operand if the first is true, or else the third */
+} Operation;
+
+static inline int operation_arity(Operation operation) {
+    return (operation >= OPERATION_ABSOLUTE) + (operation >= OPERATION_ADD) +
+           (operation >= OPERATION_SELECT);
+}
+
+static inline bool operation_gives_truth(Operation operation) {
+    return operation == OPERATION_FINITE || operation == OPERATION_NOT ||
+           (operation >= OPERATION_LESS && operation <= OPERATION_OR);
+}
+
+/* What equals 0 is 0, where a rounding error either side of it would change the answer. */
+static inline double snap_to_zero(double value) {
+    return fabs(value) < TOLERANCE ? 0 : value;
+}
+
+static inline double tolerant_floor(double value) {
+    const double nearest = rint(value);
+    return number_less(value, nearest) ? nearest - 1 : nearest;
+}
+
+/* NaN passes through every operation on numbers, where pow, fmin and fmax would drop it. */
+static inline double operation_apply(Operation operation, double first, double second,
+                                     double third) {
+    switch (operation) {
+    case OPERATION_ABSOLUTE:
+        return fabs(first);
+    case OPERATION_FLOOR:
+        return tolerant_floor(first);
+    case OPERATION_SQUARE_ROOT:
+        return sqrt(snap_to_zero(first));
+    case OPERATION_EXPONENTIAL:
+        return exp(first);
+    case OPERATION_LOGARITHM:
+        return log(snap_to_zero(first));
+    case OPERATION_SINE:
+        return sin(first);
+    case OPERATION_COSINE:
+        return cos(first);
+    case OPERATION_FINITE:
+        return isfinite(first) != 0;
+    case OPERATION_NOT:
+        return 1 - first;
+    case OPERATION_ADD:
+        return first + second;
+    case OPERATION_SUBTRACT:
+        return first - second;
+    case OPERATION_MULTIPLY:
+    case OPERATION_AND:
+        return first * second;
+    case OPERATION_DIVIDE:
+        return first / snap_to_zero(second);
+    case OPERATION_POWER:
+        return isnan(first) || isnan(second) ? NAN : pow(snap_to_zero(first), second);
+    case OPERATION_MINIMUM:
+        return first < second || isnan(first) ? first : second;
+    case OPERATION_MAXIMUM:
+        return first > second || isnan(first) ? first : second;
+    case OPERATION_LESS:
+        return number_less(first, second);
+    case OPERATION_LESS_EQUAL:
+        return number_less_equal(first, second);
+    case OPERATION_EQUAL:
+        return number_equal(first, second);
+    case OPERATION_OR:
+        return first > second ? first : second;
+    case OPERATION_SELECT:
+        return first != 0 ? second : third;
+    case OPERATION_CONSTANT:
+    case OPERATION_SLOT:
+        break;
+    }
+    return first;
+}
+
+#endif

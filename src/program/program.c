@@ -1,0 +1,92 @@
+#include "program/program.h"
+
+#include <stdlib.h>
+
+bool slicer_start(Slicer *slicer, const Graph *graph, Arena *arena) {
+    *slicer = (Slicer){.graph = graph};
+    slicer->needed = ARENA_NEW(arena, bool, graph->count);
+    slicer->found = ARENA_NEW(arena, Value, graph->count);
+    return slicer->needed && slicer->found;
+}
+
+static void find(Slicer *slicer, Value value, bool only_probed) {
+    if (!slicer->needed[value] && (!only_probed || slicer->graph->nodes[value].probed)) {
+        slicer->needed[value] = true;
+        slicer->found[slicer->found_count++] = value;
+    }
+}
+
+/* `found` doubles as the queue, since a chain of operations can be too long to recurse down. */
+static void find_all(Slicer *slicer, Value value, bool only_probed) {
+    int next = slicer->found_count;
+    find(slicer, value, only_probed);
+    for (; next < slicer->found_count; next++) {
+        const GraphNode *node = &slicer->graph->nodes[slicer->found[next]];
+        for (int index = 0; index < operation_arity(node->operation); index++) {
+            find(slicer, node->operands[index], only_probed);
+        }
+    }
+}
+
+void slicer_need(Slicer *slicer, Value value) {
+    find_all(slicer, value, false);
+}
+
+void slicer_need_probed(Slicer *slicer, Value value) {
+    find_all(slicer, value, true);
+}
+
+static int compare_values(const void *left, const void *right) {
+    return *(const Value *)left - *(const Value *)right;
+}
+
+Program slicer_emit(Slicer *slicer, Arena *arena) {
+    Value *fresh = slicer->found + slicer->emitted_count;
+    const int fresh_count = slicer->found_count - slicer->emitted_count;
+    slicer->emitted_count = slicer->found_count;
+    qsort(fresh, (size_t)fresh_count, sizeof *fresh, compare_values);
+    Instruction *instructions = ARENA_NEW(arena, Instruction, fresh_count);
+    int count = 0;
+    for (int index = 0; index < fresh_count && instructions; index++) {
+        const GraphNode *node = &slicer->graph->nodes[fresh[index]];
+        if (operation_arity(node->operation) > 0) {
+            instructions[count++] =
+                (Instruction){node->operation,
+                              fresh[index],
+                              {node->operands[0], node->operands[1], node->operands[2]}};
+        }
+    }
+    return (Program){instructions, count};
+}
+
+void slicer_clear(Slicer *slicer) {
+    while (slicer->found_count > 0) {
+        slicer->needed[slicer->found[--slicer->found_count]] = false;
+    }
+    slicer->emitted_count = 0;
+}
+
+Program program_extract(const Graph *graph, const Value *roots, int root_count, Arena *arena) {
+    Arena scratch = arena_make(arena->allocator);
+    Slicer slicer;
+    Program program = {0};
+    if (slicer_start(&slicer, graph, &scratch)) {
+        for (int index = 0; index < root_count; index++) {
+            slicer_need(&slicer, roots[index]);
+        }
+        program = slicer_emit(&slicer, arena);
+    }
+    arena->failed |= scratch.failed;
+    arena_release(&scratch);
+    return program;
+}
+
+double *frame_create(const Graph *graph, Arena *arena) {
+    double *frame = ARENA_NEW(arena, double, graph->count);
+    for (Value value = 0; frame && value < graph->count; value++) {
+        if (graph_is_constant(graph, value)) {
+            frame[value] = graph->nodes[value].low;
+        }
+    }
+    return frame;
+}

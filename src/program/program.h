@@ -1,0 +1,48 @@
+/* The part of a graph that some values need, as a list of instructions.
+ *
+ * A frame holds one double for each value of the graph, so every program of a graph can run on
+ * the same frame, and a result is read by its value's number. */
+#ifndef PROGRAM_PROGRAM_H
+#define PROGRAM_PROGRAM_H
+
+#include "program/graph.h"
+
+typedef struct {
+    Operation operation;
+    Value result;
+    Value operands[3];
+} Instruction;
+
+/* In rising order of result. Constants and slots have no instruction. */
+typedef struct {
+    const Instruction *instructions;
+    int count;
+} Program;
+
+/* Gathers what is needed, in time that depends only on how much that is. */
+typedef struct {
+    const Graph *graph;
+    bool *needed; /* for each value, slots and constants too */
+    Value *found; /* the needed values, in no order */
+    int found_count;
+    int emitted_count; /* of `found` */
+} Slicer;
+
+/* For the graph as it stands. False when the arena fails. */
+bool slicer_start(Slicer *slicer, const Graph *graph, Arena *arena);
+void slicer_need(Slicer *slicer, Value value);
+/* The same, but only through probed values: one pass of a stage's loop. */
+void slicer_need_probed(Slicer *slicer, Value value);
+/* The instructions that have become needed since the last call. */
+Program slicer_emit(Slicer *slicer, Arena *arena);
+void slicer_clear(Slicer *slicer);
+
+/* All that `roots` need. */
+Program program_extract(const Graph *graph, const Value *roots, int root_count, Arena *arena);
+
+/* Holds the constants, and 0 everywhere else. NULL when the arena fails. */
+double *frame_create(const Graph *graph, Arena *arena);
+
+void program_run(Program program, double *frame);
+
+#endif

@@ -1,0 +1,75 @@
+/* What stands behind the public handles. */
+#ifndef RUNTIME_RUNTIME_H
+#define RUNTIME_RUNTIME_H
+
+#include "program/program.h"
+#include "select/record.h"
+
+/* Programs in the order that they run: before[0], stage 0, before[1], ... before[stage_count]. */
+typedef struct {
+    Program *before;
+    Program *loops; /* one pass of each stage */
+} Schedule;
+
+struct npcwhy_model {
+    Arena arena;
+    Model model;
+    StateLayout layout;
+    Graph graph;
+    Record record;    /* over slots, with the lists left to stages */
+    Schedule decide;  /* trimmed to each machine's action, target, reason and change */
+    Program follow;   /* what the next state, the exits and the enters need besides */
+    Schedule explain; /* the whole record */
+};
+
+/* The rows are in the caller's order, and their fields are admitted as they are read. */
+typedef struct {
+    int count;
+    const char *const *ids;
+    const double *fields;
+} TargetList;
+
+typedef struct Planner Planner;
+
+struct npcwhy_world {
+    Arena arena;
+    const npcwhy_model *model;
+    double *frame;      /* an input that is not set holds NaN */
+    int missing_count;  /* of such inputs */
+    TargetList *lists;  /* for each input */
+    Planner **planners; /* for each stage */
+    /* What reading the proposal found. ACCEPTED here still depends on the state. */
+    npcwhy_intent_verdict proposal_verdict;
+    Buffer proposal_text;  /* the raw reply */
+    Buffer proposal_fault; /* what is wrong with it, in words */
+    bool decided;          /* the frame holds a decision */
+    bool followed;         /* and what follows from it */
+};
+
+typedef struct {
+    char text[NPCWHY_TARGET_ID_LIMIT + 1];
+} TargetId;
+
+/* STATE_TARGET is not kept here: each decision finds it from the id. */
+struct npcwhy_state {
+    const npcwhy_model *model;
+    TargetId *targets; /* for each machine */
+    double values[];   /* by the layout */
+};
+
+/* npcwhy_model_load, for callers with diagnostics of their own. NULL on failure. */
+npcwhy_model *compiled_model_create(const Source *source, npcwhy_allocator allocator,
+                                    Diagnostics *diagnostics);
+
+/* A state that the arena owns. NULL when it fails. */
+npcwhy_state *state_create_in(const npcwhy_model *model, Arena *arena);
+
+static inline double world_input(const npcwhy_world *world, int input) {
+    return world->frame[world->model->record.bindings.inputs[input]];
+}
+
+static inline double world_param(const npcwhy_world *world, int param) {
+    return world->frame[world->model->record.bindings.params[param]];
+}
+
+#endif

@@ -1,0 +1,25 @@
+/* A state as JSON. Cases, `next` and saved states all use these keys. */
+#ifndef RUNTIME_STATE_JSON_H
+#define RUNTIME_STATE_JSON_H
+
+#include "base/json_write.h"
+#include "runtime/runtime.h"
+
+/* Any of them may be NULL. */
+typedef struct {
+    const Json *current;   /* null, a name, {action, target, status, elapsed, groups}, or a list */
+    const Json *memory;    /* cell: value */
+    const Json *cooldowns; /* node: seconds left */
+    const Json *timers;    /* cell: seconds of a pending dwell, or a trace's age */
+    const Json *stack;     /* suspended states, oldest first: {action, elapsed, groups} */
+} StateJson;
+
+extern const char *const status_names[NPCWHY_FAILED + 1];
+
+/* Resets the state, then reads it. A name may be `attack:orc`. False after reporting errors. */
+bool state_read_json(npcwhy_state *state, const StateJson *json, Diagnostics *diagnostics);
+
+/* Writes the members into an object that the caller has begun. */
+void state_write_json(const npcwhy_state *state, JsonWriter *writer);
+
+#endif

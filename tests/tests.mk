@@ -1,0 +1,40 @@
+# Each tests/unit/*.c is a cmocka program, and each tests/cli/*.sh a script. All run from the top
+# of the project, with the program under test in $NPCWHY.
+.PHONY: test test-build test-sanitized
+
+SUPPORT_OBJECTS := $(call objects_of,$(wildcard tests/support/*.c))
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/unit/*.c)))
+SCRIPT_TESTS := $(sort $(wildcard tests/cli/*.sh))
+SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+
+$(BUILD)/tests/%.o: LANGUAGE += -Itests
+
+$(BUILD)/tests/everything.a: $(SUPPORT_OBJECTS) $(filter-out %/main.o,$(TOOL_OBJECTS)) $(LIBRARY_OBJECTS)
+	@mkdir -p $(@D)
+	@$(RM) $@
+	@$(AR) qcs $@ $^
+
+$(UNIT_TESTS): %: %.o $(BUILD)/tests/everything.a
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ -lcmocka $(TOOL_LIBS) -o $@
+
+# A test's output is held back until it ends, so that tests can run side by side.
+run_test = @export NPCWHY=$(abspath $(BUILD)/npcwhy); output=$$($1 2>&1); status=$$?; \
+	if [ $$status = 0 ]; then echo "$$output" | tail -n 1 | sed 's|$$|  ($(BUILD): $2)|'; \
+	else echo "$$output"; echo "FAILED: $1"; fi; exit $$status
+
+# `make run/unit/select` or `make run/cli/explain` runs one.
+run/unit/%: $(BUILD)/tests/unit/%
+	$(call run_test,$<,$*)
+
+run/cli/%: tests/cli/%.sh $(BUILD)/npcwhy
+	$(call run_test,bash $<,$*)
+
+test-build: $(UNIT_TESTS:$(BUILD)/tests/%=run/%) $(SCRIPT_TESTS:tests/%.sh=run/%) $(BUILD)/npcwhy
+	$(BUILD)/npcwhy test
+
+test-sanitized: | packages
+	@$(MAKE) --no-print-directory test-build BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZERS)'
+
+test: all test-build test-sanitized
+
+-include $(UNIT_TESTS:=.d) $(SUPPORT_OBJECTS:.o=.d)
