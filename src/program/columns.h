@@ -1,0 +1,58 @@
+/* The evaluator for many worlds at once: a block of lanes, in vector instructions.
+ * Each lane gets exactly the numbers that program_run would give it.
+ *
+ *     Columns *columns = columns_create(graph, &(ColumnsRequest){slots, 2, &action, 1}, arena);
+ *     columns_share(columns, frame);
+ *     for (each block) {
+ *         fill columns_input(columns, 0) and columns_input(columns, 1);
+ *         columns_run(columns);
+ *         read columns_result(columns, 0);
+ *     }
+ *
+ * No stage runs here, so lower a record with its lists unrolled, or check that it has no stages. */
+#ifndef PROGRAM_COLUMNS_H
+#define PROGRAM_COLUMNS_H
+
+#include "program/graph.h"
+
+enum { COLUMN_LANES = 64 };
+
+/* One bit for each lane, the first lane lowest. */
+typedef uint64_t LaneSet;
+
+/* The builds of the evaluator, slowest first. */
+typedef enum { VECTORS_BEST, VECTORS_PORTABLE, VECTORS_AVX2, VECTORS_AVX512 } Vectors;
+
+/* The fastest that this processor runs. It runs all those before it too. */
+Vectors vectors_available(void);
+const char *vectors_name(Vectors vectors);
+
+typedef struct {
+    const Value *inputs; /* the slots that differ from lane to lane, each at most once */
+    int input_count;
+    const Value *results; /* any values of the graph */
+    int result_count;
+    Vectors vectors; /* for tests; left out, it is the best */
+} ColumnsRequest;
+
+/* A compiled program and its working memory, for one thread. */
+typedef struct Columns Columns;
+
+/* Takes time in proportion to the graph, as it stands. NULL when the arena fails. */
+Columns *columns_create(const Graph *graph, const ColumnsRequest *request, Arena *arena);
+
+/* Gives every lane the frame's value of each slot that is not an input, and works out in the
+ * frame what depends on those alone. Call it before the first run, and when such a slot changes. */
+void columns_share(Columns *columns, double *frame);
+
+/* COLUMN_LANES numbers for the caller to fill, by position in the request. They start as 0, keep
+ * their address and outlast a run. A spare lane may hold anything. */
+double *columns_input(Columns *columns, int input);
+
+void columns_run(Columns *columns);
+
+/* COLUMN_LANES numbers, by position in the request. They keep their address too. A result that is
+ * itself an input is that input's column. */
+const double *columns_result(const Columns *columns, int result);
+
+#endif
