@@ -1,0 +1,88 @@
+/* A command, and one run of it. */
+#ifndef CLI_COMMAND_H
+#define CLI_COMMAND_H
+
+#include "render/style.h"
+#include "scenario/case_file.h"
+#include "scenario/file.h"
+#include "scenario/progress.h"
+
+typedef enum { EXIT_FINE, EXIT_FINDING, EXIT_BAD_INPUT, EXIT_UNDECIDED } ExitStatus;
+
+typedef struct {
+    const char *name;     /* without the dashes */
+    const char *argument; /* such as "FILE", or NULL for a flag */
+    const char *help;
+} CommandOption;
+
+/* The common options that a command takes. Every command takes --help. */
+enum {
+    TAKES_MODEL = 1 << 0,
+    TAKES_CASE = 1 << 1,
+    TAKES_PROFILE = 1 << 2,
+    TAKES_SET = 1 << 3,
+    TAKES_CURRENT = 1 << 4,
+    TAKES_OUTPUT = 1 << 5,
+    TAKES_ALL = (1 << 6) - 1,
+};
+
+#define FORMAT_BIT(format) (1U << (format))
+enum {
+    FORMATS_TEXT_JSON = FORMAT_BIT(FORMAT_TEXT) | FORMAT_BIT(FORMAT_JSON),
+    FORMATS_TABLES = FORMATS_TEXT_JSON | FORMAT_BIT(FORMAT_CSV) | FORMAT_BIT(FORMAT_MARKDOWN),
+    FORMATS_ALL = FORMATS_TABLES | FORMAT_BIT(FORMAT_SVG),
+};
+
+enum { ANY_NUMBER = -1 };
+
+typedef struct Invocation Invocation;
+
+typedef struct {
+    const char *name;
+    const char *summary; /* one line, for the list of commands */
+    const char *usage;   /* the operands: "CASE [ACTION]" */
+    const char *help;    /* lines of at most 80 columns, each ended */
+    const char *example; /* whole command lines, each ended */
+    int least_operands, most_operands;
+    const CommandOption *options;
+    int option_count;
+    unsigned takes;
+    unsigned formats; /* 0 if it has no --format */
+    /* It appends to `output` and reports to `diagnostics`. Both are written when it returns, and
+     * any error makes the status EXIT_BAD_INPUT. */
+    ExitStatus (*run)(Invocation *invocation);
+} Command;
+
+struct Invocation {
+    const Command *command;
+    const char **operands;
+    int operand_count;
+    const char **values; /* for each of the command's own options: NULL if absent, "" for a flag */
+    Overrides overrides;
+    const char *case_name;   /* --case, or NULL */
+    const char *output_path; /* -o, or NULL */
+    Style style;             /* with no --format, -o's extension chooses it */
+    Arena *arena;
+    Buffer *output;
+    Diagnostics *diagnostics;
+    Models *models;
+    const Progress *progress;
+    struct Console *console;
+};
+
+/* Writes out and empties `output` and `diagnostics`, for a command with much to say or long to
+ * run. False once a write has failed, when there is no point in going on. */
+bool invocation_flush(Invocation *invocation);
+/* A remark on standard error, which is not an error. */
+void invocation_notice(Invocation *invocation, const char *format, ...) PRINTF_LIKE(2, 3);
+/* An error in the command line. It gives EXIT_BAD_INPUT. */
+ExitStatus invocation_refuse(Invocation *invocation, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* The value of one of the command's own options, which must lie in the range. If it is absent,
+ * *value is left alone. False after reporting. */
+bool invocation_number(Invocation *invocation, int option, double least, double most,
+                       double *value);
+bool invocation_integer(Invocation *invocation, int option, long long least, long long most,
+                        long long *value);
+
+#endif

@@ -1,0 +1,23 @@
+/* What a command's operands name, with the common options applied. Each reports its failures. */
+#ifndef CLI_LOAD_H
+#define CLI_LOAD_H
+
+#include "cli/command.h"
+
+/* A model file, or a folder with a model.json. NULL on failure. */
+const npcwhy_model *load_model(Invocation *invocation, const char *path);
+/* The model as a blank case, whose params follow --profile and --set. NULL on failure. */
+Case *load_blank_case(Invocation *invocation, const char *model_path);
+
+/* The file's cases, or the one that --case names. None on failure. */
+Cases load_cases(Invocation *invocation, const char *path);
+/* The file's only case, or the one that --case names, as a copy. NULL on failure. */
+Case *load_one_case(Invocation *invocation, const char *path);
+/* Every case of every case file that find_case_files gives. None on failure. */
+Cases load_all_cases(Invocation *invocation, const char *const *paths, int count);
+
+/* How a case file that this run writes names the model: from the folder of -o, or else from the
+ * working folder. NULL for a model on standard input. */
+const char *model_path_for_output(Invocation *invocation, const npcwhy_model *model);
+
+#endif

@@ -1,0 +1,15 @@
+/* `test --coverage`: what no case reaches. */
+#ifndef CLI_TEST_COVERAGE_H
+#define CLI_TEST_COVERAGE_H
+
+#include "cli/command.h"
+
+typedef struct TestCoverage TestCoverage;
+
+TestCoverage *test_coverage_begin(Invocation *invocation) __attribute__((weak));
+/* The case lasts only for the call; its model lasts until test_coverage_end. */
+void test_coverage_see(TestCoverage *coverage, const Case *subject) __attribute__((weak));
+/* Appends the report to the invocation's output, and releases `coverage`. */
+void test_coverage_end(TestCoverage *coverage) __attribute__((weak));
+
+#endif

@@ -1,0 +1,24 @@
+/* Finds files in folders, in an order that is the same on every machine. */
+#ifndef CLI_WALK_H
+#define CLI_WALK_H
+
+#include "base/diagnostics.h"
+
+typedef struct {
+    const char **items;
+    int count;
+} Paths;
+
+/* model.json and *.model.json. */
+bool is_model_path(const char *path);
+bool is_case_path(const char *path);
+
+/* Appends the files below `folder` that `wanted` accepts, leaving out hidden ones. A link to a
+ * folder is followed only if `follows_links`, and never into a folder that was already walked. */
+void walk_folder(Paths *found, const char *folder, bool (*wanted)(const char *path),
+                 bool follows_links, Arena *arena, Diagnostics *diagnostics);
+
+/* The case files that `paths` name or hold, each once. With no paths, those in `cases`. */
+Paths find_case_files(const char *const *paths, int count, Arena *arena, Diagnostics *diagnostics);
+
+#endif

@@ -1,0 +1,68 @@
+/* What a case expects of a decision, or of a whole simulation. */
+#ifndef SCENARIO_EXPECT_H
+#define SCENARIO_EXPECT_H
+
+#include "explain/explanation.h"
+#include "scenario/case.h"
+
+/* An action, or any action of a group. With no target, any target matches. */
+typedef struct {
+    int node;           /* -1 is nothing */
+    const char *target; /* an id, or NULL */
+} Choice;
+
+typedef struct {
+    bool given;
+    Choice *items;
+    int count;
+} Choices;
+
+typedef struct {
+    Choice choice;
+    double score;
+} ExpectedScore;
+
+/* A number that is not given is -1. */
+struct Expect {
+    Choices action;  /* one of these is chosen, by some machine */
+    Choices actions; /* under an `all` root: each machine's, in order */
+    Choices not_chosen, excluded, plan;
+    bool has_target;
+    const char *target; /* NULL expects none */
+    int reason, change, release, intent;
+    ExpectedScore *scores;
+    int score_count;
+    double tolerance;
+    /* Of a simulation, which checks these itself. */
+    int max_switches;
+    Choices never, visits;
+};
+
+/* Unmet expectations, each a sentence with no line end. The text is not yet escaped. */
+typedef struct {
+    Arena *arena;
+    const char **messages;
+    int count;
+} Failures;
+
+void failures_add(Failures *failures, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* NULL for NULL, and after reporting. Only a simulation takes maxSwitches, never and visits. */
+const Expect *expect_read(const Json *json, const npcwhy_model *model, bool simulated, Arena *arena,
+                          Diagnostics *diagnostics);
+/* Expects each machine's action and target, and with one machine its reason. */
+Expect *expect_outcome(const Explanation *explanation, Arena *arena);
+/* The same for what the case itself decides. It applies the case to `world`. */
+Expect *expect_decision(const Case *subject, npcwhy_world *world, Arena *arena);
+
+/* `expect` may be NULL. `context`, such as "at 2.5 s: " or "", starts each message. */
+void expect_check(const Expect *expect, const Explanation *explanation, const char *context,
+                  Failures *failures);
+
+/* Reads `repair`, `attack:orc` or `nothing`. False after reporting. */
+bool choice_read(const Model *model, Span name, Place place, Choice *choice, Arena *arena,
+                 Diagnostics *diagnostics);
+bool choice_matches(const Model *model, Choice choice, int action, const char *target);
+const char *choice_name(const Model *model, Choice choice, Arena *arena);
+
+#endif

@@ -1,0 +1,38 @@
+/* Whole files. Each failure is reported with the path and the cause. */
+#ifndef SCENARIO_FILE_H
+#define SCENARIO_FILE_H
+
+#include "base/diagnostics.h"
+
+#include <stdio.h>
+
+/* The path "-" is standard input, which messages call "<stdin>". */
+const char *file_display_name(const char *path);
+/* NULL on failure. */
+FILE *file_open(const char *path, Diagnostics *diagnostics);
+void file_close(FILE *stream);
+/* Terminated, and owned by `arena`. NULL on failure, or past the limit of 256 MB. */
+const Source *file_read(const char *path, Arena *arena, Diagnostics *diagnostics);
+
+void report_file_error(Diagnostics *diagnostics, const char *path, const char *verb, int error);
+
+/* Builds a file beside `path`, and moves it there only when it is whole. A device or a pipe is
+ * written in place. */
+typedef struct {
+    const char *path;
+    char *destination, *temporary;
+    int descriptor;
+    int error; /* the first errno */
+} FileWriter;
+
+FileWriter file_writer_open(const char *path);
+void file_writer_append(FileWriter *writer, Span bytes);
+bool file_writer_commit(FileWriter *writer, Diagnostics *diagnostics);
+void file_writer_abandon(FileWriter *writer);
+
+/* All three steps at once. */
+bool file_write(const char *path, Span bytes, Diagnostics *diagnostics);
+/* Creates the folders above `path`. */
+bool file_make_parents(const char *path, Diagnostics *diagnostics);
+
+#endif

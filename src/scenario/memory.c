@@ -1,0 +1,41 @@
+#include "scenario/memory.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static void *allocate_or_exit(void *context, size_t size) {
+    (void)context;
+    void *memory = malloc(size ? size : 1);
+    if (!memory) {
+        fputs("npcwhy: out of memory\n", stderr);
+        _Exit(2);
+    }
+    return memory;
+}
+
+static void release(void *context, void *memory) {
+    (void)context;
+    free(memory);
+}
+
+const npcwhy_allocator tool_allocator = {allocate_or_exit, release, NULL};
+
+char *arena_text(Arena *arena, const char *text) {
+    return arena_copy_text(arena, text, strlen(text));
+}
+
+const char *arena_format_list(Arena *arena, const char *format, va_list arguments) {
+    Buffer buffer = tool_buffer();
+    buffer_format_list(&buffer, format, arguments);
+    const char *text = buffer_take(&buffer, arena);
+    buffer_release(&buffer);
+    return text;
+}
+
+const char *arena_format(Arena *arena, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = arena_format_list(arena, format, arguments);
+    va_end(arguments);
+    return text;
+}

@@ -1,0 +1,22 @@
+/* Memory for everything above the library. It never fails: the program says so and exits. */
+#ifndef SCENARIO_MEMORY_H
+#define SCENARIO_MEMORY_H
+
+#include "base/buffer.h"
+
+extern const npcwhy_allocator tool_allocator;
+
+static inline Arena tool_arena(void) {
+    return arena_make(tool_allocator);
+}
+
+static inline Buffer tool_buffer(void) {
+    return buffer_make(tool_allocator);
+}
+
+char *arena_text(Arena *arena, const char *text);
+const char *arena_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
+const char *arena_format_list(Arena *arena, const char *format, va_list arguments)
+    PRINTF_LIKE(2, 0);
+
+#endif

@@ -1,0 +1,30 @@
+/* Model files, each loaded once however many cases name it. A model's path is the name of its
+ * source. */
+#ifndef SCENARIO_MODELS_H
+#define SCENARIO_MODELS_H
+
+#include "runtime/runtime.h"
+
+typedef struct LoadedModel LoadedModel;
+
+typedef struct {
+    Arena arena;
+    Names paths; /* as written and as resolved */
+    LoadedModel **by_path;
+    const npcwhy_model **models; /* those that loaded, in the order of first use */
+    npcwhy_world **worlds;
+    int count;
+} Models;
+
+Models models_make(void);
+void models_release(Models *models);
+
+/* NULL after reporting. A broken model's own errors are reported the first time only. */
+const npcwhy_model *models_load(Models *models, const char *path, Diagnostics *diagnostics);
+/* The nearest model.json in `folder` or above it, or NULL. */
+const char *models_find_nearest(const char *folder, Arena *arena);
+
+/* One world for each model, shared by all callers: apply a case to it before deciding. */
+npcwhy_world *models_world(Models *models, const npcwhy_model *model);
+
+#endif

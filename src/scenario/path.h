@@ -1,0 +1,26 @@
+/* Paths. Results belong to the arena, or are part of an argument. */
+#ifndef SCENARIO_PATH_H
+#define SCENARIO_PATH_H
+
+#include "scenario/memory.h"
+
+bool path_exists(const char *path);
+bool path_is_folder(const char *path);
+
+const char *path_last_part(const char *path);
+/* "." for a path with no folder. */
+const char *path_folder(Arena *arena, const char *path);
+/* `path` itself where it is absolute or `folder` is ".". */
+const char *path_join(Arena *arena, const char *folder, const char *path);
+/* Whatever the ASCII case. */
+bool path_ends_with(const char *path, const char *ending);
+const char *path_without_extension(Arena *arena, const char *path);
+
+/* From the root, with no "." or "..". Links in the part that exists are resolved. */
+const char *path_resolve(Arena *arena, const char *path);
+/* The way from `folder` to `path`, such as "../robot/model.json". */
+const char *path_relative(Arena *arena, const char *folder, const char *path);
+/* What follows `folder` and its slash in `path`, or NULL. It compares the text alone. */
+const char *path_below(const char *folder, const char *path);
+
+#endif
