@@ -1,0 +1,111 @@
+/* Every world and state of a model, as a graph over numbered dimensions.
+ *
+ * A point is an array with one double for each dimension. Build questions in `graph` from the
+ * record's values, at any time, and hand them to search_find. */
+#ifndef ANALYZE_SEARCH_SPACE_H
+#define ANALYZE_SEARCH_SPACE_H
+
+#include "scenario/case.h"
+
+enum {
+    SPACE_CASE_ROWS = -1, /* as a list bound: each list has the case's own rows and ids */
+    SPACE_LIST_BOUND = 3, /* the current target, and two rivals */
+    SPACE_MODEL_LIMIT = 2,
+};
+
+typedef enum {
+    DIMENSION_INPUT,        /* `index` is the input; a list's dimension is its length */
+    DIMENSION_FIELD,        /* `index` is the list; rows are in the byte order of their ids */
+    DIMENSION_PARAM,        /* `index` is the param */
+    DIMENSION_STATE,        /* `index` is a position in the layout */
+    DIMENSION_EVENT,        /* or -1 */
+    DIMENSION_PROPOSAL,     /* as in Bindings */
+    DIMENSION_INTENT_FIELD, /* `index` is the model's intent field */
+    DIMENSION_EXTRA,        /* the caller's own */
+} DimensionKind;
+
+typedef struct {
+    DimensionKind kind;
+    int side; /* the model that `index` belongs to */
+    int index, row, field;
+    const Input *type; /* of an input, a field or an intent field; otherwise NULL */
+    Value slot;
+    /* What searches range over. Change them between searches as you like: equal ends fix it. */
+    double low, high;
+    double minimum, maximum; /* its whole range, which may be infinite */
+    int places;              /* of its grid: 0 for whole numbers, 6 for seconds, otherwise 9 */
+    double usual; /* what a witness holds where it does not matter: the base case's value */
+} Dimension;
+
+typedef struct {
+    Case base;
+    const Record *record;
+    const char ***ids; /* for each list input, the id of each row */
+    npcwhy_world *world;
+} SpaceSide;
+
+typedef struct {
+    Arena *arena;
+    Graph *graph;
+    const Record *record; /* the first model's decision, over the dimensions' slots */
+    Dimension *dimensions;
+    int dimension_count;
+    /* The state is well formed and the model's `assume` holds. Every search takes it as given. */
+    Value valid;
+    int list_bound;
+    SpaceSide sides[SPACE_MODEL_LIMIT];
+    int side_count;
+    const Record **planned; /* every record that has a plan stage */
+    int planned_count;
+} Space;
+
+/* Params are fixed to the case's, and all else is free. With SPACE_CASE_ROWS the lists' lengths
+ * are fixed too; otherwise they hold up to `list_bound` targets, with the ids a, b, c... */
+Space *space_create(const Case *base, int list_bound, Arena *arena);
+/* Frees what the arena does not own. */
+void space_release(Space *space);
+
+/* The dimension of the first model, or -1. `row` and `field` matter only for DIMENSION_FIELD. */
+int space_find(const Space *space, DimensionKind kind, int index, int row, int field);
+/* The dimension whose slot this is, or -1. */
+int space_dimension_of(const Space *space, Value slot);
+/* Adds a DIMENSION_EXTRA. Points made before this or space_add_model are too short after it. */
+int space_add_dimension(Space *space, double low, double high, int places);
+
+/* Fixes every dimension. */
+void space_fix_all(Space *space, const double *point);
+static inline void space_fix(Space *space, int dimension, double value) {
+    space->dimensions[dimension].low = space->dimensions[dimension].high = value;
+}
+static inline void space_free(Space *space, int dimension) {
+    space->dimensions[dimension].low = space->dimensions[dimension].minimum;
+    space->dimensions[dimension].high = space->dimensions[dimension].maximum;
+}
+
+/* A copy of a record's bindings, for the caller to change and lower again. */
+Bindings space_copy_bindings(Space *space, const Record *record);
+/* Another decision of the same model as `like`. */
+const Record *space_lower(Space *space, const Record *like, const Bindings *bindings);
+/* The decision after `record`: the same world, no time passed, no event and no proposal. */
+const Record *space_lower_next(Space *space, const Record *record);
+/* A second model's decision. Inputs, words, fields, nodes, cells, events and intents are shared by
+ * name, over the values that both models accept; what only it has gets dimensions of its own. */
+const Record *space_add_model(Space *space, const Case *base);
+
+/* Whether the world and the state that a record is lowered over meet the model's `assume`. */
+Value space_assumed(Space *space, const Record *record);
+/* Whether any current action has this status. */
+Value space_has_status(Space *space, const Record *record, npcwhy_status status);
+/* Whether two decisions differ in some machine's action or target. Actions match by name. */
+Value space_differs(Space *space, const Record *left, const Record *right);
+
+/* Each dimension's usual value: the base case, if the space has its rows. */
+double *space_usual_point(const Space *space, Arena *arena);
+/* Every value of the graph as it stands, at a point. Plans come from the real planner. */
+double *space_evaluate(const Space *space, const double *point, Arena *arena);
+/* The world and the state that a record is lowered over, as an unnamed case. */
+Case space_case(const Space *space, const Record *record, const double *point, Arena *arena);
+/* Whether npcwhy_decide, on that case, decides what the record does. */
+bool space_confirm(const Space *space, const Record *record, const double *point);
+
+#endif
