@@ -235,6 +235,15 @@ NPCWHY_API int32_t npcwhy_last_plan(npcwhy_world *world, int32_t group, int32_t 
                                     int32_t capacity);
 NPCWHY_API npcwhy_intent_verdict npcwhy_last_intent(npcwhy_world *world);
 
+/* ---- Crowds ---- */
+
+typedef enum npcwhy_type {
+    NPCWHY_DOUBLE,
+    NPCWHY_FLOAT, /* read as the decimal that it was typed as: 0.95f is 0.95 */
+    NPCWHY_INT32,
+    NPCWHY_UINT8
+} npcwhy_type;
+
 /* ---- Explanations ---- */
 
 /* One line of the table: a node, or one target of an action. */

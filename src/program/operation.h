@@ -4,6 +4,7 @@
 #define PROGRAM_OPERATION_H
 
 #include "base/number.h"
+#include "program/elementary.h"
 
 typedef enum {
     OPERATION_CONSTANT,
@@ -55,7 +56,7 @@ static inline double tolerant_floor(double value) {
     return number_less(value, nearest) ? nearest - 1 : nearest;
 }
 
-/* NaN passes through every operation on numbers, where pow, fmin and fmax would drop it. */
+/* NaN passes through every operation on numbers, where C's pow, fmin and fmax would drop it. */
 static inline double operation_apply(Operation operation, double first, double second,
                                      double third) {
     switch (operation) {
@@ -66,13 +67,13 @@ static inline double operation_apply(Operation operation, double first, double s
     case OPERATION_SQUARE_ROOT:
         return sqrt(snap_to_zero(first));
     case OPERATION_EXPONENTIAL:
-        return exp(first);
+        return elementary_exponential(first);
     case OPERATION_LOGARITHM:
-        return log(snap_to_zero(first));
+        return elementary_logarithm(snap_to_zero(first));
     case OPERATION_SINE:
-        return sin(first);
+        return elementary_sine(first);
     case OPERATION_COSINE:
-        return cos(first);
+        return elementary_cosine(first);
     case OPERATION_FINITE:
         return isfinite(first) != 0;
     case OPERATION_NOT:
@@ -87,7 +88,7 @@ static inline double operation_apply(Operation operation, double first, double s
     case OPERATION_DIVIDE:
         return first / snap_to_zero(second);
     case OPERATION_POWER:
-        return isnan(first) || isnan(second) ? NAN : pow(snap_to_zero(first), second);
+        return elementary_power(snap_to_zero(first), second);
     case OPERATION_MINIMUM:
         return first < second || isnan(first) ? first : second;
     case OPERATION_MAXIMUM:

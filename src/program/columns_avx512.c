@@ -1,0 +1,10 @@
+#include "program/columns_step.h"
+
+#ifdef COLUMNS_ON_X86
+#define LANES_AVX512
+#include "program/columns_kernel.h"
+
+Kernel kernel_avx512(void) {
+    return (Kernel){run_steps, widen, narrow};
+}
+#endif

@@ -1,0 +1,187 @@
+/* The elementary functions, on vectors. They use only operations that IEEE 754 rounds exactly, so
+ * a lane gets the same bits from every instruction set, compiler and C library.
+ * The series are Taylor's, each taken until its remainder is far below the last bit. */
+#ifndef PROGRAM_LANES_MATH_H
+#define PROGRAM_LANES_MATH_H
+
+#include "program/lanes.h"
+
+/* Adding this rounds a small number to a whole one, and leaves that in the sum's lowest bits. */
+#define WHOLE_SHIFT 0x1.8p52
+/* The head ends in enough zeros that its product with any exponent is exact. */
+#define LN2_HEAD 0x1.62e42feep-1
+#define LN2_TAIL 0x1.a39ef35793c76p-33
+
+enum { FRACTION_BITS = 52, EXPONENT_BIAS = 1023 };
+
+/* A number with twice the precision: the sum of the two. */
+typedef struct {
+    Lanes head, tail;
+} Wide;
+
+/* Exact, where `larger` is 0 or no smaller in size than `smaller`. */
+LANES_INLINE Wide wide_sum(Lanes larger, Lanes smaller) {
+    const Lanes head = larger + smaller;
+    return (Wide){head, (larger - head) + smaller};
+}
+
+/* The leading 26 bits, so that the product of two such is exact. */
+LANES_INLINE Lanes lanes_head(Lanes lanes) {
+    return (Lanes)((LaneBits)lanes & ~((UINT64_C(1) << 27) - 1));
+}
+
+LANES_INLINE Lanes lanes_two_to(Lanes whole) {
+    return (Lanes)((LaneBits)(whole + (WHOLE_SHIFT + EXPONENT_BIAS)) << FRACTION_BITS);
+}
+
+/* terms[0] + terms[1] x + ..., for an even count, as two chains that run side by side. */
+LANES_INLINE Lanes lanes_series(Lanes x, const double *terms, int count) {
+    const Lanes square = x * x;
+    Lanes even = lanes_of(terms[count - 2]);
+    Lanes odd = lanes_of(terms[count - 1]);
+#pragma GCC unroll 8
+    for (int index = count - 4; index >= 0; index -= 2) {
+        even = even * square + terms[index];
+        odd = odd * square + terms[index + 1];
+    }
+    return even + odd * x;
+}
+
+LANES_INLINE Lanes wide_exponential(Wide x) {
+    static const double terms[] = {1.0 / 2,        1.0 / 6,         1.0 / 24,
+                                   1.0 / 120,      1.0 / 720,       1.0 / 5040,
+                                   1.0 / 40320,    1.0 / 362880,    1.0 / 3628800,
+                                   1.0 / 39916800, 1.0 / 479001600, 1.0 / 6227020800};
+    /* Past 750 either way the answer is 0 or infinite, and the tail may be anything. */
+    const Mask usual = lanes_below(lanes_absolute(x.head), lanes_of(750));
+    const Lanes head = lanes_lower(lanes_of(750), lanes_higher(lanes_of(-750), x.head));
+    const Lanes twos = head * M_LOG2E + WHOLE_SHIFT - WHOLE_SHIFT;
+    const Wide rest = wide_sum(head - twos * LN2_HEAD,
+                               lanes_choose(usual, x.tail, lanes_of(0)) - twos * LN2_TAIL);
+    const Wide start = wide_sum(lanes_of(1), rest.head);
+    const Lanes others = rest.head * rest.head * lanes_series(rest.head, terms, 12);
+    const Lanes reduced = start.head + ((start.tail + rest.tail * start.head) + others);
+    /* In two steps, as 2^twos alone may not fit in a double. */
+    const Lanes half = twos * 0.5 + WHOLE_SHIFT - WHOLE_SHIFT;
+    return reduced * lanes_two_to(half) * lanes_two_to(twos - half);
+}
+
+LANES_INLINE Lanes lanes_exponential(Lanes x) {
+    return wide_exponential((Wide){x, lanes_of(0)});
+}
+
+/* For a positive, normal x = 2^k m, with m near 1: k ln 2 + 2 atanh((m - 1) / (m + 1)). */
+LANES_INLINE Wide wide_logarithm(Lanes x) {
+    static const double terms[] = {2.0 / 3,  2.0 / 5,  2.0 / 7,  2.0 / 9,  2.0 / 11, 2.0 / 13,
+                                   2.0 / 15, 2.0 / 17, 2.0 / 19, 2.0 / 21, 2.0 / 23, 2.0 / 25};
+    const LaneBits one = (LaneBits)lanes_of(1);
+    const LaneBits biased = ((LaneBits)x + (one - (LaneBits)lanes_of(M_SQRT1_2))) >> FRACTION_BITS;
+    const Lanes twos = (Lanes)(biased | (LaneBits)lanes_of(0x1p52)) - (0x1p52 + EXPONENT_BIAS);
+    const Lanes above = (Lanes)((LaneBits)x + one - (biased << FRACTION_BITS)) - 1;
+    const Lanes inverse = 1 / (above + 2);
+    const Lanes ratio = lanes_head(above * inverse);
+    const Lanes above_head = lanes_head(above);
+    const Lanes left = ((above - 2 * ratio) - ratio * above_head) - ratio * (above - above_head);
+    const Lanes ratio_tail = left * inverse;
+    const Lanes full = ratio + ratio_tail;
+    const Lanes square = ratio * ratio + ratio_tail * (ratio + full);
+    const Lanes others = full * square * lanes_series(square, terms, 12);
+    const Wide start = wide_sum(twos * LN2_HEAD, 2 * ratio);
+    return wide_sum(start.head, (start.tail + 2 * ratio_tail + twos * LN2_TAIL) + others);
+}
+
+/* The logarithm where it is finite, and its limit elsewhere. */
+LANES_INLINE Lanes logarithm_or_limit(Lanes x, Lanes logarithm) {
+    const Mask usual = lanes_below(lanes_of(0), x) & lanes_below(x, lanes_of(INFINITY));
+    const Lanes unless_zero = lanes_choose(lanes_below(x, lanes_of(0)), lanes_of(NAN), x);
+    return lanes_choose(usual, logarithm,
+                        lanes_choose(lanes_same(x, lanes_of(0)), lanes_of(-INFINITY), unless_zero));
+}
+
+/* The tolerance turns a tiny argument into 0 first, so none is subnormal. */
+LANES_INLINE Lanes lanes_logarithm(Lanes x) {
+    return logarithm_or_limit(x, wide_logarithm(x).head);
+}
+
+/* For a size of 0 or more. The product keeps its tail, or 10^6 would miss the tolerance. */
+LANES_INLINE Lanes power_of_size(Lanes size, Lanes exponent) {
+    const Wide logarithm = wide_logarithm(size);
+    const Lanes first = lanes_head(logarithm.head);
+    const Lanes second = lanes_head(exponent);
+    const Lanes product = logarithm_or_limit(size, logarithm.head) * exponent;
+    const Lanes lost = (first * second - product) + first * (exponent - second) +
+                       ((logarithm.head - first) + logarithm.tail) * exponent;
+    return wide_exponential((Wide){product, lost});
+}
+
+/* As pow, except that NaN always passes through. A base is never subnormal or -0. */
+LANES_INLINE Lanes lanes_power(Lanes base, Lanes exponent) {
+    const Mask squares = lanes_same(exponent, lanes_of(2));
+    if (mask_all(squares)) {
+        return base * base;
+    }
+    const Lanes size = lanes_absolute(base);
+    const Mask numbers = lanes_same(base, base) & lanes_same(exponent, exponent);
+    const Mask one = lanes_same(size, lanes_of(1)) | lanes_same(exponent, lanes_of(0));
+    const Lanes result = lanes_choose(one & numbers, lanes_of(1), power_of_size(size, exponent));
+    const Lanes half = exponent * 0.5;
+    const Lanes unless_whole =
+        lanes_choose(lanes_same(size, lanes_of(INFINITY)), result, lanes_of(NAN));
+    const Lanes of_negative = lanes_choose(
+        lanes_same(lanes_round(exponent), exponent),
+        lanes_choose(lanes_same(lanes_round(half), half), result, -result), unless_whole);
+    return lanes_choose(squares, base * base,
+                        lanes_choose(lanes_below(base, lanes_of(0)), of_negative, result));
+}
+
+/* sin(x + quarters pi/2). The three parts of pi/2 take whole turns off x exactly, up to a size of
+ * 2^20. Further out, x is first folded by the double nearest to 2 pi, which moves it by less than
+ * its own last bit. */
+LANES_INLINE Lanes lanes_sine(Lanes x, int quarters) {
+    static const double sine_terms[] = {
+        -1.0 / 6,        1.0 / 120,        -1.0 / 5040,          1.0 / 362880,
+        -1.0 / 39916800, 1.0 / 6227020800, -1.0 / 1307674368000, 1.0 / 355687428096000};
+    static const double cosine_terms[] = {
+        -1.0 / 2,       1.0 / 24,        -1.0 / 720,         1.0 / 40320,
+        -1.0 / 3628800, 1.0 / 479001600, -1.0 / 87178291200, 1.0 / 20922789888000};
+    if (mask_pack(lanes_below(lanes_of(0x1p20), lanes_absolute(x)))) {
+        for (int lane = 0; lane < LANES_WIDTH; lane++) {
+            x[lane] = fabs(x[lane]) > 0x1p20 ? fmod(x[lane], 2 * M_PI) : x[lane];
+        }
+    }
+    const Lanes shifted = x * M_2_PI + WHOLE_SHIFT;
+    const Lanes turns = shifted - WHOLE_SHIFT;
+    const Lanes rest =
+        ((x - turns * 0x1.921fb544p0) - turns * 0x1.0b4611a6p-34) - turns * 0x1.3198a2e037073p-69;
+    const Lanes square = rest * rest;
+    const Lanes sine = rest + rest * square * lanes_series(square, sine_terms, 8);
+    const Lanes cosine = 1 + square * lanes_series(square, cosine_terms, 8);
+    const LaneBits quadrant = (LaneBits)shifted + (uint64_t)quarters;
+    const LaneBits odd = -(quadrant & 1);
+    const LaneBits size = (odd & (LaneBits)cosine) | (~odd & (LaneBits)sine);
+    return (Lanes)(size ^ ((quadrant << 62) & SIGN_BIT));
+}
+
+/* The shortest decimal that rounds to each float. Take the finest decimal grid whose spacing is
+ * wider than the float's: at most one of its points rounds to the float, and if none does, the
+ * nearest point of the next grid must. A float from 2^24 up, or with no decimal of 16 places, stays
+ * as it is. */
+LANES_INLINE Lanes lanes_decimal(Lanes floats) {
+    static const double factors[] = {1e8, 1e4, 1e2, 1e1};
+    const Lanes spacing = (Lanes)((LaneBits)floats & (LaneBits)lanes_of(INFINITY)) * 0x1p-23;
+    Lanes scale = lanes_of(1);
+#pragma GCC unroll 4
+    for (int index = 0; index < 4; index++) {
+        const Lanes finer = scale * factors[index];
+        scale = lanes_choose(lanes_below(spacing * finer, lanes_of(1)), finer, scale);
+    }
+    const Lanes coarse = floats * scale;
+    const Lanes miss = lanes_absolute(coarse + WHOLE_SHIFT - WHOLE_SHIFT - coarse);
+    scale = lanes_choose(lanes_below(miss + miss, spacing * scale), scale, scale * 10);
+    const Lanes decimal = (floats * scale + WHOLE_SHIFT - WHOLE_SHIFT) / scale;
+    const Mask usual = lanes_below(lanes_absolute(decimal - floats), spacing * 0.5) &
+                       lanes_below(spacing, lanes_of(1));
+    return lanes_choose(usual, decimal, floats);
+}
+
+#endif
