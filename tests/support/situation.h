@@ -1,0 +1,43 @@
+/* A world and a state for a random model. */
+#ifndef SUPPORT_SITUATION_H
+#define SUPPORT_SITUATION_H
+
+#include "support/random_model.h"
+
+enum { SITUATION_TARGET_LIMIT = 6, FIELD_NEAR = 0, FIELD_SEEN = 1, FIELD_COUNT = 2 };
+
+typedef struct {
+    int action;         /* or NPCWHY_NONE */
+    const char *target; /* an id, or NULL */
+    npcwhy_status status;
+    double elapsed[RANDOM_DEPTH_LIMIT + 1]; /* by the depth of the node, from 1 */
+    double cooldowns[RANDOM_NODE_LIMIT];
+} NaiveState;
+
+typedef struct {
+    double inputs[RANDOM_INPUT_LIMIT + 1]; /* by handle, as npcwhy_set_inputs takes them */
+    int target_count;
+    const char *ids[SITUATION_TARGET_LIMIT];
+    double fields[SITUATION_TARGET_LIMIT * FIELD_COUNT]; /* row after row */
+    NaiveState state;
+} Situation;
+
+/* Every input 0, no targets, and no current action. */
+Situation situation_empty(void);
+
+/* On the model's grid, but for a few numbers that are 1e-9 off it. All levels share one timer. */
+Situation situation_random(const RandomModel *model, Random *random);
+
+/* Draws each input, and the list, afresh with a chance of one in `one_in`. */
+void situation_vary(Situation *situation, const RandomModel *model, Random *random, int one_in);
+void situation_shuffle_targets(Situation *situation, Random *random);
+
+/* The world borrows the situation's list. */
+void situation_set_world(const Situation *situation, const RandomModel *model, npcwhy_world *world);
+/* Every level takes the timer of depth 1. */
+void situation_set_state(const Situation *situation, const RandomModel *model, npcwhy_state *state);
+
+/* Prints the model and a case file to standard error, to reproduce a failure with. */
+void situation_print(const Situation *situation, const RandomModel *model);
+
+#endif
