@@ -1,0 +1,170 @@
+/* A group's rules and fallback, and which keys go with which way of choosing. */
+#include "model/loader.h"
+
+typedef struct {
+    Key key;
+    Choose choose, or_choose;
+} KeyUse;
+
+static const KeyUse group_uses[] = {
+    {KEY_MARGIN, CHOOSE_BEST, CHOOSE_BEST},    {KEY_CUTOFF, CHOOSE_BEST, CHOOSE_BEST},
+    {KEY_COMMIT, CHOOSE_FIRST, CHOOSE_FIRST},  {KEY_TRANSITIONS, CHOOSE_STATES, CHOOSE_STATES},
+    {KEY_GOAL, CHOOSE_PLAN, CHOOSE_PLAN},      {KEY_MAX_DEPTH, CHOOSE_PLAN, CHOOSE_PLAN},
+    {KEY_MAX_NODES, CHOOSE_PLAN, CHOOSE_PLAN},
+};
+
+static const KeyUse child_uses[] = {
+    {KEY_HOLD, CHOOSE_BEST, CHOOSE_FIRST},
+    {KEY_EFFECTS, CHOOSE_PLAN, CHOOSE_PLAN},
+    {KEY_COST, CHOOSE_PLAN, CHOOSE_PLAN},
+};
+
+/* False if the source has a key that means nothing in this group. */
+static bool check_uses(Loader *loader, const Node *group, const NodeSource *source,
+                       const KeyUse *uses, int count) {
+    bool fitting = true;
+    for (const KeyUse *use = uses; use < uses + count; use++) {
+        const Json *member = source->members[use->key];
+        const bool either = use->or_choose != use->choose;
+        if (member && group->choose != use->choose && group->choose != use->or_choose) {
+            report(loader->diagnostics, json_key_place(member),
+                   "\"%s\" needs a group with \"choose\": \"%s%s%s\", and \"%s\" has \"%s\"",
+                   model_keys[use->key], choose_names[use->choose], either ? "\" or \"" : "",
+                   either ? choose_names[use->or_choose] : "", group->name,
+                   choose_names[group->choose]);
+            fitting = false;
+        }
+    }
+    return fitting;
+}
+
+static int read_child(Loader *loader, int group, const Json *json) {
+    const Node *nodes = loader->model->nodes;
+    const int child = loader_read_node(loader, json);
+    if (child >= 0 && nodes[child].parent != group) {
+        report(loader->diagnostics, json_place(json),
+               "\"%s\" must name a child of \"%s\", and \"%s\" is in \"%s\"", json->key,
+               nodes[group].name, nodes[child].name, nodes[nodes[child].parent].name);
+        return -1;
+    }
+    if (child >= 0) {
+        loader->sources[child].runs_without_score = true;
+    }
+    return child;
+}
+
+/* False unless it is clear which children the rule names. */
+static bool read_rule(Loader *loader, int group, const Json *json, Rule *rule) {
+    const Json *members[RULE_KEY_COUNT];
+    const bool all_known = loader_read_members(loader, json, rule_keys, RULE_KEY_COUNT, members);
+    rule->place = json_place(json);
+    if (all_known && (!members[RULE_KEY_WHEN] || !members[RULE_KEY_DO])) {
+        report(loader->diagnostics, rule->place, "a rule needs \"%s\"",
+               members[RULE_KEY_WHEN] ? "do" : "when");
+    }
+    rule->when = expression_load(loader, members[RULE_KEY_WHEN], WANT_CONDITION, (Scope){0});
+    rule->name = loader_read_name(loader, members[RULE_KEY_NAME]);
+    if (!rule->name && rule->when) {
+        rule->name =
+            arena_copy_text(loader->arena, rule->when->text.start, rule->when->text.length);
+    }
+    rule->action = read_child(loader, group, members[RULE_KEY_DO]);
+    rule->otherwise = read_child(loader, group, members[RULE_KEY_ELSE]);
+    return all_known && rule->action >= 0 && (!members[RULE_KEY_ELSE] || rule->otherwise >= 0);
+}
+
+static bool read_rules(Loader *loader, int group, const Json *json) {
+    Node *node = &loader->model->nodes[group];
+    const Json *rules = loader_section(loader, json, JSON_ARRAY);
+    bool clear = rules == json;
+    node->rules = loader_allocate_for(loader, &rules, sizeof *node->rules);
+    JSON_EACH(rule, rules) {
+        clear &= read_rule(loader, group, rule, &node->rules[node->rule_count++]);
+    }
+    return clear;
+}
+
+static bool read_fallback(Loader *loader, int group, const Json *json) {
+    static const Key barred[] = {KEY_ACTIONS,        KEY_REQUIRES, KEY_WHILE,   KEY_SCORE,
+                                 KEY_CONSIDERATIONS, KEY_TARGETS,  KEY_COOLDOWN};
+    const int child = read_child(loader, group, json);
+    loader->model->nodes[group].fallback = child;
+    for (int index = 0; child >= 0 && index < COUNT_OF(barred); index++) {
+        const Json *member = loader->sources[child].members[barred[index]];
+        if (member) {
+            report(
+                loader->diagnostics, json_key_place(member),
+                "\"%s\" is the fallback, an action that can always run, so it cannot have \"%s\"",
+                loader->model->nodes[child].name, model_keys[barred[index]]);
+        }
+    }
+    return !json || child >= 0;
+}
+
+static void check_score(Loader *loader, int child) {
+    const Node *node = &loader->model->nodes[child];
+    const NodeSource *source = &loader->sources[child];
+    if (node_source_has_score(source) || source->has_unknown_key) {
+        return;
+    }
+    if (!source->runs_without_score) {
+        report(loader->diagnostics, node->place,
+               "\"%s\" has no score; give it one, or name it in a rule or as the fallback",
+               node->name);
+        return;
+    }
+    for (int key = KEY_WEIGHT; key <= KEY_SWITCH_COST; key++) {
+        if (source->members[key]) {
+            report(loader->diagnostics, json_key_place(source->members[key]),
+                   "\"%s\" changes a score, and \"%s\" has none", model_keys[key], node->name);
+        }
+    }
+}
+
+/* An action takes none of a group's keys, and the machines of `all` have no one choice to gate. */
+static bool refuse_keys(Loader *loader, int number, Key first, Key last, const char *cause) {
+    for (Key key = first; key <= last; key++) {
+        const Json *member = loader->sources[number].members[key];
+        if (member) {
+            report(loader->diagnostics, json_key_place(member), "\"%s\" cannot have \"%s\": %s",
+                   loader->model->nodes[number].name, model_keys[key], cause);
+            return true;
+        }
+    }
+    return false;
+}
+
+void load_group(Loader *loader, int number) {
+    Node *node = &loader->model->nodes[number];
+    const NodeSource *source = &loader->sources[number];
+    const Json *const *members = source->members;
+    if (node_is_action(node)) {
+        if (number != ROOT && !source->has_unknown_key) {
+            refuse_keys(loader, number, KEY_CHOOSE, KEY_MAX_NODES,
+                        "it has no \"actions\", so it is not a group");
+        }
+        return;
+    }
+    if (node->choose == CHOOSE_ALL &&
+        refuse_keys(loader, number, KEY_RULES, KEY_FALLBACK,
+                    "it runs all of its children; move that into one of them")) {
+        return;
+    }
+    bool judge_scores = read_rules(loader, number, members[KEY_RULES]);
+    judge_scores &= read_fallback(loader, number, members[KEY_FALLBACK]);
+    node->margin = expression_load(loader, members[KEY_MARGIN], WANT_AMOUNT, (Scope){0});
+    node->cutoff = expression_load(loader, members[KEY_CUTOFF], WANT_NUMBER, (Scope){0});
+    json_read_bool(members[KEY_COMMIT], &node->commit, loader->diagnostics);
+    load_plan(loader, number);
+    if (source->has_bad_choose ||
+        !check_uses(loader, node, source, group_uses, COUNT_OF(group_uses))) {
+        return;
+    }
+    for (int index = 0; index < node->child_count; index++) {
+        const int child = node->children[index];
+        if (check_uses(loader, node, &loader->sources[child], child_uses, COUNT_OF(child_uses)) &&
+            node->choose == CHOOSE_BEST && judge_scores && !source->has_unknown_key) {
+            check_score(loader, child);
+        }
+    }
+}

@@ -1,0 +1,235 @@
+/* The declarations of inputs, of targets' fields and of intents' fields. */
+#include "model/loader.h"
+
+#define SMALLEST_STEP 1e-9
+
+static const char forms[] =
+    "\"bool\", a list of words, or a range such as {\"min\": 0, \"max\": 1}";
+
+static void set_counted(Input *input, Type type, int maximum) {
+    input->type = type;
+    input->maximum = maximum;
+    input->step = 1;
+    input->whole = true;
+}
+
+static void read_bool_type(Loader *loader, const Json *json, Input *input) {
+    set_counted(input, TYPE_BOOL, 1);
+    const char *text = json_read_text(json, loader->diagnostics);
+    if (text && !name_is(text, "bool")) {
+        report(loader->diagnostics, json_place(json), "unknown type \"%s\"; %s must be %s", text,
+               input->name, forms);
+    }
+}
+
+static void read_words(Loader *loader, const Json *json, Input *input) {
+    const Json *list = loader_section(loader, json, JSON_ARRAY);
+    if (list && (list->count == 0 || list->items[0].kind == JSON_NUMBER)) {
+        report(loader->diagnostics, json_place(list),
+               "%s needs one word or more, in quotes; a range is written {\"min\": 0, \"max\": 1}",
+               input->name);
+        return;
+    }
+    JSON_EACH(item, list) {
+        const char *word = loader_read_name(loader, item);
+        if (word && names_find(&input->words, span_of(word)) >= 0) {
+            report(loader->diagnostics, json_place(item), "duplicate word \"%s\"", word);
+        } else if (word) {
+            names_add(&input->words, loader->arena, word);
+        }
+    }
+    set_counted(input, TYPE_WORD, input->words.count - 1);
+}
+
+/* The largest power of ten within a hundredth of the range. */
+static double default_step(const Input *input) {
+    const double most = (input->maximum - input->minimum) / 100 * (1 + 1e-9);
+    double power = 1;
+    if (most >= 1 || most == 0 || input->whole) {
+        while (power * 10 <= most) {
+            power *= 10;
+        }
+        return power;
+    }
+    while (1 / power > fmax(most, SMALLEST_STEP)) {
+        power *= 10;
+    }
+    return 1 / power;
+}
+
+static void read_step(Loader *loader, const Json *json, Input *input) {
+    input->step = default_step(input);
+    if (!json_read_number(json, &input->step, loader->diagnostics)) {
+        return;
+    }
+    if (input->step < SMALLEST_STEP || (input->whole && input->step != rint(input->step))) {
+        report(loader->diagnostics, json_place(json), "step must be %s, not %s",
+               input->whole ? "a whole number from 1 up" : "at least 0.000000001",
+               number_shortest(input->step).text);
+    }
+}
+
+static void read_range(Loader *loader, const Json *const *members, Input *input) {
+    Diagnostics *diagnostics = loader->diagnostics;
+    json_read_bool(members[INPUT_KEY_INT], &input->whole, diagnostics);
+    json_read_bool(members[INPUT_KEY_CLAMP], &input->clamps, diagnostics);
+    input->unit = json_read_text(members[INPUT_KEY_UNIT], diagnostics);
+    const bool has_minimum = json_read_number(members[INPUT_KEY_MIN], &input->minimum, diagnostics);
+    if (!json_read_number(members[INPUT_KEY_MAX], &input->maximum, diagnostics) || !has_minimum) {
+        return;
+    }
+    const Place place = json_place(members[INPUT_KEY_MIN]);
+    if (input->minimum > input->maximum) {
+        report(diagnostics, place, "%s has a min of %s, above its max of %s", input->name,
+               number_shortest(input->minimum).text, number_shortest(input->maximum).text);
+    } else if (!isfinite(input->maximum - input->minimum)) {
+        report(diagnostics, place, "the range of %s is too wide to compute with", input->name);
+    } else if (input->whole &&
+               (input->minimum != rint(input->minimum) || input->maximum != rint(input->maximum))) {
+        report(diagnostics, place, "%s is an int, so its min and max must be whole numbers",
+               input->name);
+    } else {
+        read_step(loader, members[INPUT_KEY_STEP], input);
+    }
+}
+
+static bool is_within_limit(Loader *loader, const Json *section, const char *what) {
+    if (section && section->count > LIMIT_INPUTS) {
+        report(loader->diagnostics, json_key_place(&section->items[LIMIT_INPUTS]),
+               "more than the limit of %d %s", LIMIT_INPUTS, what);
+        return false;
+    }
+    return true;
+}
+
+static void index_target_field(Loader *loader, const Input *field) {
+    Names *names = &loader->target_field_names;
+    int count = names->count;
+    if (names_find(names, span_of(field->name)) >= 0) {
+        return;
+    }
+    const Input **entry = ARENA_PUSH(loader->scratch, loader->target_fields, count);
+    if (entry) {
+        *entry = field;
+        names_add(names, loader->scratch, field->name);
+    }
+}
+
+static void read_list(Loader *loader, const Json *json, Input *input) {
+    set_counted(input, TYPE_LIST, LIMIT_TARGETS);
+    const Json *section = loader_section(loader, json, JSON_OBJECT);
+    if (!is_within_limit(loader, section, "fields")) {
+        return;
+    }
+    Input *fields = loader_allocate_for(loader, &section, sizeof *fields);
+    input->fields = fields;
+    JSON_EACH(member, section) {
+        Input *field = &fields[input->field_names.count];
+        if (name_is(member->key, "id") || name_is(member->key, "current")) {
+            report(loader->diagnostics, json_key_place(member),
+                   "every target already has \"%s\"; leave it out, or rename this field",
+                   member->key);
+        } else if (input_declare(loader, member, ROLE_TARGET_FIELD, field) &&
+                   loader_add_key(loader, &input->field_names, member)) {
+            index_target_field(loader, field);
+        }
+    }
+}
+
+static void read_default(Loader *loader, const Json *json, Input *input) {
+    input->has_default = true;
+    if (input->type == TYPE_TEXT) {
+        json_read_text(json, loader->diagnostics);
+    } else if (input->type != TYPE_LIST) {
+        input_read_json(input, json, &input->default_value, loader->diagnostics);
+    } else if (json->kind != JSON_ARRAY || json->count > 0) {
+        report(loader->diagnostics, json_place(json), "the only default for a list is []");
+    }
+}
+
+/* The key that says what the input is, having reported those that do not go with it. */
+static int find_form(Loader *loader, const Json *const *members, InputRole role) {
+    int form = INPUT_KEY_COUNT - 1;
+    while (form > INPUT_KEY_DEFAULT && !members[form]) {
+        form--;
+    }
+    for (int key = 0; form > INPUT_KEY_DEFAULT && key < form; key++) {
+        if (members[key] && key != INPUT_KEY_DEFAULT) {
+            report(loader->diagnostics, json_key_place(members[key]),
+                   "\"%s\" does not go with \"%s\"", input_keys[key], input_keys[form]);
+            break;
+        }
+    }
+    if (form == INPUT_KEY_EACH && role != ROLE_INPUT) {
+        report(loader->diagnostics, json_key_place(members[form]), "a field cannot be a list");
+        return -1;
+    }
+    return form;
+}
+
+static void read_object(Loader *loader, const Json *json, InputRole role, Input *input) {
+    const int errors = loader->diagnostics->count;
+    const Json *members[INPUT_KEY_COUNT] = {0};
+    const int key_count = role == ROLE_INTENT_FIELD ? INPUT_KEY_COUNT : INPUT_KEY_TEXT;
+    const bool all_known = loader_read_members(loader, json, input_keys, key_count, members);
+    const int form = find_form(loader, members, role);
+    int characters = 0;
+    if (form == INPUT_KEY_TYPE) {
+        read_bool_type(loader, members[form], input);
+    } else if (form == INPUT_KEY_ONE_OF) {
+        read_words(loader, members[form], input);
+    } else if (form == INPUT_KEY_EACH) {
+        read_list(loader, members[form], input);
+    } else if (form == INPUT_KEY_TEXT) {
+        loader_read_whole(loader, members[form], 0, LIMIT_JSON_BYTES, &characters);
+        set_counted(input, TYPE_TEXT, characters);
+    } else if (members[INPUT_KEY_MIN] && members[INPUT_KEY_MAX]) {
+        read_range(loader, members, input);
+    } else if (all_known && form >= 0) {
+        report(loader->diagnostics, json_place(json), "%s needs both \"min\" and \"max\"",
+               input->name);
+    }
+    if (input->clamps && role == ROLE_INTENT_FIELD && members[INPUT_KEY_CLAMP]) {
+        report(loader->diagnostics, json_key_place(members[INPUT_KEY_CLAMP]),
+               "an intent's field cannot clamp: a proposal outside its range is rejected");
+    }
+    if (members[INPUT_KEY_DEFAULT] && loader->diagnostics->count == errors) {
+        read_default(loader, members[INPUT_KEY_DEFAULT], input);
+    }
+}
+
+bool input_declare(Loader *loader, const Json *member, InputRole role, Input *input) {
+    const int errors = loader->diagnostics->count;
+    *input = (Input){.name = member->key, .place = json_key_place(member)};
+    if (member->kind == JSON_STRING) {
+        read_bool_type(loader, member, input);
+    } else if (member->kind == JSON_ARRAY) {
+        read_words(loader, member, input);
+    } else if (member->kind == JSON_OBJECT) {
+        read_object(loader, member, role, input);
+    } else {
+        report(loader->diagnostics, json_place(member), "%s must be %s, not %s", input->name, forms,
+               json_kind_name(member->kind));
+    }
+    return loader->diagnostics->count == errors && !loader_out_of_memory(loader);
+}
+
+void load_inputs(Loader *loader, const Json *json) {
+    Model *model = loader->model;
+    const Json *section = loader_section(loader, json, JSON_OBJECT);
+    section = is_within_limit(loader, section, "inputs") ? section : NULL;
+    loader->lost_symbols |= section != json;
+    model->inputs = loader_allocate_for(loader, &section, sizeof *model->inputs);
+    JSON_EACH(member, section) {
+        Symbol *symbol = loader_declare(loader, &model->input_names, member, EXPRESSION_INPUT);
+        if (!symbol) {
+            return;
+        }
+        Input *input = &model->inputs[model->input_names.count - 1];
+        if (!input_declare(loader, member, ROLE_INPUT, input)) {
+            symbol->progress = SYMBOL_BROKEN;
+            loader->lost_fields |= input->type == TYPE_LIST || input->type == TYPE_NUMBER;
+        }
+    }
+    loader->lost_fields |= loader->lost_symbols;
+}

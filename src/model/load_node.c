@@ -1,0 +1,132 @@
+/* The keys that any node takes. */
+#include "model/loader.h"
+
+static Expression *read_considerations(Loader *loader, const Json *json, const Json *combine,
+                                       Scope scope, int nesting);
+
+static Expression *read_consideration(Loader *loader, const Json *json, Scope scope, int nesting) {
+    if (json->kind != JSON_OBJECT) {
+        return expression_load(loader, json, WANT_NUMBER, scope);
+    }
+    const Json *members[2];
+    const bool all_known = loader_read_members(loader, json, model_keys + KEY_CONSIDERATIONS,
+                                               COUNT_OF(members), members);
+    if (!members[0] && all_known) {
+        report(loader->diagnostics, json_place(json),
+               "%s must be an expression, or an object with \"considerations\"", json->key);
+    }
+    return read_considerations(loader, members[0], members[1], scope, nesting + 1);
+}
+
+static Expression *read_considerations(Loader *loader, const Json *json, const Json *combine,
+                                       Scope scope, int nesting) {
+    const int chosen = json_read_choice(combine, combine_names, COUNT_OF(combine_names),
+                                        "way to combine", loader->diagnostics);
+    const int kind = chosen < 0 ? COMBINE_PRODUCT : chosen;
+    const Json *section = loader_section(loader, json, JSON_OBJECT);
+    if (section && section->count == 0) {
+        report(loader->diagnostics, json_place(section), "\"considerations\" needs one or more");
+    } else if (section && nesting > LIMIT_NESTING) {
+        report(loader->diagnostics, json_place(section),
+               "considerations nest deeper than the limit of %d", LIMIT_NESTING);
+        return NULL;
+    }
+    Expression *result = section ? expression_create(loader, EXPRESSION_COMBINE,
+                                                     span_of(combine_names[kind]), json_place(json))
+                                 : NULL;
+    if (!result) {
+        return NULL;
+    }
+    result->reference = kind;
+    result->operands = loader_allocate_for(loader, &section, sizeof(Expression *));
+    JSON_EACH(member, section) {
+        Expression *operand = read_consideration(loader, member, scope, nesting);
+        if (operand) {
+            operand->label = member->key;
+            result->reads_target |= operand->reads_target;
+            result->operands[result->operand_count++] = operand;
+        }
+    }
+    return result;
+}
+
+static void read_score(Loader *loader, Node *node, const NodeSource *source, Scope scope) {
+    const Json *const *members = source->members;
+    if (members[KEY_SCORE] && members[KEY_CONSIDERATIONS]) {
+        report(loader->diagnostics, json_key_place(members[KEY_CONSIDERATIONS]),
+               "\"%s\" has both \"score\" and \"considerations\"; keep one", node->name);
+    } else if (members[KEY_COMBINE] && !members[KEY_CONSIDERATIONS] && !source->has_unknown_key) {
+        report(loader->diagnostics, json_key_place(members[KEY_COMBINE]),
+               "\"combine\" needs \"considerations\"");
+    }
+    node->score = expression_load(loader, members[KEY_SCORE], WANT_NUMBER, scope);
+    if (members[KEY_CONSIDERATIONS]) {
+        node->score = read_considerations(loader, members[KEY_CONSIDERATIONS], members[KEY_COMBINE],
+                                          scope, 1);
+    }
+    node->weight = expression_load(loader, members[KEY_WEIGHT], WANT_NUMBER, scope);
+    node->bonus = expression_load(loader, members[KEY_BONUS], WANT_NUMBER, scope);
+    node->switch_cost = expression_load(loader, members[KEY_SWITCH_COST], WANT_NUMBER, scope);
+}
+
+static void read_targets(Loader *loader, Node *node, const Json *json) {
+    const char *name = json_read_text(json, loader->diagnostics);
+    const int input = name ? loader_find_input(loader, name, json_place(json)) : -1;
+    if (input < 0) {
+        return;
+    }
+    if (!node_is_action(node)) {
+        report(loader->diagnostics, json_key_place(json),
+               "only an action can have \"targets\", and \"%s\" is a group", node->name);
+    } else if (loader->model->inputs[input].type != TYPE_LIST) {
+        report(loader->diagnostics, json_place(json),
+               "\"targets\" needs a list, declared with \"each\", and \"%s\" is not one", name);
+    } else {
+        node->targets = input;
+    }
+}
+
+static void read_accepts(Loader *loader, Node *node, const Json *json) {
+    const Json items = json_as_list(loader->lost_intents ? NULL : json);
+    const Json *list = &items;
+    node->accepts = loader_allocate_for(loader, &list, sizeof *node->accepts);
+    JSON_EACH(item, list) {
+        node->accepts[node->accept_count++] =
+            json_read_name(item, &loader->model->intent_names, "intent", loader->diagnostics);
+    }
+}
+
+static void read_allow(Loader *loader, Node *node, const Json *json) {
+    const Json list = json_as_list(json);
+    JSON_EACH(item, &list) {
+        const int lint =
+            json_read_choice(item, lint_names, LINT_COUNT, "lint", loader->diagnostics);
+        node->allowed_lints |= lint < 0 ? 0 : 1U << lint;
+    }
+}
+
+Scope node_scope(const Loader *loader, int number) {
+    const Node *node = &loader->model->nodes[number];
+    const NodeSource *source = &loader->sources[number];
+    return (Scope){.has_target = source->members[KEY_TARGETS] || source->has_unknown_key,
+                   .list = node->targets < 0 ? NULL : &loader->model->inputs[node->targets],
+                   .node = node->name};
+}
+
+void load_node(Loader *loader, int number) {
+    Node *node = &loader->model->nodes[number];
+    const NodeSource *source = &loader->sources[number];
+    const Json *const *members = source->members;
+    read_targets(loader, node, members[KEY_TARGETS]);
+    const Scope scope = node_scope(loader, number);
+    node->requirements = conditions_load(loader, members[KEY_REQUIRES], scope);
+    node->while_requirements = conditions_load(loader, members[KEY_WHILE], scope);
+    node->has_while = members[KEY_WHILE] != NULL;
+    read_score(loader, node, source, scope);
+    node->hold = expression_load(loader, members[KEY_HOLD], WANT_SECONDS, scope);
+    node->cooldown = expression_load(loader, members[KEY_COOLDOWN], WANT_SECONDS, (Scope){0});
+    node->timeout = expression_load(loader, members[KEY_TIMEOUT], WANT_SECONDS, (Scope){0});
+    read_accepts(loader, node, members[KEY_ACCEPTS]);
+    read_allow(loader, node, members[KEY_ALLOW]);
+    load_effects(loader, number);
+}

@@ -1,0 +1,96 @@
+#include "model/loader.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    const Json *json;
+    int group;
+} Row;
+
+static int read_state(Loader *loader, int group, const Json *json) {
+    const Model *model = loader->model;
+    const int state = loader_read_node(loader, json);
+    if (state >= 0 && (state == group || !model_contains(model, group, state))) {
+        report(loader->diagnostics, json_place(json),
+               "\"%s\" is not below \"%s\", whose transitions these are", model->nodes[state].name,
+               model->nodes[group].name);
+    }
+    return state;
+}
+
+static void read_from(Loader *loader, const Json *json, Transition *transition) {
+    static const Json every = {.kind = JSON_STRING, .text = "*"};
+    const Json items = json_as_list(json ? json : &every);
+    const Json *list = &items;
+    if (list->count == 0) {
+        report(loader->diagnostics, transition->place, "\"from\" needs a state, or \"*\" for all");
+    }
+    transition->from = loader_allocate_for(loader, &list, sizeof *transition->from);
+    JSON_EACH(item, list) {
+        transition->from[transition->from_count++] =
+            item->kind == JSON_STRING && name_is(item->text, every.text)
+                ? transition->group
+                : read_state(loader, transition->group, item);
+    }
+}
+
+static int read_event(Loader *loader, const Json *json) {
+    Names *events = &loader->model->event_names;
+    const char *name = loader_read_name(loader, json);
+    const int known = name ? names_find(events, span_of(name)) : -1;
+    return name && known < 0 ? names_add(events, loader->arena, name) : known;
+}
+
+static void read_transition(Loader *loader, Row row, Transition *transition) {
+    const Json *members[TRANSITION_KEY_COUNT];
+    const bool all_known =
+        loader_read_members(loader, row.json, transition_keys, TRANSITION_KEY_COUNT, members);
+    *transition = (Transition){.place = json_place(row.json), .group = row.group};
+    read_from(loader, members[TRANSITION_KEY_FROM], transition);
+    transition->event = read_event(loader, members[TRANSITION_KEY_ON]);
+    transition->when =
+        expression_load(loader, members[TRANSITION_KEY_WHEN], WANT_CONDITION, (Scope){0});
+    transition->after =
+        expression_load(loader, members[TRANSITION_KEY_AFTER], WANT_SECONDS, (Scope){0});
+    const Json *to = members[TRANSITION_KEY_TO];
+    const Json *push = members[TRANSITION_KEY_PUSH];
+    bool pops = members[TRANSITION_KEY_POP] != NULL;
+    json_read_bool(members[TRANSITION_KEY_POP], &pops, loader->diagnostics);
+    if (all_known && (to != NULL) + (push != NULL) + pops != 1) {
+        report(loader->diagnostics, transition->place,
+               "a transition needs exactly one of \"to\", \"push\" and \"pop\": true");
+    }
+    transition->kind = to ? TRANSITION_TO : push ? TRANSITION_PUSH : TRANSITION_POP;
+    transition->to = read_state(loader, row.group, to ? to : push);
+}
+
+static int compare_rows(const void *left, const void *right) {
+    const uint32_t first = ((const Row *)left)->json->offset;
+    const uint32_t second = ((const Row *)right)->json->offset;
+    return (first > second) - (first < second);
+}
+
+void load_transitions(Loader *loader) {
+    Model *model = loader->model;
+    Row *rows = NULL;
+    int count = 0;
+    for (int group = 0; group < model->node_count; group++) {
+        const Json *member = loader->sources[group].members[KEY_TRANSITIONS];
+        const Json *table = loader_section(loader, member, JSON_ARRAY);
+        JSON_EACH(json, node_is_action(&model->nodes[group]) ? NULL : table) {
+            Row *row = ARENA_PUSH(loader->scratch, rows, count);
+            if (row) {
+                *row = (Row){json, group};
+            }
+        }
+    }
+    model->transitions = ARENA_NEW(loader->arena, Transition, count);
+    if (!rows || !model->transitions) {
+        return;
+    }
+    /* A group's table may come before or after those of the groups in it. */
+    qsort(rows, (size_t)count, sizeof *rows, compare_rows);
+    for (int index = 0; index < count; index++) {
+        read_transition(loader, rows[index], &model->transitions[model->transition_count++]);
+    }
+}

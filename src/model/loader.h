@@ -1,0 +1,157 @@
+/* What the files that read a model share. Loading first declares every name, and then reads the
+ * expressions. A part that is wrong is reported once and left out; whatever depends on it fails
+ * quietly, so that one mistake gives one message. */
+#ifndef MODEL_LOADER_H
+#define MODEL_LOADER_H
+
+#include "base/json_read.h"
+#include "base/limits.h"
+#include "model/keys.h"
+
+typedef enum {
+    WANT_ANYTHING,
+    WANT_CONDITION,
+    WANT_NUMBER,
+    WANT_AMOUNT, /* a number that is not negative */
+    WANT_SECONDS,
+} Want;
+
+/* Each grammar has all of the one before. */
+typedef enum { GRAMMAR_PLAIN, GRAMMAR_ASSUMPTION, GRAMMAR_INVARIANT } Grammar;
+
+/* Where an expression stands. All zeros is a place without a target. */
+typedef struct {
+    bool has_target;
+    const Input *list; /* NULL if there is none, or if it is at fault */
+    const char *node;  /* that could have had `targets`, for messages */
+} Scope;
+
+/* What checking an expression found. */
+typedef struct {
+    const Input *named; /* what it is just a name for */
+    int height;
+    bool valid;
+} Facts;
+
+/* An expression of a value or a cell. It is NULL if it did not parse. */
+typedef struct {
+    Expression *expression;
+    Want want;
+    const char *key;
+} Part;
+
+typedef enum { SYMBOL_UNCHECKED, SYMBOL_CHECKING, SYMBOL_CHECKED, SYMBOL_BROKEN } Progress;
+
+/* An input, a param, a value or a cell. The last two are checked when they are first named. */
+typedef struct Symbol Symbol;
+struct Symbol {
+    const char *name;
+    ExpressionKind kind;
+    int reference;
+    Progress progress;
+    Part *parts;
+    int part_count;
+    Facts facts;
+    const Input *list;     /* that it was last checked against */
+    const Symbol *awaited; /* while it is being checked, to show a cycle */
+};
+
+typedef struct {
+    const Json *members[KEY_COUNT];
+    bool has_unknown_key;    /* which may be the key that seems to be missing */
+    bool has_bad_choose;     /* so its keys and its children's cannot be judged */
+    bool runs_without_score; /* a rule or the fallback names it */
+} NodeSource;
+
+typedef struct {
+    Model *model;
+    Arena *arena, *scratch;
+    Diagnostics *diagnostics;
+    Symbol *symbols;
+    Names symbol_names;
+    NodeSource *sources;         /* for each node */
+    const Input **target_fields; /* of all lists: the first with each name */
+    Names target_field_names;
+    /* Some declarations could not be read, so a name that is unknown may be one of them. */
+    bool lost_symbols, lost_curves, lost_nodes, lost_fields, lost_intents;
+    bool reported_depth;
+} Loader;
+
+static inline bool node_source_has_score(const NodeSource *source) {
+    return source->members[KEY_SCORE] || source->members[KEY_CONSIDERATIONS];
+}
+
+static inline bool loader_out_of_memory(const Loader *loader) {
+    return loader->arena->failed || loader->scratch->failed;
+}
+
+/* A flood of errors is only counted, so there is no call to search for the nearest names. */
+static inline bool loader_wants_hints(const Loader *loader) {
+    return loader->diagnostics->count == loader->diagnostics->kept;
+}
+
+/* loader.c */
+
+/* `json` if it is of that kind; otherwise NULL, which counts as empty. */
+const Json *loader_section(Loader *loader, const Json *json, JsonKind kind);
+/* Zeroed room for one item for each of the section's. If there is none, the section becomes NULL.
+ */
+void *loader_allocate_for(Loader *loader, const Json **section, size_t size);
+/* json_read_members, but false also after an unknown key, which may be a slip for a missing one. */
+bool loader_read_members(Loader *loader, const Json *object, const char *const *keys, int key_count,
+                         const Json **members);
+/* Text that is not empty, trimmed; or NULL. */
+const char *loader_read_name(Loader *loader, const Json *json);
+/* Adds the member's key to `names`. False when memory runs out. */
+bool loader_add_key(Loader *loader, Names *names, const Json *member);
+/* The same, and enters it in the namespace of expressions. NULL when memory runs out. */
+Symbol *loader_declare(Loader *loader, Names *names, const Json *member, ExpressionKind kind);
+Symbol *loader_find_symbol(const Loader *loader, const char *name);
+bool loader_input_is_sound(const Loader *loader, int input);
+int loader_find_node(Loader *loader, Span name, Place place);
+int loader_read_node(Loader *loader, const Json *json);
+/* The number of an input whose declaration is sound, or -1. */
+int loader_find_input(Loader *loader, const char *name, Place place);
+bool loader_read_whole(Loader *loader, const Json *json, int least, int most, int *value);
+void loader_report_depth(Loader *loader, Place place);
+
+/* parser.c */
+
+Expression *expression_create(Loader *loader, ExpressionKind kind, Span text, Place place);
+/* A JSON number or bool, or the text of an expression. NULL if it is absent or at fault. */
+Expression *expression_parse(Loader *loader, const Json *json, Grammar grammar);
+bool expression_is_function(const char *name);
+
+/* checker.c */
+
+/* Resolves its names and sets its types. It may be checked again, for another list. */
+bool expression_check(Loader *loader, Part part, Scope scope);
+/* Parses and checks. NULL if it is absent or at fault. */
+Expression *expression_load(Loader *loader, const Json *json, Want want, Scope scope);
+Conditions conditions_load(Loader *loader, const Json *json, Scope scope);
+/* Checks the values and cells that nothing has named. */
+void check_remaining_symbols(Loader *loader);
+
+/* Declarations, a file each. */
+
+typedef enum { ROLE_INPUT, ROLE_TARGET_FIELD, ROLE_INTENT_FIELD } InputRole;
+
+bool input_declare(Loader *loader, const Json *member, InputRole role, Input *input);
+void load_inputs(Loader *loader, const Json *json);
+void load_curves(Loader *loader, const Json *json);
+void load_intents(Loader *loader, const Json *json, const Json *key);
+void load_cells(Loader *loader, const Json *json);
+/* Numbers and names the nodes. False if the tree is past a limit. */
+bool load_tree(Loader *loader, const Json *json, const NodeSource *root);
+
+/* What refers to the declarations. */
+
+Scope node_scope(const Loader *loader, int number);
+void load_node(Loader *loader, int number);
+void load_group(Loader *loader, int number);
+void load_plan(Loader *loader, int number);
+void load_effects(Loader *loader, int number);
+void load_transitions(Loader *loader);
+void load_modifiers(Loader *loader, const Json *json);
+
+#endif

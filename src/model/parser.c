@@ -1,0 +1,419 @@
+/* Precedence climbing. Functions, curves, nodes and intents are looked up here; other names are
+ * left to the checker, as EXPRESSION_INPUT with a `name` and no `reference`. */
+#include "model/lexer.h"
+#include "model/loader.h"
+
+typedef struct {
+    Loader *loader;
+    Lexer lexer;
+    Grammar grammar;
+    int nesting, depth;
+    bool faulty; /* after an error that does not stop the parse */
+} Parser;
+
+typedef enum {
+    BINDS_NOTHING,
+    BINDS_IMPLIES,
+    BINDS_OR,
+    BINDS_AND,
+    BINDS_COMPARISON,
+    BINDS_SUM,
+    BINDS_PRODUCT,
+    BINDS_POWER,
+} Binding;
+
+enum { TAKES_NAME = -1, TWO_OR_MORE = -2 };
+
+typedef struct {
+    const char *name;
+    ExpressionKind kind;
+    int arity;
+    const char *usage;
+} Function;
+
+static const Function functions[] = {
+    {"min", EXPRESSION_MIN, TWO_OR_MORE, "a, b, ..."},
+    {"max", EXPRESSION_MAX, TWO_OR_MORE, "a, b, ..."},
+    {"abs", EXPRESSION_ABS, 1, "x"},
+    {"floor", EXPRESSION_FLOOR, 1, "x"},
+    {"ceil", EXPRESSION_CEIL, 1, "x"},
+    {"sqrt", EXPRESSION_SQRT, 1, "x"},
+    {"exp", EXPRESSION_EXP, 1, "x"},
+    {"log", EXPRESSION_LOG, 1, "x"},
+    {"sin", EXPRESSION_SIN, 1, "x"},
+    {"cos", EXPRESSION_COS, 1, "x"},
+    {"pow", EXPRESSION_POWER, 2, "base, exponent"},
+    {"clamp", EXPRESSION_CLAMP, 3, "x, low, high"},
+    {"lerp", EXPRESSION_LERP, 3, "a, b, t"},
+    {"if", EXPRESSION_IF, 3, "condition, a, b"},
+    {"norm", EXPRESSION_NORM, 3, "x, low, high"},
+    {"smoothstep", EXPRESSION_SMOOTHSTEP, 3, "x, low, high"},
+    {"logistic", EXPRESSION_LOGISTIC, 3, "x, middle, steepness"},
+    {"rejected", EXPRESSION_REJECTED, 0, ""},
+    {"count", EXPRESSION_COUNT, TAKES_NAME, "list"},
+    {"running", EXPRESSION_RUNNING, TAKES_NAME, "action"},
+    {"elapsed", EXPRESSION_ELAPSED, TAKES_NAME, "action"},
+    {"chosen", EXPRESSION_CHOSEN, TAKES_NAME, "action"},
+    {"eligible", EXPRESSION_ELIGIBLE, TAKES_NAME, "action"},
+    {"score", EXPRESSION_SCORE, TAKES_NAME, "action"},
+    {"proposed", EXPRESSION_PROPOSED, TAKES_NAME, "intent"},
+};
+
+static const Function *find_function(Span name) {
+    for (int index = 0; index < COUNT_OF(functions); index++) {
+        if (name_equals(span_of(functions[index].name), name)) {
+            return &functions[index];
+        }
+    }
+    return NULL;
+}
+
+bool expression_is_function(const char *name) {
+    return find_function(span_of(name)) != NULL;
+}
+
+Expression *expression_create(Loader *loader, ExpressionKind kind, Span text, Place place) {
+    Expression *expression = ARENA_NEW(loader->arena, Expression, 1);
+    if (expression) {
+        *expression = (Expression){.kind = kind,
+                                   .id = loader->model->expression_count++,
+                                   .reference = -1,
+                                   .text = text,
+                                   .place = place};
+    }
+    return expression;
+}
+
+static Span text_since(const Parser *parser, const char *start) {
+    return (Span){start, (size_t)(parser->lexer.previous_end - start)};
+}
+
+static Expression *unexpected(const Parser *parser, const char *expected) {
+    const Token *token = &parser->lexer.token;
+    Diagnostics *diagnostics = parser->loader->diagnostics;
+    if (token->kind == TOKEN_END) {
+        report(diagnostics, token->place, "expected %s, but the expression ends", expected);
+    } else if (token->kind != TOKEN_ERROR) {
+        report(diagnostics, token->place, "expected %s, not \"%.*s\"", expected,
+               SPAN_ARGUMENTS(token->text));
+    }
+    return NULL;
+}
+
+static bool accept(Parser *parser, TokenKind kind) {
+    const bool found = parser->lexer.token.kind == kind;
+    if (found) {
+        lexer_advance(&parser->lexer);
+    }
+    return found;
+}
+
+static bool add_operand(Parser *parser, Expression *expression, Expression *operand) {
+    Expression **entry =
+        operand ? ARENA_PUSH(parser->loader->arena, expression->operands, expression->operand_count)
+                : NULL;
+    if (entry) {
+        *entry = operand;
+    }
+    return entry != NULL;
+}
+
+static Expression *parse_from(Parser *parser, Binding weakest);
+
+static Expression *parse_nested(Parser *parser) {
+    if (parser->nesting == LIMIT_NESTING) {
+        report(parser->loader->diagnostics, parser->lexer.token.place,
+               "parentheses nest deeper than the limit of %d", LIMIT_NESTING);
+        return NULL;
+    }
+    parser->nesting++;
+    Expression *expression = parse_from(parser, BINDS_IMPLIES);
+    parser->nesting--;
+    return expression;
+}
+
+static int find_reference(Parser *parser, ExpressionKind kind, const Token *token) {
+    Loader *loader = parser->loader;
+    const Model *model = loader->model;
+    if (kind != EXPRESSION_COUNT && kind != EXPRESSION_PROPOSED) {
+        return loader_find_node(loader, token->name, token->place);
+    }
+    const bool counts = kind == EXPRESSION_COUNT;
+    const Names *names = counts ? &model->input_names : &model->intent_names;
+    if (counts ? loader->lost_symbols : loader->lost_intents) {
+        return names_find(names, token->name);
+    }
+    return names_require(names, token->name, counts ? "list" : "intent", token->place,
+                         loader->diagnostics);
+}
+
+static bool parse_name_argument(Parser *parser, const Function *function, Expression *call) {
+    const bool reads_decision = call->kind >= EXPRESSION_CHOSEN && call->kind <= EXPRESSION_SCORE;
+    if (reads_decision && parser->grammar != GRAMMAR_INVARIANT) {
+        report(parser->loader->diagnostics, call->place,
+               "%s() reads the outcome of the decision, so only an invariant can use it",
+               function->name);
+        parser->faulty = true;
+    }
+    lexer_advance_to_name(&parser->lexer);
+    if (parser->lexer.token.kind != TOKEN_NAME) {
+        return unexpected(parser, "a name");
+    }
+    call->reference = find_reference(parser, call->kind, &parser->lexer.token);
+    parser->faulty |= call->reference < 0;
+    lexer_advance(&parser->lexer);
+    return accept(parser, TOKEN_CLOSE) || unexpected(parser, "\")\"");
+}
+
+static bool parse_arguments(Parser *parser, Expression *call) {
+    lexer_advance(&parser->lexer);
+    if (accept(parser, TOKEN_CLOSE)) {
+        return true;
+    }
+    do {
+        if (!add_operand(parser, call, parse_nested(parser))) {
+            return false;
+        }
+    } while (accept(parser, TOKEN_COMMA));
+    return accept(parser, TOKEN_CLOSE) || unexpected(parser, "\",\" or \")\"");
+}
+
+static void report_unknown_function(Loader *loader, const Expression *call) {
+    const Names *curves = &loader->model->curve_names;
+    const char *names[COUNT_OF(functions)];
+    for (int index = 0; index < COUNT_OF(functions); index++) {
+        names[index] = functions[index].name;
+    }
+    const Span name = span_of(call->name);
+    if (loader_wants_hints(loader) && name_nearest(curves->names, curves->count, name)) {
+        report_unknown(loader->diagnostics, call->place, "curve", name, curves->names,
+                       curves->count);
+    } else {
+        report_unknown(loader->diagnostics, call->place, "function", name, names, COUNT_OF(names));
+    }
+}
+
+static void check_arity(Parser *parser, const Function *function, const Expression *call) {
+    const int count = call->operand_count;
+    if (function->arity == TWO_OR_MORE ? count < 2 : count != function->arity) {
+        report(parser->loader->diagnostics, call->place, "%s is given %d argument%s; write %s(%s)",
+               function->name, count, count == 1 ? "" : "s", function->name, function->usage);
+        parser->faulty = true;
+    }
+}
+
+static bool parse_call(Parser *parser, Expression *call) {
+    Loader *loader = parser->loader;
+    const Function curve = {call->name, EXPRESSION_CURVE, 1, "x"};
+    call->reference = names_find(&loader->model->curve_names, span_of(call->name));
+    const Function *function = call->reference >= 0 ? &curve : find_function(span_of(call->name));
+    if (!function) {
+        if (!loader->lost_curves) {
+            report_unknown_function(loader, call);
+        }
+        parser->faulty = true;
+        return parse_arguments(parser, call);
+    }
+    call->kind = function->kind;
+    if (function->arity == TAKES_NAME) {
+        return parse_name_argument(parser, function, call);
+    }
+    if (!parse_arguments(parser, call)) {
+        return false;
+    }
+    check_arity(parser, function, call);
+    return true;
+}
+
+static ExpressionKind leaf_kind(const Token *token) {
+    switch (token->kind) {
+    case TOKEN_NAME:
+        return EXPRESSION_INPUT;
+    case TOKEN_WORD:
+        return EXPRESSION_WORD;
+    case TOKEN_INTENT_FIELD:
+        return EXPRESSION_INTENT_FIELD;
+    case TOKEN_TARGET_FIELD:
+        return name_equals(token->name, span_of("current")) ? EXPRESSION_TARGET_CURRENT
+                                                            : EXPRESSION_TARGET_FIELD;
+    default:
+        return EXPRESSION_NUMBER;
+    }
+}
+
+static Expression *parse_leaf(Parser *parser) {
+    const Token *token = &parser->lexer.token;
+    Expression *leaf =
+        expression_create(parser->loader, leaf_kind(token), token->text, token->place);
+    if (!leaf) {
+        return NULL;
+    }
+    if (leaf->kind == EXPRESSION_NUMBER) {
+        leaf->number = token->number;
+        leaf->type = token->kind == TOKEN_BOOL ? TYPE_BOOL : TYPE_NUMBER;
+    } else {
+        leaf->name = arena_copy_text(parser->loader->arena, token->name.start, token->name.length);
+        if (!leaf->name) {
+            return NULL;
+        }
+    }
+    lexer_advance(&parser->lexer);
+    if (leaf->kind == EXPRESSION_INPUT && token->kind == TOKEN_OPEN && !parse_call(parser, leaf)) {
+        return NULL;
+    }
+    leaf->text = text_since(parser, leaf->text.start);
+    return leaf;
+}
+
+static Expression *parse_prefixed(Parser *parser) {
+    const Token *token = &parser->lexer.token;
+    const ExpressionKind sign = token->operation;
+    const char *start = token->text.start;
+    const Place place = token->place;
+    lexer_advance(&parser->lexer);
+    Expression *operand =
+        parse_from(parser, sign == EXPRESSION_NOT ? BINDS_COMPARISON : BINDS_POWER);
+    if (!operand || sign == EXPRESSION_ADD) {
+        return operand;
+    }
+    if (sign != EXPRESSION_NOT && operand->kind == EXPRESSION_NUMBER &&
+        operand->type == TYPE_NUMBER) {
+        operand->number = 0 - operand->number;
+        operand->text = text_since(parser, start);
+        operand->place = place;
+        return operand;
+    }
+    Expression *result =
+        expression_create(parser->loader, sign == EXPRESSION_NOT ? sign : EXPRESSION_NEGATE,
+                          text_since(parser, start), place);
+    return result && add_operand(parser, result, operand) ? result : NULL;
+}
+
+static Expression *parse_operand(Parser *parser) {
+    const Token *token = &parser->lexer.token;
+    if (token->kind >= TOKEN_NUMBER && token->kind <= TOKEN_INTENT_FIELD) {
+        return parse_leaf(parser);
+    }
+    if (token->kind == TOKEN_OPERATOR &&
+        (token->operation == EXPRESSION_NOT || token->operation == EXPRESSION_SUBTRACT ||
+         token->operation == EXPRESSION_ADD)) {
+        return parse_prefixed(parser);
+    }
+    if (!accept(parser, TOKEN_OPEN)) {
+        return unexpected(parser, "a number or a name");
+    }
+    Expression *inner = parse_nested(parser);
+    return !inner || accept(parser, TOKEN_CLOSE) ? inner : unexpected(parser, "\")\"");
+}
+
+static Binding binding_of(const Token *token) {
+    switch (token->kind == TOKEN_OPERATOR ? token->operation : EXPRESSION_NOT) {
+    case EXPRESSION_NOT:
+        return BINDS_NOTHING;
+    case EXPRESSION_IMPLIES:
+        return BINDS_IMPLIES;
+    case EXPRESSION_OR:
+        return BINDS_OR;
+    case EXPRESSION_AND:
+        return BINDS_AND;
+    case EXPRESSION_ADD:
+    case EXPRESSION_SUBTRACT:
+        return BINDS_SUM;
+    case EXPRESSION_MULTIPLY:
+    case EXPRESSION_DIVIDE:
+        return BINDS_PRODUCT;
+    case EXPRESSION_POWER:
+        return BINDS_POWER;
+    default:
+        return BINDS_COMPARISON;
+    }
+}
+
+static bool refuse_chain(Parser *parser, const Expression *first) {
+    const Place place = parser->lexer.token.place;
+    const char *rest = parser->lexer.token.text.start;
+    lexer_advance(&parser->lexer);
+    if (parse_from(parser, BINDS_SUM)) {
+        const Span second = text_since(parser, rest);
+        report(parser->loader->diagnostics, place,
+               "comparisons do not chain; write \"%.*s and %.*s %.*s\"",
+               SPAN_ARGUMENTS(first->text), SPAN_ARGUMENTS(first->operands[1]->text),
+               SPAN_ARGUMENTS(second));
+    }
+    return false;
+}
+
+/* Reads an operator and what follows it into `result`, which has its left operand. */
+static bool parse_right(Parser *parser, Expression *result) {
+    const Binding binding = binding_of(&parser->lexer.token);
+    if (binding == BINDS_IMPLIES && parser->grammar == GRAMMAR_PLAIN) {
+        report(parser->loader->diagnostics, parser->lexer.token.place,
+               "\"implies\" is only for invariants and assumptions; write \"not a or b\"");
+        parser->faulty = true;
+    }
+    lexer_advance(&parser->lexer);
+    const bool to_the_right = binding == BINDS_POWER || binding == BINDS_IMPLIES;
+    if (!add_operand(parser, result, parse_from(parser, to_the_right ? binding : binding + 1))) {
+        return false;
+    }
+    result->text = text_since(parser, result->text.start);
+    return binding != BINDS_COMPARISON || binding_of(&parser->lexer.token) != BINDS_COMPARISON ||
+           refuse_chain(parser, result);
+}
+
+static Expression *parse_from(Parser *parser, Binding weakest) {
+    const Token *token = &parser->lexer.token;
+    const Span start = token->text;
+    const Place place = token->place;
+    if (parser->depth == LIMIT_EXPRESSION_DEPTH) {
+        loader_report_depth(parser->loader, place);
+        return NULL;
+    }
+    parser->depth++;
+    Expression *left = parse_operand(parser);
+    while (left && binding_of(token) >= weakest) {
+        Expression *result = expression_create(parser->loader, token->operation, start, place);
+        const bool parsed =
+            result && add_operand(parser, result, left) && parse_right(parser, result);
+        left = parsed ? result : NULL;
+    }
+    parser->depth--;
+    return left;
+}
+
+static Expression *make_constant(Loader *loader, const Json *json) {
+    const NumberText number = number_shortest(json->number);
+    const char *text = json->kind == JSON_NUMBER
+                           ? arena_copy_text(loader->arena, number.text, strlen(number.text))
+                       : json->number != 0 ? "true"
+                                           : "false";
+    Expression *constant =
+        text ? expression_create(loader, EXPRESSION_NUMBER, span_of(text), json_place(json)) : NULL;
+    if (constant) {
+        constant->number = json->number;
+        constant->type = json->kind == JSON_NUMBER ? TYPE_NUMBER : TYPE_BOOL;
+    }
+    return constant;
+}
+
+Expression *expression_parse(Loader *loader, const Json *json, Grammar grammar) {
+    if (!json) {
+        return NULL;
+    }
+    if (json->kind == JSON_NUMBER || json->kind == JSON_BOOL) {
+        return make_constant(loader, json);
+    }
+    if (json->kind != JSON_STRING) {
+        report(loader->diagnostics, json_place(json), "%s%s an expression in quotes, not %s",
+               json->key ? json->key : "expected", json->key ? " must be" : "",
+               json_kind_name(json->kind));
+        return NULL;
+    }
+    Parser parser = {.loader = loader, .grammar = grammar};
+    lexer_start(&parser.lexer, json, loader->diagnostics);
+    Expression *expression = parse_from(&parser, BINDS_IMPLIES);
+    if (expression && parser.lexer.token.kind != TOKEN_END) {
+        return unexpected(&parser, "an operator");
+    }
+    return parser.faulty ? NULL : expression;
+}
