@@ -84,7 +84,7 @@ static void report_target(Loader *loader, const Expression *expression, const ch
     }
 }
 
-static Facts check_part(Checker *checker, Part part, Scope scope) {
+static Facts check_part(Checker *checker, Part part, TargetScope scope) {
     Loader *loader = checker->loader;
     const Facts facts = part.expression ? check(checker, part.expression) : invalid;
     if (!facts.valid) {
@@ -108,8 +108,9 @@ static void check_symbol(Checker *checker, Symbol *symbol) {
     symbol->progress = SYMBOL_CHECKING;
     Facts all = {.valid = true};
     for (int index = 0; index < symbol->part_count; index++) {
-        const Facts facts = check_part(checker, symbol->parts[index],
-                                       (Scope){.has_target = symbol->kind == EXPRESSION_VALUE});
+        const Facts facts =
+            check_part(checker, symbol->parts[index],
+                       (TargetScope){.has_target = symbol->kind == EXPRESSION_VALUE});
         all = (Facts){facts.named, facts.height > all.height ? facts.height : all.height,
                       all.valid && facts.valid};
     }
@@ -419,19 +420,19 @@ static Facts check(Checker *checker, Expression *expression) {
     return facts;
 }
 
-bool expression_check(Loader *loader, Part part, Scope scope) {
+bool expression_check(Loader *loader, Part part, TargetScope scope) {
     Checker checker = {.loader = loader, .list = scope.list};
     return !loader_out_of_memory(loader) && check_part(&checker, part, scope).valid;
 }
 
-Expression *expression_load(Loader *loader, const Json *json, Want want, Scope scope) {
+Expression *expression_load(Loader *loader, const Json *json, Want want, TargetScope scope) {
     Expression *expression = expression_parse(loader, json, GRAMMAR_PLAIN);
     return expression && expression_check(loader, (Part){expression, want, json->key}, scope)
                ? expression
                : NULL;
 }
 
-Conditions conditions_load(Loader *loader, const Json *json, Scope scope) {
+Conditions conditions_load(Loader *loader, const Json *json, TargetScope scope) {
     const Json items = json_as_list(json);
     const Json *list = &items;
     Conditions conditions = {loader_allocate_for(loader, &list, sizeof(Expression *)), 0};

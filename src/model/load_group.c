@@ -62,7 +62,7 @@ static bool read_rule(Loader *loader, int group, const Json *json, Rule *rule) {
         report(loader->diagnostics, rule->place, "a rule needs \"%s\"",
                members[RULE_KEY_WHEN] ? "do" : "when");
     }
-    rule->when = expression_load(loader, members[RULE_KEY_WHEN], WANT_CONDITION, (Scope){0});
+    rule->when = expression_load(loader, members[RULE_KEY_WHEN], WANT_CONDITION, (TargetScope){0});
     rule->name = loader_read_name(loader, members[RULE_KEY_NAME]);
     if (!rule->name && rule->when) {
         rule->name =
@@ -152,8 +152,8 @@ void load_group(Loader *loader, int number) {
     }
     bool judge_scores = read_rules(loader, number, members[KEY_RULES]);
     judge_scores &= read_fallback(loader, number, members[KEY_FALLBACK]);
-    node->margin = expression_load(loader, members[KEY_MARGIN], WANT_AMOUNT, (Scope){0});
-    node->cutoff = expression_load(loader, members[KEY_CUTOFF], WANT_NUMBER, (Scope){0});
+    node->margin = expression_load(loader, members[KEY_MARGIN], WANT_AMOUNT, (TargetScope){0});
+    node->cutoff = expression_load(loader, members[KEY_CUTOFF], WANT_NUMBER, (TargetScope){0});
     json_read_bool(members[KEY_COMMIT], &node->commit, loader->diagnostics);
     load_plan(loader, number);
     if (source->has_bad_choose ||

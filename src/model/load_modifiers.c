@@ -49,7 +49,7 @@ static Labels collect_labels(Loader *loader, bool with_names) {
 }
 
 /* A part at fault is dropped, so that it is reported once. */
-static void check_parts(Loader *loader, Part *parts, Scope scope, bool again) {
+static void check_parts(Loader *loader, Part *parts, TargetScope scope, bool again) {
     for (Part *part = parts; part < parts + PART_COUNT; part++) {
         if (part->expression && (!again || part->expression->reads_target) &&
             !expression_check(loader, *part, scope)) {
@@ -93,7 +93,7 @@ static void apply(Loader *loader, const Labels *labels, const Json *on, Part *pa
         }
     }
     if (!checked) {
-        check_parts(loader, parts, (Scope){.has_target = true}, false);
+        check_parts(loader, parts, (TargetScope){.has_target = true}, false);
     }
 }
 

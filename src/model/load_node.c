@@ -2,9 +2,10 @@
 #include "model/loader.h"
 
 static Expression *read_considerations(Loader *loader, const Json *json, const Json *combine,
-                                       Scope scope, int nesting);
+                                       TargetScope scope, int nesting);
 
-static Expression *read_consideration(Loader *loader, const Json *json, Scope scope, int nesting) {
+static Expression *read_consideration(Loader *loader, const Json *json, TargetScope scope,
+                                      int nesting) {
     if (json->kind != JSON_OBJECT) {
         return expression_load(loader, json, WANT_NUMBER, scope);
     }
@@ -19,7 +20,7 @@ static Expression *read_consideration(Loader *loader, const Json *json, Scope sc
 }
 
 static Expression *read_considerations(Loader *loader, const Json *json, const Json *combine,
-                                       Scope scope, int nesting) {
+                                       TargetScope scope, int nesting) {
     const int chosen = json_read_choice(combine, combine_names, COUNT_OF(combine_names),
                                         "way to combine", loader->diagnostics);
     const int kind = chosen < 0 ? COMBINE_PRODUCT : chosen;
@@ -50,7 +51,7 @@ static Expression *read_considerations(Loader *loader, const Json *json, const J
     return result;
 }
 
-static void read_score(Loader *loader, Node *node, const NodeSource *source, Scope scope) {
+static void read_score(Loader *loader, Node *node, const NodeSource *source, TargetScope scope) {
     const Json *const *members = source->members;
     if (members[KEY_SCORE] && members[KEY_CONSIDERATIONS]) {
         report(loader->diagnostics, json_key_place(members[KEY_CONSIDERATIONS]),
@@ -105,12 +106,12 @@ static void read_allow(Loader *loader, Node *node, const Json *json) {
     }
 }
 
-Scope node_scope(const Loader *loader, int number) {
+TargetScope node_scope(const Loader *loader, int number) {
     const Node *node = &loader->model->nodes[number];
     const NodeSource *source = &loader->sources[number];
-    return (Scope){.has_target = source->members[KEY_TARGETS] || source->has_unknown_key,
-                   .list = node->targets < 0 ? NULL : &loader->model->inputs[node->targets],
-                   .node = node->name};
+    return (TargetScope){.has_target = source->members[KEY_TARGETS] || source->has_unknown_key,
+                         .list = node->targets < 0 ? NULL : &loader->model->inputs[node->targets],
+                         .node = node->name};
 }
 
 void load_node(Loader *loader, int number) {
@@ -118,14 +119,14 @@ void load_node(Loader *loader, int number) {
     const NodeSource *source = &loader->sources[number];
     const Json *const *members = source->members;
     read_targets(loader, node, members[KEY_TARGETS]);
-    const Scope scope = node_scope(loader, number);
+    const TargetScope scope = node_scope(loader, number);
     node->requirements = conditions_load(loader, members[KEY_REQUIRES], scope);
     node->while_requirements = conditions_load(loader, members[KEY_WHILE], scope);
     node->has_while = members[KEY_WHILE] != NULL;
     read_score(loader, node, source, scope);
     node->hold = expression_load(loader, members[KEY_HOLD], WANT_SECONDS, scope);
-    node->cooldown = expression_load(loader, members[KEY_COOLDOWN], WANT_SECONDS, (Scope){0});
-    node->timeout = expression_load(loader, members[KEY_TIMEOUT], WANT_SECONDS, (Scope){0});
+    node->cooldown = expression_load(loader, members[KEY_COOLDOWN], WANT_SECONDS, (TargetScope){0});
+    node->timeout = expression_load(loader, members[KEY_TIMEOUT], WANT_SECONDS, (TargetScope){0});
     read_accepts(loader, node, members[KEY_ACCEPTS]);
     read_allow(loader, node, members[KEY_ALLOW]);
     load_effects(loader, number);

@@ -45,7 +45,8 @@ static Expression *read_effect(Loader *loader, const Input *input, const Json *j
         return read_word(loader, input, json);
     }
     if (!is_plain_value(loader, input, json)) {
-        return expression_load(loader, json, is_bool ? WANT_CONDITION : WANT_NUMBER, (Scope){0});
+        return expression_load(loader, json, is_bool ? WANT_CONDITION : WANT_NUMBER,
+                               (TargetScope){0});
     }
     Json constant = *json;
     constant.kind = is_bool ? JSON_BOOL : JSON_NUMBER;
@@ -57,7 +58,7 @@ static Expression *read_effect(Loader *loader, const Input *input, const Json *j
 void load_effects(Loader *loader, int number) {
     Node *node = &loader->model->nodes[number];
     const Json *const *members = loader->sources[number].members;
-    node->cost = expression_load(loader, members[KEY_COST], WANT_AMOUNT, (Scope){0});
+    node->cost = expression_load(loader, members[KEY_COST], WANT_AMOUNT, (TargetScope){0});
     const Json *effects = loader_section(loader, members[KEY_EFFECTS], JSON_OBJECT);
     node->effects = loader_allocate_for(loader, &effects, sizeof *node->effects);
     JSON_EACH(member, effects) {
@@ -73,7 +74,7 @@ void load_plan(Loader *loader, int number) {
     Node *node = &loader->model->nodes[number];
     const NodeSource *source = &loader->sources[number];
     const Json *const *members = source->members;
-    node->goal = conditions_load(loader, members[KEY_GOAL], (Scope){0});
+    node->goal = conditions_load(loader, members[KEY_GOAL], (TargetScope){0});
     if (node->choose != CHOOSE_PLAN) {
         return;
     }

@@ -49,9 +49,9 @@ static void read_transition(Loader *loader, Row row, Transition *transition) {
     read_from(loader, members[TRANSITION_KEY_FROM], transition);
     transition->event = read_event(loader, members[TRANSITION_KEY_ON]);
     transition->when =
-        expression_load(loader, members[TRANSITION_KEY_WHEN], WANT_CONDITION, (Scope){0});
+        expression_load(loader, members[TRANSITION_KEY_WHEN], WANT_CONDITION, (TargetScope){0});
     transition->after =
-        expression_load(loader, members[TRANSITION_KEY_AFTER], WANT_SECONDS, (Scope){0});
+        expression_load(loader, members[TRANSITION_KEY_AFTER], WANT_SECONDS, (TargetScope){0});
     const Json *to = members[TRANSITION_KEY_TO];
     const Json *push = members[TRANSITION_KEY_PUSH];
     bool pops = members[TRANSITION_KEY_POP] != NULL;

@@ -24,7 +24,7 @@ typedef struct {
     bool has_target;
     const Input *list; /* NULL if there is none, or if it is at fault */
     const char *node;  /* that could have had `targets`, for messages */
-} Scope;
+} TargetScope;
 
 /* What checking an expression found. */
 typedef struct {
@@ -125,10 +125,10 @@ bool expression_is_function(const char *name);
 /* checker.c */
 
 /* Resolves its names and sets its types. It may be checked again, for another list. */
-bool expression_check(Loader *loader, Part part, Scope scope);
+bool expression_check(Loader *loader, Part part, TargetScope scope);
 /* Parses and checks. NULL if it is absent or at fault. */
-Expression *expression_load(Loader *loader, const Json *json, Want want, Scope scope);
-Conditions conditions_load(Loader *loader, const Json *json, Scope scope);
+Expression *expression_load(Loader *loader, const Json *json, Want want, TargetScope scope);
+Conditions conditions_load(Loader *loader, const Json *json, TargetScope scope);
 /* Checks the values and cells that nothing has named. */
 void check_remaining_symbols(Loader *loader);
 
@@ -146,7 +146,7 @@ bool load_tree(Loader *loader, const Json *json, const NodeSource *root);
 
 /* What refers to the declarations. */
 
-Scope node_scope(const Loader *loader, int number);
+TargetScope node_scope(const Loader *loader, int number);
 void load_node(Loader *loader, int number);
 void load_group(Loader *loader, int number);
 void load_plan(Loader *loader, int number);

@@ -61,7 +61,7 @@ static Definition *load_claims(Loader *loader, const Json *json, Grammar grammar
         Definition *claim = &claims[names->count];
         *claim = parse_definition(loader, member, grammar);
         expression_check(loader, (Part){claim->expression, WANT_CONDITION, member->key},
-                         (Scope){0});
+                         (TargetScope){0});
         loader_add_key(loader, names, member);
     }
     return claims;

@@ -14,6 +14,17 @@ typedef struct {
     const Json *stack;     /* suspended states, oldest first: {action, elapsed, groups} */
 } StateJson;
 
+/* The keys of a current action. A suspended one has those before ACTIVITY_KEY_TARGET. */
+enum {
+    ACTIVITY_KEY_ACTION,
+    ACTIVITY_KEY_ELAPSED,
+    ACTIVITY_KEY_GROUPS,
+    ACTIVITY_KEY_TARGET,
+    ACTIVITY_KEY_STATUS,
+    ACTIVITY_KEY_COUNT,
+};
+
+extern const char *const activity_keys[ACTIVITY_KEY_COUNT];
 extern const char *const status_names[NPCWHY_FAILED + 1];
 
 /* Resets the state, then reads it. A name may be `attack:orc`. False after reporting errors. */
