@@ -78,7 +78,7 @@ void load_curves(Loader *loader, const Json *json) {
     loader->lost_curves |= section != json;
     model->curves = loader_allocate_for(loader, &section, sizeof *model->curves);
     JSON_EACH(member, section) {
-        if (expression_is_function(member->key)) {
+        if (expression_has_unary_function(member->key)) {
             report(loader->diagnostics, json_key_place(member),
                    "\"%s\" is a built-in function; give the curve another name", member->key);
             loader->lost_curves = true;

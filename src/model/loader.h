@@ -120,7 +120,8 @@ void loader_report_depth(Loader *loader, Place place);
 Expression *expression_create(Loader *loader, ExpressionKind kind, Span text, Place place);
 /* A JSON number or bool, or the text of an expression. NULL if it is absent or at fault. */
 Expression *expression_parse(Loader *loader, const Json *json, Grammar grammar);
-bool expression_is_function(const char *name);
+/* A curve may share its name with any other function, since the arguments tell them apart. */
+bool expression_has_unary_function(const char *name);
 
 /* checker.c */
 

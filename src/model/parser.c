@@ -68,8 +68,9 @@ static const Function *find_function(Span name) {
     return NULL;
 }
 
-bool expression_is_function(const char *name) {
-    return find_function(span_of(name)) != NULL;
+bool expression_has_unary_function(const char *name) {
+    const Function *function = find_function(span_of(name));
+    return function && (function->arity == 1 || function->arity == TAKES_NAME);
 }
 
 Expression *expression_create(Loader *loader, ExpressionKind kind, Span text, Place place) {
@@ -143,7 +144,7 @@ static int find_reference(Parser *parser, ExpressionKind kind, const Token *toke
     if (counts ? loader->lost_symbols : loader->lost_intents) {
         return names_find(names, token->name);
     }
-    return names_require(names, token->name, counts ? "list" : "intent", token->place,
+    return names_require(names, token->name, counts ? "input" : "intent", token->place,
                          loader->diagnostics);
 }
 
@@ -204,24 +205,27 @@ static void check_arity(Parser *parser, const Function *function, const Expressi
 
 static bool parse_call(Parser *parser, Expression *call) {
     Loader *loader = parser->loader;
-    const Function curve = {call->name, EXPRESSION_CURVE, 1, "x"};
-    call->reference = names_find(&loader->model->curve_names, span_of(call->name));
-    const Function *function = call->reference >= 0 ? &curve : find_function(span_of(call->name));
-    if (!function) {
-        if (!loader->lost_curves) {
-            report_unknown_function(loader, call);
-        }
-        parser->faulty = true;
-        return parse_arguments(parser, call);
-    }
-    call->kind = function->kind;
-    if (function->arity == TAKES_NAME) {
+    const Function *function = find_function(span_of(call->name));
+    if (function && function->arity == TAKES_NAME) {
+        call->kind = function->kind;
         return parse_name_argument(parser, function, call);
     }
     if (!parse_arguments(parser, call)) {
         return false;
     }
-    check_arity(parser, function, call);
+    const Function curve = {call->name, EXPRESSION_CURVE, 1, "x"};
+    const int curve_number = names_find(&loader->model->curve_names, span_of(call->name));
+    if (curve_number >= 0 && (!function || call->operand_count == 1)) {
+        function = &curve;
+        call->reference = curve_number;
+    }
+    if (function) {
+        call->kind = function->kind;
+        check_arity(parser, function, call);
+    } else if (!loader->lost_curves) {
+        report_unknown_function(loader, call);
+    }
+    parser->faulty |= !function;
     return true;
 }
 
