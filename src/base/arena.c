@@ -29,6 +29,12 @@ Arena arena_make(npcwhy_allocator allocator) {
     return (Arena){.allocator = allocator};
 }
 
+void *arena_create_owner(npcwhy_allocator allocator, size_t size) {
+    Arena arena = arena_make(allocator);
+    void *owner = arena_allocate(&arena, 1, size);
+    return owner ? memcpy(owner, &arena, sizeof arena) : NULL;
+}
+
 static void release_blocks(const npcwhy_allocator *allocator, ArenaBlock *block) {
     while (block) {
         ArenaBlock *previous = block->previous;

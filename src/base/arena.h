@@ -25,6 +25,8 @@ typedef struct {
 } Arena;
 
 Arena arena_make(npcwhy_allocator allocator);
+/* A zeroed struct whose first member is an Arena that holds the struct itself, or NULL. */
+void *arena_create_owner(npcwhy_allocator allocator, size_t size);
 void arena_release(Arena *arena);
 /* Forgets the contents but keeps the newest block, for loops that fill the arena many times. */
 void arena_reset(Arena *arena);

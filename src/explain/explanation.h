@@ -2,7 +2,7 @@
 #ifndef EXPLAIN_EXPLANATION_H
 #define EXPLAIN_EXPLANATION_H
 
-#include "runtime/runtime.h"
+#include "runtime/planner.h"
 
 /* An input, a changed param, a cell, a timer or the current action. */
 typedef struct {
@@ -44,11 +44,6 @@ typedef struct {
     Level *path;
     int path_length;
 } Outcome;
-
-typedef struct {
-    int node;
-    double cost;
-} PlanStep;
 
 struct npcwhy_explanation {
     Arena *arena;

@@ -19,6 +19,7 @@ struct npcwhy_model {
     Record record;    /* over slots, with the lists left to stages */
     Schedule decide;  /* trimmed to each machine's action, target, reason and change */
     Program follow;   /* what the next state, the exits and the enters need besides */
+    Program *probes;  /* for each action with targets: all of its probe option */
     Schedule explain; /* the whole record */
 };
 
@@ -63,6 +64,30 @@ npcwhy_model *compiled_model_create(const Source *source, npcwhy_allocator alloc
 
 /* A state that the arena owns. NULL when it fails. */
 npcwhy_state *state_create_in(const npcwhy_model *model, Arena *arena);
+void state_set_target(npcwhy_state *state, int machine, const char *id);
+/* One number of a state, after a whole number of microseconds. */
+double state_variable_advance(StateKind kind, double value, double seconds);
+
+static inline bool is_handle(int32_t handle, int count) {
+    return handle >= 0 && handle < count;
+}
+
+/* schedule.c */
+bool schedules_build(npcwhy_model *model);
+
+/* decide.c: loads the state into the frame, and runs one of the model's schedules. */
+npcwhy_result world_run(npcwhy_world *world, const npcwhy_state *state, const Schedule *schedule);
+npcwhy_decision world_decision(const npcwhy_world *world, int machine);
+/* NULL where the decision has no target. */
+const char *world_target_id(const npcwhy_world *world, npcwhy_decision decision);
+/* Runs the `follow` program if it has not run. False if the frame holds no decision. */
+bool world_follow(npcwhy_world *world);
+void world_write_next(npcwhy_world *world, npcwhy_state *next);
+
+/* shortlist.c */
+void shortlist_run(npcwhy_world *world, const Stage *stage, Program loop);
+/* Fills a target scope's probe slots from one row, and runs what depends on them. */
+void shortlist_probe(npcwhy_world *world, const Scope *scope, int row, Program loop);
 
 static inline double world_input(const npcwhy_world *world, int input) {
     return world->frame[world->model->record.bindings.inputs[input]];

@@ -31,6 +31,7 @@ typedef struct {
     Value score;              /* number: final */
     Value sound;              /* allowed, with a finite score above the cutoff */
     Value candidate;
+    Value incumbent; /* a candidate, and running */
     Value held;      /* running, for less than its hold */
     Value favourite; /* of its action's targets, the one that a rule or `first` takes */
     Value picked;    /* by its group, whether or not that group is chosen */
@@ -79,8 +80,9 @@ typedef struct {
     Value reason;         /* number: an npcwhy_reason */
     Value action_reason;  /* number: the reason of the group at the bottom */
     RuleRecord *rules;
-    Value gated;                                /* a rule decides */
-    Value contested;                            /* a candidate is running */
+    Value gated;     /* a rule decides */
+    Value contested; /* a candidate is running */
+    /* The lead is that of the highest rival over the running candidate, so it may be negative. */
     Value highest, running_score, lead, margin; /* numbers, in `best` */
     int plan_stage;                             /* in `plan` */
 } NodeRecord;
@@ -124,6 +126,7 @@ typedef struct {
     int node;
     const Scope *scope; /* holds the probe slots */
     Value *reads;
+    Value running_row; /* number, or -1: the row that STAGE_RUNNING_TARGET looks at */
     int read_count;
     /* Its slots run on from here: COPIED_COUNT for each option; or a plan's first step (a node, or
      * -1) and its reason. All that it reads has a lower number. */
@@ -146,6 +149,12 @@ typedef struct {
     Stage *stages;
     int stage_count;
 } Record;
+
+/* A score ranks the children of `best`, and an action's targets anywhere. */
+static inline bool node_is_scored(const Model *model, int index) {
+    const Node *node = &model->nodes[index];
+    return node->score && (node->targets >= 0 || model->nodes[node->parent].choose == CHOOSE_BEST);
+}
 
 /* Lowers one decision into `graph`, with the invariants and assumptions too. The record points
  * into itself, so it must not move. False when the graph's arena fails. */

@@ -1,0 +1,45 @@
+#include "runtime/errors.h"
+
+npcwhy_errors *errors_create(npcwhy_allocator allocator) {
+    npcwhy_errors *errors = arena_create_owner(allocator, sizeof *errors);
+    if (errors) {
+        errors->diagnostics.arena = &errors->arena;
+    }
+    return errors;
+}
+
+npcwhy_result errors_hand_over(npcwhy_errors *errors, npcwhy_result refusal, npcwhy_errors **out) {
+    Buffer text = buffer_make(errors->arena.allocator);
+    if (!errors->arena.failed) {
+        diagnostics_write(&errors->diagnostics, &text);
+        errors->text = buffer_take(&text, &errors->arena);
+    }
+    buffer_release(&text);
+    const bool refused = errors->diagnostics.count > 0 && !errors->arena.failed;
+    if (refused && out) {
+        *out = errors;
+    } else {
+        npcwhy_errors_free(errors);
+    }
+    return refused ? refusal : NPCWHY_NO_MEMORY;
+}
+
+int32_t npcwhy_errors_count(const npcwhy_errors *errors) {
+    return errors ? errors->diagnostics.kept : 0;
+}
+
+const npcwhy_error *npcwhy_errors_get(const npcwhy_errors *errors, int32_t index) {
+    return index >= 0 && index < npcwhy_errors_count(errors)
+               ? &errors->diagnostics.entries[index].error
+               : NULL;
+}
+
+const char *npcwhy_errors_text(const npcwhy_errors *errors) {
+    return errors ? errors->text : "";
+}
+
+void npcwhy_errors_free(npcwhy_errors *errors) {
+    if (errors) {
+        arena_release(&errors->arena);
+    }
+}

@@ -1,0 +1,113 @@
+/* The stages for targets: they go through a list of any length and keep the rows that can matter.
+ * Ties go by id, so the order of the list never shows. */
+#include "runtime/runtime.h"
+
+typedef struct {
+    double parts[COPIED_COUNT];
+} Entry;
+
+typedef struct {
+    npcwhy_world *world;
+    const Stage *stage;
+    Program loop;
+    const TargetList *list;
+} Search;
+
+static const Entry no_entry = {.parts[COPIED_TARGET] = NPCWHY_NONE};
+
+void shortlist_probe(npcwhy_world *world, const Scope *scope, int row, Program loop) {
+    const int field_count = scope->list->field_names.count;
+    const double *fields = world->lists[scope->list - world->model->model.inputs].fields;
+    world->frame[scope->row] = row;
+    for (int field = 0; field < field_count; field++) {
+        const double value = fields[(ptrdiff_t)row * field_count + field];
+        world->frame[scope->fields[field]] = input_admit(&scope->list->fields[field], value);
+    }
+    program_run(loop, world->frame);
+}
+
+static Entry look_at(const Search *search, int row) {
+    Entry entry;
+    shortlist_probe(search->world, search->stage->scope, row, search->loop);
+    for (int part = 0; part < COPIED_COUNT; part++) {
+        entry.parts[part] = search->world->frame[search->stage->reads[part]];
+    }
+    return entry;
+}
+
+/* Sound rows come first, then those that only a rule could pick. */
+static double tier_of(const Entry *entry) {
+    return entry->parts[COPIED_RUNNING] != 0
+               ? 0
+               : entry->parts[COPIED_ALLOWED] + entry->parts[COPIED_SOUND];
+}
+
+static double rank_of(const Entry *entry) {
+    return isfinite(entry->parts[COPIED_SCORE]) ? entry->parts[COPIED_SCORE] : -INFINITY;
+}
+
+static bool has_earlier_id(const Search *search, const Entry *entry, const Entry *other) {
+    const int row = (int)entry->parts[COPIED_TARGET];
+    const int other_row = (int)other->parts[COPIED_TARGET];
+    return other_row < 0 ||
+           (row >= 0 && strcmp(search->list->ids[row], search->list->ids[other_row]) < 0);
+}
+
+static bool is_better(const Search *search, const Entry *entry, const Entry *other) {
+    if (tier_of(entry) != tier_of(other)) {
+        return tier_of(entry) > tier_of(other);
+    }
+    if (rank_of(entry) != rank_of(other)) {
+        return tier_of(entry) > 0 && rank_of(entry) > rank_of(other);
+    }
+    return tier_of(entry) > 0 && has_earlier_id(search, entry, other);
+}
+
+static bool ties_with(const Entry *entry, const Entry *best) {
+    return tier_of(entry) > 0 && tier_of(entry) == tier_of(best) &&
+           number_equal(rank_of(entry), rank_of(best));
+}
+
+/* Scores that are equal within the tolerance need not be the same double. */
+static Entry first_of_tied(const Search *search, const Entry *best, Entry first) {
+    for (int row = 0; row < search->list->count; row++) {
+        const Entry entry = look_at(search, row);
+        if (row != (int)best->parts[COPIED_TARGET] && ties_with(&entry, best) &&
+            has_earlier_id(search, &entry, &first)) {
+            first = entry;
+        }
+    }
+    return first;
+}
+
+static void find_rivals(const Search *search, Entry *rivals) {
+    Entry best = no_entry, second = no_entry;
+    for (int row = 0; row < search->list->count; row++) {
+        const Entry entry = look_at(search, row);
+        if (is_better(search, &entry, &second)) {
+            const bool leads = is_better(search, &entry, &best);
+            second = leads ? best : entry;
+            best = leads ? entry : best;
+        }
+    }
+    if (ties_with(&second, &best)) {
+        second = first_of_tied(search, &best, second);
+    }
+    const bool in_order = has_earlier_id(search, &best, &second);
+    rivals[0] = in_order ? best : second;
+    rivals[1] = in_order ? second : best;
+}
+
+void shortlist_run(npcwhy_world *world, const Stage *stage, Program loop) {
+    const Search search = {world, stage, loop,
+                           &world->lists[world->model->model.nodes[stage->node].targets]};
+    Entry entries[RIVAL_COUNT];
+    if (stage->kind == STAGE_RIVAL_TARGETS) {
+        find_rivals(&search, entries);
+    } else {
+        const int row = (int)world->frame[stage->running_row];
+        entries[0] = row < 0 ? no_entry : look_at(&search, row);
+    }
+    const size_t count = stage->kind == STAGE_RIVAL_TARGETS ? RIVAL_COUNT : 1;
+    memcpy(&world->frame[stage->first_slot], entries, count * sizeof *entries);
+}

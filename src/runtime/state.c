@@ -1,0 +1,158 @@
+/* What one NPC remembers, and the clock that runs its timers on. */
+#include "runtime/runtime.h"
+
+#include "base/limits.h"
+
+static size_t state_size(const npcwhy_model *model) {
+    return sizeof(npcwhy_state) + (size_t)model->layout.count * sizeof(double) +
+           (size_t)model->model.machine_count * sizeof(TargetId);
+}
+
+static npcwhy_state *start(npcwhy_state *state, const npcwhy_model *model) {
+    if (state) {
+        state->model = model;
+        state->targets = (TargetId *)(state->values + model->layout.count);
+        npcwhy_state_reset(state);
+    }
+    return state;
+}
+
+npcwhy_state *npcwhy_state_create(const npcwhy_model *model) {
+    return start(memory_allocate(&model->arena.allocator, state_size(model)), model);
+}
+
+npcwhy_state *state_create_in(const npcwhy_model *model, Arena *arena) {
+    return start(arena_allocate(arena, 1, state_size(model)), model);
+}
+
+void npcwhy_state_free(npcwhy_state *state) {
+    if (state) {
+        memory_release(&state->model->arena.allocator, state);
+    }
+}
+
+void npcwhy_state_reset(npcwhy_state *state) {
+    const StateLayout *layout = &state->model->layout;
+    for (int index = 0; index < layout->count; index++) {
+        state->values[index] = layout->variables[index].initial;
+    }
+    memset(state->targets, 0, (size_t)state->model->model.machine_count * sizeof(TargetId));
+}
+
+npcwhy_result npcwhy_state_copy(npcwhy_state *destination, const npcwhy_state *source) {
+    if (destination->model != source->model) {
+        return NPCWHY_BAD_STATE;
+    }
+    memmove(destination->values, source->values, state_size(source->model) - sizeof *source);
+    return NPCWHY_OK;
+}
+
+static bool is_seconds(double seconds) {
+    return seconds >= 0 && seconds <= LIMIT_SECONDS;
+}
+
+void state_set_target(npcwhy_state *state, int machine, const char *id) {
+    memmove(state->targets[machine].text, id, strlen(id) + 1);
+}
+
+static void place(npcwhy_state *state, int index, int action, const char *target, double elapsed) {
+    const MachineLayout *machine = &state->model->layout.machines[index];
+    const int depth = action == NPCWHY_NONE ? 0 : state->model->model.nodes[action].depth;
+    state->values[machine->action] = action;
+    state->values[machine->status] = NPCWHY_RUNNING;
+    for (int level = 0; level < machine->depth; level++) {
+        state->values[machine->elapsed + level] = level < depth ? elapsed : 0;
+    }
+    state_set_target(state, index, target ? target : "");
+}
+
+npcwhy_result npcwhy_state_set_current(npcwhy_state *state, int32_t action, const char *target,
+                                       double elapsed) {
+    const Model *model = &state->model->model;
+    if (action == NPCWHY_NONE) {
+        for (int machine = 0; machine < model->machine_count; machine++) {
+            place(state, machine, NPCWHY_NONE, NULL, 0);
+        }
+        return NPCWHY_OK;
+    }
+    if (!is_handle(action, model->node_count) || !node_is_action(&model->nodes[action])) {
+        return NPCWHY_BAD_HANDLE;
+    }
+    const size_t length = target ? strnlen(target, NPCWHY_TARGET_ID_LIMIT + 1) : 0;
+    if (!is_seconds(elapsed) || length > NPCWHY_TARGET_ID_LIMIT ||
+        (length > 0) != (model->nodes[action].targets >= 0)) {
+        return NPCWHY_BAD_VALUE;
+    }
+    place(state, model->nodes[action].machine, action, target, number_round_seconds(elapsed));
+    return NPCWHY_OK;
+}
+
+npcwhy_result npcwhy_state_set_status(npcwhy_state *state, int32_t machine, npcwhy_status status) {
+    if (!is_handle(machine, state->model->model.machine_count)) {
+        return NPCWHY_BAD_HANDLE;
+    }
+    if (!is_handle((int32_t)status, NPCWHY_FAILED + 1)) {
+        return NPCWHY_BAD_VALUE;
+    }
+    if (status != NPCWHY_RUNNING && npcwhy_state_action(state, machine) == NPCWHY_NONE) {
+        return NPCWHY_BAD_STATE;
+    }
+    state->values[state->model->layout.machines[machine].status] = status;
+    return NPCWHY_OK;
+}
+
+npcwhy_result npcwhy_state_set_cooldown(npcwhy_state *state, int32_t node, double seconds) {
+    if (!is_handle(node, state->model->model.node_count) ||
+        !state->model->model.nodes[node].cooldown) {
+        return NPCWHY_BAD_HANDLE;
+    }
+    if (!is_seconds(seconds)) {
+        return NPCWHY_BAD_VALUE;
+    }
+    state->values[state->model->layout.nodes[node].cooldown] = number_round_seconds(seconds);
+    return NPCWHY_OK;
+}
+
+npcwhy_result npcwhy_state_set_cell(npcwhy_state *state, int32_t cell, double value) {
+    const Model *model = &state->model->model;
+    if (!is_handle(cell, model->cell_names.count)) {
+        return NPCWHY_BAD_HANDLE;
+    }
+    if (model->cells[cell].kind == CELL_LATCH ? value != 0 && value != 1 : !isfinite(value)) {
+        return NPCWHY_BAD_VALUE;
+    }
+    const int position = layout_cell(&state->model->layout, cell);
+    state->values[position] = value;
+    state->values[position + 1] = state->model->layout.variables[position + 1].initial;
+    return NPCWHY_OK;
+}
+
+int32_t npcwhy_state_action(const npcwhy_state *state, int32_t machine) {
+    return is_handle(machine, state->model->model.machine_count)
+               ? (int32_t)state->values[state->model->layout.machines[machine].action]
+               : NPCWHY_NONE;
+}
+
+/* A latch with no dwell pending holds -1, and a suspended state's timers stand still. */
+double state_variable_advance(StateKind kind, double value, double seconds) {
+    if (kind == STATE_COOLDOWN) {
+        return value > seconds ? number_round_seconds(value - seconds) : 0;
+    }
+    if ((kind != STATE_ELAPSED && kind != STATE_CELL_TIMER) || value < 0) {
+        return value;
+    }
+    return value + seconds < LIMIT_SECONDS ? number_round_seconds(value + seconds) : LIMIT_SECONDS;
+}
+
+npcwhy_result npcwhy_state_advance(npcwhy_state *state, double seconds) {
+    const StateLayout *layout = &state->model->layout;
+    if (!is_seconds(seconds)) {
+        return NPCWHY_BAD_VALUE;
+    }
+    seconds = number_round_seconds(seconds);
+    for (int index = 0; index < layout->count; index++) {
+        state->values[index] =
+            state_variable_advance(layout->variables[index].kind, state->values[index], seconds);
+    }
+    return NPCWHY_OK;
+}

@@ -1,0 +1,148 @@
+/* Setting a world's inputs. They live in its frame, where the programs read them. */
+#include "runtime/planner.h"
+
+#include "base/limits.h"
+
+static void store_input(npcwhy_world *world, int input, double value) {
+    double *slot = &world->frame[world->model->record.bindings.inputs[input]];
+    world->missing_count += (isnan(value) != 0) - (isnan(*slot) != 0);
+    world->decided = false;
+    *slot = value;
+}
+
+static bool fill(npcwhy_world *world) {
+    const Model *model = &world->model->model;
+    const Record *record = &world->model->record;
+    world->frame = frame_create(&world->model->graph, &world->arena);
+    world->lists = ARENA_NEW(&world->arena, TargetList, model->input_names.count);
+    world->planners = ARENA_NEW(&world->arena, Planner *, record->stage_count);
+    for (int index = 0; !world->arena.failed && index < record->stage_count; index++) {
+        if (record->stages[index].kind == STAGE_PLAN) {
+            world->planners[index] = planner_create(model, &record->stages[index], &world->arena);
+        }
+    }
+    if (world->arena.failed) {
+        return false;
+    }
+    for (int index = 0; index < model->input_names.count; index++) {
+        const Input *input = &model->inputs[index];
+        store_input(world, index, input->has_default ? input->default_value : NAN);
+    }
+    world->frame[record->bindings.event] = NPCWHY_NONE;
+    world->frame[record->bindings.proposal] = PROPOSAL_NONE;
+    return npcwhy_set_profile(world, NPCWHY_NONE) == NPCWHY_OK;
+}
+
+npcwhy_world *npcwhy_world_create(const npcwhy_model *model) {
+    npcwhy_world *world = arena_create_owner(model->arena.allocator, sizeof *world);
+    if (!world) {
+        return NULL;
+    }
+    world->model = model;
+    world->proposal_text = world->proposal_fault = buffer_make(model->arena.allocator);
+    if (!fill(world)) {
+        npcwhy_world_free(world);
+        return NULL;
+    }
+    return world;
+}
+
+void npcwhy_world_free(npcwhy_world *world) {
+    if (world) {
+        buffer_release(&world->proposal_text);
+        buffer_release(&world->proposal_fault);
+        arena_release(&world->arena);
+    }
+}
+
+npcwhy_result npcwhy_set_input(npcwhy_world *world, int32_t input, double value) {
+    const Model *model = &world->model->model;
+    if (!is_handle(input, model->input_names.count) || model->inputs[input].type == TYPE_LIST) {
+        return NPCWHY_BAD_HANDLE;
+    }
+    const double admitted = input_admit(&model->inputs[input], value);
+    store_input(world, input, admitted);
+    return isnan(admitted) ? NPCWHY_BAD_VALUE : NPCWHY_OK;
+}
+
+npcwhy_result npcwhy_set_inputs(npcwhy_world *world, const double *values) {
+    npcwhy_result result = NPCWHY_OK;
+    for (int input = 0; input < world->model->model.input_names.count; input++) {
+        if (npcwhy_set_input(world, input, values[input]) == NPCWHY_BAD_VALUE) {
+            result = NPCWHY_BAD_VALUE;
+        }
+    }
+    return result;
+}
+
+static bool are_valid_targets(const Input *list, TargetList targets) {
+    const int field_count = list->field_names.count;
+    if (targets.count < 0 || targets.count > LIMIT_TARGETS ||
+        (targets.count > 0 && (!targets.ids || (field_count > 0 && !targets.fields)))) {
+        return false;
+    }
+    const double *value = targets.fields;
+    for (int row = 0; row < targets.count; row++) {
+        const char *id = targets.ids[row];
+        if (!id || id[0] == '\0' ||
+            strnlen(id, NPCWHY_TARGET_ID_LIMIT + 1) > NPCWHY_TARGET_ID_LIMIT) {
+            return false;
+        }
+        for (int field = 0; field < field_count; field++) {
+            if (isnan(input_admit(&list->fields[field], *value++))) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+npcwhy_result npcwhy_set_targets(npcwhy_world *world, int32_t list, int32_t count,
+                                 const char *const *ids, const double *fields) {
+    const Model *model = &world->model->model;
+    if (!is_handle(list, model->input_names.count) || model->inputs[list].type != TYPE_LIST) {
+        return NPCWHY_BAD_HANDLE;
+    }
+    const TargetList targets = {count, ids, fields};
+    const bool valid = are_valid_targets(&model->inputs[list], targets);
+    world->lists[list] = valid ? targets : (TargetList){0};
+    store_input(world, list, valid ? (double)count : NAN);
+    return valid ? NPCWHY_OK : NPCWHY_BAD_VALUE;
+}
+
+npcwhy_result npcwhy_set_param(npcwhy_world *world, int32_t param, double value) {
+    if (!is_handle(param, world->model->model.param_names.count)) {
+        return NPCWHY_BAD_HANDLE;
+    }
+    if (!isfinite(value)) {
+        return NPCWHY_BAD_VALUE;
+    }
+    world->frame[world->model->record.bindings.params[param]] = value;
+    world->decided = false;
+    return NPCWHY_OK;
+}
+
+npcwhy_result npcwhy_set_profile(npcwhy_world *world, int32_t profile) {
+    const Model *model = &world->model->model;
+    if (profile != NPCWHY_NONE && !is_handle(profile, model->profile_names.count)) {
+        return NPCWHY_BAD_HANDLE;
+    }
+    for (int param = 0; param < model->param_names.count; param++) {
+        npcwhy_set_param(world, param, model->params[param].value);
+    }
+    for (int index = 0; profile != NPCWHY_NONE && index < model->profiles[profile].setting_count;
+         index++) {
+        const Setting *setting = &model->profiles[profile].settings[index];
+        npcwhy_set_param(world, setting->param, setting->value);
+    }
+    return NPCWHY_OK;
+}
+
+npcwhy_result npcwhy_set_event(npcwhy_world *world, int32_t event) {
+    if (event != NPCWHY_NONE && !is_handle(event, world->model->model.event_names.count)) {
+        return NPCWHY_BAD_HANDLE;
+    }
+    world->frame[world->model->record.bindings.event] = event;
+    world->decided = false;
+    return NPCWHY_OK;
+}

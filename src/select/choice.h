@@ -1,0 +1,70 @@
+/* How a chooser states its rule: a list of tiers, each "if this holds, then for this reason, the
+ * first of these options whose condition holds". The first tier that holds decides. */
+#ifndef SELECT_CHOICE_H
+#define SELECT_CHOICE_H
+
+#include "select/lowering.h"
+
+#include <float.h>
+
+typedef struct {
+    Option *option;
+    Value condition;
+} Offer;
+
+/* Its guard must imply one of its offers; with no offers, it selects nothing. */
+typedef struct {
+    Value guard, reason;
+    int first_offer, offer_count;
+    bool keeps;     /* every offer is of a running option */
+    bool takes_all; /* and not only the first */
+} Tier;
+
+typedef struct {
+    Lowering *lowering;
+    Graph *graph;
+    const Node *node;
+    NodeRecord *record;
+    Option **options; /* of all the children, in order */
+    int option_count;
+    Arena scratch;
+    Tier *tiers;
+    int tier_count;
+    Offer *offers;
+    int offer_count, pending_count;
+} Choice;
+
+/* Below every score, for an option that is out of the running. */
+static inline Value lowest_score(Graph *graph) {
+    return graph_constant(graph, -DBL_MAX);
+}
+
+void choice_offer(Choice *choice, Option *option, Value condition);
+/* Offers the child's favourite option, where the child is available. */
+void choice_offer_child(Choice *choice, int child, Value condition);
+
+/* Whether one of the offers since the last tier holds. */
+Value choice_any_offer(const Choice *choice);
+/* Each makes a tier of the offers since the last one. */
+void choice_decide(Choice *choice, Tier tier);
+void choice_decide_if_offered(Choice *choice, npcwhy_reason reason);
+/* The running candidate, if there is one. */
+void choice_keep_incumbent(Choice *choice, Value guard, Value reason);
+/* The fallback if the group has one, or else nothing. */
+void choice_fall_back(Choice *choice, Value guard, Value reason);
+
+Value choice_incumbent_is_held(const Choice *choice);
+
+/* Writes what the tiers come to into the records of the group and its options. */
+void choice_resolve(Choice *choice);
+
+/* The choosers, a file each. */
+void choose_by_rules(Choice *choice);
+void choose_best(Choice *choice);
+void choose_first(Choice *choice);
+void choose_sequence(Choice *choice);
+void choose_state(Choice *choice);
+void choose_plan(Choice *choice);
+void choose_all(Choice *choice);
+
+#endif

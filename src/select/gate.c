@@ -1,0 +1,58 @@
+/* Mandatory rules. The first that holds decides, and never falls through to the chooser. */
+#include "select/choice.h"
+
+static void force(Choice *choice, int child, Value condition, npcwhy_reason reason) {
+    Graph *graph = choice->graph;
+    NodeRecord *record = &choice->lowering->nodes[child];
+    for (int index = 0; index < record->option_count; index++) {
+        choice_offer(choice, &record->options[index], record->options[index].favourite);
+    }
+    const Value picks = graph_and(graph, condition, choice_any_offer(choice));
+    record->forced = graph_or(graph, record->forced, picks);
+    choice_decide(choice, (Tier){.guard = picks, .reason = reason_value(choice->lowering, reason)});
+}
+
+static Value can_run(const Choice *choice, int child) {
+    const NodeRecord *record = &choice->lowering->nodes[child];
+    Value allowed = VALUE_FALSE;
+    for (int index = 0; index < record->option_count; index++) {
+        allowed = graph_or(choice->graph, allowed, record->options[index].allowed);
+    }
+    return allowed;
+}
+
+void choose_by_rules(Choice *choice) {
+    Graph *graph = choice->graph;
+    NodeRecord *record = choice->record;
+    for (int index = 0; index < choice->node->rule_count; index++) {
+        const Rule *rule = &choice->node->rules[index];
+        const Value holds = lower_expression(choice->lowering, NULL, rule->when);
+        const Value decides = graph_unless(graph, holds, record->gated);
+        record->rules[index] = (RuleRecord){holds, decides};
+        record->gated = graph_or(graph, record->gated, holds);
+        force(choice, rule->action, decides, NPCWHY_REASON_RULE);
+        if (rule->otherwise >= 0 && rule->otherwise != choice->node->fallback) {
+            const Value blocked = graph_unless(graph, decides, can_run(choice, rule->action));
+            force(choice, rule->otherwise, blocked, NPCWHY_REASON_RULE_BLOCKED);
+        }
+    }
+    choice_fall_back(choice, record->gated,
+                     reason_value(choice->lowering, NPCWHY_REASON_RULE_BLOCKED));
+}
+
+/* Transitions are settled before any child has selected, so `do` is judged by `requires` alone. */
+Value gate_admits(Lowering *lowering, int child) {
+    const Node *nodes = lowering->model->nodes;
+    const Node *group = &nodes[nodes[child].parent];
+    Value admits = VALUE_TRUE;
+    for (int index = group->rule_count - 1; index >= 0; index--) {
+        const Rule *rule = &group->rules[index];
+        Value leads_here = rule->action == child ? VALUE_TRUE : VALUE_FALSE;
+        if (rule->action != child && rule->otherwise == child) {
+            leads_here = graph_not(lowering->graph, lower_entry_conditions(lowering, rule->action));
+        }
+        admits = graph_select(lowering->graph, lower_expression(lowering, NULL, rule->when),
+                              leads_here, admits);
+    }
+    return admits;
+}

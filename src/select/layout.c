@@ -1,0 +1,109 @@
+#include "select/layout.h"
+
+#include "base/limits.h"
+
+#include <limits.h>
+
+static int add(StateLayout *layout, Arena *arena, StateVariable variable) {
+    StateVariable *added = ARENA_PUSH(arena, layout->variables, layout->count);
+    if (added) {
+        *added = variable;
+    }
+    return layout->count - 1;
+}
+
+static StateVariable timer(StateKind kind, int owner, int depth) {
+    return (StateVariable){kind, owner, depth, .high = LIMIT_SECONDS};
+}
+
+static StateVariable whole(StateKind kind, int owner, int low, int high) {
+    return (StateVariable){kind, owner, .low = low, .high = high, .initial = low, .whole = true};
+}
+
+static void add_machine(StateLayout *layout, const Model *model, int index, Arena *arena) {
+    const Node *root = &model->nodes[ROOT];
+    MachineLayout *machine = &layout->machines[index];
+    machine->root = root->choose == CHOOSE_ALL ? root->children[index] : ROOT;
+    const int end = model->nodes[machine->root].end;
+    int last_row = -1;
+    for (int node = machine->root; node < end; node++) {
+        const int depth = model->nodes[node].depth;
+        machine->depth = depth > machine->depth ? depth : machine->depth;
+        last_row = model->nodes[node].targets >= 0 ? LIMIT_TARGETS - 1 : last_row;
+    }
+    machine->action = add(layout, arena, whole(STATE_ACTION, index, -1, end - 1));
+    machine->status = add(layout, arena, whole(STATE_STATUS, index, NPCWHY_RUNNING, NPCWHY_FAILED));
+    machine->target = add(layout, arena, whole(STATE_TARGET, index, -1, last_row));
+    machine->elapsed = layout->count;
+    for (int depth = 1; depth <= machine->depth; depth++) {
+        add(layout, arena, timer(STATE_ELAPSED, index, depth));
+    }
+}
+
+static StateVariable trace_value(const Cell *cell, int index) {
+    if (cell->set && cell->set->kind != EXPRESSION_NUMBER) {
+        return (StateVariable){STATE_CELL, index, .low = -INFINITY, .high = INFINITY};
+    }
+    const double peak = cell->set ? cell->set->number : 1;
+    return (StateVariable){STATE_CELL, index, .low = fmin(0, peak), .high = fmax(0, peak)};
+}
+
+static void add_cell(StateLayout *layout, const Cell *cell, int index, Arena *arena) {
+    const bool latch = cell->kind == CELL_LATCH;
+    StateVariable clock = timer(STATE_CELL_TIMER, index, 0);
+    clock.low = clock.initial = latch ? -1 : 0;
+    add(layout, arena, latch ? whole(STATE_CELL, index, 0, 1) : trace_value(cell, index));
+    add(layout, arena, clock);
+}
+
+static void find_stack_groups(StateLayout *layout, const Model *model) {
+    for (int index = 0; index < model->node_count; index++) {
+        layout->nodes[index] = (NodeLayout){-1, -1, -1};
+    }
+    for (int index = 0; index < model->transition_count; index++) {
+        const Transition *row = &model->transitions[index];
+        if (row->kind == TRANSITION_PUSH) {
+            layout->nodes[row->group].stack_group = row->group;
+        }
+    }
+    for (int index = ROOT + 1; index < model->node_count; index++) {
+        const int outer = layout->nodes[model->nodes[index].parent].stack_group;
+        if (outer >= 0) {
+            layout->nodes[index].stack_group = outer;
+        }
+    }
+}
+
+static void add_node(StateLayout *layout, const Node *node, int index, Arena *arena) {
+    NodeLayout *positions = &layout->nodes[index];
+    if (node->cooldown) {
+        positions->cooldown = add(layout, arena, timer(STATE_COOLDOWN, index, 0));
+    }
+    if (node_is_action(node) && positions->stack_group >= 0) {
+        positions->stack_rank = add(layout, arena, whole(STATE_STACK_RANK, index, 0, INT_MAX));
+        for (int depth = 1; depth <= node->depth; depth++) {
+            add(layout, arena, timer(STATE_SUSPENDED, index, depth));
+        }
+    }
+}
+
+bool layout_build(StateLayout *layout, const Model *model, Arena *arena) {
+    *layout = (StateLayout){0};
+    layout->machines = ARENA_NEW(arena, MachineLayout, model->machine_count);
+    layout->nodes = ARENA_NEW(arena, NodeLayout, model->node_count);
+    if (!layout->machines || !layout->nodes) {
+        return false;
+    }
+    for (int index = 0; index < model->machine_count; index++) {
+        add_machine(layout, model, index, arena);
+    }
+    layout->first_cell = layout->count;
+    for (int index = 0; index < model->cell_names.count; index++) {
+        add_cell(layout, &model->cells[index], index, arena);
+    }
+    find_stack_groups(layout, model);
+    for (int index = 0; index < model->node_count; index++) {
+        add_node(layout, &model->nodes[index], index, arena);
+    }
+    return !arena->failed;
+}

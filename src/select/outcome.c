@@ -1,0 +1,159 @@
+/* From the top down, once every group has selected: what is chosen and excluded, and what that
+ * means for each machine. */
+#include "select/lowering.h"
+
+/* A rule overrides the cooldown and the score of what it picks. */
+static void exclude(Graph *graph, Option *option, const NodeRecord *record, Value picked) {
+    const Value cooling = graph_unless(graph, record->cooling, record->forced);
+    const Value fit = graph_or(graph, option->sound, graph_and(graph, record->forced, picked));
+    option->excluded = graph_not(graph, graph_unless(graph, fit, cooling));
+}
+
+static Value lets_children_in(const Lowering *lowering, int group) {
+    Graph *graph = lowering->graph;
+    const NodeRecord *record = &lowering->nodes[group];
+    if (group == ROOT) {
+        return graph_not(graph, record->excluded);
+    }
+    const Value cooling = graph_unless(graph, record->cooling, record->forced);
+    return graph_and(graph, record->reached, graph_unless(graph, record->options->meets, cooling));
+}
+
+static void settle_node(Lowering *lowering, int index) {
+    Graph *graph = lowering->graph;
+    const int parent = lowering->model->nodes[index].parent;
+    NodeRecord *record = &lowering->nodes[index];
+    Value kept = VALUE_FALSE, picked_row = VALUE_NONE;
+    record->excluded = VALUE_TRUE;
+    for (int entry = 0; entry < record->option_count; entry++) {
+        Option *option = &record->options[entry];
+        exclude(graph, option, record, option->picked);
+        record->excluded = graph_and(graph, record->excluded, option->excluded);
+        record->picked = graph_or(graph, record->picked, option->picked);
+        kept = graph_or(graph, kept, graph_and(graph, option->picked, option->running));
+        picked_row = graph_select(graph, option->picked, option->target, picked_row);
+    }
+    if (record->probe.scope) {
+        record->probe.picked = graph_equal(graph, record->probe.target, picked_row);
+        exclude(graph, &record->probe, record, record->probe.picked);
+    }
+    record->reached = lets_children_in(lowering, parent);
+    record->eligible = graph_unless(graph, record->reached, record->excluded);
+    record->chosen = graph_and(graph, lowering->nodes[parent].chosen, record->picked);
+    record->continues = graph_and(graph, record->chosen, kept);
+    if (node_is_action(&lowering->model->nodes[index])) {
+        record->action = graph_constant(graph, index);
+        record->target = picked_row;
+    }
+}
+
+/* What happened to the current action or to a group above it. */
+typedef struct {
+    Value cut_short; /* it ended, though its status is running */
+    Value timed_out, lost, ineligible;
+} Fate;
+
+static Fate find_fate(const Lowering *lowering, const MachineLayout *machine) {
+    Graph *graph = lowering->graph;
+    Fate fate = {.ineligible = lowering->nodes[ROOT].excluded};
+    for (int index = machine->root; index < lowering->model->nodes[machine->root].end; index++) {
+        const Node *node = &lowering->model->nodes[index];
+        const NodeRecord *record = &lowering->nodes[index];
+        const Value completed = node->choose == CHOOSE_SEQUENCE ? record->finished : VALUE_FALSE;
+        fate.timed_out = graph_or(graph, fate.timed_out, record->timed_out);
+        fate.cut_short =
+            graph_or(graph, fate.cut_short, graph_or(graph, record->reentered, completed));
+        if (node->targets >= 0) {
+            fate.lost =
+                graph_or(graph, fate.lost, graph_unless(graph, record->current, record->active));
+        }
+        for (int entry = 0; entry < record->option_count; entry++) {
+            const Option *option = &record->options[entry];
+            fate.ineligible = graph_or(graph, fate.ineligible,
+                                       graph_and(graph, option->running, option->excluded));
+        }
+    }
+    fate.cut_short = graph_or(graph, fate.cut_short, fate.timed_out);
+    return fate;
+}
+
+static Value either(Graph *graph, Value condition, int when_true, Value when_false) {
+    return graph_select(graph, condition, graph_constant(graph, when_true), when_false);
+}
+
+static Value lower_release(const Lowering *lowering, const MachineLayout *machine, Fate fate) {
+    Graph *graph = lowering->graph;
+    const Value failed =
+        graph_or(graph, status_is(lowering, machine->root, NPCWHY_FAILED), fate.timed_out);
+    Value release = either(graph, fate.ineligible, NPCWHY_RELEASE_INELIGIBLE, VALUE_ZERO);
+    release = either(graph, fate.lost, NPCWHY_RELEASE_TARGET_LOST, release);
+    release = either(graph, failed, NPCWHY_RELEASE_FAILED, release);
+    release = either(graph, status_is(lowering, machine->root, NPCWHY_DONE), NPCWHY_RELEASE_DONE,
+                     release);
+    return either(graph, graph_is(graph, state_value(lowering, machine->action), -1),
+                  NPCWHY_RELEASE_NONE, release);
+}
+
+static Value lower_change(const Lowering *lowering, const MachineLayout *machine,
+                          const MachineRecord *outcome, Fate fate) {
+    Graph *graph = lowering->graph;
+    const Value before = state_value(lowering, machine->action);
+    const Value nothing = graph_is(graph, outcome->action, -1);
+    Value same = graph_equal(graph, outcome->action, before);
+    if (outcome->target != VALUE_NONE) {
+        same =
+            graph_and(graph, same,
+                      graph_equal(graph, outcome->target, state_value(lowering, machine->target)));
+    }
+    const Value goes_on =
+        graph_unless(graph, status_is(lowering, machine->root, NPCWHY_RUNNING), fate.cut_short);
+    const Value again = either(graph, goes_on, NPCWHY_CHANGE_CONTINUE,
+                               graph_constant(graph, NPCWHY_CHANGE_RESTART));
+    const Value moved =
+        either(graph, nothing, NPCWHY_CHANGE_STOP, graph_constant(graph, NPCWHY_CHANGE_SWITCH));
+    const Value fresh =
+        either(graph, nothing, NPCWHY_CHANGE_IDLE, graph_constant(graph, NPCWHY_CHANGE_START));
+    return graph_select(graph, graph_is(graph, before, -1), fresh,
+                        graph_select(graph, same, again, moved));
+}
+
+/* A machine under an `all` root that is not picked gives its own reason if it selected nothing. */
+static MachineRecord find_selection(const Lowering *lowering, int top) {
+    Graph *graph = lowering->graph;
+    const NodeRecord *root = &lowering->nodes[ROOT];
+    const NodeRecord *record = &lowering->nodes[top];
+    if (top == ROOT) {
+        return (MachineRecord){
+            .action = root->action, .target = root->target, .reason = root->action_reason};
+    }
+    const Value idle =
+        graph_select(graph, root->gated, root->reason, reason_value(lowering, NPCWHY_REASON_NONE));
+    Value reason = graph_select(graph, record->chosen, root->reason, idle);
+    if (!node_is_action(&lowering->model->nodes[top])) {
+        const Value own = graph_or(graph, record->chosen,
+                                   graph_not(graph, graph_or(graph, record->selects, root->gated)));
+        reason = graph_select(graph, own, record->action_reason, idle);
+    }
+    return (MachineRecord){
+        .action = graph_select(graph, record->chosen, record->action, VALUE_NONE),
+        .target = graph_select(graph, record->chosen, record->target, VALUE_NONE),
+        .reason = reason};
+}
+
+void lower_outcome(Lowering *lowering) {
+    NodeRecord *root = &lowering->nodes[ROOT];
+    root->reached = root->picked = VALUE_TRUE;
+    root->eligible = root->chosen = root->selects;
+    root->continues = graph_and(lowering->graph, root->selects, root->running);
+    for (int index = ROOT + 1; index < lowering->model->node_count; index++) {
+        settle_node(lowering, index);
+    }
+    for (int index = 0; index < lowering->model->machine_count; index++) {
+        const MachineLayout *machine = &lowering->layout->machines[index];
+        MachineRecord *outcome = &lowering->record->machines[index];
+        const Fate fate = find_fate(lowering, machine);
+        *outcome = find_selection(lowering, machine->root);
+        outcome->change = lower_change(lowering, machine, outcome, fate);
+        outcome->release = lower_release(lowering, machine, fate);
+    }
+}

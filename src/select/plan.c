@@ -1,0 +1,114 @@
+/* "choose": "plan". The search is a stage; this lowers what it asks of each imagined world. */
+#include "select/choice.h"
+
+typedef struct {
+    Scope scope;
+    int *facts;
+    int fact_count;
+} Future;
+
+/* A scope in which each input that an effect changes is a probe slot. NULL when the arena fails. */
+static Future *imagine(Choice *choice) {
+    const Model *model = choice->lowering->model;
+    Arena *arena = choice->graph->arena;
+    const Value *present = choice->lowering->record->bindings.inputs;
+    Future *future = ARENA_NEW(arena, Future, 1);
+    Value *inputs = ARENA_COPY(arena, Value, present, model->input_names.count);
+    if (!future || !inputs || !scope_start(&future->scope, choice->lowering)) {
+        return NULL;
+    }
+    future->scope.inputs = inputs;
+    for (int index = 0; index < choice->node->child_count; index++) {
+        const Node *step = &model->nodes[choice->node->children[index]];
+        for (int effect = 0; effect < step->effect_count; effect++) {
+            const int changed = step->effects[effect].input;
+            const Input *input = &model->inputs[changed];
+            int *fact = inputs[changed] == present[changed]
+                            ? ARENA_PUSH(arena, future->facts, future->fact_count)
+                            : NULL;
+            if (fact) {
+                *fact = changed;
+                inputs[changed] =
+                    graph_probe(choice->graph, input->minimum, input->maximum, input->whole);
+            }
+        }
+    }
+    return arena->failed ? NULL : future;
+}
+
+/* An effect cannot take an input out of its range. */
+static Value fact_after(Lowering *lowering, const Scope *scope, const Node *step, int fact) {
+    Graph *graph = lowering->graph;
+    const Input *input = &lowering->model->inputs[fact];
+    for (int index = 0; index < step->effect_count; index++) {
+        const Expression *value = step->effects[index].value;
+        if (step->effects[index].input != fact) {
+            continue;
+        }
+        if (value->kind == EXPRESSION_WORD) {
+            return graph_constant(graph, names_find(&input->words, span_of(value->name)));
+        }
+        const Value result = lower_expression(lowering, scope, value);
+        return graph_clamp(graph, result, graph_constant(graph, input->minimum),
+                           graph_constant(graph, input->maximum));
+    }
+    return scope->inputs[fact];
+}
+
+static void lower_step(Lowering *lowering, const Future *future, int child, Value *reads) {
+    const Node *step = &lowering->model->nodes[child];
+    const Scope *scope = &future->scope;
+    reads[STEP_CAN_START] = lowering->nodes[child].available;
+    reads[STEP_REQUIRES] = model_is_fallback(lowering->model, child)
+                               ? VALUE_FALSE
+                               : lower_conditions(lowering, scope, step->requirements);
+    reads[STEP_COST] = lower_or_default(lowering, scope, step->cost, VALUE_ONE);
+    for (int index = 0; index < future->fact_count; index++) {
+        reads[STEP_FACTS + index] = fact_after(lowering, scope, step, future->facts[index]);
+    }
+}
+
+static const Stage *add_search(Choice *choice, const Future *future) {
+    Lowering *lowering = choice->lowering;
+    const Node *node = choice->node;
+    const int group = (int)(node - lowering->model->nodes);
+    const int stride = STEP_FACTS + future->fact_count;
+    choice->record->plan_stage = lowering->record->stage_count;
+    Stage *stage = stage_add(lowering, STAGE_PLAN, group, 1 + node->child_count * stride);
+    if (!stage) {
+        return NULL;
+    }
+    stage->scope = &future->scope;
+    stage->facts = future->facts;
+    stage->fact_count = future->fact_count;
+    stage->running_row = VALUE_NONE;
+    stage->reads[0] = lower_conditions(lowering, stage->scope, node->goal);
+    for (int index = 0; index < node->child_count; index++) {
+        lower_step(lowering, future, node->children[index], &stage->reads[1 + index * stride]);
+    }
+    stage->first_slot = graph_slot(choice->graph, -1, node->end - 1, true);
+    graph_slot(choice->graph, NPCWHY_REASON_PLAN, NPCWHY_REASON_PLAN_CAPPED, true);
+    return choice->graph->arena->failed ? NULL : stage;
+}
+
+/* The fallback keeps the reason that there is no step, since those are different answers. */
+void choose_plan(Choice *choice) {
+    Graph *graph = choice->graph;
+    Lowering *lowering = choice->lowering;
+    const Future *future = imagine(choice);
+    const Stage *stage = future ? add_search(choice, future) : NULL;
+    if (!stage) {
+        return;
+    }
+    choice_fall_back(choice, lower_conditions(lowering, NULL, choice->node->goal),
+                     reason_value(lowering, NPCWHY_REASON_GOAL_MET));
+    for (int index = 0; index < choice->node->child_count; index++) {
+        const int child = choice->node->children[index];
+        choice_offer_child(choice, child, graph_is(graph, stage->first_slot, child));
+    }
+    choice_decide_if_offered(choice, NPCWHY_REASON_PLAN);
+    const Value capped = graph_is(graph, stage->first_slot + 1, NPCWHY_REASON_PLAN_CAPPED);
+    choice_fall_back(choice, VALUE_TRUE,
+                     graph_select(graph, capped, reason_value(lowering, NPCWHY_REASON_PLAN_CAPPED),
+                                  reason_value(lowering, NPCWHY_REASON_NO_PLAN)));
+}

@@ -1,0 +1,164 @@
+/* Which row of a state table fires. Nested tables compete as one: the deepest `from` wins, then
+ * the order of the file. The winner marks the nodes that it enters, and their groups follow. */
+#include "select/lowering.h"
+
+bool transition_leaves(const Model *model, int node) {
+    const int group = model->nodes[node].parent;
+    for (int index = 0; index < model->transition_count; index++) {
+        const Transition *row = &model->transitions[index];
+        for (int entry = 0; row->group == group && entry < row->from_count; entry++) {
+            if (model_contains(model, row->from[entry], node)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* A requirement of a target is left to the action's own options. */
+Value lower_entry_conditions(Lowering *lowering, int index) {
+    Graph *graph = lowering->graph;
+    const Node *node = &lowering->model->nodes[index];
+    Value open = node->targets < 0 ? VALUE_TRUE
+                                   : graph_less(graph, VALUE_ZERO,
+                                                lowering->record->bindings.inputs[node->targets]);
+    for (int entry = 0; entry < node->requirements.count; entry++) {
+        const Expression *requirement = node->requirements.items[entry];
+        if (!requirement->reads_target) {
+            open = graph_and(graph, open, lower_expression(lowering, NULL, requirement));
+        }
+    }
+    return open;
+}
+
+static Value can_start(Lowering *lowering, int index) {
+    Graph *graph = lowering->graph;
+    const Node *node = &lowering->model->nodes[index];
+    const Value current = lowering->nodes[index].current;
+    Value open = lower_entry_conditions(lowering, index);
+    if (node->cooldown) {
+        const Value left =
+            graph_select(graph, current, lower_expression(lowering, NULL, node->cooldown),
+                         state_value(lowering, lowering->layout->nodes[index].cooldown));
+        open = graph_unless(graph, open, graph_less(graph, VALUE_ZERO, left));
+    }
+    if (node_is_action(node) && !model_is_fallback(lowering->model, index)) {
+        open = graph_unless(graph, open,
+                            graph_and(graph, current, status_is(lowering, index, NPCWHY_FAILED)));
+    }
+    return open;
+}
+
+static Value can_enter(Lowering *lowering, const Transition *row) {
+    Graph *graph = lowering->graph;
+    if (row->kind == TRANSITION_POP) {
+        return stack_can_pop(lowering, row);
+    }
+    Value open = row->kind == TRANSITION_PUSH ? stack_can_push(lowering, row) : VALUE_TRUE;
+    for (int node = row->to; node != row->group; node = lowering->model->nodes[node].parent) {
+        const Value passed_through = node == row->to ? VALUE_FALSE : lowering->nodes[node].current;
+        open = graph_and(graph, open, graph_or(graph, passed_through, can_start(lowering, node)));
+        open = graph_and(graph, open, gate_admits(lowering, node));
+    }
+    return open;
+}
+
+/* An accepted intent is an event too, and so is the end of the current action. */
+static Value event_happens(Lowering *lowering, const Transition *row) {
+    Graph *graph = lowering->graph;
+    const Record *record = lowering->record;
+    const char *name = lowering->model->event_names.names[row->event];
+    const int intent = names_find(&lowering->model->intent_names, span_of(name));
+    Value happens = graph_is(graph, record->bindings.event, row->event);
+    if (intent >= 0) {
+        happens = graph_or(graph, happens,
+                           graph_and(graph, record->intent_accepted,
+                                     graph_is(graph, record->bindings.proposal, intent)));
+    }
+    if (name_is(name, "done") || name_is(name, "failed")) {
+        const npcwhy_status status = name_is(name, "done") ? NPCWHY_DONE : NPCWHY_FAILED;
+        happens = graph_or(graph, happens, status_is(lowering, row->group, status));
+    }
+    return happens;
+}
+
+typedef struct {
+    int region;  /* the outermost group */
+    Value taken; /* a row that comes before has fired */
+} Contest;
+
+/* From "*", `after` counts the time in the group's current child. */
+static void enter_row(Lowering *lowering, Contest *contest, int index, int from) {
+    Graph *graph = lowering->graph;
+    const Transition *row = &lowering->model->transitions[index];
+    TransitionRecord *record = &lowering->record->transitions[index];
+    const Value has_action = graph_less_equal(
+        graph, VALUE_ZERO, state_value(lowering, machine_of(lowering, from)->action));
+    const Value is_here = from == ROOT ? has_action : lowering->nodes[from].current;
+    const Value in_state = graph_and(graph, lowering->nodes[contest->region].running, is_here);
+    Value triggered =
+        graph_and(graph, in_state, lower_or_default(lowering, NULL, row->when, VALUE_TRUE));
+    if (row->event >= 0) {
+        triggered = graph_and(graph, triggered, event_happens(lowering, row));
+    }
+    if (row->after) {
+        const Value elapsed = lowering->nodes[from == row->group ? from + 1 : from].elapsed;
+        triggered = graph_and(
+            graph, triggered,
+            graph_less_equal(graph, lower_expression(lowering, NULL, row->after), elapsed));
+    }
+    const Value applies = graph_and(graph, triggered, can_enter(lowering, row));
+    record->in_state = graph_or(graph, record->in_state, in_state);
+    record->triggered = graph_or(graph, record->triggered, triggered);
+    record->applies = graph_or(graph, record->applies, applies);
+    record->fires = graph_or(graph, record->fires, graph_unless(graph, applies, contest->taken));
+    contest->taken = graph_or(graph, contest->taken, applies);
+}
+
+static void enter_rows_at_depth(Lowering *lowering, Contest *contest, int depth) {
+    const Model *model = lowering->model;
+    for (int index = 0; index < model->transition_count; index++) {
+        const Transition *row = &model->transitions[index];
+        for (int entry = 0;
+             model_contains(model, contest->region, row->group) && entry < row->from_count;
+             entry++) {
+            if (model->nodes[row->from[entry]].depth == depth) {
+                enter_row(lowering, contest, index, row->from[entry]);
+            }
+        }
+    }
+}
+
+void transition_direct(Lowering *lowering, int group, int destination, Value fires) {
+    Graph *graph = lowering->graph;
+    NodeRecord *record = &lowering->nodes[destination];
+    record->reentered =
+        graph_or(graph, record->reentered, graph_and(graph, fires, record->current));
+    for (int node = destination; node != group; node = lowering->model->nodes[node].parent) {
+        record = &lowering->nodes[node];
+        const Value enters =
+            node == destination ? fires : graph_unless(graph, fires, record->current);
+        record->directed = graph_or(graph, record->directed, enters);
+    }
+}
+
+void lower_transitions(Lowering *lowering, int group) {
+    const Model *model = lowering->model;
+    Contest contest = {group, VALUE_FALSE};
+    for (int depth = machine_of(lowering, group)->depth; depth >= model->nodes[group].depth;
+         depth--) {
+        enter_rows_at_depth(lowering, &contest, depth);
+    }
+    for (int index = 0; index < model->transition_count; index++) {
+        const Transition *row = &model->transitions[index];
+        const Value fires = lowering->record->transitions[index].fires;
+        if (!model_contains(model, group, row->group)) {
+            continue;
+        }
+        if (row->kind == TRANSITION_POP) {
+            stack_pop(lowering, row, fires);
+        } else {
+            transition_direct(lowering, row->group, row->to, fires);
+        }
+    }
+}
