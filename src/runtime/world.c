@@ -29,8 +29,9 @@ static bool fill(npcwhy_world *world) {
         store_input(world, index, input->has_default ? input->default_value : NAN);
     }
     world->frame[record->bindings.event] = NPCWHY_NONE;
-    world->frame[record->bindings.proposal] = PROPOSAL_NONE;
-    return npcwhy_set_profile(world, NPCWHY_NONE) == NPCWHY_OK;
+
+    npcwhy_set_profile(world, NPCWHY_NONE);
+    return npcwhy_set_intent(world, NULL, 0) == NPCWHY_OK;
 }
 
 npcwhy_world *npcwhy_world_create(const npcwhy_model *model) {
