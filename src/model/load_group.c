@@ -121,17 +121,15 @@ static void check_score(Loader *loader, int child) {
     }
 }
 
-/* An action takes none of a group's keys, and the machines of `all` have no one choice to gate. */
-static bool refuse_keys(Loader *loader, int number, Key first, Key last, const char *cause) {
-    for (Key key = first; key <= last; key++) {
-        const Json *member = loader->sources[number].members[key];
-        if (member) {
-            report(loader->diagnostics, json_key_place(member), "\"%s\" cannot have \"%s\": %s",
-                   loader->model->nodes[number].name, model_keys[key], cause);
-            return true;
+static void refuse_group_keys(Loader *loader, const Node *action, const NodeSource *source) {
+    for (Key key = KEY_CHOOSE; key <= KEY_MAX_NODES; key++) {
+        if (source->members[key]) {
+            report(loader->diagnostics, json_key_place(source->members[key]),
+                   "\"%s\" cannot have \"%s\": it has no \"actions\", so it is not a group",
+                   action->name, model_keys[key]);
+            return;
         }
     }
-    return false;
 }
 
 void load_group(Loader *loader, int number) {
@@ -140,14 +138,8 @@ void load_group(Loader *loader, int number) {
     const Json *const *members = source->members;
     if (node_is_action(node)) {
         if (number != ROOT && !source->has_unknown_key) {
-            refuse_keys(loader, number, KEY_CHOOSE, KEY_MAX_NODES,
-                        "it has no \"actions\", so it is not a group");
+            refuse_group_keys(loader, node, source);
         }
-        return;
-    }
-    if (node->choose == CHOOSE_ALL &&
-        refuse_keys(loader, number, KEY_RULES, KEY_FALLBACK,
-                    "it runs all of its children; move that into one of them")) {
         return;
     }
     bool judge_scores = read_rules(loader, number, members[KEY_RULES]);
