@@ -149,23 +149,18 @@ const Json *json_parse(const Source *source, JsonDialect dialect, Arena *arena,
     return arena->failed ? NULL : root;
 }
 
-Place json_text_place(const Json *string, size_t index) {
-    Place place = json_place(string);
-    if (string->kind != JSON_STRING || !place.source || place.offset >= place.source->text.length ||
-        place.source->text.start[place.offset] != '"') {
-        return place;
-    }
-    const char *raw = place.source->text.start;
-    place.offset++;
-    for (size_t decoded = 0; decoded < index;) {
-        const bool escaped = raw[place.offset] == '\\';
-        if (escaped && raw[place.offset + 1] == 'u') {
-            const size_t bytes = text_character_length(span_of(string->text + decoded));
+Place json_text_advance(Place place, Span decoded) {
+    const char *written = place.source->text.start;
+    for (size_t index = 0; index < decoded.length;) {
+        const bool escaped = written[place.offset] == '\\';
+        if (escaped && written[place.offset + 1] == 'u') {
+            const size_t bytes =
+                text_character_length((Span){decoded.start + index, decoded.length - index});
             place.offset += bytes == 4 ? 12 : 6;
-            decoded += bytes;
+            index += bytes > 0 ? bytes : 1;
         } else {
             place.offset += escaped ? 2 : 1;
-            decoded++;
+            index++;
         }
     }
     return place;

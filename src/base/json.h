@@ -50,7 +50,7 @@ static inline Place json_key_place(const Json *json) {
     return (Place){json->source, json->key ? json->key_offset : json->offset};
 }
 
-/* The place of byte `index` of a string's text, allowing for escapes before it. */
-Place json_text_place(const Json *string, size_t index);
+/* From a place inside a string, the place after `decoded`, the text that starts there. */
+Place json_text_advance(Place place, Span decoded);
 
 #endif

@@ -104,10 +104,9 @@ static void begin_token(Lexer *lexer) {
     lexer->previous_end = lexer->rest.start;
     const Span rest = span_trim(lexer->rest);
     lexer->rest = rest.length > 0 ? rest : (Span){lexer->rest.start, 0};
-    const size_t index = (size_t)(lexer->rest.start - lexer->string->text);
-    const Place place = lexer->has_escapes
-                            ? json_text_place(lexer->string, index)
-                            : (Place){lexer->string->source, lexer->string->offset + 1 + index};
+    const char *previous = lexer->token.text.start;
+    const Place place = json_text_advance(lexer->token.place,
+                                          (Span){previous, (size_t)(lexer->rest.start - previous)});
     lexer->token = (Token){.text = {lexer->rest.start, 0}, .place = place};
 }
 
@@ -238,11 +237,9 @@ void lexer_advance_to_name(Lexer *lexer) {
 }
 
 void lexer_start(Lexer *lexer, const Json *string, Diagnostics *diagnostics) {
-    const Span text = span_of(string->text);
-    const char *written = string->source->text.start + string->offset + 1;
-    *lexer = (Lexer){.string = string,
-                     .rest = text,
-                     .has_escapes = memchr(written, '\\', text.length) != NULL,
-                     .diagnostics = diagnostics};
+    const Place after_quote = {string->source, string->offset + 1};
+    *lexer = (Lexer){.rest = span_of(string->text),
+                     .diagnostics = diagnostics,
+                     .token = {.text = {string->text, 0}, .place = after_quote}};
     lexer_advance(lexer);
 }

@@ -29,9 +29,7 @@ typedef struct {
 } Token;
 
 typedef struct {
-    const Json *string;
     Span rest;
-    bool has_escapes;
     Diagnostics *diagnostics;
     Token token;
     const char *previous_end; /* of the token before */

@@ -119,7 +119,7 @@ static void read_target(const Reader *reader, const Node *action, const char *su
         report(diagnostics, place, "a target's id is longer than the limit of %d bytes",
                NPCWHY_TARGET_ID_LIMIT);
     } else {
-        memcpy(reader->state->targets[action->machine].text, id, strlen(id) + 1);
+        state_set_target(reader->state, action->machine, id);
     }
 }
 

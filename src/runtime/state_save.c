@@ -1,0 +1,78 @@
+/* A state in a saved game. */
+#include "base/json_read.h"
+#include "runtime/errors.h"
+#include "runtime/state_json.h"
+
+enum { SAVED_FORMAT = 1 };
+
+enum { KEY_FORMAT, KEY_CURRENT, KEY_MEMORY, KEY_COOLDOWNS, KEY_TIMERS, KEY_STACK, KEY_COUNT };
+
+static const char *const keys[KEY_COUNT] = {"format",    "current", "memory",
+                                            "cooldowns", "timers",  "stack"};
+
+npcwhy_result npcwhy_state_save(const npcwhy_state *state, char *json, size_t capacity,
+                                size_t *length) {
+    Buffer text = buffer_make(state->model->arena.allocator);
+    JsonWriter writer = {.output = &text};
+    json_begin_object(&writer, NULL);
+    json_write_exact(&writer, keys[KEY_FORMAT], SAVED_FORMAT);
+    state_write_json(state, &writer);
+    json_end_object(&writer);
+    const bool failed = text.failed;
+    const size_t whole = failed ? 0 : text.length;
+    if (json && capacity > 0) {
+        const size_t kept = whole < capacity ? whole : capacity - 1;
+        memcpy(json, buffer_string(&text), kept);
+        json[kept] = '\0';
+    }
+    if (length) {
+        *length = whole;
+    }
+    buffer_release(&text);
+    return failed ? NPCWHY_NO_MEMORY : NPCWHY_OK;
+}
+
+/* A later format may have other keys, so this comes before any is looked at. */
+static bool has_known_format(const Json *json, Diagnostics *diagnostics) {
+    const Json *member = json_member(json, keys[KEY_FORMAT]);
+    double format = SAVED_FORMAT;
+    if (json_read_number(member, &format, diagnostics) && format != SAVED_FORMAT) {
+        report(diagnostics, json_place(member),
+               "this state was saved in format %s, and this version of npcwhy reads format %d",
+               number_shortest(format).text, SAVED_FORMAT);
+    }
+    return format == SAVED_FORMAT;
+}
+
+static void read_saved(npcwhy_state *state, const Source *source, Diagnostics *diagnostics) {
+    const Json *json = json_parse(source, JSON_LENIENT, diagnostics->arena, diagnostics);
+    const Json *members[KEY_COUNT];
+    if (has_known_format(json, diagnostics) &&
+        json_read_members(json, keys, KEY_COUNT, members, diagnostics)) {
+        const StateJson parts = {members[KEY_CURRENT], members[KEY_MEMORY], members[KEY_COOLDOWNS],
+                                 members[KEY_TIMERS], members[KEY_STACK]};
+        state_read_json(state, &parts, diagnostics);
+    }
+}
+
+npcwhy_result npcwhy_state_restore(npcwhy_state *state, const char *json, size_t length,
+                                   npcwhy_errors **errors) {
+    if (errors) {
+        *errors = NULL;
+    }
+    npcwhy_errors *found = errors_create(state->model->arena.allocator);
+    if (!found) {
+        return NPCWHY_NO_MEMORY;
+    }
+    const Source source = {"state", {json ? json : "", json ? length : 0}};
+    npcwhy_state *restored = state_create_in(state->model, &found->arena);
+    if (restored) {
+        read_saved(restored, &source, &found->diagnostics);
+    }
+    if (!restored || found->arena.failed || found->diagnostics.count > 0) {
+        return errors_hand_over(found, NPCWHY_BAD_STATE, errors);
+    }
+    npcwhy_state_copy(state, restored);
+    npcwhy_errors_free(found);
+    return NPCWHY_OK;
+}
