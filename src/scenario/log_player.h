@@ -1,0 +1,52 @@
+/* Turns the rows of a log into snapshots of one model. Each NPC's state follows the actions that
+ * the log gives, whatever the model would have chosen. Several players may share a reader:
+ *
+ *     while (log_read(reader, diagnostics)) {
+ *         const LogEntry *entry = log_player_enter(player, diagnostics);
+ *         if (entry->sound) { look at entry->snapshot, entry->logged and entry->decisions }
+ *         log_player_leave(player);
+ *     }
+ */
+#ifndef SCENARIO_LOG_PLAYER_H
+#define SCENARIO_LOG_PLAYER_H
+
+#include "scenario/case_file.h"
+#include "scenario/choice.h"
+#include "scenario/log_reader.h"
+
+/* Valid until log_player_leave. */
+typedef struct {
+    bool sound;  /* false after reporting a bad row */
+    bool placed; /* even if it is not sound, the next three are known */
+    int npc;     /* numbered from 0 as they first appear */
+    int64_t time;   /* in microseconds */
+    Choice *logged; /* what the game chose, for each machine */
+    Case snapshot;  /* what the game decided on; it has no name */
+    npcwhy_world *world;        /* the player's own, with the snapshot applied and decided */
+    npcwhy_decision *decisions; /* the model's, for each machine */
+} LogEntry;
+
+typedef struct LogPlayer LogPlayer;
+
+/* Of the overrides it takes the profile and the assignments, which outrank the log's columns.
+ * A number up to `slack`, or one 32-bit rounding, outside its range is moved into it.
+ * NULL after reporting faults in the overrides or in a CSV log's header. */
+LogPlayer *log_player_create(LogReader *reader, const npcwhy_model *model,
+                             const Overrides *overrides, double slack, Diagnostics *diagnostics);
+void log_player_free(LogPlayer *player);
+
+/* Reads the reader's current row, and decides on it. */
+LogEntry *log_player_enter(LogPlayer *player, Diagnostics *diagnostics);
+/* Moves the NPC's state on from the decision that the entry's world last made. */
+void log_player_leave(LogPlayer *player);
+
+/* True if the decision that the entry's world last made is the one in the log. */
+bool log_entry_agrees(const LogEntry *entry);
+/* The snapshot, to outlive the row. */
+Case log_entry_keep(const LogEntry *entry, Arena *arena);
+
+const Names *log_player_npcs(const LogPlayer *player);
+/* The first few of the columns that meant nothing to the model. */
+const Names *log_player_ignored(const LogPlayer *player);
+
+#endif

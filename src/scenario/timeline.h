@@ -1,0 +1,48 @@
+/* A case's `steps`: decisions at given times, with the state carried from each to the next. */
+#ifndef SCENARIO_TIMELINE_H
+#define SCENARIO_TIMELINE_H
+
+#include "scenario/case.h"
+
+typedef struct {
+    double at;
+    const char *name; /* or NULL */
+    Place place;
+    const Json *changes;     /* to the world, or NULL */
+    npcwhy_status *statuses; /* for each machine, or NULL */
+    int event;               /* or -1 */
+    const char *intent;      /* or NULL */
+    const Expect *expect;    /* or NULL */
+} Step;
+
+/* The case's own state is that at time 0, and its event and intent belong to the first step. */
+typedef struct {
+    const Case *subject;
+    Step *steps;
+    int count;
+} Timeline;
+
+/* False after reporting. It borrows `subject`, which must have `steps`. */
+bool timeline_read(Timeline *timeline, const Case *subject, Arena *arena, Diagnostics *diagnostics);
+
+typedef struct {
+    const Timeline *timeline;
+    npcwhy_world *world;
+    Arena *arena;
+    const Step *step;
+    /* The step's decision as a snapshot, with the step's `expect`. The next step changes it in
+     * place, so case_copy what must last. */
+    Case now;
+} TimelineWalk;
+
+/* for (TimelineWalk walk = timeline_walk(...); timeline_next(&walk);) { look at walk.now } */
+TimelineWalk timeline_walk(const Timeline *timeline, npcwhy_world *world, Arena *arena);
+/* Makes the decision of the step that it leaves, and applies the next step to the world. The
+ * caller may use the world as it likes in between. False after the last step. */
+bool timeline_next(TimelineWalk *walk);
+
+static inline bool timeline_is_last(const Timeline *timeline, const Step *step) {
+    return step == &timeline->steps[timeline->count - 1];
+}
+
+#endif
