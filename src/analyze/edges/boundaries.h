@@ -1,0 +1,32 @@
+/* The boundary table: a case on each side of every comparison that can decide an outcome. */
+#ifndef ANALYZE_EDGES_BOUNDARIES_H
+#define ANALYZE_EDGES_BOUNDARIES_H
+
+#include "scenario/case.h"
+#include "scenario/progress.h"
+
+typedef struct {
+    Case snapshot; /* named in words, and expecting what it decides */
+    int boundary;  /* the rows of one boundary share this number, and follow one another */
+    /* What code with no tolerance chooses instead, or NULL where it agrees. */
+    const char *in_float, *in_double;
+    int state, event; /* of a cell of a state table; otherwise -1 */
+    bool stays;       /* such a cell's state carries on */
+} BoundaryRow;
+
+typedef struct {
+    const char *name, *why;
+} Unreached;
+
+typedef struct {
+    Case usual; /* the world that every row departs from as little as it can */
+    BoundaryRow *rows;
+    int row_count;
+    Unreached *unreached;
+    int unreached_count;
+} Boundaries;
+
+/* For the model and the params of `base`. `progress` may be NULL. */
+Boundaries boundaries_find(const Case *base, const Progress *progress, Arena *arena);
+
+#endif
