@@ -54,6 +54,7 @@ typedef struct {
 } Command;
 
 struct Invocation {
+    const char *program; /* as it was typed */
     const Command *command;
     const char **operands;
     int operand_count;

@@ -18,6 +18,8 @@ bool is_case_path(const char *path);
 void walk_folder(Paths *found, const char *folder, bool (*wanted)(const char *path),
                  bool follows_links, Arena *arena, Diagnostics *diagnostics);
 
+/* For the top of a project, its `cases`; any other folder as it is. */
+const char *case_folder_of(const char *path, Arena *arena);
 /* The case files that `paths` name or hold, each once. With no paths, those in `cases`. */
 Paths find_case_files(const char *const *paths, int count, Arena *arena, Diagnostics *diagnostics);
 

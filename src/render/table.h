@@ -15,7 +15,7 @@ typedef struct {
     Arena *arena;
     int column_count;
     TableCell *cells; /* row after row, from the headings */
-    int cell_count;
+    int cell_count, capacity;
     bool *right_aligned; /* for each column */
     bool wraps;          /* text only: folds the last column to keep within 100 columns */
     bool headless;       /* text only: leaves out the headings */

@@ -41,6 +41,8 @@ Case case_blank(const npcwhy_model *model, Arena *arena);
 Case case_copy(const Case *subject, Arena *arena);
 /* Gives a list `count` rows, with the ids and fields left for the caller to fill. */
 CaseList *case_resize_list(Case *subject, int input, int count, Arena *arena);
+/* Gives a list storage that no other case shares. */
+void case_own_list(Case *subject, int input, Arena *arena);
 /* Resets every param, then applies the profile unless it is -1. */
 void case_set_profile(Case *subject, int profile);
 

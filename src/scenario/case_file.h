@@ -12,6 +12,7 @@ typedef struct {
     const char *current;      /* `repair`, `attack:orc`, `nothing`, or a comma-separated list */
     const char **assignments; /* NAME=VALUE */
     int assignment_count;
+    const char *only; /* the name of the one case to read */
 } Overrides;
 
 typedef struct {

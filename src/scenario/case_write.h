@@ -16,5 +16,8 @@ void cases_write_json(const Case *cases, int count, const char *model_path, Buff
 void case_write_world(const Case *subject, JsonWriter *writer, const char *key);
 /* A tree that was read, written out again. */
 void json_write_tree(const Json *json, JsonWriter *writer, const char *key);
+const char *json_tree_text(const Json *json, Arena *arena);
+/* What a JsonWriter wrote, as a tree. It releases the buffer. */
+const Json *json_from_buffer(Buffer *text, Arena *arena);
 
 #endif

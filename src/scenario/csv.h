@@ -25,7 +25,7 @@ CsvReader *csv_open(LineReader *lines);
 void csv_close(CsvReader *reader);
 
 /* Call it first. It skips to the first row that has a known column, which settles the separator.
- * NULL if there is none near the top. */
+ * NULL if there is none near the top. Check its `fault`, as any row's. */
 const CsvRow *csv_read_header(CsvReader *reader, CsvKnowsColumn *knows, const void *context);
 /* The next row that is not empty, or NULL at the end. Reading may go on after a row's fault. */
 const CsvRow *csv_read_row(CsvReader *reader);

@@ -4,12 +4,7 @@
 
 #include "explain/explanation.h"
 #include "scenario/case.h"
-
-/* An action, or any action of a group. With no target, any target matches. */
-typedef struct {
-    int node;           /* -1 is nothing */
-    const char *target; /* an id, or NULL */
-} Choice;
+#include "scenario/choice.h"
 
 typedef struct {
     bool given;
@@ -21,6 +16,9 @@ typedef struct {
     Choice choice;
     double score;
 } ExpectedScore;
+
+/* For `intent`, beside the verdicts: any of those that reject. */
+enum { EXPECT_REJECTED = NPCWHY_INTENT_NOT_ALLOWED + 1 };
 
 /* A number that is not given is -1. */
 struct Expect {
@@ -47,6 +45,8 @@ typedef struct {
 
 void failures_add(Failures *failures, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* It expects nothing of the decision. */
+Expect *expect_make(Arena *arena);
 /* NULL for NULL, and after reporting. Only a simulation takes maxSwitches, never and visits. */
 const Expect *expect_read(const Json *json, const npcwhy_model *model, bool simulated, Arena *arena,
                           Diagnostics *diagnostics);
@@ -59,10 +59,7 @@ Expect *expect_decision(const Case *subject, npcwhy_world *world, Arena *arena);
 void expect_check(const Expect *expect, const Explanation *explanation, const char *context,
                   Failures *failures);
 
-/* Reads `repair`, `attack:orc` or `nothing`. False after reporting. */
-bool choice_read(const Model *model, Span name, Place place, Choice *choice, Arena *arena,
-                 Diagnostics *diagnostics);
-bool choice_matches(const Model *model, Choice choice, int action, const char *target);
-const char *choice_name(const Model *model, Choice choice, Arena *arena);
+/* As an object, without what only a simulation takes. */
+void expect_write_json(const Expect *expect, const Model *model, JsonWriter *json, const char *key);
 
 #endif

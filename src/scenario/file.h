@@ -20,12 +20,14 @@ void report_file_error(Diagnostics *diagnostics, const char *path, const char *v
  * written in place. */
 typedef struct {
     const char *path;
-    char *destination, *temporary;
+    Arena arena;
+    const char *destination, *temporary;
     int descriptor;
     int error; /* the first errno */
 } FileWriter;
 
 FileWriter file_writer_open(const char *path);
+FileWriter file_writer_standard_output(void);
 void file_writer_append(FileWriter *writer, Span bytes);
 bool file_writer_commit(FileWriter *writer, Diagnostics *diagnostics);
 void file_writer_abandon(FileWriter *writer);

@@ -11,8 +11,7 @@ typedef struct {
     Arena arena;
     Names paths; /* as written and as resolved */
     LoadedModel **by_path;
-    const npcwhy_model **models; /* those that loaded, in the order of first use */
-    npcwhy_world **worlds;
+    LoadedModel **loaded;
     int count;
 } Models;
 
@@ -21,8 +20,10 @@ void models_release(Models *models);
 
 /* NULL after reporting. A broken model's own errors are reported the first time only. */
 const npcwhy_model *models_load(Models *models, const char *path, Diagnostics *diagnostics);
+/* `path` itself, or the model.json in it if it is a folder. */
+const char *models_file_of(const char *path, Arena *arena);
 /* The nearest model.json in `folder` or above it, or NULL. */
-const char *models_find_nearest(const char *folder, Arena *arena);
+const char *models_find_nearest(const Models *models, const char *folder, Arena *arena);
 
 /* One world for each model, shared by all callers: apply a case to it before deciding. */
 npcwhy_world *models_world(Models *models, const npcwhy_model *model);

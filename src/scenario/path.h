@@ -18,8 +18,12 @@ const char *path_without_extension(Arena *arena, const char *path);
 
 /* From the root, with no "." or "..". Links in the part that exists are resolved. */
 const char *path_resolve(Arena *arena, const char *path);
+/* The same, but the links that `path` names stay as they are. */
+const char *path_absolute(Arena *arena, const char *path);
 /* The way from `folder` to `path`, such as "../robot/model.json". */
 const char *path_relative(Arena *arena, const char *folder, const char *path);
+/* The same for two absolute paths, by their text alone. */
+const char *path_between(Arena *arena, const char *folder, const char *path);
 /* What follows `folder` and its slash in `path`, or NULL. It compares the text alone. */
 const char *path_below(const char *folder, const char *path);
 

@@ -13,6 +13,13 @@ typedef struct {
     const Input *type; /* NULL for a param */
 } Variable;
 
+typedef struct {
+    Span list, id, field;
+} FieldPath;
+
+/* False unless the name has the form LIST.ID.FIELD. The id may hold dots. */
+bool field_path_split(Span name, FieldPath *path);
+
 /* False after reporting. A whole list is no variable. */
 bool variable_find(const Case *subject, Span name, Place place, Variable *variable,
                    Diagnostics *diagnostics);

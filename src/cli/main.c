@@ -1,0 +1,100 @@
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/options.h"
+#include "render/table.h"
+
+#include <signal.h>
+
+static const Command *const commands[] = {
+    &explain_command, &test_command,  &sweep_command,  &why_command,    &boundaries_command,
+    &mutate_command,  &check_command, &diff_command,   &replay_command, &report_command,
+    &bench_command,   &init_command,  &schema_command,
+};
+
+static void write_overview(Arena *arena, Buffer *output) {
+    buffer_text(output, "Usage: npcwhy COMMAND [OPTIONS] [OPERANDS]\n\n"
+                        "Tests and explains how a game NPC picks its action.\n\nCommands:\n");
+    Table table = TABLE_MAKE(arena, "", "", "");
+    table.headless = table.wraps = true;
+    for (int index = 0; index < COUNT_OF(commands); index++) {
+        if (commands[index]) {
+            TABLE_ROW(&table, COLOUR_NONE, "", commands[index]->name, commands[index]->summary);
+        }
+    }
+    table_write(&table, (Style){0}, output);
+    buffer_text(output, "\nStart with: npcwhy init my-npc\n"
+                        "See also:   npcwhy COMMAND --help, npcwhy --version, man npcwhy\n"
+                        "Exit status: 0 fine, 1 a finding, 2 bad usage or input, 3 undecided.\n");
+}
+
+static const Command *require_command(Invocation *invocation, const char *name) {
+    const char *names[COUNT_OF(commands)];
+    for (int index = 0; index < COUNT_OF(commands); index++) {
+        names[index] = commands[index] ? commands[index]->name : "";
+    }
+    const int found = name_index(names, COUNT_OF(names), span_of(name));
+    if (found >= 0) {
+        return commands[found];
+    }
+    const char *nearest = name_nearest(names, COUNT_OF(names), span_of(name));
+    if (nearest) {
+        invocation_refuse(invocation, "unknown command \"%s\"; did you mean \"%s\"?", name,
+                          nearest);
+    } else {
+        invocation_refuse(invocation, "unknown command \"%s\"; npcwhy --help lists them", name);
+    }
+    return NULL;
+}
+
+static ExitStatus show_help(Invocation *invocation, const char *name) {
+    const Command *command = name ? require_command(invocation, name) : NULL;
+    if (command) {
+        options_write_help(command, invocation->arena, invocation->output);
+    } else if (!name) {
+        write_overview(invocation->arena, invocation->output);
+    }
+    return EXIT_FINE;
+}
+
+static ExitStatus dispatch(Invocation *invocation, int count, char **arguments) {
+    static const char *const help_words[] = {"--help", "-h", "help"};
+    if (count < 1) {
+        write_overview(invocation->arena, invocation->output);
+        console_complain(invocation->console, buffer_take(invocation->output, invocation->arena));
+        return EXIT_BAD_INPUT;
+    }
+    if (name_index(help_words, COUNT_OF(help_words), span_of(arguments[0])) >= 0) {
+        return show_help(invocation, arguments[1]);
+    }
+    if (strcmp(arguments[0], "--version") == 0) {
+        buffer_text(invocation->output, "npcwhy " NPCWHY_VERSION "\n");
+        return EXIT_FINE;
+    }
+    invocation->command = require_command(invocation, arguments[0]);
+    const bool ready = invocation->command && options_read(invocation, count, arguments);
+    return ready ? invocation->command->run(invocation) : EXIT_FINE;
+}
+
+int main(int count, char **arguments) {
+    /* So that a closed pipe or a size limit is a failed write like any other. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    Arena arena = tool_arena();
+    Buffer output = tool_buffer();
+    Models models = models_make();
+    Console console = {0};
+    const Progress progress = console_progress(&console);
+    Invocation invocation = {.program = arguments[0],
+                             .arena = &arena,
+                             .output = &output,
+                             .diagnostics = &(Diagnostics){.arena = &arena},
+                             .models = &models,
+                             .progress = &progress,
+                             .console = &console};
+    const ExitStatus status =
+        console_finish(&invocation, dispatch(&invocation, count - 1, arguments + 1));
+    models_release(&models);
+    buffer_release(&output);
+    arena_release(&arena);
+    return (int)status;
+}

@@ -1,0 +1,272 @@
+#include "cli/options.h"
+
+#include "base/number.h"
+#include "cli/console.h"
+#include "render/table.h"
+
+#include <getopt.h>
+
+/* The first six are in the order of the TAKES bits. A command's own options follow these. */
+typedef enum {
+    COMMON_MODEL,
+    COMMON_CASE,
+    COMMON_PROFILE,
+    COMMON_SET,
+    COMMON_CURRENT,
+    COMMON_OUTPUT,
+    COMMON_FORMAT,
+    COMMON_HELP,
+    COMMON_COUNT,
+} Common;
+
+/* getopt_long gives these for an operand, and for the first long option. */
+enum { OPERAND = 1, FIRST_CODE = 256 };
+
+static const CommandOption common_options[COMMON_COUNT] = {
+    {"model", "FILE", "use this model, not the one that the case names"},
+    {"case", "NAME", "take only this case of the file"},
+    {"profile", "NAME", "use this profile"},
+    {"set", "NAME=VALUE", "set an input or a param; may be repeated"},
+    {"current", "ACTION", "start from this action, ACTION:TARGET or nothing"},
+    {"output", "FILE", "write to this file, whole or not at all"},
+    {"format", "FORMAT", NULL},
+    {"help", NULL, "show this help"},
+};
+
+static const char *const format_names[FORMAT_COUNT] = {"text", "json", "csv", "md", "svg"};
+
+static const CommandOption *option_at(const Command *command, int index) {
+    return index < COMMON_COUNT ? &common_options[index] : &command->options[index - COMMON_COUNT];
+}
+
+static bool takes(const Command *command, int index) {
+    if (index < COMMON_FORMAT) {
+        return command->takes & (1U << index);
+    }
+    return index != COMMON_FORMAT || command->formats;
+}
+
+static const char *list_formats(const Command *command, Arena *arena) {
+    const char *list = "";
+    for (unsigned format = 0; format < FORMAT_COUNT; format++) {
+        if (command->formats & FORMAT_BIT(format)) {
+            const bool last = command->formats >> format == 1;
+            list = arena_format(arena, "%s%s%s", list,
+                                !*list ? ""
+                                : last ? " or "
+                                       : ", ",
+                                format_names[format]);
+        }
+    }
+    return list;
+}
+
+void options_write_help(const Command *command, Arena *arena, Buffer *output) {
+    buffer_format(output, "Usage: npcwhy %s [OPTIONS]%s%s\n\n%s\nOptions:\n", command->name,
+                  *command->usage ? " " : "", command->usage, command->help);
+    Table table = TABLE_MAKE(arena, "", "", "");
+    table.headless = table.wraps = true;
+    const int count = command->option_count + COMMON_COUNT;
+    for (int position = 0; position < count; position++) {
+        const int index = (position + COMMON_COUNT) % count;
+        const CommandOption *option = option_at(command, index);
+        if (takes(command, index)) {
+            const char *letter = index == COMMON_OUTPUT ? "-o, "
+                                 : index == COMMON_HELP ? "-h, "
+                                                        : "";
+            TABLE_ROW(&table, COLOUR_NONE, "",
+                      arena_format(arena, "%s--%s%s%s", letter, option->name,
+                                   option->argument ? " " : "",
+                                   option->argument ? option->argument : ""),
+                      index == COMMON_FORMAT ? list_formats(command, arena) : option->help);
+        }
+    }
+    table_write(&table, (Style){0}, output);
+    buffer_text(output, "\nExample:\n");
+    for (const char *line = command->example; *line;) {
+        line += strspn(line, " ");
+        const int length = (int)strcspn(line, "\n");
+        buffer_format(output, "  %.*s\n", length, line);
+        line += length + (line[length] == '\n');
+    }
+}
+
+Place invocation_place(Invocation *invocation) {
+    Source *source = ARENA_NEW(invocation->arena, Source, 1);
+    source->name = invocation->command
+                       ? arena_format(invocation->arena, "npcwhy %s", invocation->command->name)
+                       : "npcwhy";
+    return (Place){source, NO_OFFSET};
+}
+
+ExitStatus invocation_refuse(Invocation *invocation, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = arena_format_list(invocation->arena, format, arguments);
+    va_end(arguments);
+    report(invocation->diagnostics, invocation_place(invocation), "%s", message);
+    return EXIT_BAD_INPUT;
+}
+
+static bool read_in_range(Invocation *invocation, int option, double least, double most, bool whole,
+                          double *value) {
+    const char *text = invocation->values[option];
+    double number = 0;
+    if (!number_parse(span_trim(span_of(text)), &number) || number < least || number > most ||
+        (whole && number != rint(number))) {
+        invocation_refuse(invocation, "--%s must be a %snumber from %s to %s, not \"%s\"",
+                          invocation->command->options[option].name, whole ? "whole " : "",
+                          number_shortest(least).text, number_shortest(most).text, text);
+        return false;
+    }
+    *value = number;
+    return true;
+}
+
+bool invocation_number(Invocation *invocation, int option, double least, double most,
+                       double *value) {
+    return !invocation->values[option] ||
+           read_in_range(invocation, option, least, most, false, value);
+}
+
+bool invocation_integer(Invocation *invocation, int option, long long least, long long most,
+                        long long *value) {
+    const double largest_exact = 0x1p53;
+    double number = 0;
+    if (!invocation->values[option]) {
+        return true;
+    }
+    if (!read_in_range(invocation, option, fmax((double)least, -largest_exact),
+                       fmin((double)most, largest_exact), true, &number)) {
+        return false;
+    }
+    *value = (long long)number;
+    return true;
+}
+
+static struct option *long_options(const Command *command, Arena *arena) {
+    const int count = COMMON_COUNT + command->option_count;
+    struct option *options = ARENA_NEW(arena, struct option, count + 1);
+    for (int index = 0, next = 0; index < count; index++) {
+        const CommandOption *option = option_at(command, index);
+        if (takes(command, index)) {
+            options[next++] =
+                (struct option){option->name, option->argument ? required_argument : no_argument,
+                                NULL, FIRST_CODE + index};
+        }
+    }
+    return options;
+}
+
+static void refuse_option(Invocation *invocation, const char *word) {
+    const Command *command = invocation->command;
+    if (optopt >= FIRST_CODE) {
+        invocation_refuse(invocation, "--%s takes no value",
+                          option_at(command, optopt - FIRST_CODE)->name);
+        return;
+    }
+    const char **names = NULL;
+    int count = 0;
+    for (int index = 0; index < COMMON_COUNT + command->option_count; index++) {
+        if (takes(command, index)) {
+            *ARENA_PUSH(invocation->arena, names, count) =
+                arena_format(invocation->arena, "--%s", option_at(command, index)->name);
+        }
+    }
+    const char letter[] = {'-', (char)optopt, '\0'};
+    report_unknown(invocation->diagnostics, invocation_place(invocation), "option",
+                   optopt ? span_of(letter) : (Span){word, strcspn(word, "=")}, names, count);
+}
+
+static void take_option(Invocation *invocation, const char **values, int index) {
+    const CommandOption *option = option_at(invocation->command, index);
+    Overrides *overrides = &invocation->overrides;
+    if (index == COMMON_SET) {
+        *ARENA_PUSH(invocation->arena, overrides->assignments, overrides->assignment_count) =
+            optarg;
+    } else if (option->argument && !*optarg && index != COMMON_CURRENT) {
+        invocation_refuse(invocation, "--%s needs a value: --%s %s", option->name, option->name,
+                          option->argument);
+    } else if (option->argument && values[index] && strcmp(values[index], optarg) != 0) {
+        invocation_refuse(invocation, "--%s is given twice", option->name);
+    } else {
+        values[index] = option->argument ? optarg : "";
+    }
+}
+
+static void read_arguments(Invocation *invocation, const char **values, int count,
+                           char **arguments) {
+    const Command *command = invocation->command;
+    const struct option *options = long_options(command, invocation->arena);
+    const char *letters = takes(command, COMMON_OUTPUT) ? "-:ho:" : "-:h";
+    invocation->operands = ARENA_NEW(invocation->arena, const char *, count);
+    for (int code = 0; (code = getopt_long(count, arguments, letters, options, NULL)) != -1;) {
+        if (code == OPERAND) {
+            invocation->operands[invocation->operand_count++] = optarg;
+        } else if (code == '?') {
+            refuse_option(invocation, arguments[optind - 1]);
+        } else if (code == ':') {
+            invocation_refuse(invocation, "%s needs a value", arguments[optind - 1]);
+        } else {
+            const int index = code == 'h' ? COMMON_HELP : code - FIRST_CODE;
+            take_option(invocation, values, code == 'o' ? COMMON_OUTPUT : index);
+        }
+    }
+    while (optind < count) {
+        invocation->operands[invocation->operand_count++] = arguments[optind++];
+    }
+}
+
+static void choose_style(Invocation *invocation, const char *asked) {
+    const Command *command = invocation->command;
+    const char *dot = invocation->output_path ? strrchr(invocation->output_path, '.') : NULL;
+    const char *name = asked ? asked : dot ? dot + 1 : "text";
+    const int format = name_is(name, "markdown")
+                           ? FORMAT_MARKDOWN
+                           : name_index(format_names, FORMAT_COUNT, span_of(name));
+    if (format >= 0 && (command->formats & FORMAT_BIT(format))) {
+        invocation->style.format = (Format)format;
+    } else if (asked) {
+        invocation_refuse(invocation, "--format must be %s, not \"%s\"",
+                          list_formats(command, invocation->arena), asked);
+    }
+    invocation->style.colour = invocation->style.format == FORMAT_TEXT &&
+                               !invocation->output_path && console_wants_colour();
+}
+
+static void check_operands(Invocation *invocation) {
+    const Command *command = invocation->command;
+    const bool many =
+        command->most_operands != ANY_NUMBER && invocation->operand_count > command->most_operands;
+    if (many || invocation->operand_count < command->least_operands) {
+        const char *fault = many ? arena_format(invocation->arena, "unexpected operand \"%s\"",
+                                                invocation->operands[command->most_operands])
+                                 : "missing operand";
+        invocation_refuse(invocation, "%s; usage: npcwhy %s%s%s", fault, command->name,
+                          *command->usage ? " " : "", command->usage);
+    }
+}
+
+bool options_read(Invocation *invocation, int count, char **arguments) {
+    const Command *command = invocation->command;
+    const char **values =
+        ARENA_NEW(invocation->arena, const char *, COMMON_COUNT + command->option_count);
+    read_arguments(invocation, values, count, arguments);
+    if (values[COMMON_HELP]) {
+        options_write_help(command, invocation->arena, invocation->output);
+        return false;
+    }
+    const char *output = values[COMMON_OUTPUT];
+    invocation->output_path = output && strcmp(output, "-") != 0 ? output : NULL;
+    invocation->values = values + COMMON_COUNT;
+    invocation->case_name = values[COMMON_CASE];
+    invocation->overrides.model =
+        values[COMMON_MODEL] ? models_file_of(values[COMMON_MODEL], invocation->arena) : NULL;
+    invocation->overrides.profile = values[COMMON_PROFILE];
+    invocation->overrides.current = values[COMMON_CURRENT];
+    choose_style(invocation, values[COMMON_FORMAT]);
+    if (invocation->diagnostics->count == 0) {
+        check_operands(invocation);
+    }
+    return invocation->diagnostics->count == 0;
+}

@@ -1,0 +1,177 @@
+/* Each case is written as JSON and spread over columns, so the two forms always say the same. */
+#include "render/case_table.h"
+
+#include "base/json_read.h"
+#include "scenario/case_columns.h"
+#include "scenario/case_write.h"
+
+/* Columns come in this order, and within a part as they are first needed. */
+typedef enum { PART_NAME, PART_CURRENT, PART_WORLD, PART_SETTINGS, PART_EXPECT, PART_END } Part;
+
+typedef struct {
+    Part part;
+    const char **cells; /* for each case */
+} SheetColumn;
+
+typedef struct {
+    const Model *model;
+    Arena *arena;
+    Names headings;
+    SheetColumn *columns;
+    int row, row_count;
+} Sheet;
+
+static void put(Sheet *sheet, Part part, const char *heading, const char *text) {
+    int column = names_find(&sheet->headings, span_of(heading));
+    if (column < 0) {
+        column = names_add(&sheet->headings, sheet->arena, heading);
+        int count = column;
+        *ARENA_PUSH(sheet->arena, sheet->columns, count) =
+            (SheetColumn){part, ARENA_NEW(sheet->arena, const char *, sheet->row_count)};
+    }
+    sheet->columns[column].cells[sheet->row] = text;
+}
+
+static const char *cell_text(const Sheet *sheet, const Json *json) {
+    if (!json || json->kind == JSON_NULL) {
+        return "";
+    }
+    return json->kind == JSON_STRING ? json->text : json_tree_text(json, sheet->arena);
+}
+
+static void put_fixed(Sheet *sheet, Part part, CaseColumnKind kind, const char *text) {
+    put(sheet, part, case_column_heading(sheet->model, kind, sheet->arena), text);
+}
+
+static CaseColumnKind fixed_kind(const char *key) {
+    const int kind = name_index(case_column_words, COUNT_OF(case_column_words), span_of(key));
+    return kind < 0 ? COLUMN_UNKNOWN : (CaseColumnKind)kind;
+}
+
+static bool is_spread(const Json *member, CaseColumnKind first, CaseColumnKind last) {
+    return fixed_kind(member->key) >= first && fixed_kind(member->key) <= last;
+}
+
+/* An object whose other members all have columns of their own is spread over them. */
+static void put_action(Sheet *sheet, Part part, const Json *json, CaseColumnKind kind,
+                       CaseColumnKind last) {
+    const Json *action = json_member(json, "action");
+    int spread = action && action->kind != JSON_ARRAY;
+    JSON_EACH(member, json) {
+        spread += member->key && is_spread(member, kind + 1, last);
+    }
+    const bool nothing = action && action->kind == JSON_NULL;
+    const bool nameable = !nothing || model_find_node(sheet->model, span_of("nothing")) < 0;
+    if (!action || spread < json->count || !nameable) {
+        put_fixed(sheet, part, kind, cell_text(sheet, json));
+        return;
+    }
+    put_fixed(sheet, part, kind, nothing ? "nothing" : action->text);
+    JSON_EACH(member, json) {
+        if (member != action) {
+            put_fixed(sheet, part, fixed_kind(member->key), cell_text(sheet, member));
+        }
+    }
+}
+
+static bool has_targets(const Case *cases, int count, int input) {
+    for (int index = 0; index < count; index++) {
+        if (cases[index].lists[input].count > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void put_list(Sheet *sheet, const Json *list) {
+    JSON_EACH(target, list) {
+        for (int field = 1; field < target->count; field++) {
+            const char *heading = arena_format(sheet->arena, "%s.%s.%s", list->key,
+                                               target->items[0].text, target->items[field].key);
+            put(sheet, PART_WORLD, heading, cell_text(sheet, &target->items[field]));
+        }
+    }
+}
+
+static void put_world(Sheet *sheet, const Json *world, const bool *spread_lists) {
+    for (int input = 0; input < world->count; input++) {
+        const Json *member = &world->items[input];
+        if (spread_lists[input]) {
+            put_list(sheet, member);
+        } else {
+            put(sheet, PART_WORLD, member->key, cell_text(sheet, member));
+        }
+    }
+}
+
+static void put_member(Sheet *sheet, const Json *member) {
+    const CaseColumnKind kind = fixed_kind(member->key);
+    if (kind == COLUMN_CURRENT) {
+        put_action(sheet, PART_CURRENT, member, kind, COLUMN_ELAPSED);
+    } else if (kind == COLUMN_EXPECT) {
+        put_action(sheet, PART_EXPECT, member, kind, COLUMN_REASON);
+    } else if (kind < COLUMN_MEMORY) {
+        const Part part = kind == COLUMN_NAME    ? PART_NAME
+                          : kind == COLUMN_MODEL ? PART_END
+                                                 : PART_SETTINGS;
+        put_fixed(sheet, part, kind, cell_text(sheet, member));
+    } else {
+        JSON_EACH(item, member) {
+            const char *heading = kind == COLUMN_UNKNOWN
+                                      ? item->key
+                                      : arena_format(sheet->arena, "%s.%s", member->key, item->key);
+            put(sheet, PART_SETTINGS, heading, cell_text(sheet, item));
+        }
+    }
+}
+
+static void put_case(Sheet *sheet, const Case *subject, const char *model_path,
+                     const bool *spread_lists) {
+    Buffer text = tool_buffer();
+    case_write_json(subject, model_path, &(JsonWriter){.output = &text}, NULL);
+    const Json *json = json_from_buffer(&text, sheet->arena);
+    JSON_EACH(member, json) {
+        if (strcmp(member->key, "world") == 0) {
+            put_world(sheet, member, spread_lists);
+        } else {
+            put_member(sheet, member);
+        }
+    }
+}
+
+static Table sheet_table(const Sheet *sheet) {
+    Table table = table_make(sheet->arena, NULL, sheet->headings.count);
+    for (int row = -1; row < sheet->row_count; row++) {
+        for (Part part = PART_NAME; part <= PART_END; part++) {
+            for (int column = 0; column < sheet->headings.count; column++) {
+                if (sheet->columns[column].part == part) {
+                    table_add(&table, COLOUR_NONE,
+                              row < 0 ? sheet->headings.names[column]
+                                      : sheet->columns[column].cells[row]);
+                }
+            }
+        }
+    }
+    return table;
+}
+
+Table case_table(const Case *cases, int count, const char *const *notes, const char *model_path,
+                 Arena *arena) {
+    if (count == 0) {
+        return TABLE_MAKE(arena, "name", "current", "expect");
+    }
+    const Model *model = &cases[0].model->model;
+    Sheet sheet = {.model = model, .arena = arena, .headings.exact = true, .row_count = count};
+    bool *spread_lists = ARENA_NEW(arena, bool, model->input_names.count);
+    for (int input = 0; input < model->input_names.count; input++) {
+        spread_lists[input] =
+            model->inputs[input].field_names.count > 0 && has_targets(cases, count, input);
+    }
+    for (; sheet.row < count; sheet.row++) {
+        if (notes) {
+            put_fixed(&sheet, PART_END, COLUMN_NOTE, notes[sheet.row]);
+        }
+        put_case(&sheet, &cases[sheet.row], model_path, spread_lists);
+    }
+    return sheet_table(&sheet);
+}

@@ -1,0 +1,107 @@
+#include "render/line_diff.h"
+
+#include "scenario/lines.h"
+#include "scenario/memory.h"
+
+/* Past this many pairs of lines, the part that differs is shown as removed and then added. */
+enum { MOST_COMPARISONS = 1 << 22 };
+
+typedef struct {
+    Span *items;
+    int count;
+} Spans;
+
+static Spans split_lines(Span text, Arena *arena) {
+    Spans spans = {0};
+    LineReader lines = lines_from_text(text.length > 0 ? text : span_of(""));
+    while (lines_next(&lines)) {
+        *ARENA_PUSH(arena, spans.items, spans.count) = lines.line.text;
+    }
+    lines_release(&lines);
+    return spans;
+}
+
+static void emit(LineDiff *diff, LineChange change, const Spans *spans, int first, int end) {
+    for (int index = first; index < end; index++) {
+        diff->lines[diff->count++] = (DiffLine){change, spans->items[index]};
+    }
+}
+
+/* At [row][column], the most lines that the two have in common from there on. */
+static int *common_lengths(Spans old, Spans new, Arena *arena) {
+    const int width = new.count + 1;
+    int *lengths = ARENA_NEW(arena, int, (old.count + 1) * width);
+    for (int row = old.count - 1; row >= 0; row--) {
+        for (int column = new.count - 1; column >= 0; column--) {
+            int *here = &lengths[row * width + column];
+            const int without = here[width] > here[1] ? here[width] : here[1];
+            *here = span_equals(old.items[row], new.items[column]) ? here[width + 1] + 1 : without;
+        }
+    }
+    return lengths;
+}
+
+static void emit_middle(LineDiff *diff, Spans old, Spans new) {
+    int row = 0;
+    int column = 0;
+    if ((old.count + 1LL) * (new.count + 1LL) <= MOST_COMPARISONS) {
+        Arena arena = tool_arena();
+        const int *lengths = common_lengths(old, new, &arena);
+        while (row < old.count && column < new.count) {
+            const int *here = &lengths[row * (new.count + 1) + column];
+            const bool same = span_equals(old.items[row], new.items[column]);
+            const bool removed = !same && here[new.count + 1] >= here[1];
+            diff->lines[diff->count++] =
+                removed ? (DiffLine){LINE_REMOVED, old.items[row]}
+                        : (DiffLine){same ? LINE_SAME : LINE_ADDED, new.items[column]};
+            row += same || removed;
+            column += !removed;
+        }
+        arena_release(&arena);
+    }
+    emit(diff, LINE_REMOVED, &old, row, old.count);
+    emit(diff, LINE_ADDED, &new, column, new.count);
+}
+
+static Spans between(Spans spans, int head, int tail) {
+    return (Spans){head > 0 ? spans.items + head : spans.items, spans.count - head - tail};
+}
+
+LineDiff line_diff(Span before, Span after, Arena *arena) {
+    const Spans old = split_lines(before, arena);
+    const Spans new = split_lines(after, arena);
+    const int shorter = old.count < new.count ? old.count : new.count;
+    int head = 0;
+    while (head < shorter && span_equals(old.items[head], new.items[head])) {
+        head++;
+    }
+    int tail = 0;
+    while (head + tail < shorter &&
+           span_equals(old.items[old.count - 1 - tail], new.items[new.count - 1 - tail])) {
+        tail++;
+    }
+    LineDiff diff = {ARENA_NEW(arena, DiffLine, old.count + new.count), 0};
+    emit(&diff, LINE_SAME, &old, 0, head);
+    emit_middle(&diff, between(old, head, tail), between(new, head, tail));
+    emit(&diff, LINE_SAME, &old, old.count - tail, old.count);
+    return diff;
+}
+
+void line_diff_write(const LineDiff *diff, int most, Style style, Buffer *output) {
+    int count = 0;
+    for (int index = 0; index < diff->count; index++) {
+        const DiffLine line = diff->lines[index];
+        if (line.change != LINE_SAME && ++count <= most) {
+            const Colour colour = line.change == LINE_ADDED ? COLOUR_GREEN : COLOUR_RED;
+            colour_begin(output, style, colour);
+            buffer_text(output, line.change == LINE_ADDED ? "+" : "-");
+            buffer_text(output, line.text.length > 0 ? " " : "");
+            text_append_visible(output, line.text);
+            colour_end(output, style, colour);
+            buffer_character(output, '\n');
+        }
+    }
+    if (count > most) {
+        buffer_format(output, "and %d more line%s\n", count - most, plural(count - most));
+    }
+}

@@ -1,0 +1,100 @@
+#include "scenario/case_columns.h"
+
+#include "scenario/variable.h"
+
+const char *const case_column_words[COLUMN_TIMER + 1] = {
+    "name",   "model",   "current", "target", "status", "elapsed", "stack",     "event",
+    "intent", "profile", "expect",  "reason", "note",   "memory",  "cooldowns", "timers"};
+
+static CaseColumn read_variable(const Model *model, Span heading, Arena *arena) {
+    FieldPath path;
+    const bool is_field = field_path_split(heading, &path);
+    const int input = names_find(&model->input_names, is_field ? path.list : heading);
+    const int param = names_find(&model->param_names, heading);
+    if (param >= 0) {
+        return (CaseColumn){.kind = COLUMN_PARAM, .key = model->params[param].name};
+    }
+    const Input *type = input < 0 ? NULL : &model->inputs[input];
+    if (type && !is_field) {
+        return (CaseColumn){.kind = COLUMN_INPUT, .key = type->name, .type = type};
+    }
+    const int field = type ? names_find(&type->field_names, path.field) : -1;
+    if (field < 0) {
+        return (CaseColumn){.kind = COLUMN_UNKNOWN};
+    }
+    return (CaseColumn){COLUMN_FIELD, type->fields[field].name, &type->fields[field], input,
+                        arena_copy_text(arena, path.id.start, path.id.length)};
+}
+
+static const Names *names_after_dot(const Model *model, int kind) {
+    return kind == COLUMN_COOLDOWN ? &model->node_names : &model->cell_names;
+}
+
+/* The kind that comes before the first dot, with the rest in `rest`. */
+static int split_heading(Span heading, Span *rest) {
+    const char *dot = memchr(heading.start, '.', heading.length);
+    *rest = heading;
+    if (!dot) {
+        return -1;
+    }
+    const Span first = {heading.start, (size_t)(dot - heading.start)};
+    const int kind = name_index(case_column_words, COUNT_OF(case_column_words), first);
+    if (kind >= COLUMN_MEMORY || name_equals(first, span_of("case"))) {
+        *rest = (Span){dot + 1, heading.length - first.length - 1};
+    }
+    return kind >= COLUMN_MEMORY ? kind : -1;
+}
+
+CaseColumn case_column_read(const Model *model, Span heading, Arena *arena) {
+    const CaseColumn unknown = {.kind = COLUMN_UNKNOWN};
+    heading = span_trim(heading);
+    const CaseColumn variable = model ? read_variable(model, heading, arena) : unknown;
+    if (variable.kind != COLUMN_UNKNOWN) {
+        return variable;
+    }
+    Span rest;
+    int kind = split_heading(heading, &rest);
+    if (kind >= 0) {
+        const int number = model ? names_find(names_after_dot(model, kind), rest) : -1;
+        return number < 0 ? unknown
+                          : (CaseColumn){.kind = (CaseColumnKind)kind,
+                                         .key = names_after_dot(model, kind)->names[number]};
+    }
+    kind = name_index(case_column_words, COLUMN_MEMORY, rest);
+    return kind < 0 ? unknown
+                    : (CaseColumn){.kind = (CaseColumnKind)kind, .key = case_column_words[kind]};
+}
+
+const char *case_column_heading(const Model *model, CaseColumnKind kind, Arena *arena) {
+    const char *word = case_column_words[kind];
+    const bool taken = case_column_read(model, span_of(word), arena).kind != kind;
+    return taken ? arena_format(arena, "case.%s", word) : word;
+}
+
+void case_column_report_unknown(const Model *model, Span heading, Place place,
+                                Diagnostics *diagnostics) {
+    Span rest;
+    const int kind = split_heading(heading, &rest);
+    if (kind >= 0) {
+        names_require(names_after_dot(model, kind), rest, kind == COLUMN_COOLDOWN ? "node" : "cell",
+                      place, diagnostics);
+        return;
+    }
+    FieldPath path;
+    const int list =
+        field_path_split(heading, &path) ? names_find(&model->input_names, path.list) : -1;
+    if (list >= 0) {
+        names_require(&model->inputs[list].field_names, path.field, "field", place, diagnostics);
+        return;
+    }
+    const char **known = NULL;
+    int count = 0;
+    const Names fixed = {.names = (const char **)case_column_words, .count = COLUMN_MEMORY};
+    const Names *const groups[] = {&model->input_names, &model->param_names, &fixed};
+    for (int group = 0; group < COUNT_OF(groups); group++) {
+        for (int index = 0; index < groups[group]->count; index++) {
+            *ARENA_PUSH(diagnostics->arena, known, count) = groups[group]->names[index];
+        }
+    }
+    report_unknown(diagnostics, place, "column", heading, known, count);
+}

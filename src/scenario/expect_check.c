@@ -1,0 +1,247 @@
+#include "scenario/expect_words.h"
+
+typedef struct {
+    const Expect *expect;
+    const Explanation *explanation;
+    const Model *model;
+    const char *context;
+    Failures *failures;
+} Checker;
+
+void failures_add(Failures *failures, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = arena_format_list(failures->arena, format, arguments);
+    va_end(arguments);
+    *ARENA_PUSH(failures->arena, failures->messages, failures->count) = message;
+}
+
+static void fail(const Checker *checker, const char *what, const char *wanted, const char *got) {
+    failures_add(checker->failures, "%sexpected %s%s, got %s", checker->context, what, wanted, got);
+}
+
+static const char *append_word(const Checker *checker, const char *list, const char *separator,
+                               const char *word) {
+    return list ? arena_format(checker->failures->arena, "%s%s%s", list, separator, word) : word;
+}
+
+static const char *name_of(const Checker *checker, Choice choice) {
+    return choice_name(checker->model, choice, checker->failures->arena);
+}
+
+static const char *list_choices(const Checker *checker, Choices choices, const char *separator) {
+    Buffer list = tool_buffer();
+    for (int index = 0; index < choices.count; index++) {
+        BUFFER_JOIN(&list, index > 0 ? separator : "", name_of(checker, choices.items[index]));
+    }
+    const char *text = choices.count > 0 ? buffer_take(&list, checker->failures->arena) : "none";
+    buffer_release(&list);
+    return text;
+}
+
+typedef const char *Describe(const Outcome *outcome, Arena *arena);
+
+static const char *describe_action(const Outcome *outcome, Arena *arena) {
+    return arena_format(arena, "%s (%s)", outcome->name, reason_word(outcome->decision.reason));
+}
+
+static const char *describe_target(const Outcome *outcome, Arena *arena) {
+    return arena_text(arena, outcome->target_id ? outcome->target_id : "none");
+}
+
+static const char *describe_change(const Outcome *outcome, Arena *arena) {
+    return arena_text(arena, change_word(outcome->decision.change));
+}
+
+static const char *describe_release(const Outcome *outcome, Arena *arena) {
+    return arena_text(arena, release_word(outcome->release));
+}
+
+static const char *list_outcomes(const Checker *checker, Describe *describe) {
+    const char *list = NULL;
+    for (int machine = 0; machine < checker->model->machine_count; machine++) {
+        const Outcome *outcome = &checker->explanation->outcomes[machine];
+        list = append_word(checker, list, ", ", describe(outcome, checker->failures->arena));
+    }
+    return list;
+}
+
+static bool machine_chose(const Checker *checker, int machine, Choice choice) {
+    const Outcome *outcome = &checker->explanation->outcomes[machine];
+    return choice_matches(checker->model, choice, outcome->decision.action, outcome->target_id);
+}
+
+static bool any_chosen(const Checker *checker, Choices choices) {
+    for (int index = 0; index < choices.count; index++) {
+        for (int machine = 0; machine < checker->model->machine_count; machine++) {
+            if (machine_chose(checker, machine, choices.items[index])) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* A machine's own action belongs to it alone, so only "nothing" goes by its place in the list. */
+static bool all_chosen(const Checker *checker, Choices choices) {
+    for (int index = 0; index < choices.count; index++) {
+        const Choice choice = choices.items[index];
+        const int machine = choice.node < 0 ? index : checker->model->nodes[choice.node].machine;
+        if (!machine_chose(checker, machine, choice)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* False if the wrong action was chosen, which makes its reason and the like beside the point. */
+static bool check_actions(const Checker *checker) {
+    const Expect *expect = checker->expect;
+    const int before = checker->failures->count;
+    if (expect->action.given && !any_chosen(checker, expect->action)) {
+        fail(checker, "", list_choices(checker, expect->action, " or "),
+             list_outcomes(checker, describe_action));
+    }
+    if (!all_chosen(checker, expect->actions)) {
+        fail(checker, "", list_choices(checker, expect->actions, ", "),
+             list_outcomes(checker, describe_action));
+    }
+    if (any_chosen(checker, expect->not_chosen)) {
+        fail(checker, "anything but ", list_choices(checker, expect->not_chosen, " or "),
+             list_outcomes(checker, describe_action));
+    }
+    return checker->failures->count == before;
+}
+
+static bool has_reason(const Outcome *outcome, int reason) {
+    bool found = (int)outcome->decision.reason == reason;
+    for (int level = 0; level < outcome->path_length; level++) {
+        found |= (int)outcome->path[level].reason == reason;
+    }
+    return found;
+}
+
+static bool same_target(const char *left, const char *right) {
+    return left && right ? strcmp(left, right) == 0 : left == right;
+}
+
+static void check_outcomes(const Checker *checker) {
+    const Expect *expect = checker->expect;
+    bool target = !expect->has_target;
+    bool reason = expect->reason < 0;
+    bool change = expect->change < 0;
+    bool release = expect->release < 0;
+    for (int machine = 0; machine < checker->model->machine_count; machine++) {
+        const Outcome *outcome = &checker->explanation->outcomes[machine];
+        target |= same_target(outcome->target_id, expect->target);
+        reason |= has_reason(outcome, expect->reason);
+        change |= (int)outcome->decision.change == expect->change;
+        release |= (int)outcome->release == expect->release;
+    }
+    if (!target) {
+        fail(checker, "target ", expect->target ? expect->target : "none",
+             list_outcomes(checker, describe_target));
+    }
+    if (!reason) {
+        fail(checker, "reason ", reason_word(expect->reason),
+             list_outcomes(checker, describe_action));
+    }
+    if (!change) {
+        fail(checker, "change ", change_word(expect->change),
+             list_outcomes(checker, describe_change));
+    }
+    if (!release) {
+        fail(checker, "released ", release_word(expect->release),
+             list_outcomes(checker, describe_release));
+    }
+}
+
+static void check_intent(const Checker *checker) {
+    const int wanted = checker->expect->intent;
+    const int verdict = (int)checker->explanation->intent;
+    const bool rejected = verdict > NPCWHY_INTENT_ACCEPTED;
+    if (wanted >= 0 && wanted != verdict && !(wanted == EXPECT_REJECTED && rejected)) {
+        fail(checker, "intent ", verdict_word(wanted), verdict_word(verdict));
+    }
+}
+
+static bool row_is(const ExplainedRow *row, Choice choice) {
+    return row->row.node == choice.node &&
+           (!choice.target || !row->target_id || same_target(row->target_id, choice.target));
+}
+
+/* Of an action's rows: the best that has a score, or else one that is not excluded, or else any. */
+static const npcwhy_row *find_row(const Checker *checker, Choice choice) {
+    const npcwhy_row *best = NULL;
+    for (int index = 0; index < checker->explanation->row_count; index++) {
+        const npcwhy_row *row = &checker->explanation->rows[index].row;
+        if (row_is(&checker->explanation->rows[index], choice) &&
+            (!best || (best->cause && !row->cause) ||
+             (row->scored && (!best->scored || row->score > best->score)))) {
+            best = row;
+        }
+    }
+    return best;
+}
+
+static const char *describe_row(const npcwhy_row *row) {
+    return row ? row->verdict : "not in the table";
+}
+
+static void check_excluded(const Checker *checker) {
+    for (int index = 0; index < checker->expect->excluded.count; index++) {
+        const Choice choice = checker->expect->excluded.items[index];
+        const npcwhy_row *row = find_row(checker, choice);
+        if (!row || !row->cause) {
+            failures_add(checker->failures, "%sexpected %s to be excluded, but it is not (%s)",
+                         checker->context, name_of(checker, choice), describe_row(row));
+        }
+    }
+}
+
+static void check_score(const Checker *checker, ExpectedScore wanted) {
+    const npcwhy_row *row = find_row(checker, wanted.choice);
+    if (!row || !row->scored) {
+        failures_add(checker->failures, "%sexpected %s to score %s, but it has no score (%s)",
+                     checker->context, name_of(checker, wanted.choice),
+                     number_shortest(wanted.score).text, describe_row(row));
+    } else if (!number_less_equal(fabs(row->score - wanted.score), checker->expect->tolerance)) {
+        failures_add(checker->failures, "%sexpected %s to score %s, got %s", checker->context,
+                     name_of(checker, wanted.choice), number_shortest(wanted.score).text,
+                     number_text(row->score, PLACES_EXACT).text);
+    }
+}
+
+static void check_plan(const Checker *checker) {
+    const Choices wanted = checker->expect->plan;
+    const int length = checker->explanation->plan_length;
+    Choices plan = {true, ARENA_NEW(checker->failures->arena, Choice, length), length};
+    bool same = wanted.count == length;
+    for (int step = 0; step < length; step++) {
+        plan.items[step].node = checker->explanation->plan[step].node;
+        same = same && wanted.items[step].node == plan.items[step].node;
+    }
+    if (!same) {
+        fail(checker, "the plan ", list_choices(checker, wanted, ", "),
+             list_choices(checker, plan, ", "));
+    }
+}
+
+void expect_check(const Expect *expect, const Explanation *explanation, const char *context,
+                  Failures *failures) {
+    if (!expect) {
+        return;
+    }
+    const Checker checker = {expect, explanation, &explanation->model->model, context, failures};
+    if (check_actions(&checker)) {
+        check_outcomes(&checker);
+    }
+    check_intent(&checker);
+    check_excluded(&checker);
+    for (int index = 0; index < expect->score_count; index++) {
+        check_score(&checker, expect->scores[index]);
+    }
+    if (expect->plan.given) {
+        check_plan(&checker);
+    }
+}

@@ -1,0 +1,190 @@
+#include "base/json_read.h"
+#include "scenario/expect_words.h"
+
+#include <limits.h>
+
+typedef enum {
+    KEY_ACTION,
+    KEY_ACTIONS,
+    KEY_NOT,
+    KEY_TARGET,
+    KEY_REASON,
+    KEY_CHANGE,
+    KEY_RELEASED,
+    KEY_INTENT,
+    KEY_EXCLUDED,
+    KEY_SCORES,
+    KEY_TOLERANCE,
+    KEY_PLAN,
+    KEY_MAX_SWITCHES,
+    KEY_NEVER,
+    KEY_VISITS,
+    KEY_COUNT,
+} Key;
+
+static const char *const keys[KEY_COUNT] = {
+    "action",   "actions", "not",       "target", "reason",      "change", "released", "intent",
+    "excluded", "scores",  "tolerance", "plan",   "maxSwitches", "never",  "visits"};
+
+typedef struct {
+    const Model *model;
+    Arena *arena;
+    Diagnostics *diagnostics;
+} Reader;
+
+Expect *expect_make(Arena *arena) {
+    Expect *expect = ARENA_NEW(arena, Expect, 1);
+    expect->reason = expect->change = expect->release = expect->intent = -1;
+    expect->max_switches = -1;
+    expect->tolerance = DEFAULT_SCORE_TOLERANCE;
+    return expect;
+}
+
+static Choice read_choice(const Reader *reader, const Json *json) {
+    Choice choice = {-1, NULL};
+    const char *name = json->kind == JSON_NULL ? NULL : json_read_text(json, reader->diagnostics);
+    if (name) {
+        choice_read(reader->model, span_of(name), json_place(json), &choice, reader->arena,
+                    reader->diagnostics);
+    }
+    return choice;
+}
+
+static Choices read_choices(const Reader *reader, const Json *json) {
+    if (!json) {
+        return (Choices){0};
+    }
+    const Json list = json_as_list(json);
+    Choices choices = {true, ARENA_NEW(reader->arena, Choice, list.count), 0};
+    JSON_EACH(item, &list) {
+        choices.items[choices.count++] = read_choice(reader, item);
+    }
+    return choices;
+}
+
+static Choices read_each_machine(const Reader *reader, const Json *json) {
+    const Choices choices = read_choices(reader, json);
+    if (json && choices.count != reader->model->machine_count) {
+        report(reader->diagnostics, json_place(json),
+               "expected one action for each machine, which is %d and not %d",
+               reader->model->machine_count, choices.count);
+    }
+    return choices;
+}
+
+/* A list gives alternatives; but under an `all` root, the action of each machine. */
+static void read_action(const Reader *reader, const Json *json, Expect *expect) {
+    if (json && json->kind == JSON_ARRAY && reader->model->machine_count > 1) {
+        expect->actions = read_each_machine(reader, json);
+        return;
+    }
+    expect->action = read_choices(reader, json);
+    if (json && expect->action.count == 0) {
+        report(reader->diagnostics, json_place(json),
+               "no decision can match an empty list; write null to expect no action");
+    }
+}
+
+/* Null is the first word, which for each kind that can be absent is "none". */
+static int read_word(const Reader *reader, const Json *json, const char *(*word)(int), int count) {
+    if (!json || (json->kind == JSON_NULL && strcmp(word(0), "none") == 0)) {
+        return json ? 0 : -1;
+    }
+    const char *words[NPCWHY_REASON_COUNT];
+    for (int index = 0; index < count; index++) {
+        words[index] = word(index);
+    }
+    return json_read_choice(json, words, count, json->key, reader->diagnostics);
+}
+
+/* A word, true or false, or the object that a result holds. */
+static int read_verdict(const Reader *reader, const Json *json) {
+    static const char *const parts[] = {"why", "accepted", "raw"};
+    const Json *members[COUNT_OF(parts)];
+    if (json && json->kind == JSON_OBJECT) {
+        json_read_members(json, parts, COUNT_OF(parts), members, reader->diagnostics);
+        return read_verdict(reader, members[0] ? members[0] : members[1]);
+    }
+    if (json && json->kind == JSON_BOOL) {
+        return json->number != 0 ? NPCWHY_INTENT_ACCEPTED : EXPECT_REJECTED;
+    }
+    return read_word(reader, json, verdict_word, EXPECT_REJECTED + 1);
+}
+
+static void read_scores(const Reader *reader, const Json *const *members, Expect *expect) {
+    if (json_expect(members[KEY_SCORES], JSON_OBJECT, reader->diagnostics)) {
+        JSON_EACH(member, members[KEY_SCORES]) {
+            ExpectedScore *score = ARENA_PUSH(reader->arena, expect->scores, expect->score_count);
+            choice_read(reader->model, span_of(member->key), json_key_place(member), &score->choice,
+                        reader->arena, reader->diagnostics);
+            json_read_number(member, &score->score, reader->diagnostics);
+        }
+    }
+    if (json_read_number(members[KEY_TOLERANCE], &expect->tolerance, reader->diagnostics) &&
+        expect->tolerance < 0) {
+        report(reader->diagnostics, json_place(members[KEY_TOLERANCE]),
+               "tolerance must not be negative");
+    }
+}
+
+static void read_target(const Reader *reader, const Json *json, Expect *expect) {
+    expect->has_target = json != NULL;
+    if (json && json->kind == JSON_NUMBER) {
+        expect->target = arena_text(reader->arena, number_shortest(json->number).text);
+    } else if (json && json->kind != JSON_NULL) {
+        expect->target = json_read_text(json, reader->diagnostics);
+    }
+}
+
+static void read_simulated(const Reader *reader, const Json *const *members, Expect *expect) {
+    double most = 0;
+    if (json_read_number(members[KEY_MAX_SWITCHES], &most, reader->diagnostics)) {
+        if (most < 0 || most != rint(most)) {
+            report(reader->diagnostics, json_place(members[KEY_MAX_SWITCHES]),
+                   "maxSwitches must be a whole number from 0");
+        }
+        expect->max_switches = (int)fmax(0, fmin(most, INT_MAX));
+    }
+    expect->never = read_choices(reader, members[KEY_NEVER]);
+    expect->visits = read_choices(reader, members[KEY_VISITS]);
+}
+
+static void read_object(const Reader *reader, const Json *json, bool simulated, Expect *expect) {
+    const Json *members[KEY_COUNT];
+    json_read_members(json, keys, KEY_COUNT, members, reader->diagnostics);
+    expect->actions = read_each_machine(reader, members[KEY_ACTIONS]);
+    read_action(reader, members[KEY_ACTION], expect);
+    expect->not_chosen = read_choices(reader, members[KEY_NOT]);
+    expect->excluded = read_choices(reader, members[KEY_EXCLUDED]);
+    expect->plan = read_choices(reader, members[KEY_PLAN]);
+    expect->reason = read_word(reader, members[KEY_REASON], reason_word, NPCWHY_REASON_COUNT);
+    expect->change = read_word(reader, members[KEY_CHANGE], change_word, NPCWHY_CHANGE_COUNT);
+    expect->release =
+        read_word(reader, members[KEY_RELEASED], release_word, NPCWHY_RELEASE_INELIGIBLE + 1);
+    expect->intent = read_verdict(reader, members[KEY_INTENT]);
+    read_target(reader, members[KEY_TARGET], expect);
+    read_scores(reader, members, expect);
+    read_simulated(reader, members, expect);
+    for (Key key = KEY_MAX_SWITCHES; key < KEY_COUNT && !simulated; key++) {
+        if (members[key]) {
+            report(reader->diagnostics, json_key_place(members[key]),
+                   "%s is for a case with \"simulate\"", keys[key]);
+        }
+    }
+}
+
+const Expect *expect_read(const Json *json, const npcwhy_model *model, bool simulated, Arena *arena,
+                          Diagnostics *diagnostics) {
+    if (!json) {
+        return NULL;
+    }
+    const int errors = diagnostics->count;
+    const Reader reader = {&model->model, arena, diagnostics};
+    Expect *expect = expect_make(arena);
+    if (json->kind == JSON_OBJECT) {
+        read_object(&reader, json, simulated, expect);
+    } else {
+        read_action(&reader, json, expect);
+    }
+    return diagnostics->count == errors ? expect : NULL;
+}

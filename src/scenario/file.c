@@ -1,0 +1,203 @@
+#include "scenario/file.h"
+
+#include "base/limits.h"
+#include "scenario/path.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { CHUNK_BYTES = 1 << 16, ANYONE_MAY_WRITE = 0666, ANYONE_MAY_ENTER = 0777 };
+
+static bool is_standard_input(const char *path) {
+    return strcmp(path, "-") == 0;
+}
+
+const char *file_display_name(const char *path) {
+    return is_standard_input(path) ? "<stdin>" : path;
+}
+
+void report_file_error(Diagnostics *diagnostics, const char *path, const char *verb, int error) {
+    const Source source = {.name = file_display_name(path)};
+    report(diagnostics, (Place){&source, NO_OFFSET}, "cannot %s: %s", verb,
+           error == EFBIG && strcmp(verb, "read") == 0 ? "it is larger than the limit of 256 MB"
+                                                       : strerror(error));
+}
+
+FILE *file_open(const char *path, Diagnostics *diagnostics) {
+    FILE *stream = is_standard_input(path) ? stdin : fopen(path, "rb");
+    if (!stream) {
+        report_file_error(diagnostics, path, "read", errno);
+    }
+    return stream;
+}
+
+void file_close(FILE *stream) {
+    if (stream && stream != stdin) {
+        fclose(stream);
+    }
+}
+
+/* These give an errno, or 0. */
+static int read_stream(int descriptor, Arena *arena, Span *text) {
+    Buffer buffer = tool_buffer();
+    ssize_t count = 1;
+    while (count > 0 && buffer.length <= LIMIT_JSON_BYTES) {
+        buffer_reserve(&buffer, CHUNK_BYTES);
+        count = read(descriptor, buffer.bytes + buffer.length, CHUNK_BYTES);
+        buffer.length += count > 0 ? (size_t)count : 0;
+    }
+    const int error = count < 0 ? errno : count > 0 ? EFBIG : 0;
+    if (!error) {
+        text->length = buffer.length;
+        text->start = buffer_take(&buffer, arena);
+    }
+    buffer_release(&buffer);
+    return error;
+}
+
+static int read_descriptor(int descriptor, Arena *arena, Span *text) {
+    struct stat status;
+    if (fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0) {
+        return read_stream(descriptor, arena, text);
+    }
+    if (status.st_size > LIMIT_JSON_BYTES) {
+        return EFBIG;
+    }
+    const size_t size = (size_t)status.st_size;
+    char *bytes = ARENA_NEW(arena, char, size + 1);
+    *text = (Span){bytes, 0};
+    ssize_t count = 1;
+    while (count > 0 && text->length < size) {
+        count = read(descriptor, bytes + text->length, size - text->length);
+        text->length += count > 0 ? (size_t)count : 0;
+    }
+    return count < 0 ? errno : 0;
+}
+
+const Source *file_read(const char *path, Arena *arena, Diagnostics *diagnostics) {
+    Source *source = ARENA_NEW(arena, Source, 1);
+    source->name = arena_text(arena, file_display_name(path));
+    const int descriptor = is_standard_input(path) ? dup(STDIN_FILENO) : open(path, O_RDONLY);
+    const int error = descriptor < 0 ? errno : read_descriptor(descriptor, arena, &source->text);
+    if (descriptor >= 0) {
+        close(descriptor);
+    }
+    if (error) {
+        report_file_error(diagnostics, path, "read", error);
+    }
+    return error ? NULL : source;
+}
+
+static void note_error(FileWriter *writer, bool failed) {
+    writer->error = failed && !writer->error ? errno : writer->error;
+}
+
+/* The name is hidden, so that no walk takes what a killed run leaves for a case or a golden. */
+static void open_temporary(FileWriter *writer) {
+    Arena *arena = &writer->arena;
+    writer->destination = path_resolve(arena, writer->path);
+    const char *folder = path_folder(arena, writer->destination);
+    const char *name = NULL;
+    int attempt = 0;
+    do {
+        name = arena_format(arena, "%s/.npcwhy-%ld-%d.tmp", folder, (long)getpid(), attempt++);
+        writer->descriptor = open(name, O_WRONLY | O_CREAT | O_EXCL, ANYONE_MAY_WRITE);
+    } while (writer->descriptor < 0 && errno == EEXIST);
+    writer->temporary = writer->descriptor < 0 ? NULL : name;
+}
+
+FileWriter file_writer_open(const char *path) {
+    FileWriter writer = {.path = path, .arena = tool_arena()};
+    struct stat status;
+    const bool exists = stat(path, &status) == 0;
+    if (exists && (!S_ISREG(status.st_mode) || strcmp(path, "/dev/stdout") == 0)) {
+        writer.descriptor = open(path, O_WRONLY | O_APPEND);
+    } else {
+        open_temporary(&writer);
+    }
+    note_error(&writer, writer.descriptor < 0);
+    if (exists && writer.temporary) {
+        fchmod(writer.descriptor, status.st_mode & ANYONE_MAY_ENTER);
+    }
+    return writer;
+}
+
+FileWriter file_writer_standard_output(void) {
+    FileWriter writer = {.path = "<stdout>", .arena = tool_arena()};
+    writer.descriptor = dup(STDOUT_FILENO);
+    note_error(&writer, writer.descriptor < 0);
+    return writer;
+}
+
+void file_writer_append(FileWriter *writer, Span bytes) {
+    while (!writer->error && bytes.length > 0) {
+        const ssize_t count = write(writer->descriptor, bytes.start, bytes.length);
+        note_error(writer, count < 0 && errno != EINTR);
+        if (count > 0) {
+            bytes = (Span){bytes.start + count, bytes.length - (size_t)count};
+        }
+    }
+}
+
+static void close_descriptor(FileWriter *writer) {
+    note_error(writer, writer->descriptor >= 0 && close(writer->descriptor) != 0);
+    writer->descriptor = -1;
+}
+
+void file_writer_abandon(FileWriter *writer) {
+    close_descriptor(writer);
+    if (writer->temporary) {
+        unlink(writer->temporary);
+        writer->temporary = NULL;
+    }
+    arena_release(&writer->arena);
+}
+
+bool file_writer_commit(FileWriter *writer, Diagnostics *diagnostics) {
+    close_descriptor(writer);
+    if (!writer->error && writer->temporary) {
+        note_error(writer, rename(writer->temporary, writer->destination) != 0);
+    }
+    if (writer->error) {
+        report_file_error(diagnostics, writer->path, "write", writer->error);
+    } else {
+        writer->temporary = NULL;
+    }
+    file_writer_abandon(writer);
+    return !writer->error;
+}
+
+/* Ctrl-C waits for the end, so that it leaves no temporary file behind. */
+bool file_write(const char *path, Span bytes, Diagnostics *diagnostics) {
+    FileWriter writer = file_writer_open(path);
+    sigset_t held;
+    sigset_t previous;
+    sigemptyset(&held);
+    if (writer.temporary) {
+        sigfillset(&held);
+    }
+    sigprocmask(SIG_BLOCK, &held, &previous);
+    file_writer_append(&writer, bytes);
+    const bool written = file_writer_commit(&writer, diagnostics);
+    sigprocmask(SIG_SETMASK, &previous, NULL);
+    return written;
+}
+
+bool file_make_parents(const char *path, Diagnostics *diagnostics) {
+    Arena arena = tool_arena();
+    const char *folder = path_folder(&arena, path);
+    bool made = strcmp(folder, path) == 0 || path_is_folder(folder);
+    if (!made && file_make_parents(folder, diagnostics)) {
+        const int error = mkdir(folder, ANYONE_MAY_ENTER) == 0 ? 0 : errno;
+        /* Another run may have made it in the meantime. */
+        made = path_is_folder(folder);
+        if (!made) {
+            report_file_error(diagnostics, folder, "create the folder", error);
+        }
+    }
+    arena_release(&arena);
+    return made;
+}

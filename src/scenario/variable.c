@@ -1,0 +1,139 @@
+#include "scenario/variable.h"
+
+#include "scenario/lines.h"
+
+bool field_path_split(Span name, FieldPath *path) {
+    const char *first = memchr(name.start, '.', name.length);
+    const char *end = name.start + name.length;
+    const char *last = end;
+    while (first && *--last != '.') {
+    }
+    if (!first || first == last) {
+        return false;
+    }
+    *path = (FieldPath){{name.start, (size_t)(first - name.start)},
+                        {first + 1, (size_t)(last - first - 1)},
+                        {last + 1, (size_t)(end - last - 1)}};
+    return true;
+}
+
+static int require_row(const CaseList *list, Span id, Place place, Diagnostics *diagnostics) {
+    for (int row = 0; row < list->count; row++) {
+        if (span_equals(span_of(list->ids[row]), id)) {
+            return row;
+        }
+    }
+    report_unknown(diagnostics, place, "target", id, list->ids, list->count);
+    return -1;
+}
+
+static void report_unknown_variable(const Model *model, Span name, Place place,
+                                    Diagnostics *diagnostics) {
+    const int inputs = model->input_names.count;
+    const int count = inputs + model->param_names.count;
+    const char **names = ARENA_NEW(diagnostics->arena, const char *, count);
+    for (int index = 0; index < count; index++) {
+        names[index] =
+            index < inputs ? model->inputs[index].name : model->params[index - inputs].name;
+    }
+    report_unknown(diagnostics, place, "input or param", name, names, count);
+}
+
+bool variable_find(const Case *subject, Span name, Place place, Variable *variable,
+                   Diagnostics *diagnostics) {
+    const Model *model = &subject->model->model;
+    name = span_trim(name);
+    const int param = names_find(&model->param_names, name);
+    if (param >= 0) {
+        *variable = (Variable){.kind = VARIABLE_PARAM, .index = param};
+        return true;
+    }
+    FieldPath path;
+    const bool is_field = field_path_split(name, &path);
+    const int input = names_find(&model->input_names, is_field ? path.list : name);
+    if (input < 0 || (is_field && model->inputs[input].type != TYPE_LIST)) {
+        report_unknown_variable(model, name, place, diagnostics);
+        return false;
+    }
+    const Input *type = &model->inputs[input];
+    if (!is_field) {
+        if (type->type == TYPE_LIST) {
+            report(diagnostics, place, "%s is a list: name one field of a target, as %s.ID.FIELD",
+                   type->name, type->name);
+        }
+        *variable = (Variable){.kind = VARIABLE_INPUT, .index = input, .type = type};
+        return type->type != TYPE_LIST;
+    }
+    const int row = require_row(&subject->lists[input], path.id, place, diagnostics);
+    const int field = names_require(&type->field_names, path.field, "field", place, diagnostics);
+    if (row < 0 || field < 0) {
+        return false;
+    }
+    *variable = (Variable){VARIABLE_FIELD, input, row, field, &type->fields[field]};
+    return true;
+}
+
+const char *variable_name(const Case *subject, Variable variable, Arena *arena) {
+    const Model *model = &subject->model->model;
+    if (variable.kind == VARIABLE_FIELD) {
+        return arena_format(arena, "%s.%s.%s", model->inputs[variable.index].name,
+                            subject->lists[variable.index].ids[variable.row], variable.type->name);
+    }
+    return variable.type ? variable.type->name : model->params[variable.index].name;
+}
+
+double *variable_value(const Case *subject, Variable variable) {
+    if (variable.kind == VARIABLE_FIELD) {
+        const int width = subject->model->model.inputs[variable.index].field_names.count;
+        return &subject->lists[variable.index].fields[variable.row * width + variable.field];
+    }
+    return &(variable.kind == VARIABLE_INPUT ? subject->inputs : subject->params)[variable.index];
+}
+
+void variable_set(Case *subject, Variable variable, double value, npcwhy_world *world) {
+    *variable_value(subject, variable) = value;
+    if (variable.kind == VARIABLE_INPUT) {
+        npcwhy_set_input(world, variable.index, value);
+    } else if (variable.kind == VARIABLE_PARAM) {
+        npcwhy_set_param(world, variable.index, value);
+    } else {
+        const CaseList *list = &subject->lists[variable.index];
+        npcwhy_set_targets(world, variable.index, list->count, list->ids, list->fields);
+    }
+}
+
+bool variable_read_text(const Case *subject, Variable variable, Span text, Place place,
+                        double *value, Diagnostics *diagnostics) {
+    if (variable.type) {
+        return input_read_text(variable.type, text, place, value, diagnostics);
+    }
+    if (number_parse(span_trim(text), value)) {
+        return true;
+    }
+    report(diagnostics, place, "%s must be a number, not \"%.*s\"",
+           subject->model->model.params[variable.index].name, SPAN_ARGUMENTS(text));
+    return false;
+}
+
+bool case_assign(Case *subject, const char *assignment, Diagnostics *diagnostics) {
+    static const Source option = {.name = "--set"};
+    const Place place = {&option, NO_OFFSET};
+    const char *equals = strrchr(assignment, '=');
+    if (!equals) {
+        report(diagnostics, place, "expected NAME=VALUE, not \"%s\"", assignment);
+        return false;
+    }
+    /* An enum's word may hold "=", and so may a target's id. */
+    const char *first = assignment + strcspn(assignment, ".=");
+    equals = *first == '=' ? first : equals;
+    Variable variable;
+    if (!variable_find(subject, (Span){assignment, (size_t)(equals - assignment)}, place, &variable,
+                       diagnostics)) {
+        return false;
+    }
+    double value = 0;
+    const bool valid =
+        variable_read_text(subject, variable, span_of(equals + 1), place, &value, diagnostics);
+    *variable_value(subject, variable) = value;
+    return valid;
+}
