@@ -1,0 +1,246 @@
+#include "analyze/sweep/axis.h"
+
+#include "base/json_read.h"
+#include "base/limits.h"
+
+#define SMALLEST_STEP 1e-9
+#define LARGEST_END 1e15
+
+enum { RANGE_PARTS = 3, FEWEST_USUAL_STEPS = 10 };
+
+/* The largest power of ten that is no more than `most`. */
+static double power_within(double most) {
+    double power = SMALLEST_STEP;
+    while (power < LARGEST_END && power * 10 <= most * (1 + SMALLEST_STEP)) {
+        power = number_round(power * 10, PLACES_EXACT);
+    }
+    return power;
+}
+
+void param_usual_range(const Case *subject, int param, double *low, double *high) {
+    const Model *model = &subject->model->model;
+    double least = fmin(subject->params[param], model->params[param].value);
+    double most = fmax(subject->params[param], model->params[param].value);
+    for (int index = 0; index < model->profile_names.count; index++) {
+        const Profile *profile = &model->profiles[index];
+        for (int setting = 0; setting < profile->setting_count; setting++) {
+            if (profile->settings[setting].param == param) {
+                least = fmin(least, profile->settings[setting].value);
+                most = fmax(most, profile->settings[setting].value);
+            }
+        }
+    }
+    /* Most small params are compared with scores or shares, which run up to 1. */
+    const double size = fmax(most, -least);
+    const double reach = size > 0 && size < 0.01 ? 2 * size : fmax(2 * size, 1);
+    const double unit = power_within(reach);
+    *high = number_round(ceil(reach / unit - SMALLEST_STEP) * unit, PLACES_EXACT);
+    *low = least < 0 ? -*high : 0;
+}
+
+/* The input's own step, unless the range is too narrow for it to show anything. */
+static double usual_step(const Axis *axis) {
+    const Input *type = axis->variable.type;
+    const double width = axis->high - axis->low;
+    if (type &&
+        (width >= type->maximum - type->minimum || width >= FEWEST_USUAL_STEPS * type->step)) {
+        return type->step;
+    }
+    const double step = fmax(power_within(width / 100), axis->places == 0 ? 1 : SMALLEST_STEP);
+    return type ? fmin(step, type->step) : step;
+}
+
+static bool read_step(Axis *axis, Span text, Diagnostics *diagnostics) {
+    text = span_trim(text);
+    const Input *type = axis->variable.type;
+    const bool percent = type && text.length > 0 && text.start[text.length - 1] == '%';
+    const bool read =
+        percent ? input_parse_text(type, text, &axis->step) : number_parse(text, &axis->step);
+    if (read && axis->step >= SMALLEST_STEP &&
+        (axis->places > 0 || axis->step == rint(axis->step))) {
+        return true;
+    }
+    report(diagnostics, axis->place, "the step of %s must be %s, not \"%.*s\"", axis->name,
+           axis->places == 0 ? "a whole number from 1 up" : "a number from 0.000000001 up",
+           SPAN_ARGUMENTS(text));
+    return false;
+}
+
+/* Gives one more than RANGE_PARTS if there are too many. */
+static int split_range(Span text, Span *parts) {
+    for (int count = 0; count < RANGE_PARTS; count++) {
+        const char *colon = memchr(text.start, ':', text.length);
+        parts[count] = (Span){text.start, colon ? (size_t)(colon - text.start) : text.length};
+        if (!colon) {
+            return count + 1;
+        }
+        text = (Span){colon + 1, text.length - parts[count].length - 1};
+    }
+    return RANGE_PARTS + 1;
+}
+
+static bool read_range(Axis *axis, const Case *subject, Span text, Diagnostics *diagnostics) {
+    Span parts[RANGE_PARTS];
+    const int count = split_range(text, parts);
+    if (count < 2 || count > RANGE_PARTS) {
+        report(diagnostics, axis->place,
+               "the range of %s must be LO:HI or LO:HI:STEP, not \"%.*s\"", axis->name,
+               SPAN_ARGUMENTS(text));
+        return false;
+    }
+    const Variable variable = axis->variable;
+    if (!variable_read_text(subject, variable, parts[0], axis->place, &axis->low, diagnostics) ||
+        !variable_read_text(subject, variable, parts[1], axis->place, &axis->high, diagnostics)) {
+        return false;
+    }
+    if (axis->low > axis->high) {
+        report(diagnostics, axis->place, "the range of %s must rise, as %.*s:%.*s", axis->name,
+               SPAN_ARGUMENTS(parts[1]), SPAN_ARGUMENTS(parts[0]));
+        return false;
+    }
+    axis->step = usual_step(axis);
+    return count < RANGE_PARTS || read_step(axis, parts[2], diagnostics);
+}
+
+static void take_whole_range(Axis *axis, const Case *subject) {
+    const Input *type = axis->variable.type;
+    if (type) {
+        axis->low = type->minimum;
+        axis->high = type->maximum;
+    } else {
+        param_usual_range(subject, axis->variable.index, &axis->low, &axis->high);
+    }
+    axis->step = usual_step(axis);
+}
+
+static bool count_values(Axis *axis, Diagnostics *diagnostics) {
+    if (fmax(axis->high, -axis->low) > LARGEST_END) {
+        report(diagnostics, axis->place, "the range of %s passes the limit of 1e15: give %s=LO:HI",
+               axis->name, axis->name);
+        return false;
+    }
+    const double steps = rint((axis->high - axis->low) / axis->step);
+    const double count = steps + 1 + number_less(axis->low + steps * axis->step, axis->high);
+    if (count > LIMIT_CELLS) {
+        report(diagnostics, axis->place,
+               "%s takes %s values, more than the limit of 100 million: use a larger step",
+               axis->name, number_shortest(count).text);
+        return false;
+    }
+    axis->count = (int)count;
+    return true;
+}
+
+static bool axis_read(Axis *axis, const Case *subject, const char *operand, Place place,
+                      Arena *arena, Diagnostics *diagnostics) {
+    const char *equals = strrchr(operand, '=');
+    const Span name = {operand, equals ? (size_t)(equals - operand) : strlen(operand)};
+    *axis = (Axis){.place = place};
+    if (!variable_find(subject, name, place, &axis->variable, diagnostics)) {
+        return false;
+    }
+    const Input *type = axis->variable.type;
+    axis->name = variable_name(subject, axis->variable, arena);
+    axis->unit = type ? type->unit : NULL;
+    axis->places = type && type->whole ? 0 : PLACES_EXACT;
+    axis->usual = *variable_value(subject, axis->variable);
+    take_whole_range(axis, subject);
+    return (!equals || read_range(axis, subject, span_of(equals + 1), diagnostics)) &&
+           count_values(axis, diagnostics);
+}
+
+static Axes check_together(Axes axes, const Case *subject, Diagnostics *diagnostics) {
+    double cells = 1;
+    for (const Axis *axis = axes.items; axis < axes.items + axes.count; axis++) {
+        for (const Axis *earlier = axes.items; earlier < axis; earlier++) {
+            if (variable_value(subject, earlier->variable) ==
+                variable_value(subject, axis->variable)) {
+                report(diagnostics, axis->place, "%s is swept twice", axis->name);
+                return (Axes){0};
+            }
+        }
+        cells *= axis->count;
+    }
+    if (cells > LIMIT_CELLS) {
+        report(diagnostics, axes.items[axes.count - 1].place,
+               "the sweep has %s cells, more than the limit of 100 million: use larger steps",
+               number_shortest(cells).text);
+        return (Axes){0};
+    }
+    return axes;
+}
+
+Axes axes_read(const Case *subject, const char *const *operands, int count, Arena *arena,
+               Diagnostics *diagnostics) {
+    const Axes axes = {ARENA_NEW(arena, Axis, count), count};
+    bool valid = true;
+    for (int index = 0; index < count; index++) {
+        valid &=
+            axis_read(&axes.items[index], subject, operands[index], (Place){0}, arena, diagnostics);
+    }
+    return valid ? check_together(axes, subject, diagnostics) : (Axes){0};
+}
+
+/* A lone string is split at spaces, as a command line is. An item of a list is one operand. */
+static bool read_operands(Axes *axes, const Case *subject, const Json *json, Arena *arena,
+                          Diagnostics *diagnostics) {
+    const char *text = json_read_text(json, diagnostics);
+    if (!text) {
+        return false;
+    }
+    const bool is_whole_key = json == subject->sweep;
+    bool valid = true;
+    do {
+        text += strspn(text, " ");
+        const size_t length = is_whole_key ? strcspn(text, " ") : strlen(text);
+        valid &=
+            axis_read(ARENA_PUSH(arena, axes->items, axes->count), subject,
+                      arena_copy_text(arena, text, length), json_place(json), arena, diagnostics);
+        text += length;
+    } while (text[strspn(text, " ")]);
+    return valid;
+}
+
+Axes axes_of_case(const Case *subject, Arena *arena, Diagnostics *diagnostics) {
+    const Json list = json_as_list(subject->sweep);
+    if (list.count == 0) {
+        report(diagnostics, json_place(subject->sweep), "sweep must name an input or a param");
+        return (Axes){0};
+    }
+    Axes axes = {0};
+    bool valid = true;
+    JSON_EACH(item, &list) {
+        valid &= read_operands(&axes, subject, item, arena, diagnostics);
+    }
+    return valid ? check_together(axes, subject, diagnostics) : (Axes){0};
+}
+
+double axis_value(const Axis *axis, int index) {
+    if (index == 0 || index == axis->count - 1) {
+        return index == 0 ? axis->low : axis->high;
+    }
+    return number_round(axis->low + index * axis->step, PLACES_EXACT);
+}
+
+bool axis_has_words(const Axis *axis) {
+    return axis->variable.type && axis->variable.type->type != TYPE_NUMBER;
+}
+
+const char *axis_text(const Axis *axis, double value, Arena *arena) {
+    if (!axis_has_words(axis)) {
+        return arena_text(arena, number_shortest(value).text);
+    }
+    Buffer text = tool_buffer();
+    input_append_value(axis->variable.type, value, &text);
+    const char *word = buffer_take(&text, arena);
+    buffer_release(&text);
+    return word;
+}
+
+void axis_write_json(const Axis *axis, double value, JsonWriter *writer, const char *key) {
+    if (axis->variable.type) {
+        input_write_json(axis->variable.type, value, writer, key);
+    } else {
+        json_write_exact(writer, key, value);
+    }
+}
