@@ -19,13 +19,14 @@ typedef struct {
     int line;            /* in the case file, or 0 */
     GoldenMatch match;
     Failures failures;     /* unmet expectations, and numbers that are not finite */
-    Span expected, actual; /* the sections as plain text; empty where there is none */
+    Span expected, actual; /* the sections, with no last line end; empty where there is none */
     Span expected_outcome, actual_outcome;
 } CaseResult;
 
 typedef struct {
     const char *path; /* NULL for a golden with no case file */
-    const char *golden_path;
+    const char *golden_path, *golden_root;
+    int error_line;           /* of the first error, if that is in this file; or 0 */
     const char *errors;       /* why the file could not be run, as whole lines; or NULL */
     const char *golden_fault; /* what is wrong with the golden as a whole; or NULL */
     CaseResult *results;

@@ -29,10 +29,10 @@ typedef enum {
     KEY_COUNT,
 } Key;
 
-static const char *const keys[KEY_COUNT] = {"model",   "name",   "profile",   "event",  "intent",
-                                            "current", "memory", "cooldowns", "timers", "stack",
-                                            "dt",      "expect", "sweep",     "steps",  "simulate",
-                                            "world",   "params", "cases",     "$schema"};
+const char *const case_keys[KEY_COUNT] = {"model",   "name",   "profile",   "event",  "intent",
+                                          "current", "memory", "cooldowns", "timers", "stack",
+                                          "dt",      "expect", "sweep",     "steps",  "simulate",
+                                          "world",   "params", "cases",     "$schema"};
 
 /* A case, or an object that holds cases. */
 typedef struct Layer Layer;
@@ -329,7 +329,7 @@ static void read_case(CaseReader *reader, Layer *layer, const npcwhy_model *mode
 static void read_layer(CaseReader *reader, Layer *parent, const Json *json,
                        const npcwhy_model *model, const char *default_name) {
     Layer layer = {.parent = parent, .json = json};
-    if (!json_read_members(json, keys, KEY_COUNT, layer.members, reader->diagnostics)) {
+    if (!json_read_members(json, case_keys, KEY_COUNT, layer.members, reader->diagnostics)) {
         return;
     }
     for (Key key = 0; parent && key < KEY_WORLD; key++) {

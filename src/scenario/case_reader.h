@@ -4,6 +4,9 @@
 
 #include "scenario/case_file.h"
 
+enum { CASE_KEY_COUNT = 19 };
+extern const char *const case_keys[CASE_KEY_COUNT];
+
 typedef struct {
     const Source *source;
     Overrides overrides; /* one that fails is dropped, so that it is reported once */

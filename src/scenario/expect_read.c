@@ -22,7 +22,7 @@ typedef enum {
     KEY_COUNT,
 } Key;
 
-static const char *const keys[KEY_COUNT] = {
+const char *const expect_keys[KEY_COUNT] = {
     "action",   "actions", "not",       "target", "reason",      "change", "released", "intent",
     "excluded", "scores",  "tolerance", "plan",   "maxSwitches", "never",  "visits"};
 
@@ -151,7 +151,7 @@ static void read_simulated(const Reader *reader, const Json *const *members, Exp
 
 static void read_object(const Reader *reader, const Json *json, bool simulated, Expect *expect) {
     const Json *members[KEY_COUNT];
-    json_read_members(json, keys, KEY_COUNT, members, reader->diagnostics);
+    json_read_members(json, expect_keys, KEY_COUNT, members, reader->diagnostics);
     expect->actions = read_each_machine(reader, members[KEY_ACTIONS]);
     read_action(reader, members[KEY_ACTION], expect);
     expect->not_chosen = read_choices(reader, members[KEY_NOT]);
@@ -168,7 +168,7 @@ static void read_object(const Reader *reader, const Json *json, bool simulated, 
     for (Key key = KEY_MAX_SWITCHES; key < KEY_COUNT && !simulated; key++) {
         if (members[key]) {
             report(reader->diagnostics, json_key_place(members[key]),
-                   "%s is for a case with \"simulate\"", keys[key]);
+                   "%s is for a case with \"simulate\"", expect_keys[key]);
         }
     }
 }

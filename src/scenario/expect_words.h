@@ -6,6 +6,9 @@
 
 #define DEFAULT_SCORE_TOLERANCE 0.00005
 
+enum { EXPECT_KEY_COUNT = 15 };
+extern const char *const expect_keys[EXPECT_KEY_COUNT];
+
 static inline const char *reason_word(int reason) {
     return npcwhy_reason_name((npcwhy_reason)reason);
 }

@@ -1,0 +1,31 @@
+/* Which golden belongs to which case file, wherever the command is run from. */
+#ifndef CLI_GOLDEN_PATHS_H
+#define CLI_GOLDEN_PATHS_H
+
+#include "cli/walk.h"
+
+/* A case file and its golden, or a folder of cases and the folder that mirrors it. */
+typedef struct {
+    const char *path, *golden;
+    const char *golden_root; /* nothing is written or pruned outside it */
+} GoldenPair;
+
+typedef struct {
+    GoldenPair *files, *folders;
+    int file_count, folder_count;
+    Names claimed; /* the absolute path of each file's golden */
+} GoldenPairs;
+
+/* `golden_folder` may be NULL. Two case files that would share a golden are reported. */
+GoldenPairs golden_pairs_find(const char *const *paths, int count, const char *golden_folder,
+                              Arena *arena, Diagnostics *diagnostics);
+
+/* The goldens in the pairs' folders that belong to none of their files. `path` is NULL in each. */
+GoldenPairs golden_pairs_find_orphans(const GoldenPairs *pairs, Arena *arena,
+                                      Diagnostics *diagnostics);
+
+/* Each refuses a path that a link leads out of `root`, and gives false after reporting. */
+bool golden_save(const char *path, const char *root, Span text, Diagnostics *diagnostics);
+bool golden_delete(const char *path, const char *root, Diagnostics *diagnostics);
+
+#endif

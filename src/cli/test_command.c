@@ -1,0 +1,265 @@
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/golden_paths.h"
+#include "cli/test_coverage.h"
+#include "cli/test_report.h"
+#include "cli/watch.h"
+#include "render/escape.h"
+
+#include <stdlib.h>
+
+enum {
+    OPTION_GOLDEN,
+    OPTION_UPDATE,
+    OPTION_PRUNE,
+    OPTION_FILTER,
+    OPTION_JUNIT,
+    OPTION_COVERAGE,
+    OPTION_WATCH,
+    OPTION_COUNT,
+};
+
+static const CommandOption options[OPTION_COUNT] = {
+    {"golden", "DIR", "where the goldens are; by default, golden beside cases"},
+    {"update", NULL, "write the goldens that changed, unless an expect fails"},
+    {"prune", NULL, "delete the goldens that have no case file"},
+    {"filter", "TEXT", "run only the cases with TEXT in their name or path"},
+    {"junit", "FILE", "also write the results as JUnit XML"},
+    {"coverage", NULL, "list what no case reaches"},
+    {"watch", NULL, "run again whenever a file is saved"},
+};
+
+typedef struct {
+    Invocation *invocation;
+    Watch *watch; /* or NULL */
+    TestCoverage *coverage;
+    TestFindings findings;
+    Differences differences;
+    Buffer junit;
+    Buffer changes; /* a line for each golden that was written or pruned */
+    bool needs_update, needs_prune, is_blocked, has_errors, has_files;
+} TestRun;
+
+/* Writes or prunes the golden, if that was asked for and is due. */
+static bool settle(TestRun *run, const FileResult *file) {
+    Invocation *invocation = run->invocation;
+    const bool prunes = !file->path && invocation->values[OPTION_PRUNE];
+    const bool updates = file->golden.length > 0 && invocation->values[OPTION_UPDATE];
+    const bool settled =
+        prunes ? golden_delete(file->golden_path, file->golden_root, invocation->diagnostics)
+               : updates && golden_save(file->golden_path, file->golden_root, file->golden,
+                                        invocation->diagnostics);
+    if (settled) {
+        buffer_text(&run->changes, prunes ? "pruned " : "wrote ");
+        render_line(&run->changes, invocation->style, COLOUR_NONE, file->golden_path);
+    }
+    return settled;
+}
+
+static void note_remedies(TestRun *run, const FileResult *file, int first) {
+    for (int index = first; index < run->findings.count; index++) {
+        const FindingKind kind = run->findings.items[index].kind;
+        const bool outdated =
+            kind == FINDING_DECISION || kind == FINDING_DETAILS || kind == FINDING_GOLDEN;
+        run->needs_update |= outdated && !run->invocation->values[OPTION_UPDATE];
+        run->needs_prune |= kind == FINDING_ORPHAN && !run->invocation->values[OPTION_PRUNE];
+        run->is_blocked |= outdated && file->golden.length == 0;
+    }
+}
+
+static void see_file(void *context, const FileResult *file) {
+    TestRun *run = context;
+    const bool settled = settle(run, file);
+    const int first = run->findings.count;
+    test_findings_add(&run->findings, file, settled);
+    run->has_files = true;
+    if (!settled) {
+        differences_add(&run->differences, file, run->invocation->style);
+        note_remedies(run, file, first);
+    }
+    if (file->errors) {
+        console_complain(run->invocation->console, file->errors);
+        run->has_errors = true;
+    }
+    if (run->invocation->values[OPTION_JUNIT]) {
+        junit_write_file(file, &run->findings, first, &run->junit);
+    }
+    if (run->watch) {
+        watch_add(run->watch, file->golden_root);
+    }
+    for (int index = 0; run->coverage && index < file->count; index++) {
+        if (file->results[index].subject) {
+            test_coverage_see(run->coverage, file->results[index].subject);
+        }
+    }
+}
+
+static void append_option(Buffer *output, const char *name, const char *value) {
+    if (value) {
+        BUFFER_JOIN(output, " ", name, *name ? " " : "");
+        escape_shell(output, value);
+    }
+}
+
+static bool is_varied(const Overrides *overrides) {
+    return overrides->profile || overrides->assignment_count > 0;
+}
+
+static void write_remedy(const TestRun *run) {
+    const Invocation *invocation = run->invocation;
+    Buffer *output = invocation->output;
+    if (is_varied(&invocation->overrides)) {
+        return;
+    }
+    if (run->is_blocked) {
+        buffer_text(output,
+                    "A golden is not updated while an expectation in its case file fails.\n");
+    }
+    if (!run->needs_update && !run->needs_prune) {
+        return;
+    }
+    buffer_text(output, "To accept the changes: ");
+    escape_shell(output, invocation->program);
+    BUFFER_JOIN(output, " test", run->needs_update ? " --update" : "",
+                run->needs_prune ? " --prune" : "");
+    append_option(output, "--golden", invocation->values[OPTION_GOLDEN]);
+    append_option(output, "--model", invocation->overrides.model);
+    append_option(output, "--filter", invocation->values[OPTION_FILTER]);
+    bool ended = false;
+    for (int index = 0; index < invocation->operand_count; index++) {
+        const bool dashed = invocation->operands[index][0] == '-';
+        append_option(output, dashed && !ended ? "--" : "", invocation->operands[index]);
+        ended |= dashed;
+    }
+    buffer_text(output, "\n\n");
+}
+
+static void write_text(TestRun *run) {
+    const Style style = run->invocation->style;
+    Buffer *output = run->invocation->output;
+    test_report_text(&run->findings, &run->differences, style, output);
+    buffer_text(output, buffer_string(&run->changes));
+    write_remedy(run);
+    const char *actions = getenv("GITHUB_ACTIONS");
+    if (actions && name_is(actions, "true")) {
+        test_report_annotations(&run->findings, output);
+    }
+    if (run->coverage) {
+        test_coverage_end(run->coverage);
+    }
+    const Colour colour = run->findings.failed > 0 || !run->has_files ? COLOUR_RED : COLOUR_GREEN;
+    colour_begin(output, style, colour);
+    buffer_format(output, "%d passed, %d failed", run->findings.passed, run->findings.failed);
+    colour_end(output, style, colour);
+    buffer_character(output, '\n');
+}
+
+static void write_results(TestRun *run) {
+    Invocation *invocation = run->invocation;
+    const char *junit_path = invocation->values[OPTION_JUNIT];
+    if (junit_path) {
+        Buffer xml = tool_buffer();
+        junit_write(&run->findings, (Span){run->junit.bytes, run->junit.length}, &xml);
+        if (file_make_parents(junit_path, invocation->diagnostics)) {
+            file_write(junit_path, (Span){xml.bytes, xml.length}, invocation->diagnostics);
+        }
+        buffer_release(&xml);
+    }
+    if (invocation->style.format == FORMAT_TEXT) {
+        write_text(run);
+        return;
+    }
+    test_report_json(&run->findings, invocation->output);
+    if (run->coverage) {
+        test_coverage_end(run->coverage);
+    }
+}
+
+static ExitStatus run_once(Invocation *invocation, Watch *watch) {
+    const char *filter = invocation->values[OPTION_FILTER];
+    Arena arena = tool_arena();
+    TestRun run = {.invocation = invocation,
+                   .watch = watch,
+                   .findings.arena = &arena,
+                   .differences.text = tool_buffer(),
+                   .junit = tool_buffer(),
+                   .changes = tool_buffer()};
+    run.coverage = invocation->values[OPTION_COVERAGE] ? test_coverage_begin(invocation) : NULL;
+    suite_run(&(Suite){invocation->operands, invocation->operand_count,
+                       invocation->values[OPTION_GOLDEN], filter, see_file, &run},
+              invocation);
+    if (!run.has_files && invocation->diagnostics->count == 0) {
+        invocation_notice(invocation, "found no cases%s%s", filter ? " that match " : "",
+                          filter ? filter : "");
+    }
+    if (invocation->diagnostics->count > 0) {
+        invocation_flush(invocation);
+    }
+    write_results(&run);
+    buffer_release(&run.changes);
+    buffer_release(&run.junit);
+    buffer_release(&run.differences.text);
+    arena_release(&arena);
+    if (run.has_errors) {
+        return EXIT_BAD_INPUT;
+    }
+    return run.findings.failed > 0 || !run.has_files ? EXIT_FINDING : EXIT_FINE;
+}
+
+/* It ends only with a signal, or when its output can no longer be written. */
+static ExitStatus run_watching(Invocation *invocation) {
+    Watch watch = watch_make();
+    if (invocation->operand_count == 0) {
+        watch_add(&watch, "cases");
+    }
+    for (int index = 0; index < invocation->operand_count; index++) {
+        watch_add(&watch, invocation->operands[index]);
+    }
+    for (;;) {
+        run_once(invocation, &watch);
+        for (int index = 0; index < invocation->models->paths.count; index++) {
+            watch_add(&watch, invocation->models->paths.names[index]);
+        }
+        models_release(invocation->models);
+        if (!invocation_flush(invocation)) {
+            break;
+        }
+        invocation_notice(invocation, "watching for changes; Ctrl-C stops");
+        watch_wait(&watch);
+        console_complain(invocation->console, "\n");
+    }
+    watch_release(&watch);
+    return EXIT_BAD_INPUT;
+}
+
+static ExitStatus run_tests(Invocation *invocation) {
+    const char *const *values = invocation->values;
+    if (values[OPTION_WATCH] && (values[OPTION_UPDATE] || values[OPTION_PRUNE])) {
+        return invocation_refuse(
+            invocation,
+            "--watch cannot go with --update or --prune, which would accept every save");
+    }
+    if (values[OPTION_UPDATE] && is_varied(&invocation->overrides)) {
+        return invocation_refuse(invocation, "--update cannot go with --set or --profile: the "
+                                             "goldens would not match the files");
+    }
+    if (values[OPTION_PRUNE] && values[OPTION_FILTER]) {
+        return invocation_refuse(invocation, "--prune cannot go with --filter");
+    }
+    return values[OPTION_WATCH] ? run_watching(invocation) : run_once(invocation, NULL);
+}
+
+const Command test_command = {
+    .name = "test",
+    .summary = "compare the cases with their goldens, and check each expect",
+    .usage = "[PATH...]",
+    .help = "Runs every case in the given files and folders, or in cases. Each must meet its\n"
+            "expect and match its golden: cases/a/b.json has the golden golden/a/b.txt.\n",
+    .example = "npcwhy test\nnpcwhy test cases/robot --filter margin --update\n",
+    .most_operands = ANY_NUMBER,
+    .options = options,
+    .option_count = OPTION_COUNT,
+    .takes = TAKES_MODEL | TAKES_PROFILE | TAKES_SET,
+    .formats = FORMATS_TEXT_JSON,
+    .run = run_tests,
+};

@@ -1,0 +1,172 @@
+#include "cli/test_report.h"
+
+#include "base/json_write.h"
+#include "render/line_diff.h"
+#include "scenario/path.h"
+
+#include <stdlib.h>
+
+enum { MOST_LISTED = 50, MOST_DIFFERENCES = 10, MOST_DIFFERING_LINES = 24, MOST_ANNOTATED = 200 };
+
+void result_write_difference(const CaseResult *result, Style style, Buffer *output) {
+    Arena arena = tool_arena();
+    const LineDiff diff = line_diff(result->expected, result->actual, &arena);
+    line_diff_write(&diff, MOST_DIFFERING_LINES, style, output);
+    arena_release(&arena);
+}
+
+static void write_place(const char *path, int line, const char *name, Style style, Buffer *output) {
+    render_text(output, style, COLOUR_NONE, path);
+    if (line > 0) {
+        buffer_format(output, ":%d", line);
+    }
+    if (name) {
+        buffer_text(output, ": ");
+        render_text(output, style, COLOUR_BOLD, name);
+    }
+}
+
+void differences_add(Differences *differences, const FileResult *file, Style style) {
+    for (int index = 0; index < file->count; index++) {
+        const CaseResult *result = &file->results[index];
+        const bool differs =
+            result->match == GOLDEN_DECISION_CHANGED || result->match == GOLDEN_DETAILS_CHANGED;
+        if (differs && ++differences->count <= MOST_DIFFERENCES) {
+            buffer_text(&differences->text, "@ ");
+            write_place(file->path, result->line, result->name, style, &differences->text);
+            buffer_character(&differences->text, '\n');
+            result_write_difference(result, style, &differences->text);
+            buffer_character(&differences->text, '\n');
+        }
+    }
+}
+
+/* Of what has been accepted, only a change of decision is still worth a line. */
+static bool is_listed(const TestFinding *finding, FindingKind kind) {
+    return finding->kind == kind && (!finding->accepted || kind == FINDING_DECISION);
+}
+
+static void write_title(FindingKind kind, int count, Style style, Buffer *output) {
+    static const char *const titles[FINDING_KIND_COUNT][2] = {
+        [FINDING_DECISION] = {"decision changed:", "decisions changed:"},
+        [FINDING_DETAILS] = {"case where only numbers or wording changed.",
+                             "cases where only numbers or wording changed."},
+        [FINDING_EXPECTATION] = {"expectation not met:", "expectations not met:"},
+        [FINDING_GOLDEN] = {"gap between cases and goldens:", "gaps between cases and goldens:"},
+        [FINDING_ORPHAN] = {"golden left over:", "goldens left over:"},
+        [FINDING_ERROR] = {"file could not be run:", "files could not be run:"},
+    };
+    const Colour colour = kind == FINDING_DETAILS ? COLOUR_YELLOW : COLOUR_RED;
+    colour_begin(output, style, colour);
+    buffer_format(output, "%d %s", count, titles[kind][count != 1]);
+    colour_end(output, style, colour);
+    buffer_character(output, '\n');
+}
+
+static void write_finding(const TestFinding *finding, Style style, Buffer *output) {
+    buffer_text(output, "  ");
+    write_place(finding->path, finding->line, finding->name, style, output);
+    if (finding->kind != FINDING_ERROR) {
+        buffer_text(output, ": ");
+        render_text(output, style, COLOUR_NONE, finding->message);
+    }
+    buffer_character(output, '\n');
+}
+
+static void write_kind(const TestFindings *findings, FindingKind kind, Style style,
+                       Buffer *output) {
+    int count = 0;
+    for (int index = 0; index < findings->count; index++) {
+        count += is_listed(&findings->items[index], kind);
+    }
+    if (count == 0) {
+        return;
+    }
+    write_title(kind, count, style, output);
+    const int most = kind == FINDING_DETAILS ? 0 : MOST_LISTED;
+    for (int index = 0, listed = 0; index < findings->count && listed < most; index++) {
+        if (is_listed(&findings->items[index], kind)) {
+            write_finding(&findings->items[index], style, output);
+            listed++;
+        }
+    }
+    if (most > 0 && count > most) {
+        buffer_format(output, "  and %d more\n", count - most);
+    }
+    buffer_character(output, '\n');
+}
+
+void test_report_text(const TestFindings *findings, Differences *differences, Style style,
+                      Buffer *output) {
+    for (FindingKind kind = 0; kind < FINDING_KIND_COUNT; kind++) {
+        write_kind(findings, kind, style, output);
+    }
+    if (differences->count > 0) {
+        BUFFER_JOIN(output, "Lines that differ (- golden, + now):\n\n",
+                    buffer_string(&differences->text));
+    }
+    const int hidden = differences->count - MOST_DIFFERENCES;
+    if (hidden > 0) {
+        buffer_format(output, "Lines differ in %d more case%s; --filter NAME shows one.\n\n",
+                      hidden, plural(hidden));
+    }
+}
+
+void test_report_json(const TestFindings *findings, Buffer *output) {
+    JsonWriter writer = {.output = output};
+    json_begin_object(&writer, NULL);
+    json_write_number(&writer, "passed", findings->passed);
+    json_write_number(&writer, "failed", findings->failed);
+    json_begin_array(&writer, "findings");
+    for (int index = 0; index < findings->count; index++) {
+        const TestFinding *finding = &findings->items[index];
+        json_begin_object(&writer, NULL);
+        json_write_text(&writer, "kind", finding_kind_names[finding->kind]);
+        json_write_text(&writer, "file", finding->path);
+        json_write_number(&writer, "line", finding->line > 0 ? (double)finding->line : NAN);
+        json_write_text(&writer, "name", finding->name);
+        json_write_text(&writer, "message", finding->message);
+        json_write_bool(&writer, "accepted", finding->accepted);
+        json_end_object(&writer);
+    }
+    json_end_array(&writer);
+    json_end_object(&writer);
+    buffer_character(output, '\n');
+}
+
+static void escape_workflow(Buffer *output, const char *text, const char *special) {
+    while (*text) {
+        const size_t plain = strcspn(text, special);
+        text_append_visible(output, (Span){text, plain});
+        text += plain;
+        if (*text) {
+            buffer_format(output, "%%%02X", (unsigned char)*text++);
+        }
+    }
+}
+
+static void annotate(const TestFinding *finding, Arena *arena, Buffer *output) {
+    static const char in_message[] = "%\r\n";
+    static const char in_property[] = "%\r\n:,";
+    /* GitHub takes a path from the top of the repository, wherever the step runs. */
+    const char *top = getenv("GITHUB_WORKSPACE");
+    const char *below =
+        top && *top ? path_below(path_resolve(arena, top), path_resolve(arena, finding->path))
+                    : NULL;
+    buffer_text(output, "::error file=");
+    escape_workflow(output, below ? below : finding->path, in_property);
+    buffer_format(output, ",line=%d,title=", finding->line > 0 ? finding->line : 1);
+    escape_workflow(output, finding->name ? finding->name : "npcwhy test", in_property);
+    buffer_text(output, "::");
+    escape_workflow(output, finding->message, in_message);
+    buffer_character(output, '\n');
+}
+
+void test_report_annotations(const TestFindings *findings, Buffer *output) {
+    for (int index = 0, count = 0; index < findings->count && count < MOST_ANNOTATED; index++) {
+        if (!findings->items[index].accepted) {
+            annotate(&findings->items[index], findings->arena, output);
+            count++;
+        }
+    }
+}
