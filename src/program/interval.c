@@ -1,10 +1,10 @@
 /* Rounding never reverses an order, so where an operation is monotonic its scalar results at the
- * ends of the ranges are bounds as they stand. Only the C library's functions need slack. */
+ * ends of the ranges are bounds as they stand. Only the elementary functions need slack. */
 #include "program/interval.h"
 
 #include <float.h>
 
-/* Several times the error that any C library admits to. */
+/* Several times the error of those functions. */
 #define LIBRARY_ERROR (8 * DBL_EPSILON)
 /* Past this, the peaks of a wave cannot be placed accurately. */
 #define LARGEST_ANGLE 1e6
@@ -22,12 +22,16 @@ static bool has_infinity(Interval range) {
     return range.low == -INFINITY || range.high == INFINITY;
 }
 
-static double outward(double bound, double direction) {
-    return isfinite(bound) ? bound + direction * (fabs(bound) * LIBRARY_ERROR + DBL_MIN) : bound;
+static double outward(double bound, double direction, double error) {
+    return isfinite(bound) ? bound + direction * (fabs(bound) * error + DBL_MIN) : bound;
+}
+
+static Interval widened(Interval range, double error) {
+    return (Interval){outward(range.low, -1, error), outward(range.high, 1, error), range.nan};
 }
 
 static Interval with_slack(Interval range) {
-    return (Interval){outward(range.low, -1), outward(range.high, 1), range.nan};
+    return widened(range, LIBRARY_ERROR);
 }
 
 static Interval at_ends(Operation operation, Interval range) {
@@ -132,7 +136,9 @@ static Interval power_of_positive(Interval base, Interval exponent) {
     const bool shrinks =
         (base.high <= 1 && exponent.low >= 0) || (base.low >= 1 && exponent.high <= 0);
     range = interval_contains(exponent, 0) ? including(range, 1) : range;
-    return interval_meet(with_slack(range), interval_between(0, shrinks ? 1 : INFINITY));
+    /* The error of a power grows with its exponent. */
+    const double error = LIBRARY_ERROR * fmin(1 + absolute(exponent).high / 50, 1 / DBL_EPSILON);
+    return interval_meet(widened(range, error), interval_between(0, shrinks ? 1 : INFINITY));
 }
 
 static Interval power_of(Interval base, Interval exponent) {

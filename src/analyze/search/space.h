@@ -44,6 +44,11 @@ typedef struct {
     npcwhy_world *world;
 } SpaceSide;
 
+/* A truth that holds everywhere, and that helps with any question about `subject`. */
+typedef struct {
+    Value subject, truth;
+} Lemma;
+
 typedef struct {
     Arena *arena;
     Graph *graph;
@@ -57,11 +62,17 @@ typedef struct {
     int side_count;
     const Record **planned; /* every record that has a plan stage */
     int planned_count;
+    Lemma *lemmas;
+    int lemma_count;
+    int *dimension_by_slot;
+    int indexed_count;
 } Space;
 
 /* Params are fixed to the case's, and all else is free. With SPACE_CASE_ROWS the lists' lengths
  * are fixed too; otherwise they hold up to `list_bound` targets, with the ids a, b, c... */
 Space *space_create(const Case *base, int list_bound, Arena *arena);
+/* SPACE_LIST_BOUND, or more where the model compares a list's count with a larger number. */
+int space_list_bound(const Case *base);
 /* Frees what the arena does not own. */
 void space_release(Space *space);
 
@@ -88,9 +99,17 @@ Bindings space_copy_bindings(Space *space, const Record *record);
 const Record *space_lower(Space *space, const Record *like, const Bindings *bindings);
 /* The decision after `record`: the same world, no time passed, no event and no proposal. */
 const Record *space_lower_next(Space *space, const Record *record);
+Bindings space_next_bindings(Space *space, const Record *record);
 /* A second model's decision. Inputs, words, fields, nodes, cells, events and intents are shared by
  * name, over the values that both models accept; what only it has gets dimensions of its own. */
 const Record *space_add_model(Space *space, const Case *base);
+
+/* Whether two inputs or fields of one name have any value in common. */
+bool space_can_share(const Input *first, const Input *second);
+/* The machine of `to` that has the same nodes, and the position in `first`'s state that has the
+ * same meaning; or -1. */
+int space_match_machine(const Record *from, int machine, const Record *to);
+int space_match_state(const Record *own, int position, const Record *first);
 
 /* Whether the world and the state that a record is lowered over meet the model's `assume`. */
 Value space_assumed(Space *space, const Record *record);
@@ -98,13 +117,20 @@ Value space_assumed(Space *space, const Record *record);
 Value space_has_status(Space *space, const Record *record, npcwhy_status status);
 /* Whether two decisions differ in some machine's action or target. Actions match by name. */
 Value space_differs(Space *space, const Record *left, const Record *right);
+Value space_machine_differs(Space *space, const Record *left, int machine, const Record *right);
+/* Whether they leave a different timer, cell or stack behind, at this position of `right`'s. */
+Value space_next_differs(Space *space, const Record *left, const Record *right, int position);
 
 /* Each dimension's usual value: the base case, if the space has its rows. */
 double *space_usual_point(const Space *space, Arena *arena);
 /* Every value of the graph as it stands, at a point. Plans come from the real planner. */
 double *space_evaluate(const Space *space, const double *point, Arena *arena);
+/* For each dimension, whether any plan depends on it. */
+const bool *space_planner_inputs(const Space *space, Arena *arena);
 /* The world and the state that a record is lowered over, as an unnamed case. */
 Case space_case(const Space *space, const Record *record, const double *point, Arena *arena);
+Case space_case_of_frame(const Space *space, const Record *record, const double *frame,
+                         Arena *arena);
 /* Whether npcwhy_decide, on that case, decides what the record does. */
 bool space_confirm(const Space *space, const Record *record, const double *point);
 

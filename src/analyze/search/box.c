@@ -1,0 +1,190 @@
+#include "analyze/search/box.h"
+
+#include "analyze/search/narrow.h"
+
+enum { MOST_ROUNDS = 40, OPERATION_COST = 3 };
+
+/* A range that keeps more of its width than this is no reason for another round. */
+#define STALLED_SHARE 0.9
+
+Box box_make(const Tape *tape, Arena *arena) {
+    Box box = {.tape = tape, .arena = arena, .entry_count = 16, .clock = 1};
+    box.ranges = ARENA_COPY(arena, Interval, tape->ranges, tape->count);
+    box.reasons = ARENA_NEW(arena, Reasons, tape->count);
+    box.choices = ARENA_NEW(arena, int, tape->count);
+    box.choice_reasons = ARENA_NEW(arena, Reasons, tape->count);
+    box.names = ARENA_NEW(arena, Value, tape->count);
+    box.name_reasons = ARENA_NEW(arena, Reasons, tape->count);
+    box.settled = ARENA_NEW(arena, bool, tape->count);
+    box.freshness = ARENA_NEW(arena, Freshness, tape->count);
+    box.polynomials = polynomials_find(tape, arena);
+    while (box.entry_count < 3 * (size_t)tape->count) {
+        box.entry_count *= 2;
+    }
+    box.entries = ARENA_NEW(arena, NameEntry, box.entry_count);
+    for (Value value = 0; value < tape->count; value++) {
+        box.freshness[value].changed = box.clock;
+    }
+    box_narrow(&box, tape->goal, interval_of(1), 0);
+    return box;
+}
+
+static void remember(Box *box, Value value) {
+    if (box->change_count == box->change_capacity) {
+        box->change_capacity = 2 * box->change_capacity + box->tape->count;
+        BoxChange *changes = ARENA_NEW(box->arena, BoxChange, box->change_capacity);
+        for (int index = 0; index < box->change_count; index++) {
+            changes[index] = box->changes[index];
+        }
+        box->changes = changes;
+    }
+    box->changes[box->change_count++] =
+        (BoxChange){value, box->choices[value], box->ranges[value], box->reasons[value]};
+    box->freshness[value].changed = ++box->clock;
+}
+
+void box_undo(Box *box, int change_count) {
+    while (box->change_count > change_count) {
+        const BoxChange *change = &box->changes[--box->change_count];
+        box->choices[change->value] = change->choice;
+        box->ranges[change->value] = change->range;
+        box->reasons[change->value] = change->reasons;
+    }
+    box->empty = false;
+}
+
+static bool is_progress(Interval old, Interval range) {
+    return old.nan != range.nan || isinf(old.low) != isinf(range.low) ||
+           isinf(old.high) != isinf(range.high) ||
+           !(range.high - range.low >= STALLED_SHARE * (old.high - old.low));
+}
+
+void box_narrow(Box *box, Value value, Interval range, Reasons reasons) {
+    const Interval old = box->ranges[value];
+    const Step *step = &box->tape->steps[value];
+    range = interval_meet(range, old);
+    if (box->empty || (range.low == old.low && range.high == old.high && range.nan == old.nan)) {
+        return;
+    }
+    if (!step->truth && (step->whole || step->operation == OPERATION_SLOT)) {
+        range = grid_inside(range, step->places);
+    }
+    if (interval_is_empty(range)) {
+        box->empty = true;
+        box->why_empty = reasons | box->reasons[value];
+        return;
+    }
+    remember(box, value);
+    box->progressed |= step->whole || is_progress(old, range);
+    box->ranges[value] = range;
+    box->reasons[value] |= reasons;
+}
+
+void box_choose(Box *box, Value extreme, int operand, Reasons reasons) {
+    remember(box, extreme);
+    box->choices[extreme] = 1 + operand;
+    box->choice_reasons[extreme] = reasons;
+}
+
+static bool operands_changed(const Box *box, const Value *operands, long since) {
+    return (box->freshness[operands[0]].changed > since) |
+           (box->freshness[operands[1]].changed > since) |
+           (box->freshness[operands[2]].changed > since);
+}
+
+/* Leaves out the operands that make no difference. */
+static Reasons forward_reasons(const Box *box, const Step *step) {
+    const Value *operands = step->operands;
+    const Interval first = box->ranges[operands[0]];
+    if (step->operation == OPERATION_SELECT && interval_is_point(first)) {
+        return box->reasons[operands[0]] | box->reasons[operands[first.low != 0 ? 1 : 2]];
+    }
+    if (step->operation == OPERATION_AND || step->operation == OPERATION_OR) {
+        for (int index = 0; index < 2; index++) {
+            const Interval range = box->ranges[operands[index]];
+            if (interval_is_point(range) && range.low == (step->operation == OPERATION_OR)) {
+                return box->reasons[operands[index]];
+            }
+        }
+    }
+    return box->reasons[operands[0]] | box->reasons[operands[1]] | box->reasons[operands[2]];
+}
+
+static void run_forward(Box *box) {
+    const Program program = box->tape->program;
+    for (int index = 0; index < program.count && !box->empty; index++) {
+        const Value value = program.instructions[index].result;
+        const Polynomial *polynomial = box->polynomials[value];
+        Freshness *freshness = &box->freshness[value];
+        if (!operands_changed(box, program.instructions[index].operands, freshness->forward) &&
+            !(polynomial && box->freshness[polynomial->source].changed > freshness->forward)) {
+            continue;
+        }
+        const Step *step = &box->tape->steps[value];
+        box_narrow(box, value, tape_apply(step, box->ranges), forward_reasons(box, step));
+        if (polynomial) {
+            box_narrow(box, value, polynomial_range(polynomial, box->ranges[polynomial->source]),
+                       box->reasons[polynomial->source]);
+        }
+        freshness->forward = box->clock;
+        box->spent += OPERATION_COST;
+    }
+    box->spent += program.count / 4;
+}
+
+static void narrow_operands(Box *box, Value value) {
+    const Step *step = &box->tape->steps[value];
+    const Interval result = box->ranges[value];
+    Interval operands[3];
+    Reasons reasons = box->reasons[value];
+    for (int index = 0; index < 3; index++) {
+        operands[index] = box->ranges[step->operands[index]];
+    }
+    for (int index = 0; index < operation_arity(step->operation); index++) {
+        const Interval range = narrow_operand(step, index, result, operands);
+        Reasons others = 0;
+        for (int other = 0; other < 3; other++) {
+            const bool read =
+                step->operation != OPERATION_SELECT || other == 0 ||
+                (index == 0 && interval_is_empty(interval_meet(result, operands[other])));
+            others |= read ? box->reasons[step->operands[other]] : 0;
+        }
+        box_narrow(box, step->operands[index], range, reasons | others);
+        operands[index] = box->ranges[step->operands[index]];
+    }
+}
+
+static void run_backward(Box *box) {
+    const Program program = box->tape->program;
+    for (int index = program.count - 1; index >= 0 && !box->empty; index--) {
+        const Value value = program.instructions[index].result;
+        Freshness *freshness = &box->freshness[value];
+        if (freshness->changed <= freshness->backward &&
+            !operands_changed(box, program.instructions[index].operands, freshness->backward)) {
+            continue;
+        }
+        /* A result that holds all that its operands give says nothing about them. */
+        const Interval given = tape_apply(&box->tape->steps[value], box->ranges);
+        const Interval range = box->ranges[value];
+        if (range.low > given.low || range.high < given.high || range.nan < given.nan) {
+            narrow_operands(box, value);
+        }
+        freshness->backward = box->clock;
+        box->spent += OPERATION_COST;
+    }
+    box->spent += program.count / 4;
+}
+
+void box_propagate(Box *box) {
+    for (int round = 1; !box->empty; round++) {
+        box->progressed = false;
+        run_backward(box);
+        run_forward(box);
+        if (!box->empty && (!box->progressed || round % 4 == 0)) {
+            box_find_names(box);
+            if (!box->progressed || round >= MOST_ROUNDS) {
+                break;
+            }
+        }
+    }
+}

@@ -1,0 +1,71 @@
+/* A part of the space: a range for every value of a tape, narrowed by suppositions and by all that
+ * follows from them. Values that are equal throughout the box share a name. */
+#ifndef ANALYZE_SEARCH_BOX_H
+#define ANALYZE_SEARCH_BOX_H
+
+#include "analyze/search/polynomial.h"
+
+/* The suppositions that a fact rests on: bit d % 64 for the one made at depth d. */
+typedef uint64_t Reasons;
+
+#define ALL_REASONS UINT64_MAX
+
+typedef struct {
+    Value value;
+    int choice;
+    Interval range;
+    Reasons reasons;
+} BoxChange;
+
+typedef struct {
+    long changed, forward, backward; /* by the box's clock */
+} Freshness;
+
+typedef struct {
+    Value value; /* plus one, so that zeroed memory is empty */
+    Operation operation;
+    Value operands[3];
+} NameEntry;
+
+typedef struct {
+    const Tape *tape;
+    Arena *arena;
+    Interval *ranges;
+    Reasons *reasons;
+    int *choices; /* of a minimum or a maximum: 1 + the operand that it is supposed to be, or 0 */
+    Reasons *choice_reasons;
+    Value *names; /* the first value that each is known to equal */
+    Reasons *name_reasons;
+    bool *settled; /* it is known to equal one of its operands */
+    bool empty;
+    Reasons why_empty;
+    long spent;
+
+    const Polynomial **polynomials;
+    const Interval *changeovers; /* see twins.c */
+    Freshness *freshness;
+    long clock;
+    bool progressed;
+    BoxChange *changes;
+    int change_count, change_capacity;
+    NameEntry *entries;
+    size_t entry_count;
+} Box;
+
+/* The whole tape, with its goal supposed true. */
+Box box_make(const Tape *tape, Arena *arena);
+
+void box_narrow(Box *box, Value value, Interval range, Reasons reasons);
+void box_choose(Box *box, Value extreme, int operand, Reasons reasons);
+/* Draws the consequences, and brings the names up to date. It may find the box empty. */
+void box_propagate(Box *box);
+/* Back to when the box had this many changes. */
+void box_undo(Box *box, int change_count);
+
+void box_find_names(Box *box);
+/* The first value that was entered with this operation and these operands, since the keys were
+ * last forgotten. It enters `value` if there is none. */
+Value box_first_with(Box *box, Value value, Operation operation, const Value operands[3]);
+void box_forget_keys(Box *box);
+
+#endif

@@ -1,0 +1,149 @@
+/* Numbers the values of a box afresh, so that equal operations on equal operands share what is
+ * known of them. A second decision then has much in common with the first. */
+#include "analyze/search/box.h"
+
+enum { NO_OPERAND = -1 };
+
+static bool is_number(const Box *box, Value value, double number) {
+    return interval_is_point(box->ranges[value]) && box->ranges[value].low == number;
+}
+
+static int extreme_operand(const Box *box, const Step *step) {
+    const Interval left = box->ranges[step->operands[0]];
+    const Interval right = box->ranges[step->operands[1]];
+    if (left.nan || right.nan || (left.high > right.low && right.high > left.low)) {
+        return NO_OPERAND;
+    }
+    return (left.high <= right.low) == (step->operation == OPERATION_MINIMUM) ? 0 : 1;
+}
+
+static int operand_beside(const Box *box, const Step *step, double neutral, Reasons *reasons) {
+    for (int index = step->operation == OPERATION_SUBTRACT; index < 2; index++) {
+        if (is_number(box, step->operands[index], neutral)) {
+            *reasons = box->reasons[step->operands[index]];
+            return 1 - index;
+        }
+    }
+    return NO_OPERAND;
+}
+
+static bool share_name(const Box *box, Value left, Value right, Reasons *reasons) {
+    *reasons = box->name_reasons[left] | box->name_reasons[right];
+    return box->names[left] == box->names[right];
+}
+
+/* The operand that a value equals throughout the box. */
+static int equal_operand(const Box *box, Value value, Reasons *reasons) {
+    const Step *step = &box->tape->steps[value];
+    const Value *operands = step->operands;
+    switch (step->operation) {
+    case OPERATION_SELECT:
+        if (interval_is_point(box->ranges[operands[0]])) {
+            *reasons = box->reasons[operands[0]];
+            return interval_is_true(box->ranges[operands[0]]) ? 1 : 2;
+        }
+        return share_name(box, operands[1], operands[2], reasons) ? 1 : NO_OPERAND;
+    case OPERATION_MINIMUM:
+    case OPERATION_MAXIMUM:
+        if (box->choices[value]) {
+            *reasons = box->choice_reasons[value];
+            return box->choices[value] - 1;
+        }
+        if (share_name(box, operands[0], operands[1], reasons)) {
+            return 0;
+        }
+        *reasons = box->reasons[operands[0]] | box->reasons[operands[1]];
+        return extreme_operand(box, step);
+    case OPERATION_ADD:
+    case OPERATION_SUBTRACT:
+    case OPERATION_OR:
+        return operand_beside(box, step, 0, reasons);
+    case OPERATION_MULTIPLY:
+    case OPERATION_AND:
+        return operand_beside(box, step, 1, reasons);
+    default:
+        return NO_OPERAND;
+    }
+}
+
+void box_forget_keys(Box *box) {
+    memset(box->entries, 0, box->entry_count * sizeof *box->entries);
+}
+
+Value box_first_with(Box *box, Value value, Operation operation, const Value operands[3]) {
+    const bool swaps = operands[0] > operands[1] && tape_commutes(operation);
+    const NameEntry key = {value + 1, operation, {operands[swaps], operands[!swaps], operands[2]}};
+    uint64_t hash = key.operation;
+    for (int index = 0; index < 3; index++) {
+        hash = (hash ^ (uint32_t)key.operands[index]) * 0x9E3779B97F4A7C15U;
+    }
+    for (size_t index = hash >> 36;; index++) {
+        NameEntry *entry = &box->entries[index & (box->entry_count - 1)];
+        if (!entry->value) {
+            *entry = key;
+        }
+        if (entry->operation == key.operation &&
+            memcmp(entry->operands, key.operands, sizeof key.operands) == 0) {
+            return entry->value - 1;
+        }
+    }
+}
+
+static void identify(Box *box, Value value, Value other, Reasons reasons) {
+    box_narrow(box, value, box->ranges[other], reasons | box->reasons[other]);
+    box_narrow(box, other, box->ranges[value], reasons | box->reasons[value]);
+    box->names[value] = box->names[other];
+    box->name_reasons[value] = reasons | box->name_reasons[other];
+}
+
+static Reasons operand_name_reasons(const Box *box, Value value) {
+    const Value *operands = box->tape->steps[value].operands;
+    return box->name_reasons[operands[0]] | box->name_reasons[operands[1]] |
+           box->name_reasons[operands[2]];
+}
+
+static void name_by_operands(Box *box, Value value) {
+    Step named = box->tape->steps[value];
+    for (int index = 0; index < 3; index++) {
+        named.operands[index] = box->names[named.operands[index]];
+    }
+    const Value first = named.operands[0];
+    const Value second = named.operands[1];
+    const Value other = box_first_with(box, value, named.operation, named.operands);
+    if (other != value) {
+        identify(box, value, other,
+                 operand_name_reasons(box, value) | operand_name_reasons(box, other));
+    } else if (first == second && operation_arity(named.operation) == 2) {
+        box_narrow(box, value, tape_apply(&named, box->ranges),
+                   operand_name_reasons(box, value) | box->reasons[first]);
+    }
+}
+
+static void name_by_number(Box *box, Value value) {
+    const double number = box->ranges[value].low + 0.0;
+    Value bits[3] = {0};
+    memcpy(bits, &number, sizeof number);
+    box->names[value] = box_first_with(box, value, OPERATION_CONSTANT, bits);
+    box->name_reasons[value] = box->reasons[value] | box->reasons[box->names[value]];
+}
+
+void box_find_names(Box *box) {
+    box_forget_keys(box);
+    for (Value value = 0; value < box->tape->count && !box->empty; value++) {
+        const Step *step = &box->tape->steps[value];
+        Reasons reasons = 0;
+        const int operand = equal_operand(box, value, &reasons);
+        box->names[value] = value;
+        box->name_reasons[value] = 0;
+        box->settled[value] = operand != NO_OPERAND;
+        if (operand != NO_OPERAND) {
+            identify(box, value, step->operands[operand], reasons);
+        } else if (operation_arity(step->operation) > 0) {
+            name_by_operands(box, value);
+        }
+        if (interval_is_point(box->ranges[value])) {
+            name_by_number(box, value);
+        }
+    }
+    box->spent += 2L * box->tape->count;
+}

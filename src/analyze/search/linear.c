@@ -1,0 +1,297 @@
+#include "analyze/search/linear.h"
+
+#include "analyze/search/simplex.h"
+#include "analyze/search/twins.h"
+
+#include <float.h>
+
+enum { MOST_ROWS = 400, MOST_ROWS_FOR_PRODUCTS = 120, MOST_LEAVES = 2000 };
+
+/* Stands in for "less than" while the simplex runs. The check of its answer does not use it. */
+#define STRICTNESS 2e-13
+
+typedef struct {
+    Reasons reasons;
+    /* It is exact, with factors of 1 and -1, and its one bound is 0 or the tolerance. */
+    bool is_order;
+    bool is_strict;
+} RowNote;
+
+typedef struct {
+    Box *box;
+    const double *frame;
+    LinearRow rows[MOST_ROWS];
+    RowNote notes[MOST_ROWS];
+    int row_count;
+    LinearTerm terms[ROW_WIDTH * MOST_ROWS];
+    Value values[ROW_WIDTH * MOST_ROWS];
+    int term_count;
+    int *term_of; /* for each value, plus one */
+    int leaves_left;
+} Relaxation;
+
+/* low <= the sum of each factor times its value <= high. */
+typedef struct {
+    Value values[ROW_WIDTH];
+    double factors[ROW_WIDTH];
+    double low, high;
+} Constraint;
+
+static int term_for(Relaxation *relaxation, Value name) {
+    if (!relaxation->term_of[name]) {
+        const Interval range = relaxation->box->ranges[name];
+        relaxation->values[relaxation->term_count] = name;
+        relaxation->terms[relaxation->term_count] =
+            (LinearTerm){range.low, range.high, relaxation->frame[name]};
+        relaxation->term_of[name] = ++relaxation->term_count;
+    }
+    return relaxation->term_of[name] - 1;
+}
+
+/* Leaves out a constraint on anything that may be huge, or not finite. */
+static void constrain(Relaxation *relaxation, Constraint constraint, RowNote note) {
+    const Box *box = relaxation->box;
+    bool usable = relaxation->row_count < MOST_ROWS && constraint.low <= constraint.high;
+    for (int index = 0; index < ROW_WIDTH; index++) {
+        usable &= is_moderate(box->ranges[box->names[constraint.values[index]]]) &&
+                  isfinite(constraint.factors[index]);
+    }
+    if (!usable) {
+        return;
+    }
+    LinearRow row = {.low = constraint.low, .high = constraint.high};
+    for (int index = 0; index < ROW_WIDTH; index++) {
+        const Value name = box->names[constraint.values[index]];
+        row.terms[index] = term_for(relaxation, name);
+        row.factors[index] = constraint.factors[index];
+        note.reasons |= box->name_reasons[constraint.values[index]];
+        /* Its range may be what shows it to be moderate. */
+        note.reasons |= is_moderate(box->tape->ranges[name]) ? 0 : box->reasons[name];
+    }
+    relaxation->notes[relaxation->row_count] = note;
+    relaxation->rows[relaxation->row_count++] = row;
+}
+
+static void add_comparison(Relaxation *relaxation, Value value) {
+    const Box *box = relaxation->box;
+    const Step *step = &box->tape->steps[value];
+    const bool holds = interval_is_true(box->ranges[value]);
+    const double error = tape_comparison_error(box->tape, step);
+    const bool on_grid = isfinite(error);
+    Constraint constraint = {{step->operands[1], step->operands[0]}, {1, -1}, -INFINITY, INFINITY};
+    if (step->operation == OPERATION_EQUAL) {
+        constraint.low = constraint.high = 0;
+    } else if (holds) {
+        constraint.low = on_grid ? 2 * TOLERANCE - error : TOLERANCE;
+    } else {
+        constraint.high = on_grid ? error : TOLERANCE - STRICTNESS;
+    }
+    constrain(relaxation, constraint, (RowNote){box->reasons[value], !on_grid, !on_grid && !holds});
+}
+
+/* A maximum is at least each operand, and each of theirs if they are maxima too. */
+static void bound_by(Relaxation *relaxation, Value extreme, Value operand, Reasons reasons) {
+    const Box *box = relaxation->box;
+    const Operation operation = box->tape->steps[extreme].operation;
+    const Step *below = &box->tape->steps[box->names[operand]];
+    if (relaxation->leaves_left-- <= 0 || box->names[operand] == box->names[extreme]) {
+        return;
+    }
+    if (below->operation == operation) {
+        bound_by(relaxation, extreme, below->operands[1], reasons | box->name_reasons[operand]);
+        bound_by(relaxation, extreme, below->operands[0], reasons | box->name_reasons[operand]);
+    }
+    if (below->operation != operation || relaxation->term_of[box->names[operand]]) {
+        const double sign = operation == OPERATION_MAXIMUM ? 1 : -1;
+        constrain(relaxation, (Constraint){{extreme, operand}, {sign, -sign}, 0, INFINITY},
+                  (RowNote){reasons, true, false});
+    }
+}
+
+/* value = left * its factor + right * its factor, but for rounding. */
+static void define(Relaxation *relaxation, Value value, double left, double right,
+                   Reasons reasons) {
+    const Box *box = relaxation->box;
+    const Value *operands = box->tape->steps[value].operands;
+    const bool always_moderate = is_moderate(box->tape->ranges[value]);
+    const double error =
+        2 * rounding_error((always_moderate ? box->tape->ranges : box->ranges)[value]);
+    constrain(relaxation,
+              (Constraint){{value, operands[0], operands[1]}, {-1, left, right}, -error, error},
+              (RowNote){reasons | (always_moderate ? 0 : box->reasons[value]), false, false});
+}
+
+/* McCormick's planes: (left - a) * (right - b) keeps its sign when a and b are ends of ranges. */
+static void enclose_product(Relaxation *relaxation, Value product, Value left, Value right) {
+    const Box *box = relaxation->box;
+    const Interval first = box->ranges[left];
+    const Interval second = box->ranges[right];
+    const double error =
+        8 * rounding_error(interval_apply(OPERATION_MULTIPLY, first, second, first));
+    const Reasons reasons = box->reasons[left] | box->reasons[right];
+    for (int corner = 0; corner < 4 && isfinite(error); corner++) {
+        const double a = corner & 1 ? first.high : first.low;
+        const double b = corner & 2 ? second.high : second.low;
+        const bool below = corner == 0 || corner == 3;
+        constrain(relaxation,
+                  (Constraint){{product, left, right},
+                               {1, -b, -a},
+                               below ? -a * b - error : -INFINITY,
+                               below ? INFINITY : -a * b + error},
+                  (RowNote){reasons, false, false});
+    }
+}
+
+static void add_linear_rows(Relaxation *relaxation, Value value) {
+    const Box *box = relaxation->box;
+    const Step *step = &box->tape->steps[value];
+    const Value *operands = step->operands;
+    const Interval left = box->ranges[operands[0]];
+    const Interval right = box->ranges[operands[1]];
+    if (step->operation == OPERATION_ADD || step->operation == OPERATION_SUBTRACT) {
+        define(relaxation, value, 1, step->operation == OPERATION_ADD ? 1 : -1, 0);
+    } else if (step->operation == OPERATION_MULTIPLY && interval_is_point(left)) {
+        define(relaxation, value, 0, left.low, box->reasons[operands[0]]);
+    } else if (step->operation == OPERATION_MULTIPLY && interval_is_point(right)) {
+        define(relaxation, value, right.low, 0, box->reasons[operands[1]]);
+    } else if (step->operation == OPERATION_DIVIDE && interval_is_point(right)) {
+        define(relaxation, value, 1 / snap_to_zero(right.low), 0, box->reasons[operands[1]]);
+    } else if (step->operation == OPERATION_MINIMUM || step->operation == OPERATION_MAXIMUM) {
+        bound_by(relaxation, value, operands[0], 0);
+        bound_by(relaxation, value, operands[1], 0);
+    }
+}
+
+static void add_product_rows(Relaxation *relaxation, Value value) {
+    const Interval *ranges = relaxation->box->ranges;
+    const Step *step = &relaxation->box->tape->steps[value];
+    if (step->operation == OPERATION_MULTIPLY && !interval_is_point(ranges[step->operands[0]]) &&
+        !interval_is_point(ranges[step->operands[1]])) {
+        enclose_product(relaxation, value, step->operands[0], step->operands[1]);
+    }
+}
+
+static void add_twin_row(Relaxation *relaxation, Value value, const Twin *twins) {
+    if (twins && twins[value].value != value) {
+        const Twin twin = twins[value];
+        constrain(relaxation, (Constraint){{value, twin.value}, {1, -1}, -twin.gap, twin.gap},
+                  (RowNote){twin.reasons, false, false});
+    }
+}
+
+/* Whether the box holds a comparison to an answer that the operands' ranges do not give. */
+static bool is_imposed(const Box *box, Value value) {
+    const Step *step = &box->tape->steps[value];
+    const bool linear = step->operation == OPERATION_LESS || (step->operation == OPERATION_EQUAL &&
+                                                              interval_is_true(box->ranges[value]));
+    return linear && interval_is_point(box->ranges[value]) &&
+           !interval_is_point(tape_apply(step, box->ranges));
+}
+
+static void relax(Relaxation *relaxation, Arena *scratch) {
+    const Box *box = relaxation->box;
+    for (Value value = box->tape->count - 1; value >= 0; value--) {
+        if (is_imposed(box, value)) {
+            add_comparison(relaxation, value);
+        } else if (box->choices[value]) {
+            bound_by(relaxation, value, box->tape->steps[value].operands[2 - box->choices[value]],
+                     0);
+        }
+    }
+    const Twin *twins = relaxation->row_count > 0 ? twins_find(relaxation->box, scratch) : NULL;
+    for (int linear = 0, products = 0; products < relaxation->term_count;) {
+        if (linear < relaxation->term_count) {
+            add_twin_row(relaxation, relaxation->values[linear], twins);
+            add_linear_rows(relaxation, relaxation->values[linear++]);
+        } else if (relaxation->row_count < MOST_ROWS_FOR_PRODUCTS) {
+            add_product_rows(relaxation, relaxation->values[products++]);
+        } else {
+            break;
+        }
+    }
+}
+
+/* The weighted rows less their terms, which is 0 at any real point. */
+typedef struct {
+    double *factors; /* of each term, in the weighted rows */
+    double most;     /* that the bounds let it be */
+    double size;     /* of all that went into `most` */
+    int parts;
+    bool is_order, is_strict;
+    double tolerances; /* `most` exactly, in tolerances, if every row is an order */
+    Reasons reasons;
+} Balance;
+
+static void weigh_row(Balance *balance, const Relaxation *relaxation, int number, double weight) {
+    const LinearRow *row = &relaxation->rows[number];
+    const RowNote *note = &relaxation->notes[number];
+    const double high = note->is_strict ? TOLERANCE : row->high;
+    const double bound = weight > 0 ? high : row->low;
+    balance->most += weight * bound;
+    balance->size += fabs(weight) * (fabs(bound) + TOLERANCE);
+    balance->tolerances += bound == 0 ? 0 : weight * (bound / TOLERANCE);
+    balance->is_order &= note->is_order && weight == rint(weight) && fabs(weight) < MOST_ROWS;
+    balance->is_strict |= note->is_strict;
+    balance->reasons |= note->reasons;
+    balance->parts += ROW_WIDTH;
+    for (int index = 0; index < ROW_WIDTH; index++) {
+        const Interval whole = relaxation->box->tape->ranges[relaxation->values[row->terms[index]]];
+        const LinearTerm *term = &relaxation->terms[row->terms[index]];
+        const double reach =
+            is_moderate(whole) ? fmax(-whole.low, whole.high) : fmax(-term->low, term->high);
+        balance->factors[row->terms[index]] += weight * row->factors[index];
+        balance->size += fabs(weight * row->factors[index]) * reach;
+    }
+}
+
+static void weigh_term(Balance *balance, const Relaxation *relaxation, int number) {
+    const double factor = balance->factors[number];
+    const Value value = relaxation->values[number];
+    const Interval whole = relaxation->box->tape->ranges[value];
+    /* What is left of a term that cancelled needs no narrow range, and so no reasons. */
+    const bool cancelled = fabs(factor) < 64 * DBL_EPSILON && is_moderate(whole);
+    const Interval range = cancelled ? whole : relaxation->box->ranges[value];
+    const double bound = factor > 0 ? range.low : range.high;
+    balance->most -= factor * bound;
+    balance->is_order = false;
+    balance->reasons |=
+        bound == (factor > 0 ? whole.low : whole.high) ? 0 : relaxation->box->reasons[value];
+}
+
+/* Trusts nothing of the simplex but the weights, and allows for its own rounding. */
+static void check_contradiction(const Relaxation *relaxation, const double *weights,
+                                Arena *scratch) {
+    Balance balance = {ARENA_NEW(scratch, double, relaxation->term_count), .is_order = true};
+    for (int row = 0; row < relaxation->row_count; row++) {
+        if (weights[row] != 0) {
+            weigh_row(&balance, relaxation, row, weights[row]);
+        }
+    }
+    for (int term = 0; term < relaxation->term_count; term++) {
+        if (balance.factors[term] != 0) {
+            weigh_term(&balance, relaxation, term);
+        }
+    }
+    if (balance.most + balance.size * (balance.parts + 2) * DBL_EPSILON < 0 ||
+        (balance.is_order && balance.is_strict && balance.tolerances <= 0)) {
+        relaxation->box->empty = true;
+        relaxation->box->why_empty = balance.reasons;
+    }
+}
+
+void linear_refute(Box *box, const double *frame, Arena *scratch) {
+    arena_reset(scratch);
+    Relaxation *relaxation = ARENA_NEW(scratch, Relaxation, 1);
+    relaxation->box = box;
+    relaxation->frame = frame;
+    relaxation->term_of = ARENA_NEW(scratch, int, box->tape->count);
+    relaxation->leaves_left = MOST_LEAVES;
+    relax(relaxation, scratch);
+    box->spent += box->tape->count / 2 + 4L * relaxation->row_count + 200;
+    const LinearSystem system = {relaxation->rows, relaxation->row_count, relaxation->terms,
+                                 relaxation->term_count};
+    const double *weights = simplex_find_contradiction(&system, &box->spent, scratch);
+    if (weights) {
+        check_contradiction(relaxation, weights, scratch);
+    }
+}

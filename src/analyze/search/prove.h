@@ -1,0 +1,34 @@
+/* Splits a question into cases until each is empty, or one holds a witness.
+ *
+ * The walk shows where to split: at the highest open choice on its way down from the goal, and
+ * only when there is none, across an input. When a case proves empty without the supposition that
+ * made it, so is its opposite. */
+#ifndef ANALYZE_SEARCH_PROVE_H
+#define ANALYZE_SEARCH_PROVE_H
+
+#include "analyze/search/box.h"
+#include "analyze/search/search.h"
+#include "analyze/search/walk.h"
+
+typedef struct {
+    Box box;
+    Walker *walker;
+    Arena scratch;
+    int *activity; /* for each value: how often splitting at it has mattered */
+    bool *marks;
+    long limit;
+    double covered;
+} Prover;
+
+Prover prover_make(Walker *walker, Arena *arena);
+void prover_release(Prover *prover);
+
+static inline long prover_spent(const Prover *prover) {
+    return prover->box.spent + prover->walker->spent;
+}
+
+/* Tries afresh until it has spent `limit` in all, cutting an input's range at most `cuts` times on
+ * the way to any one case. On SEARCH_FOUND the walker stands on a witness. */
+SearchVerdict prover_run(Prover *prover, int cuts, long limit);
+
+#endif

@@ -1,0 +1,125 @@
+/* Truths that hold at every point, but that a search could not see, or would take exponential time
+ * to. They only ever cut a search short: no witness rests on one. */
+#include "analyze/search/space_parts.h"
+#include "analyze/search/tape.h"
+
+enum { MOST_COMPARISONS = 100000 };
+
+static void add_lemma(Space *space, Value subject, Value truth) {
+    if (truth != VALUE_TRUE && !graph_is_constant(space->graph, subject)) {
+        *ARENA_PUSH(space->arena, space->lemmas, space->lemma_count) = (Lemma){subject, truth};
+    }
+}
+
+/* A candidate that `best` starts on its merits has the highest score. */
+static void add_best_lemmas(Space *space, const Record *record, int group) {
+    Graph *graph = space->graph;
+    const Node *node = &record->model->nodes[group];
+    const NodeRecord *selection = &record->nodes[group];
+    Value all = VALUE_TRUE;
+    for (int index = 0; index < node->child_count; index++) {
+        const NodeRecord *child = &record->nodes[node->children[index]];
+        const Value overruled = graph_or(graph, selection->gated, child->directed);
+        for (int entry = 0; entry < child->option_count; entry++) {
+            const Option *option = &child->options[entry];
+            const Value starts = graph_unless(graph, option->picked, option->running);
+            const Value on_merit =
+                graph_unless(graph, graph_and(graph, starts, option->candidate), overruled);
+            const Value beaten = graph_less(graph, option->score, selection->highest);
+            const Value truth = graph_not(graph, graph_and(graph, on_merit, beaten));
+            add_lemma(space, option->picked, truth);
+            all = graph_and(graph, all, truth);
+        }
+    }
+    add_lemma(space, selection->action, all);
+}
+
+typedef struct {
+    Graph *graph;
+    const Stage *stages[2];
+    int comparisons;
+} Likeness;
+
+static int fact_of(const Stage *stage, Value probe) {
+    int fact = 0;
+    while (fact < stage->fact_count && stage->scope->inputs[stage->facts[fact]] != probe) {
+        fact++;
+    }
+    return fact;
+}
+
+/* A truth under which two values that the planners read are the same in every imagined world. */
+static Value alike(Likeness *likeness, Value left, Value right) {
+    Graph *graph = likeness->graph;
+    const GraphNode first = graph->nodes[left];
+    const GraphNode second = graph->nodes[right];
+    if (left == right) {
+        return VALUE_TRUE;
+    }
+    if (!first.probed && !second.probed && first.truth && second.truth) {
+        return graph_equal(graph, left, right);
+    }
+    if (first.operation != second.operation || first.operation == OPERATION_CONSTANT ||
+        likeness->comparisons++ > MOST_COMPARISONS) {
+        return VALUE_FALSE;
+    }
+    if (first.operation == OPERATION_SLOT) {
+        const int fact = fact_of(likeness->stages[0], left);
+        return fact < likeness->stages[0]->fact_count &&
+               fact == fact_of(likeness->stages[1], right);
+    }
+    Value all = VALUE_TRUE;
+    for (int index = 0; index < 3; index++) {
+        all = graph_and(graph, all, alike(likeness, first.operands[index], second.operands[index]));
+    }
+    if (all == VALUE_FALSE && tape_commutes(first.operation)) {
+        const Value crossed = alike(likeness, first.operands[0], second.operands[1]);
+        all = graph_and(graph, crossed, alike(likeness, first.operands[1], second.operands[0]));
+    }
+    return all;
+}
+
+static bool plans_alike(const Record *left, const Stage *first, const Record *right,
+                        const Stage *second) {
+    const Node *one = &left->model->nodes[first->node];
+    const Node *other = &right->model->nodes[second->node];
+    return first->fact_count == second->fact_count && one->child_count == other->child_count &&
+           one->max_depth == other->max_depth && one->max_nodes == other->max_nodes &&
+           memcmp(one->children, other->children, (size_t)one->child_count * sizeof(int)) == 0;
+}
+
+/* Two planners that read the same give the same answer. */
+static void add_plan_lemma(Space *space, const Record *record, const Record *earlier, int index) {
+    Graph *graph = space->graph;
+    const Stage *first = &earlier->stages[index];
+    const Stage *second = &record->stages[index];
+    if (!plans_alike(earlier, first, record, second)) {
+        return;
+    }
+    Likeness likeness = {graph, {first, second}, 0};
+    Value same = VALUE_TRUE;
+    for (int fact = 0; fact < first->fact_count; fact++) {
+        same = graph_and(graph, same,
+                         alike(&likeness, earlier->bindings.inputs[first->facts[fact]],
+                               record->bindings.inputs[second->facts[fact]]));
+    }
+    for (int read = 0; read < first->read_count; read++) {
+        same = graph_and(graph, same, alike(&likeness, first->reads[read], second->reads[read]));
+    }
+    for (int slot = 0; slot < 2; slot++) {
+        const Value agree = graph_equal(graph, first->first_slot + slot, second->first_slot + slot);
+        add_lemma(space, second->first_slot + slot, graph_or(graph, graph_not(graph, same), agree));
+    }
+}
+
+void space_add_lemmas(Space *space, const Record *record, const Record *earlier) {
+    for (int node = 0; node < record->model->node_count; node++) {
+        if (record->model->nodes[node].choose == CHOOSE_BEST) {
+            add_best_lemmas(space, record, node);
+        }
+    }
+    for (int index = 0; earlier && index < record->stage_count && index < earlier->stage_count;
+         index++) {
+        add_plan_lemma(space, record, earlier, index);
+    }
+}

@@ -1,0 +1,25 @@
+/* What the files that build a space share. */
+#ifndef ANALYZE_SEARCH_SPACE_PARTS_H
+#define ANALYZE_SEARCH_SPACE_PARTS_H
+
+#include "analyze/search/grid.h"
+#include "analyze/search/space.h"
+
+/* space.c. Adds a side, with a fresh slot for everything. */
+Bindings space_begin_side(Space *space, const Case *base);
+/* Makes a dimension of each slot from `first_fresh` on that the bindings still hold, and lowers the
+ * side's decision. */
+const Record *space_finish_side(Space *space, const Bindings *bindings, Value first_fresh);
+int space_add(Space *space, Dimension dimension);
+const SpaceSide *space_side_of(const Space *space, const Record *record);
+void space_require(Space *space, Value truth);
+
+/* space_state.c. Narrows the side's dimensions to what a game can reach, and requires the rest. */
+void space_constrain_side(Space *space, int side);
+/* What a field holds when the proposal has no such field. */
+double absent_intent_field(const Input *field);
+
+/* space_lemmas.c. `earlier` is a record that it may have planners in common with, or NULL. */
+void space_add_lemmas(Space *space, const Record *record, const Record *earlier);
+
+#endif

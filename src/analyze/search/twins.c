@@ -1,0 +1,225 @@
+#include "analyze/search/twins.h"
+
+enum { CHANGEOVER_WORK = 200 };
+
+/* A value this near the point where a select changes over may be on either side in its twin. */
+#define CHANGEOVER_BAND 1e-6
+/* For the elementary functions, and for the arithmetic here. */
+#define SAFETY 1.001
+
+typedef struct {
+    Box *box;
+    Twin *twins;
+    Reasons reasons; /* of the pair being measured */
+} Pairing;
+
+static double magnitude(Interval range) {
+    return fmax(-range.low, range.high);
+}
+
+/* The range over the whole tape where that will do, since it needs no reasons. */
+static Interval range_of_pair(Pairing *pairing, Value left, Value right) {
+    const Box *box = pairing->box;
+    const Interval whole = interval_hull(box->tape->ranges[left], box->tape->ranges[right]);
+    if (is_moderate(whole)) {
+        return whole;
+    }
+    pairing->reasons |= box->reasons[left] | box->reasons[right];
+    return interval_hull(box->ranges[left], box->ranges[right]);
+}
+
+static double gap_between(Pairing *pairing, Value left, Value right) {
+    const Box *box = pairing->box;
+    const Twin *twins = pairing->twins;
+    if (box->names[left] == box->names[right]) {
+        pairing->reasons |= left == right ? 0 : box->name_reasons[left] | box->name_reasons[right];
+        return 0;
+    }
+    pairing->reasons |= twins[left].reasons | twins[right].reasons;
+    return twins[left].value == twins[right].value ? twins[left].gap + twins[right].gap : INFINITY;
+}
+
+static double power_gap(Interval base, Interval exponent, double gap) {
+    if (!interval_is_point(exponent) || exponent.low <= 0 ||
+        (base.low <= -TOLERANCE && exponent.low != rint(exponent.low))) {
+        return INFINITY;
+    }
+    const double moved = gap + 2 * TOLERANCE;
+    return exponent.low < 1
+               ? operation_apply(OPERATION_POWER, moved, exponent.low, 0)
+               : exponent.low * moved *
+                     operation_apply(OPERATION_POWER, magnitude(base) + moved, exponent.low - 1, 0);
+}
+
+/* Before rounding, for finite operands and results. */
+static double arithmetic_gap(Operation operation, const Interval *ranges, const double *gaps,
+                             Interval result) {
+    const double divisor = fmax(ranges[1].low, -ranges[1].high);
+    switch (operation) {
+    case OPERATION_ADD:
+    case OPERATION_SUBTRACT:
+        return gaps[0] + gaps[1];
+    case OPERATION_MULTIPLY:
+        return gaps[0] * magnitude(ranges[1]) + gaps[1] * magnitude(ranges[0]);
+    case OPERATION_DIVIDE:
+        return divisor < TOLERANCE ? INFINITY : (gaps[0] + gaps[1] * magnitude(result)) / divisor;
+    case OPERATION_POWER:
+        return power_gap(ranges[0], ranges[1], gaps[0]);
+    case OPERATION_SQUARE_ROOT:
+        return sqrt(gaps[0] + 2 * TOLERANCE);
+    case OPERATION_EXPONENTIAL:
+        return gaps[0] * result.high;
+    case OPERATION_LOGARITHM:
+        return ranges[0].low < TOLERANCE ? INFINITY : gaps[0] / ranges[0].low;
+    case OPERATION_SINE:
+    case OPERATION_COSINE:
+        return gaps[0];
+    default:
+        return INFINITY;
+    }
+}
+
+static double operand_gap(Pairing *pairing, const Step *own, const Step *other, bool swapped) {
+    double gaps[2];
+    Interval ranges[2];
+    bool finite = true;
+    for (int index = 0; index < 2; index++) {
+        const Value left = own->operands[index];
+        const Value right = other->operands[swapped ? 1 - index : index];
+        gaps[index] = gap_between(pairing, left, right);
+        ranges[index] = range_of_pair(pairing, left, right);
+        finite &= interval_is_finite(ranges[index]);
+    }
+    if (own->operation == OPERATION_MINIMUM || own->operation == OPERATION_MAXIMUM) {
+        return ranges[0].nan || ranges[1].nan ? INFINITY : fmax(gaps[0], gaps[1]);
+    }
+    const Interval result = interval_apply(own->operation, ranges[0], ranges[1], ranges[1]);
+    return finite && interval_is_finite(result)
+               ? SAFETY * arithmetic_gap(own->operation, ranges, gaps, result) +
+                     1000 * rounding_error(result)
+               : INFINITY;
+}
+
+/* For `x < constant`, which operand is x. Otherwise -1. */
+static int threshold_side(const Tape *tape, const Step *test) {
+    const bool first = tape->steps[test->operands[0]].operation == OPERATION_CONSTANT;
+    const bool second = tape->steps[test->operands[1]].operation == OPERATION_CONSTANT;
+    return test->operation == OPERATION_LESS && first != second ? first : -1;
+}
+
+static Interval range_given(const Tape *tape, Value value, Value source, Interval range,
+                            int *work) {
+    const Step *step = &tape->steps[value];
+    if (value <= source || operation_arity(step->operation) == 0 || (*work)-- <= 0) {
+        return value == source ? range : tape->ranges[value];
+    }
+    Interval operands[3] = {INTERVAL_EMPTY, INTERVAL_EMPTY, INTERVAL_EMPTY};
+    for (int index = 0; index < operation_arity(step->operation); index++) {
+        const bool skipped = step->operation == OPERATION_SELECT && index > 0 &&
+                             interval_is_point(operands[0]) && operands[0].low != (index == 1);
+        if (!skipped) {
+            operands[index] = range_given(tape, step->operands[index], source, range, work);
+        }
+    }
+    return interval_apply(step->operation, operands[0], operands[1], operands[2]);
+}
+
+/* For each select on a threshold, its range near that threshold. A curve's is narrow. */
+static const Interval *find_changeovers(const Tape *tape, Arena *arena) {
+    Interval *ranges = ARENA_COPY(arena, Interval, tape->ranges, tape->count);
+    for (Value value = 0; value < tape->count; value++) {
+        const Step *test = &tape->steps[tape->steps[value].operands[0]];
+        const int side = threshold_side(tape, test);
+        if (tape->steps[value].operation == OPERATION_SELECT && side >= 0) {
+            const double threshold = tape->ranges[test->operands[1 - side]].low;
+            const double band = CHANGEOVER_BAND + 2 * rounding_error(interval_of(threshold));
+            int work = CHANGEOVER_WORK;
+            ranges[value] =
+                range_given(tape, value, test->operands[side],
+                            interval_between(threshold - band, threshold + band), &work);
+        }
+    }
+    return ranges;
+}
+
+/* Where two selects take different branches, both are near their threshold. */
+static double changeover_gap(Pairing *pairing, Value left, Value right) {
+    const Tape *tape = pairing->box->tape;
+    const Step *first = &tape->steps[tape->steps[left].operands[0]];
+    const Step *second = &tape->steps[tape->steps[right].operands[0]];
+    const int side = threshold_side(tape, first);
+    const Interval range =
+        interval_hull(pairing->box->changeovers[left], pairing->box->changeovers[right]);
+    const bool near =
+        side >= 0 && side == threshold_side(tape, second) &&
+        first->operands[1 - side] == second->operands[1 - side] &&
+        gap_between(pairing, first->operands[side], second->operands[side]) < CHANGEOVER_BAND / 2;
+    return near && interval_is_finite(range) ? SAFETY * (range.high - range.low) : INFINITY;
+}
+
+static double pair_gap(Pairing *pairing, Value value, Value first) {
+    const Step *own = &pairing->box->tape->steps[value];
+    const Step *other = &pairing->box->tape->steps[first];
+    const Twin *twins = pairing->twins;
+    if (own->operation != OPERATION_SELECT) {
+        return operand_gap(pairing, own, other,
+                           twins[own->operands[0]].value != twins[other->operands[0]].value);
+    }
+    const double when_true = gap_between(pairing, own->operands[1], other->operands[1]);
+    const double when_false = gap_between(pairing, own->operands[2], other->operands[2]);
+    const double apart = fmax(when_true, when_false);
+    return gap_between(pairing, own->operands[0], other->operands[0]) == 0
+               ? apart
+               : fmax(apart, changeover_gap(pairing, value, first));
+}
+
+static Twin twin_by_operands(Pairing *pairing, Value value) {
+    const Step *step = &pairing->box->tape->steps[value];
+    const Twin *twins = pairing->twins;
+    /* Selects whose branches are twins are a pair, whatever their conditions. */
+    const Value operands[3] = {step->operation == OPERATION_SELECT ? VALUE_FALSE
+                                                                   : twins[step->operands[0]].value,
+                               twins[step->operands[1]].value, twins[step->operands[2]].value};
+    const Value first = box_first_with(pairing->box, value, step->operation, operands);
+    pairing->reasons = 0;
+    const double gap = first == value ? INFINITY : pair_gap(pairing, value, first);
+    return isfinite(gap) ? (Twin){first, gap, pairing->reasons} : (Twin){value, 0, 0};
+}
+
+static bool is_nudge(const Tape *tape, const Step *step) {
+    const Step *slot = &tape->steps[step->operands[0]];
+    const Interval amount = tape->ranges[step->operands[1]];
+    return step->operation == OPERATION_SUBTRACT && slot->operation == OPERATION_SLOT &&
+           interval_is_point(amount) && amount.low == grid_next(0, slot->places, 1);
+}
+
+const Twin *twins_find(Box *box, Arena *arena) {
+    const Tape *tape = box->tape;
+    Value nudged = 0;
+    while (nudged < tape->count && !is_nudge(tape, &tape->steps[nudged])) {
+        nudged++;
+    }
+    if (nudged == tape->count) {
+        return NULL;
+    }
+    Pairing pairing = {box, ARENA_NEW(arena, Twin, tape->count), 0};
+    box->changeovers = box->changeovers ? box->changeovers : find_changeovers(tape, box->arena);
+    box_forget_keys(box);
+    for (Value value = 0; value < tape->count; value++) {
+        const Step *step = &tape->steps[value];
+        Twin twin = {value, 0, 0};
+        if (box->names[value] != value) {
+            twin = pairing.twins[box->names[value]];
+            twin.reasons |= box->name_reasons[value];
+        } else if (is_nudge(tape, step)) {
+            twin = pairing.twins[step->operands[0]];
+            twin.gap +=
+                tape->ranges[step->operands[1]].low + 4 * rounding_error(tape->ranges[value]);
+        } else if (operation_arity(step->operation) > 0 && !step->truth) {
+            twin = twin_by_operands(&pairing, value);
+        }
+        pairing.twins[value] = twin;
+    }
+    box->spent += 2L * tape->count;
+    return pairing.twins;
+}

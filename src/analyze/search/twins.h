@@ -1,0 +1,17 @@
+/* When one decision sees an input and another sees it nudged by the least step, most of their
+ * values are nearly equal. This pairs such values, and bounds how far apart they can be. */
+#ifndef ANALYZE_SEARCH_TWINS_H
+#define ANALYZE_SEARCH_TWINS_H
+
+#include "analyze/search/box.h"
+
+typedef struct {
+    Value value; /* itself, if it has no twin */
+    double gap;  /* the two are equal, or finite and at most this far apart */
+    Reasons reasons;
+} Twin;
+
+/* One for each value of a box that has just been propagated. NULL if nothing is nudged. */
+const Twin *twins_find(Box *box, Arena *arena);
+
+#endif
