@@ -30,6 +30,7 @@ extern "C" {
 typedef struct npcwhy_model npcwhy_model;
 typedef struct npcwhy_world npcwhy_world;
 typedef struct npcwhy_state npcwhy_state;
+typedef struct npcwhy_crowd npcwhy_crowd;
 typedef struct npcwhy_errors npcwhy_errors;
 typedef struct npcwhy_explanation npcwhy_explanation;
 
@@ -129,7 +130,7 @@ NPCWHY_API npcwhy_result npcwhy_model_load(const char *json, size_t length,
                                            const npcwhy_load_options *options, npcwhy_model **model,
                                            npcwhy_errors **errors);
 
-/* Free a model's worlds, states and explanations first. Every free function accepts NULL. */
+/* Free a model's worlds, states, crowds and explanations first. Every free accepts NULL. */
 NPCWHY_API void npcwhy_model_free(npcwhy_model *model);
 
 NPCWHY_API int32_t npcwhy_errors_count(const npcwhy_errors *errors);
@@ -167,6 +168,8 @@ NPCWHY_API void npcwhy_world_free(npcwhy_world *world);
 /* A bool is 0 or 1, and a word is its number. A value that is refused unsets the input, so that
  * no decision is ever made on a stale one. */
 NPCWHY_API npcwhy_result npcwhy_set_input(npcwhy_world *world, int32_t input, double value);
+/* Takes a float as the decimal that it was typed as: 0.95f is 0.95, not 0.949999988. */
+NPCWHY_API npcwhy_result npcwhy_set_input_float(npcwhy_world *world, int32_t input, float value);
 /* One value for each input, by handle. The entry of a list is ignored. */
 NPCWHY_API npcwhy_result npcwhy_set_inputs(npcwhy_world *world, const double *values);
 /* `fields` holds `count` rows, each with the list's fields by handle. Both arrays are borrowed
@@ -239,10 +242,64 @@ NPCWHY_API npcwhy_intent_verdict npcwhy_last_intent(npcwhy_world *world);
 
 typedef enum npcwhy_type {
     NPCWHY_DOUBLE,
-    NPCWHY_FLOAT, /* read as the decimal that it was typed as: 0.95f is 0.95 */
+    NPCWHY_FLOAT, /* read as npcwhy_set_input_float reads it */
     NPCWHY_INT32,
-    NPCWHY_UINT8
+    NPCWHY_UINT8,  /* a C or C++ bool too */
+    NPCWHY_TARGETS /* npcwhy_targets, for a list */
 } npcwhy_type;
+
+/* One NPC's list, as for npcwhy_set_targets. */
+typedef struct npcwhy_targets {
+    const char *const *ids;
+    const double *fields;
+    int32_t count;
+} npcwhy_targets;
+
+/* Arrays by the NPC's number. All but `results` have an entry for each machine of each NPC, at
+ * npc * machines + machine. The first two are required, and the others may be NULL. */
+typedef struct npcwhy_crowd_output {
+    uint8_t *results; /* an npcwhy_result: unless it is NPCWHY_OK, the NPC gets no action */
+    int32_t *actions;
+    int32_t *targets;
+    uint8_t *reasons; /* an npcwhy_reason */
+    uint8_t *changes; /* an npcwhy_change */
+} npcwhy_crowd_output;
+
+/* The states of `count` NPCs, in columns, and the working memory to decide for them. Keep one for
+ * each thread. NULL means no memory, or a negative count. */
+NPCWHY_API npcwhy_crowd *npcwhy_crowd_create(const npcwhy_model *model, int32_t count);
+NPCWHY_API void npcwhy_crowd_free(npcwhy_crowd *crowd);
+/* What all the NPCs share: params, the intent, and any input or event that has no column.
+ * The crowd owns it. */
+NPCWHY_API npcwhy_world *npcwhy_crowd_world(npcwhy_crowd *crowd);
+
+/* NPC n's value is `n * stride` bytes past `values`, so a column may be a field in an array of
+ * structs. A stride of 0 means a plain array. The column is borrowed until it is replaced, or
+ * removed with NULL. */
+NPCWHY_API npcwhy_result npcwhy_crowd_bind_input(npcwhy_crowd *crowd, int32_t input,
+                                                 const void *values, npcwhy_type type,
+                                                 size_t stride);
+/* Each value is an event, or NPCWHY_NONE. */
+NPCWHY_API void npcwhy_crowd_bind_event(npcwhy_crowd *crowd, const int32_t *events, size_t stride);
+
+/* Decides for `count` NPCs from `first`, as npcwhy_decide would for each, and keeps the states that
+ * follow. It does not allocate. An NPC with a bad input keeps its state, and fails alone. */
+NPCWHY_API npcwhy_result npcwhy_crowd_decide(npcwhy_crowd *crowd, int32_t first, int32_t count,
+                                             const npcwhy_crowd_output *output);
+/* The same, but every state stays as it was. */
+NPCWHY_API npcwhy_result npcwhy_crowd_preview(npcwhy_crowd *crowd, int32_t first, int32_t count,
+                                              const npcwhy_crowd_output *output);
+
+/* As npcwhy_state_advance, for `count` NPCs from `first`. */
+NPCWHY_API npcwhy_result npcwhy_crowd_advance(npcwhy_crowd *crowd, int32_t first, int32_t count,
+                                              double seconds);
+NPCWHY_API npcwhy_result npcwhy_crowd_set_status(npcwhy_crowd *crowd, int32_t npc, int32_t machine,
+                                                 npcwhy_status status);
+/* These copy one NPC's state in or out: to spawn it, to save it, or to explain its decision. */
+NPCWHY_API npcwhy_result npcwhy_crowd_set_state(npcwhy_crowd *crowd, int32_t npc,
+                                                const npcwhy_state *state);
+NPCWHY_API npcwhy_result npcwhy_crowd_get_state(const npcwhy_crowd *crowd, int32_t npc,
+                                                npcwhy_state *state);
 
 /* ---- Explanations ---- */
 

@@ -68,10 +68,8 @@ void world_write_next(npcwhy_world *world, npcwhy_state *next) {
     const npcwhy_model *model = world->model;
     world_follow(world);
     for (int index = 0; index < model->layout.count; index++) {
-        const double value = world->frame[model->record.next[index]];
-        next->values[index] = model->layout.variables[index].kind == STATE_COOLDOWN
-                                  ? number_round_seconds(value)
-                                  : value;
+        next->values[index] = state_variable_keep(model->layout.variables[index].kind,
+                                                  world->frame[model->record.next[index]]);
     }
     for (int machine = 0; model->record.stage_count > 0 && machine < model->model.machine_count;
          machine++) {

@@ -65,12 +65,21 @@ npcwhy_model *compiled_model_create(const Source *source, npcwhy_allocator alloc
 /* A state that the arena owns. NULL when it fails. */
 npcwhy_state *state_create_in(const npcwhy_model *model, Arena *arena);
 void state_set_target(npcwhy_state *state, int machine, const char *id);
-/* One number of a state, after a whole number of microseconds. */
-double state_variable_advance(StateKind kind, double value, double seconds);
+/* npcwhy_state_advance on `count` states, where each variable's column is `pitch` past the last. */
+npcwhy_result states_advance(const StateLayout *layout, double *values, size_t pitch, int count,
+                             double seconds);
+
+/* What a state stores of one number of `Record.next`. */
+static inline double state_variable_keep(StateKind kind, double value) {
+    return kind == STATE_COOLDOWN ? number_round_seconds(value) : value;
+}
 
 static inline bool is_handle(int32_t handle, int count) {
     return handle >= 0 && handle < count;
 }
+
+/* world.c: forgets an input's value, for its default if that is allowed and it has one. */
+void world_reset_input(npcwhy_world *world, int input, bool allows_default);
 
 /* schedule.c */
 bool schedules_build(npcwhy_model *model);

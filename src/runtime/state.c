@@ -133,26 +133,36 @@ int32_t npcwhy_state_action(const npcwhy_state *state, int32_t machine) {
                : NPCWHY_NONE;
 }
 
-/* A latch with no dwell pending holds -1, and a suspended state's timers stand still. */
-double state_variable_advance(StateKind kind, double value, double seconds) {
+/* A latch with no dwell pending holds -1. */
+static double advance_timer(StateKind kind, double value, double seconds) {
     if (kind == STATE_COOLDOWN) {
         return value > seconds ? number_round_seconds(value - seconds) : 0;
     }
-    if ((kind != STATE_ELAPSED && kind != STATE_CELL_TIMER) || value < 0) {
+    if (value < 0) {
         return value;
     }
     return value + seconds < LIMIT_SECONDS ? number_round_seconds(value + seconds) : LIMIT_SECONDS;
 }
 
-npcwhy_result npcwhy_state_advance(npcwhy_state *state, double seconds) {
-    const StateLayout *layout = &state->model->layout;
+npcwhy_result states_advance(const StateLayout *layout, double *values, size_t pitch, int count,
+                             double seconds) {
     if (!is_seconds(seconds)) {
         return NPCWHY_BAD_VALUE;
     }
     seconds = number_round_seconds(seconds);
-    for (int index = 0; index < layout->count; index++) {
-        state->values[index] =
-            state_variable_advance(layout->variables[index].kind, state->values[index], seconds);
+    for (int variable = 0; variable < layout->count; variable++) {
+        /* A suspended state's timers stand still. */
+        const StateKind kind = layout->variables[variable].kind;
+        const bool runs =
+            kind == STATE_COOLDOWN || kind == STATE_ELAPSED || kind == STATE_CELL_TIMER;
+        double *column = values + (size_t)variable * pitch;
+        for (int index = 0; runs && index < count; index++) {
+            column[index] = advance_timer(kind, column[index], seconds);
+        }
     }
     return NPCWHY_OK;
+}
+
+npcwhy_result npcwhy_state_advance(npcwhy_state *state, double seconds) {
+    return states_advance(&state->model->layout, state->values, 1, 1, seconds);
 }

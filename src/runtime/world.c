@@ -10,6 +10,13 @@ static void store_input(npcwhy_world *world, int input, double value) {
     *slot = value;
 }
 
+void world_reset_input(npcwhy_world *world, int input, bool allows_default) {
+    const Input *declared = &world->model->model.inputs[input];
+    world->lists[input] = (TargetList){0};
+    store_input(world, input,
+                allows_default && declared->has_default ? declared->default_value : NAN);
+}
+
 static bool fill(npcwhy_world *world) {
     const Model *model = &world->model->model;
     const Record *record = &world->model->record;
@@ -25,8 +32,7 @@ static bool fill(npcwhy_world *world) {
         return false;
     }
     for (int index = 0; index < model->input_names.count; index++) {
-        const Input *input = &model->inputs[index];
-        store_input(world, index, input->has_default ? input->default_value : NAN);
+        world_reset_input(world, index, true);
     }
     world->frame[record->bindings.event] = NPCWHY_NONE;
 
@@ -64,6 +70,10 @@ npcwhy_result npcwhy_set_input(npcwhy_world *world, int32_t input, double value)
     const double admitted = input_admit(&model->inputs[input], value);
     store_input(world, input, admitted);
     return isnan(admitted) ? NPCWHY_BAD_VALUE : NPCWHY_OK;
+}
+
+npcwhy_result npcwhy_set_input_float(npcwhy_world *world, int32_t input, float value) {
+    return npcwhy_set_input(world, input, elementary_decimal(value));
 }
 
 npcwhy_result npcwhy_set_inputs(npcwhy_world *world, const double *values) {

@@ -1,0 +1,197 @@
+/* A crowd's columns and states, and the checks before it decides. */
+#include "runtime/crowd.h"
+
+static bool fill(npcwhy_crowd *crowd, Vectors vectors) {
+    const npcwhy_model *model = crowd->model;
+    const size_t identified = model->record.stage_count > 0 ? (size_t)crowd->count : 0;
+    crowd->pitch = ((size_t)crowd->count + COLUMN_LANES - 1) / COLUMN_LANES * COLUMN_LANES;
+    crowd->world = npcwhy_world_create(model);
+    crowd->one = state_create_in(model, &crowd->arena);
+    crowd->columns = ARENA_NEW(&crowd->arena, CrowdColumn, model->model.input_names.count + 1);
+    crowd->states =
+        arena_allocate(&crowd->arena, crowd->pitch, (size_t)model->layout.count * sizeof(double));
+    crowd->targets = arena_allocate(&crowd->arena, identified,
+                                    (size_t)model->model.machine_count * sizeof(TargetId));
+    crowd_compile(crowd, vectors);
+    if (crowd->arena.failed || !crowd->world) {
+        return false;
+    }
+    double *value = crowd->states;
+    for (int variable = 0; variable < model->layout.count; variable++) {
+        for (size_t npc = 0; npc < crowd->pitch; npc++) {
+            *value++ = crowd->one->values[variable];
+        }
+    }
+    return true;
+}
+
+npcwhy_crowd *crowd_create(const npcwhy_model *model, int32_t count, Vectors vectors) {
+    npcwhy_crowd *crowd =
+        count < 0 ? NULL : arena_create_owner(model->arena.allocator, sizeof *crowd);
+    if (!crowd) {
+        return NULL;
+    }
+    crowd->model = model;
+    crowd->count = count;
+    if (!fill(crowd, vectors)) {
+        npcwhy_crowd_free(crowd);
+        return NULL;
+    }
+    return crowd;
+}
+
+npcwhy_crowd *npcwhy_crowd_create(const npcwhy_model *model, int32_t count) {
+    return crowd_create(model, count, VECTORS_BEST);
+}
+
+void npcwhy_crowd_free(npcwhy_crowd *crowd) {
+    if (crowd) {
+        npcwhy_world_free(crowd->world);
+        arena_release(&crowd->arena);
+    }
+}
+
+npcwhy_world *npcwhy_crowd_world(npcwhy_crowd *crowd) {
+    return crowd->world;
+}
+
+size_t crowd_type_size(npcwhy_type type) {
+    static const uint8_t sizes[] = {[NPCWHY_DOUBLE] = sizeof(double),
+                                    [NPCWHY_FLOAT] = sizeof(float),
+                                    [NPCWHY_INT32] = sizeof(int32_t),
+                                    [NPCWHY_UINT8] = sizeof(uint8_t),
+                                    [NPCWHY_TARGETS] = sizeof(npcwhy_targets)};
+    return is_handle((int32_t)type, COUNT_OF(sizes)) ? sizes[type] : 0;
+}
+
+npcwhy_result npcwhy_crowd_bind_input(npcwhy_crowd *crowd, int32_t input, const void *values,
+                                      npcwhy_type type, size_t stride) {
+    const Model *model = &crowd->model->model;
+    if (!is_handle(input, model->input_names.count)) {
+        return NPCWHY_BAD_HANDLE;
+    }
+    const size_t size = crowd_type_size(type);
+    const bool suits = size > 0 && (stride == 0 || stride >= size) &&
+                       (type == NPCWHY_TARGETS) == (model->inputs[input].type == TYPE_LIST);
+    crowd->columns[input] = (CrowdColumn){suits ? values : NULL, stride ? stride : size, type};
+    /* The world may hold the last NPC's value, and a refused column must not pass for a default. */
+    world_reset_input(crowd->world, input, !values);
+    return suits || !values ? NPCWHY_OK : NPCWHY_BAD_VALUE;
+}
+
+void npcwhy_crowd_bind_event(npcwhy_crowd *crowd, const int32_t *events, size_t stride) {
+    crowd->columns[crowd->model->model.input_names.count] =
+        (CrowdColumn){(const char *)events, stride ? stride : sizeof *events, NPCWHY_INT32};
+    npcwhy_set_event(crowd->world, NPCWHY_NONE);
+}
+
+void crowd_write(const npcwhy_crowd_output *output, size_t entry, npcwhy_decision decision) {
+    output->actions[entry] = decision.action;
+    if (output->targets) {
+        output->targets[entry] = decision.target;
+    }
+    if (output->reasons) {
+        output->reasons[entry] = (uint8_t)decision.reason;
+    }
+    if (output->changes) {
+        output->changes[entry] = (uint8_t)decision.change;
+    }
+}
+
+void crowd_write_failure(const npcwhy_crowd *crowd, const npcwhy_crowd_output *output, int npc,
+                         npcwhy_result result) {
+    const npcwhy_decision nothing = {NPCWHY_NONE, NPCWHY_NONE, NPCWHY_REASON_NONE,
+                                     NPCWHY_CHANGE_IDLE};
+    const size_t machines = (size_t)crowd->model->model.machine_count;
+    output->results[npc] = (uint8_t)result;
+    for (size_t machine = 0; machine < machines; machine++) {
+        crowd_write(output, (size_t)npc * machines + machine, nothing);
+    }
+}
+
+static bool is_range(const npcwhy_crowd *crowd, int32_t first, int32_t count) {
+    return first >= 0 && count >= 0 && count <= crowd->count - first;
+}
+
+static npcwhy_result run(npcwhy_crowd *crowd, const CrowdJob *job) {
+    if (!is_range(crowd, job->first, job->count)) {
+        return NPCWHY_BAD_HANDLE;
+    }
+    if (!job->output || !job->output->results || !job->output->actions) {
+        return NPCWHY_BAD_VALUE;
+    }
+    for (int input = 0; input < crowd->model->model.input_names.count; input++) {
+        if (!crowd->columns[input].values && isnan(world_input(crowd->world, input))) {
+            return NPCWHY_MISSING_INPUT;
+        }
+    }
+    if (crowd->programs[0][0]) {
+        crowd_decide_in_blocks(crowd, job);
+    } else {
+        crowd_decide_singly(crowd, job);
+    }
+    crowd->world->decided = false;
+    return NPCWHY_OK;
+}
+
+npcwhy_result npcwhy_crowd_decide(npcwhy_crowd *crowd, int32_t first, int32_t count,
+                                  const npcwhy_crowd_output *output) {
+    return run(crowd, &(CrowdJob){first, count, output, .keeps = true});
+}
+
+npcwhy_result npcwhy_crowd_preview(npcwhy_crowd *crowd, int32_t first, int32_t count,
+                                   const npcwhy_crowd_output *output) {
+    return run(crowd, &(CrowdJob){first, count, output, .keeps = false});
+}
+
+npcwhy_result npcwhy_crowd_advance(npcwhy_crowd *crowd, int32_t first, int32_t count,
+                                   double seconds) {
+    return is_range(crowd, first, count)
+               ? states_advance(&crowd->model->layout, crowd->states + first, crowd->pitch, count,
+                                seconds)
+               : NPCWHY_BAD_HANDLE;
+}
+
+npcwhy_result npcwhy_crowd_set_status(npcwhy_crowd *crowd, int32_t npc, int32_t machine,
+                                      npcwhy_status status) {
+    npcwhy_result result = npcwhy_crowd_get_state(crowd, npc, crowd->one);
+    result = result == NPCWHY_OK ? npcwhy_state_set_status(crowd->one, machine, status) : result;
+    return result == NPCWHY_OK ? npcwhy_crowd_set_state(crowd, npc, crowd->one) : result;
+}
+
+static npcwhy_result check_state(const npcwhy_crowd *crowd, int32_t npc,
+                                 const npcwhy_state *state) {
+    return !is_handle(npc, crowd->count)  ? NPCWHY_BAD_HANDLE
+           : state->model != crowd->model ? NPCWHY_BAD_STATE
+                                          : NPCWHY_OK;
+}
+
+static size_t targets_each(const npcwhy_crowd *crowd) {
+    return crowd->model->record.stage_count > 0 ? (size_t)crowd->model->model.machine_count : 0;
+}
+
+npcwhy_result npcwhy_crowd_set_state(npcwhy_crowd *crowd, int32_t npc, const npcwhy_state *state) {
+    const npcwhy_result result = check_state(crowd, npc, state);
+    if (result != NPCWHY_OK) {
+        return result;
+    }
+    for (int variable = 0; variable < crowd->model->layout.count; variable++) {
+        crowd->states[(size_t)variable * crowd->pitch + (size_t)npc] = state->values[variable];
+    }
+    const size_t each = targets_each(crowd);
+    memcpy(crowd->targets + (size_t)npc * each, state->targets, each * sizeof(TargetId));
+    return NPCWHY_OK;
+}
+
+npcwhy_result npcwhy_crowd_get_state(const npcwhy_crowd *crowd, int32_t npc, npcwhy_state *state) {
+    const npcwhy_result result = check_state(crowd, npc, state);
+    if (result != NPCWHY_OK) {
+        return result;
+    }
+    for (int variable = 0; variable < crowd->model->layout.count; variable++) {
+        state->values[variable] = crowd->states[(size_t)variable * crowd->pitch + (size_t)npc];
+    }
+    const size_t each = targets_each(crowd);
+    memcpy(state->targets, crowd->targets + (size_t)npc * each, each * sizeof(TargetId));
+    return NPCWHY_OK;
+}
