@@ -1,0 +1,27 @@
+// Usage: node tests/bench/bench.mjs BUILD [SECTION...], from the top of the project.
+// A missed target is only marked. A wrong answer, or a command that fails, fails the run.
+import { cpus } from "node:os";
+import { robot, utility } from "./decisions.mjs";
+import { commands, sizes } from "./growth.mjs";
+import { goldens, map, startup } from "./processes.mjs";
+import { edges, proofs } from "./searches.mjs";
+import { logs, ticks } from "./streams.mjs";
+
+const sections = { robot, utility, map, startup, goldens, edges, proofs, ticks, logs, sizes, commands };
+const wanted = process.argv.length > 3 ? process.argv.slice(3) : Object.keys(sections);
+const unknown = wanted.filter((name) => !Object.hasOwn(sections, name));
+if (unknown.length > 0) {
+  console.error(`No section is named ${unknown[0]}. The sections: ${Object.keys(sections).join(" ")}`);
+  process.exit(2);
+}
+
+console.log(`Measured on ${cpus()[0].model}, with Node ${process.versions.node}.\n`);
+for (const name of wanted) {
+  console.log(`### ${name}\n`);
+  try {
+    sections[name]();
+  } catch (error) {
+    console.log(`FAILED: ${error.message}\n`);
+    process.exitCode = 1;
+  }
+}

@@ -1,0 +1,89 @@
+// Simulations and logs.
+import assert from "node:assert/strict";
+import { appendFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { count, megabytes, millions, npcwhy, printTable, time, top, verdict, write } from "./harness.mjs";
+import * as work from "./workloads.mjs";
+
+const HEADINGS = ["Work", "npcwhy", "Peak memory", "Target"];
+const model = join(top, "cases/robot/model.json");
+const NPCS = 1000;
+
+function rated(label, items, run, least) {
+  const rate = items / run.seconds;
+  return [label, millions(rate), megabytes(run), verdict(millions(least), rate >= least)];
+}
+
+export function ticks() {
+  const simulate = {
+    seconds: 2e5,
+    tick: 0.1,
+    drift: { battery: -0.004, leakSeverity: 0.01, requestUrgency: 0.008 },
+    during: { charge: { battery: 0.05 }, repair: { leakSeverity: -0.06 }, help: { requestUrgency: -0.08 } },
+    duration: { repair: 8 },
+    noise: { requestUrgency: 0.05 },
+    seed: 1,
+  };
+  const subject = write("shift.json", { world: work.robotCase.world, simulate });
+  const run = time([npcwhy, "explain", subject, "--model", model]);
+  printTable(HEADINGS, [rated("2 million simulated ticks", 2e6, run, 2e6)]);
+}
+
+// The rule in whole millionths, which is exact.
+function choose([battery, leak, urgency, charger, parts, pump, request, door], current) {
+  if (battery < 0.1) {
+    return charger ? 0 : 3;
+  }
+  const scores = [charger ? 1 - battery : -1, parts && pump ? leak : -1, request && door ? urgency : -1];
+  const units = scores.map((score) => Math.round(score * 1e6));
+  const highest = Math.max(...units);
+  return highest < 0 ? 3 : units[current] >= 0 && highest - units[current] < 150000 ? current : units.indexOf(highest);
+}
+
+const FORMATS = {
+  csv: { name: "CSV", least: 1e6, rest: (fields) => `,${Object.values(fields)}\n`, start: (at) => at },
+  jsonl: {
+    name: "JSON Lines",
+    least: 5e5,
+    rest: (fields) => `,${JSON.stringify(fields).slice(1)}\n`,
+    start: (at) => `{"time":${at}`,
+  },
+};
+
+// A hundred ticks of every NPC, but for the time. The first has low batteries, whose outcome does
+// not depend on the action before, so the stretch can be repeated.
+function stretch() {
+  const below = work.seeded(5);
+  const current = [];
+  return work.range(100 * NPCS, (index) => {
+    const row = work.robotRow(below);
+    const npc = index % NPCS;
+    row[0] = index < NPCS ? 0.05 : row[0];
+    current[npc] = choose(row, current[npc]);
+    return { npc: `robot-${npc}`, action: work.robotActions[current[npc]], ...work.robotWorld(row) };
+  });
+}
+
+function replay(extension, rows, sizes) {
+  const { name, least, start, rest } = FORMATS[extension];
+  const tails = rows.map(rest);
+  const path = write(`log.${extension}`, extension === "csv" ? `time,${Object.keys(rows[0])}\n` : "");
+  let written = 0;
+  const results = sizes.map((size) => {
+    for (; written < size; written += NPCS) {
+      const head = start(written / NPCS / 10);
+      const first = written % rows.length;
+      appendFileSync(path, head + tails.slice(first, first + NPCS).join(head));
+    }
+    const run = time([npcwhy, "replay", model, path, "--format", "json"]);
+    assert.equal(JSON.parse(run.output).agree, size);
+    return rated(`\`replay\`, ${count(size)} rows of ${name}`, size, run, least);
+  });
+  rmSync(path);
+  return results;
+}
+
+export function logs() {
+  const rows = stretch();
+  printTable(HEADINGS, Object.keys(FORMATS).flatMap((extension) => replay(extension, rows, [1e6, 1e7])));
+}
