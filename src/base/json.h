@@ -31,7 +31,8 @@ const Json *json_parse(const Source *source, JsonDialect dialect, Arena *arena,
                        Diagnostics *diagnostics);
 
 #define JSON_EACH(item, parent)                                                                    \
-    for (const Json *item = json_first(parent); item; (item) = json_next(parent, item))
+    for (const Json *item##_parent = (parent), *(item) = json_first(item##_parent); item;          \
+         (item) = json_next(item##_parent, item))
 
 /* NULL counts as empty. */
 static inline const Json *json_first(const Json *parent) {
@@ -42,12 +43,13 @@ static inline const Json *json_next(const Json *parent, const Json *item) {
     return item + 1 < parent->items + parent->count ? item + 1 : NULL;
 }
 
+/* What is absent has no place. */
 static inline Place json_place(const Json *json) {
-    return (Place){json->source, json->offset};
+    return json ? (Place){json->source, json->offset} : (Place){0};
 }
 
 static inline Place json_key_place(const Json *json) {
-    return (Place){json->source, json->key ? json->key_offset : json->offset};
+    return json && json->key ? (Place){json->source, json->key_offset} : json_place(json);
 }
 
 /* From a place inside a string, the place after `decoded`, the text that starts there. */

@@ -41,7 +41,7 @@ static bool check_uses(Loader *loader, const Node *group, const NodeSource *sour
 static int read_child(Loader *loader, int group, const Json *json) {
     const Node *nodes = loader->model->nodes;
     const int child = loader_read_node(loader, json);
-    if (child >= 0 && nodes[child].parent != group) {
+    if (json && child >= 0 && nodes[child].parent != group) {
         report(loader->diagnostics, json_place(json),
                "\"%s\" must name a child of \"%s\", and \"%s\" is in \"%s\"", json->key,
                nodes[group].name, nodes[child].name, nodes[nodes[child].parent].name);

@@ -144,21 +144,20 @@ typedef struct {
     int depth;   /* 0 for the root */
     int machine; /* which child of an `all` root it belongs to; otherwise, and for the root, 0 */
 
-    Conditions requirements, while_requirements;
     bool has_while;
+    Conditions requirements, while_requirements;
     Expression *score; /* considerations are one EXPRESSION_COMBINE */
     Expression *weight, *bonus, *switch_cost, *hold;
     Expression *cooldown, *timeout; /* these never read the target */
-    int targets;                    /* a list input */
     int *modifiers;                 /* those that act on it, each once */
-    int modifier_count;
-    int *accepts; /* intents */
-    int accept_count;
+    int *accepts;                   /* intents */
+    int modifier_count, accept_count;
+    int targets;            /* a list input */
     unsigned allowed_lints; /* bit 1 << Lint */
 
-    Effect *effects; /* as a child of a plan, which has no targets */
+    Expression *cost; /* as a child of a plan, which has no targets */
+    Effect *effects;
     int effect_count;
-    Expression *cost;
 
     Choose choose;
     int *children; /* at least one in a group */

@@ -1,0 +1,28 @@
+# The schemas accept every shipped file and refuse mistakes. tests/unit/schema.c compares their keys.
+. tests/support/harness.sh
+
+validate() { node "$TOP/tests/support/validate.js" "$@"; }
+
+run 0 npcwhy schema model -o model.schema
+run 0 npcwhy schema case
+json '.title == "npcwhy case"'
+output >case.schema
+run 2 npcwhy schema log
+complains 'expected model or case'
+
+mapfile -t models < <(find "$TOP/cases" -name model.json -o -name '*.model.json')
+mapfile -t cases < <(find "$TOP/cases" -name '*.json' ! -name model.json ! -name '*.model.json')
+run 0 validate model.schema "${models[@]}"
+run 0 validate case.schema "${cases[@]}"
+
+echo '{"inputs": {"x": {"min": 0}}, "choose": "worst", "actions": [{"name": "a", "scor": 1}]}' >bad
+run 1 validate model.schema bad
+prints '/inputs/x: fails anyOf'
+prints '/choose: fails enum'
+prints '/actions/0/scor: unknown key'
+
+echo '{"cases": [{"dt": -1, "current": {"status": "done"}, "expect": {"reson": "tie"}}]}' >bad
+run 1 validate case.schema bad
+prints '/cases/0/dt: fails minimum'
+prints '/cases/0/current: fails anyOf'
+prints '/cases/0/expect/reson: unknown key'
