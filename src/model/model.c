@@ -74,11 +74,12 @@ static const Json *symbol_section(Loader *loader, const Json *json) {
 }
 
 /* Whether a key that the file lacks may be there under a wrong name. */
-static bool may_be_misspelt(const Json *json, const NodeSource *root, Key key) {
+static bool may_be_misspelt(const Loader *loader, const Json *json, const NodeSource *root,
+                            Key key) {
     JSON_EACH(member, root->has_unknown_key && !root->members[key] ? json : NULL) {
         const char *nearest =
             name_nearest(model_keys + KEY_NAME, KEY_COUNT - KEY_NAME, span_of(member->key));
-        if (nearest == model_keys[key]) {
+        if (nearest == model_keys[key] || !loader_wants_hints(loader)) {
             return true;
         }
     }
@@ -92,10 +93,10 @@ static bool declare_names(Loader *loader, const Json *json, const NodeSource *ro
     for (int index = 0; index < COUNT_OF(symbol_keys); index++) {
         const Json *section = members[symbol_keys[index]];
         symbol_count += section ? section->count : 0;
-        loader->lost_symbols |= may_be_misspelt(json, root, symbol_keys[index]);
+        loader->lost_symbols |= may_be_misspelt(loader, json, root, symbol_keys[index]);
     }
-    loader->lost_curves = may_be_misspelt(json, root, KEY_CURVES);
-    loader->lost_intents = may_be_misspelt(json, root, KEY_INTENTS);
+    loader->lost_curves = may_be_misspelt(loader, json, root, KEY_CURVES);
+    loader->lost_intents = may_be_misspelt(loader, json, root, KEY_INTENTS);
     loader->symbols = ARENA_NEW(loader->scratch, Symbol, symbol_count);
     if (!loader->symbols || !load_tree(loader, json, root)) {
         return false;

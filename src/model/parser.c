@@ -375,7 +375,11 @@ static Expression *parse_from(Parser *parser, Binding weakest) {
     }
     parser->depth++;
     Expression *left = parse_operand(parser);
-    while (left && binding_of(token) >= weakest) {
+    for (int length = 1; left && binding_of(token) >= weakest; length++) {
+        if (length == LIMIT_EXPRESSION_DEPTH) {
+            loader_report_depth(parser->loader, place);
+            return NULL;
+        }
         Expression *result = expression_create(parser->loader, token->operation, start, place);
         const bool parsed =
             result && add_operand(parser, result, left) && parse_right(parser, result);
