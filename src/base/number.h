@@ -9,7 +9,7 @@
 /* Two numbers less than this far apart are equal, so numbers act as decimals of nine places. */
 #define TOLERANCE 5e-10
 
-enum { PLACES_TEXT = 4, PLACES_EXACT = 9 };
+enum { PLACES_TEXT = 4, PLACES_SECONDS = 6, PLACES_EXACT = 9 };
 
 /* All three are false for NaN. The plain comparisons are there for equal infinities. */
 static inline bool number_less(double left, double right) {

@@ -12,6 +12,7 @@ typedef struct {
 /* A rule or a transition. */
 typedef struct {
     const char *name, *condition, *result;
+    bool decides;
 } Check;
 
 /* One step from the raw inputs to a final score: a consideration, weight, modifier or bonus. */

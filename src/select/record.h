@@ -89,7 +89,8 @@ typedef struct {
 
 typedef struct {
     Value in_state;  /* `from` matches */
-    Value triggered; /* and so do `on`, `when` and `after` */
+    Value event_happens; /* or the row has no `on` */
+    Value triggered; /* both of those, and `when` and `after` hold */
     Value applies;   /* and where it leads can be entered */
     Value fires;     /* and no other row comes before it */
 } TransitionRecord;

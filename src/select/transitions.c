@@ -98,9 +98,8 @@ static void enter_row(Lowering *lowering, Contest *contest, int index, int from)
     const Value in_state = graph_and(graph, lowering->nodes[contest->region].running, is_here);
     Value triggered =
         graph_and(graph, in_state, lower_or_default(lowering, NULL, row->when, VALUE_TRUE));
-    if (row->event >= 0) {
-        triggered = graph_and(graph, triggered, event_happens(lowering, row));
-    }
+    record->event_happens = row->event < 0 ? VALUE_TRUE : event_happens(lowering, row);
+    triggered = graph_and(graph, triggered, record->event_happens);
     if (row->after) {
         const Value elapsed = lowering->nodes[from == row->group ? from + 1 : from].elapsed;
         triggered = graph_and(

@@ -1,0 +1,185 @@
+/* What the decision started from: inputs, changed params, memory and the state. */
+#include "explain/narrator.h"
+#include "runtime/state_json.h"
+
+#include <stdlib.h>
+
+/* Of a longer list, only the targets that have a row in the table are spelled out. */
+enum { LONGEST_LIST_SHOWN = 6 };
+
+/* Takes the value from the narrator's text. */
+static void add(Narrator *narrator, const char *name) {
+    Explanation *explanation = narrator->explanation;
+    const char *value = take(narrator);
+    Fact *fact = ARENA_PUSH(narrator->arena, explanation->facts, explanation->fact_count);
+    if (fact) {
+        *fact = (Fact){name, value};
+    }
+}
+
+static void say_input(Narrator *narrator, const Input *input, double value) {
+    input_append_value(input, value, &narrator->text);
+    if (input->unit) {
+        SAY(narrator, strcmp(input->unit, "%") == 0 ? "" : " ", input->unit);
+    }
+}
+
+typedef struct {
+    const char *id;
+    int row;
+} Target;
+
+static int compare_targets(const void *left, const void *right) {
+    return strcmp(((const Target *)left)->id, ((const Target *)right)->id);
+}
+
+static void add_target(Narrator *narrator, const Input *list, const TargetList *targets, Target target) {
+    SAY(narrator, list->name, ".", target.id);
+    const char *name = take(narrator);
+    const double *values = targets->fields;
+    for (int index = 0; index < list->field_names.count; index++) {
+        const Input *field = &list->fields[index];
+        SAY(narrator, index > 0 ? ", " : "", field->name, " ");
+        say_input(narrator, field, input_admit(field, values[(ptrdiff_t)target.row * list->field_names.count + index]));
+    }
+    add(narrator, name);
+}
+
+static void show(Narrator *narrator, Target **shown, int *count, Target target) {
+    Target *added = ARENA_PUSH(narrator->arena, *shown, *count);
+    if (added) {
+        *added = target;
+    }
+}
+
+static void add_list(Narrator *narrator, int input) {
+    const Explanation *explanation = narrator->explanation;
+    const TargetList *targets = &narrator->world->lists[input];
+    const bool brief = targets->count <= LONGEST_LIST_SHOWN;
+    buffer_format(&narrator->text, "%d target%s", targets->count, targets->count == 1 ? "" : "s");
+    add(narrator, narrator->model->inputs[input].name);
+
+    Target *shown = NULL;
+    int count = 0;
+    for (int row = 0; brief && row < targets->count; row++) {
+        show(narrator, &shown, &count, (Target){targets->ids[row], row});
+    }
+    for (int index = 0; !brief && index < explanation->row_count; index++) {
+        const ExplainedRow *row = &explanation->rows[index];
+        if (!row->minor && narrator->model->nodes[row->row.node].targets == input) {
+            show(narrator, &shown, &count, (Target){row->target_id, row->row.target});
+        }
+    }
+    if (count > 1) {
+        qsort(shown, (size_t)count, sizeof *shown, compare_targets);
+    }
+    for (int index = 0; index < count; index++) {
+        if (index == 0 || shown[index].row != shown[index - 1].row) {
+            add_target(narrator, &narrator->model->inputs[input], targets, shown[index]);
+        }
+    }
+}
+
+static void add_world(Narrator *narrator) {
+    const Model *model = narrator->model;
+    for (int index = 0; index < model->input_names.count; index++) {
+        if (model->inputs[index].type == TYPE_LIST) {
+            add_list(narrator, index);
+        } else {
+            say_input(narrator, &model->inputs[index], world_input(narrator->world, index));
+            add(narrator, model->inputs[index].name);
+        }
+    }
+    for (int index = 0; index < model->param_names.count; index++) {
+        const double value = world_param(narrator->world, index);
+        if (value != model->params[index].value) {
+            SAY(narrator, number_shortest(value).text, " (param; the model has ", number_shortest(model->params[index].value).text, ")");
+            add(narrator, model->params[index].name);
+        }
+    }
+}
+
+static void add_cell(Narrator *narrator, int index) {
+    const Cell *cell = &narrator->model->cells[index];
+    const int position = layout_cell(narrator->record->layout, index);
+    const double value = number_at(narrator, narrator->record->cells[index]);
+    const double timer = number_at(narrator, narrator->record->next[position + 1]);
+    if (cell->kind == CELL_TRACE) {
+        say_number(narrator, value, PLACES_TEXT);
+        SAY(narrator, " (memory");
+    } else {
+        SAY(narrator, value != 0 ? "true" : "false", " (memory", value != narrator->state->values[position] ? ", just flipped" : "");
+    }
+    const Expression *deadline = cell->kind == CELL_LATCH ? cell->dwell : cell->keep;
+    if (deadline && (cell->kind == CELL_LATCH ? timer >= 0 : value != 0)) {
+        SAY(narrator, cell->kind == CELL_LATCH ? ", would flip in " : ", drops in ");
+        say_seconds(narrator, number_of(narrator, deadline) - timer);
+    }
+    SAY(narrator, ")");
+    add(narrator, cell->name);
+}
+
+static void add_current(Narrator *narrator, int index) {
+    const MachineLayout *machine = &narrator->record->layout->machines[index];
+    const int action = npcwhy_state_action(narrator->state, index);
+    const char *target = narrator->state->targets[index].text;
+    SAY(narrator, "current ", machine->root == ROOT ? "action" : node_name(narrator, machine->root));
+    const char *name = take(narrator);
+    if (action < 0) {
+        SAY(narrator, "none");
+    } else {
+        const double elapsed = number_at(narrator, narrator->record->nodes[action].elapsed);
+        const int status = (int)narrator->state->values[machine->status];
+        SAY(narrator, node_name(narrator, action), *target ? ":" : "", target, ", ", status_names[status]);
+        if (elapsed > 0) {
+            SAY(narrator, status == NPCWHY_RUNNING ? " for " : " after ");
+            say_seconds(narrator, elapsed);
+        }
+    }
+    add(narrator, name);
+}
+
+static void add_suspended(Narrator *narrator) {
+    const StateLayout *layout = narrator->record->layout;
+    for (int index = 0; index < layout->count; index++) {
+        const int node = layout->variables[index].owner;
+        if (layout->variables[index].kind == STATE_STACK_RANK && narrator->state->values[index] > 0) {
+            SAY(narrator, node_name(narrator, node), ", after ");
+            say_seconds(narrator, narrator->state->values[index + narrator->model->nodes[node].depth]);
+            add(narrator, "suspended");
+        }
+    }
+}
+
+static void add_proposal(Narrator *narrator) {
+    const Explanation *explanation = narrator->explanation;
+    if (explanation->intent == NPCWHY_INTENT_NONE) {
+        return;
+    }
+    SAY(narrator, explanation->intent_raw);
+    add(narrator, "reply");
+    if (explanation->intent == NPCWHY_INTENT_ACCEPTED) {
+        SAY(narrator, explanation->intent_name, ", accepted");
+    } else {
+        SAY(narrator, "rejected (", npcwhy_intent_verdict_name(explanation->intent), "): ", explanation->intent_fault);
+    }
+    add(narrator, "intent");
+}
+
+void list_facts(Narrator *narrator) {
+    const Explanation *explanation = narrator->explanation;
+    focus_on_group(narrator, ROOT);
+    add_world(narrator);
+    for (int index = 0; index < narrator->model->cell_names.count; index++) {
+        add_cell(narrator, index);
+    }
+    for (int index = 0; index < narrator->model->machine_count; index++) {
+        add_current(narrator, index);
+    }
+    add_suspended(narrator);
+    if (explanation->event) {
+        SAY(narrator, explanation->event, explanation->event_ignored ? ", ignored" : "");
+        add(narrator, "event");
+    }
+    add_proposal(narrator);
+}

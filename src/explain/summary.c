@@ -1,0 +1,190 @@
+/* The closing sentence: what happens, and the one level of the tree that best says why. */
+#include "explain/narrator.h"
+
+static void say_score(Narrator *narrator, const Standing *standing, const Entry *entry) {
+    say_number(narrator, entry->score, standing->places);
+}
+
+static void say_highest(Narrator *narrator, const Standing *standing) {
+    const Entry *picked = standing->picked;
+    const Entry *rival = standing->rival;
+    if (!rival) {
+        SAY(narrator, picked->name, " is the only candidate");
+    } else if (number_equal(picked->score, rival->score)) {
+        SAY(narrator, picked->name, " ties with ", rival->name, " at ");
+        say_score(narrator, standing, picked);
+        SAY(narrator, picked->running ? " and is already running" : " and comes first");
+    } else {
+        SAY(narrator, picked->name, " scores ");
+        say_score(narrator, standing, picked);
+        SAY(narrator, ", ahead of ", rival->name, " at ");
+        say_score(narrator, standing, rival);
+    }
+}
+
+static void say_margin(Narrator *narrator, const Standing *standing) {
+    const NodeRecord *record = &narrator->record->nodes[standing->group];
+    const double lead = number_at(narrator, record->lead);
+    const double margin = number_at(narrator, record->margin);
+    const bool kept = standing->reason == NPCWHY_REASON_WITHIN_MARGIN;
+    SAY(narrator, (kept ? standing->rival : standing->picked)->name, " leads by ");
+    say_number(narrator, lead, standing->places);
+    if (narrator->model->nodes[standing->group].margin) {
+        SAY(narrator, kept ? ", less than" : number_equal(lead, margin) ? ", exactly" : ", more than", " the margin of ");
+        say_number(narrator, margin, standing->places);
+    }
+}
+
+static void say_rule(Narrator *narrator, const Standing *standing) {
+    const Rule *rule = standing->rule;
+    const Entry *wanted = standing_entry_of(narrator, rule->action);
+    SAY(narrator, "the rule \"", rule->name, "\" calls for ", node_name(narrator, rule->action));
+    if (standing->reason == NPCWHY_REASON_RULE_BLOCKED) {
+        SAY(narrator, ", but ", wanted && wanted->cause ? wanted->cause : "it cannot run");
+    } else if (rule->when->kind != EXPRESSION_NUMBER) {
+        SAY(narrator, ", since ");
+        say_condition(narrator, rule->when);
+    }
+}
+
+static void say_transition(Narrator *narrator, const Standing *standing) {
+    const int machine = narrator->model->nodes[standing->group].machine;
+    for (int index = 0; index < narrator->model->transition_count; index++) {
+        const Transition *row = &narrator->model->transitions[index];
+        if (holds(narrator, narrator->record->transitions[index].fires) && narrator->model->nodes[row->group].machine == machine) {
+            SAY(narrator, "a transition ", row->kind == TRANSITION_POP ? "resumes " : "enters ",
+                row->kind == TRANSITION_POP ? standing->picked->name : node_name(narrator, row->to), " ");
+            say_trigger(narrator, row);
+        }
+    }
+}
+
+static void say_reason(Narrator *narrator, const Standing *standing) {
+    static const char *const claims[NPCWHY_REASON_COUNT] = {
+        [NPCWHY_REASON_FIRST] = " is the first that can run",
+        [NPCWHY_REASON_COMMITTED] = " is committed until it ends",
+        [NPCWHY_REASON_INITIAL] = " is the first state",
+        [NPCWHY_REASON_STAY] = " has no transition to take"};
+    focus_on_group(narrator, standing->group);
+    switch (standing->reason) {
+    case NPCWHY_REASON_RULE:
+    case NPCWHY_REASON_RULE_BLOCKED:
+        say_rule(narrator, standing);
+        break;
+    case NPCWHY_REASON_BEST:
+    case NPCWHY_REASON_TIE:
+    case NPCWHY_REASON_STILL_BEST:
+        say_highest(narrator, standing);
+        break;
+    case NPCWHY_REASON_WITHIN_MARGIN:
+    case NPCWHY_REASON_OUTSCORED:
+        say_margin(narrator, standing);
+        break;
+    case NPCWHY_REASON_HELD:
+        SAY(narrator, standing->picked->name, " is only ");
+        focus_on(narrator, standing->picked->node, standing->picked->row);
+        say_hold(narrator, standing->picked);
+        break;
+    case NPCWHY_REASON_STEP:
+        SAY(narrator, standing->picked->name, " is ");
+        say_step(narrator, standing->picked->node);
+        SAY(narrator, " in ", node_name(narrator, standing->group));
+        break;
+    case NPCWHY_REASON_TRANSITION:
+        say_transition(narrator, standing);
+        break;
+    case NPCWHY_REASON_NONE:
+    case NPCWHY_REASON_FALLBACK:
+        SAY(narrator, standing->picked ? "nothing else can run, so it falls back" : "nothing can run, and there is no fallback");
+        break;
+    default:
+        if (claims[standing->reason]) {
+            SAY(narrator, standing->picked->name, claims[standing->reason]);
+        } else {
+            say_plan(narrator, standing->group, standing->reason);
+        }
+    }
+}
+
+/* The level where the NPC changes course, or where something holds it on course. */
+static const Standing *telling_level(const Narrator *narrator, const Outcome *outcome) {
+    for (int index = 0; index < outcome->path_length - 1; index++) {
+        const Level *level = &outcome->path[index];
+        const npcwhy_reason reason = level->reason;
+        const bool resists = reason == NPCWHY_REASON_WITHIN_MARGIN || reason == NPCWHY_REASON_HELD || reason == NPCWHY_REASON_COMMITTED;
+        const bool turns = !holds(narrator, narrator->record->nodes[level->choice].continues) && reason != NPCWHY_REASON_ALL;
+        if (turns || (resists && outcome->decision.change == NPCWHY_CHANGE_CONTINUE)) {
+            return narrator->standings[level->group];
+        }
+    }
+    return narrator->standings[outcome->path[outcome->path_length - 1].group];
+}
+
+static void say_current(Narrator *narrator, int machine) {
+    const char *target = narrator->state->targets[machine].text;
+    SAY(narrator, node_name(narrator, npcwhy_state_action(narrator->state, machine)), *target ? ":" : "", target);
+}
+
+/* The action, or the nearest group above it, that is excluded. */
+static const Entry *excluded_ancestor(const Narrator *narrator, int node) {
+    for (; node != ROOT; node = narrator->model->nodes[node].parent) {
+        const Entry *entry = standing_entry_of(narrator, node);
+        if (entry && entry->cause) {
+            return entry;
+        }
+    }
+    return NULL;
+}
+
+static void say_release(Narrator *narrator, int machine, npcwhy_release release) {
+    const Entry *excluded = release == NPCWHY_RELEASE_INELIGIBLE ? excluded_ancestor(narrator, npcwhy_state_action(narrator->state, machine)) : NULL;
+    if (excluded) {
+        SAY(narrator, excluded->name, " is excluded (", excluded->cause, "), and ");
+    } else if (release == NPCWHY_RELEASE_TARGET_LOST) {
+        SAY(narrator, "the target ", narrator->state->targets[machine].text, " is lost, and ");
+    } else if (release == NPCWHY_RELEASE_DONE || release == NPCWHY_RELEASE_FAILED) {
+        const int status = (int)narrator->state->values[narrator->record->layout->machines[machine].status];
+        say_current(narrator, machine);
+        SAY(narrator, status == NPCWHY_DONE ? " is done" : status == NPCWHY_FAILED ? " has failed" : " is out of time", ", and ");
+    }
+}
+
+static void say_outcome(Narrator *narrator, int machine) {
+    static const char *const verbs[NPCWHY_CHANGE_COUNT] = {"Do ", "Start ", "Continue ", "Restart ", "Switch to ", "Stop "};
+    const Outcome *outcome = &narrator->explanation->outcomes[machine];
+    const Standing *standing = telling_level(narrator, outcome);
+    SAY(narrator, verbs[outcome->decision.change]);
+    if (outcome->decision.change == NPCWHY_CHANGE_STOP) {
+        say_current(narrator, machine);
+    } else {
+        SAY(narrator, outcome->name);
+    }
+    SAY(narrator, ": ");
+    const bool rule_tells = standing && standing->reason == NPCWHY_REASON_RULE_BLOCKED &&
+                            holds(narrator, narrator->record->nodes[standing->rule->action].current);
+    say_release(narrator, machine, rule_tells ? NPCWHY_RELEASE_NONE : outcome->release);
+    const int top = narrator->record->layout->machines[machine].root;
+    const Entry *idle = top != ROOT && standing && !standing->rule && outcome->decision.action < 0 ? standing_entry_of(narrator, top) : NULL;
+    if (idle) {
+        SAY(narrator, "in ", idle->name, ", ", idle->cause ? idle->cause : "nothing is needed");
+    } else if (standing && standing->reason == NPCWHY_REASON_ALL) {
+        SAY(narrator, "it runs beside the others");
+    } else if (standing) {
+        say_reason(narrator, standing);
+    } else {
+        SAY(narrator, "the model's own condition does not hold");
+    }
+}
+
+void write_summary(Narrator *narrator) {
+    Explanation *explanation = narrator->explanation;
+    for (int machine = 0; machine < narrator->model->machine_count; machine++) {
+        say_between(narrator, 0, ". ");
+        say_outcome(narrator, machine);
+    }
+    if (explanation->event_ignored) {
+        SAY(narrator, "; the event ", explanation->event, " changes nothing here");
+    }
+    SAY(narrator, ".");
+    explanation->summary = take(narrator);
+}
