@@ -14,9 +14,12 @@ static void say_failure(Narrator *narrator, int index) {
 }
 
 static void say_empty_group(Narrator *narrator, int index) {
-    const npcwhy_reason reason = (npcwhy_reason)number_at(narrator, narrator->record->nodes[index].reason);
+    const npcwhy_reason reason =
+        (npcwhy_reason)number_at(narrator, narrator->record->nodes[index].reason);
     if (reason == NPCWHY_REASON_NONE) {
-        SAY(narrator, narrator->model->nodes[index].choose == CHOOSE_SEQUENCE ? "the step that is due cannot run" : "nothing in it can run");
+        SAY(narrator, narrator->model->nodes[index].choose == CHOOSE_SEQUENCE
+                          ? "the step that is due cannot run"
+                          : "nothing in it can run");
     } else if (reason == NPCWHY_REASON_RULE_BLOCKED) {
         SAY(narrator, "its rule calls for something that cannot run");
     } else {
@@ -27,14 +30,17 @@ static void say_empty_group(Narrator *narrator, int index) {
 static void say_bad_score(Narrator *narrator, const Option *option) {
     if (!holds(narrator, option->finite)) {
         note_bad_number(narrator);
-        SAY(narrator, "its score is ", number_shortest(number_at(narrator, option->score)).text, ", not a finite number");
+        SAY(narrator, "its score is ", number_shortest(number_at(narrator, option->score)).text,
+            ", not a finite number");
         return;
     }
     const Model *model = narrator->model;
     const double score = number_at(narrator, option->modified);
-    const double cutoff = number_of(narrator, model->nodes[model->nodes[option->node].parent].cutoff);
+    const double cutoff =
+        number_of(narrator, model->nodes[model->nodes[option->node].parent].cutoff);
     const int places = number_places_apart(score, cutoff);
-    SAY(narrator, "its score of ", number_text(score, places).text, " is not above the cutoff of ", number_text(cutoff, places).text);
+    SAY(narrator, "its score of ", number_text(score, places).text, " is not above the cutoff of ",
+        number_text(cutoff, places).text);
 }
 
 void say_cause(Narrator *narrator, const Entry *entry, const Option *option) {
@@ -50,7 +56,8 @@ void say_cause(Narrator *narrator, const Entry *entry, const Option *option) {
     }
     if (!holds(narrator, option->meets)) {
         say_between(narrator, start, "; ");
-        say_unmet(narrator, entry->running && node->has_while ? node->while_requirements : node->requirements);
+        say_unmet(narrator, entry->running && node->has_while ? node->while_requirements
+                                                              : node->requirements);
     }
     if (holds(narrator, record->cooling) && !holds(narrator, record->forced)) {
         say_between(narrator, start, "; ");

@@ -31,7 +31,8 @@ void list_rules(Narrator *narrator, int group) {
 static int matching_state(const Narrator *narrator, const Transition *row) {
     int state = row->group;
     for (int index = 0; index < row->from_count; index++) {
-        if (holds(narrator, narrator->record->nodes[row->from[index]].current) && row->from[index] > state) {
+        if (holds(narrator, narrator->record->nodes[row->from[index]].current) &&
+            row->from[index] > state) {
             state = row->from[index];
         }
     }
@@ -56,7 +57,8 @@ void say_trigger(Narrator *narrator, const Transition *row) {
     SAY(narrator, narrator->text.length > start ? "" : "at once");
 }
 
-static void say_untriggered(Narrator *narrator, const Transition *row, const TransitionRecord *record) {
+static void say_untriggered(Narrator *narrator, const Transition *row,
+                            const TransitionRecord *record) {
     const int state = matching_state(narrator, row);
     SAY(narrator, "no: ");
     if (!holds(narrator, record->event_happens)) {
@@ -65,7 +67,10 @@ static void say_untriggered(Narrator *narrator, const Transition *row, const Tra
         say_result(narrator, row->when);
     } else {
         SAY(narrator, "only ");
-        say_seconds(narrator, number_at(narrator, narrator->record->nodes[state == row->group ? state + 1 : state].elapsed));
+        say_seconds(
+            narrator,
+            number_at(narrator,
+                      narrator->record->nodes[state == row->group ? state + 1 : state].elapsed));
         SAY(narrator, " so far");
     }
 }
@@ -88,11 +93,15 @@ static void say_blocked(Narrator *narrator, const Transition *row) {
             return;
         }
     }
-    SAY(narrator, node_name(narrator, row->to), row->kind == TRANSITION_PUSH ? " is already current or suspended" : " cannot be entered now");
+    SAY(narrator, node_name(narrator, row->to),
+        row->kind == TRANSITION_PUSH ? " is already current or suspended"
+                                     : " cannot be entered now");
 }
 
-static void describe(Narrator *narrator, const Transition *row, const TransitionRecord *record, Check *check) {
-    static const char *const arrows[] = {[TRANSITION_TO] = " -> ", [TRANSITION_PUSH] = " -> push ", [TRANSITION_POP] = " -> pop"};
+static void describe(Narrator *narrator, const Transition *row, const TransitionRecord *record,
+                     Check *check) {
+    static const char *const arrows[] = {
+        [TRANSITION_TO] = " -> ", [TRANSITION_PUSH] = " -> push ", [TRANSITION_POP] = " -> pop"};
     const int state = matching_state(narrator, row);
     focus_on_group(narrator, row->group);
     SAY(narrator, state == row->group ? "*" : node_name(narrator, state), arrows[row->kind],
@@ -106,7 +115,9 @@ static void describe(Narrator *narrator, const Transition *row, const Transition
     } else if (!holds(narrator, record->applies)) {
         say_blocked(narrator, row);
     } else {
-        SAY(narrator, holds(narrator, record->fires) ? "fires" : "applies, but a deeper or earlier row fires");
+        SAY(narrator, holds(narrator, record->fires)
+                          ? "fires"
+                          : "applies, but a deeper or earlier row fires");
     }
     check->result = take(narrator);
 }
@@ -119,7 +130,10 @@ void list_transitions(Narrator *narrator) {
     for (int index = 0; index < narrator->model->transition_count; index++) {
         const Transition *row = &narrator->model->transitions[index];
         const TransitionRecord *record = &narrator->record->transitions[index];
-        Check *check = holds(narrator, record->in_state) ? ARENA_PUSH(narrator->arena, explanation->transitions, explanation->transition_count) : NULL;
+        Check *check = holds(narrator, record->in_state)
+                           ? ARENA_PUSH(narrator->arena, explanation->transitions,
+                                        explanation->transition_count)
+                           : NULL;
         if (check) {
             describe(narrator, row, record, check);
         }

@@ -4,7 +4,8 @@
 static void add_level(Narrator *narrator, Outcome *outcome, int group, int choice) {
     Level *level = ARENA_PUSH(narrator->arena, outcome->path, outcome->path_length);
     if (level) {
-        *level = (Level){group, choice, (npcwhy_reason)number_at(narrator, narrator->record->nodes[group].reason)};
+        *level = (Level){group, choice,
+                         (npcwhy_reason)number_at(narrator, narrator->record->nodes[group].reason)};
     }
 }
 
@@ -18,11 +19,13 @@ static void trace_path(Narrator *narrator, Outcome *outcome, int node) {
 
 static void read_outcome(Narrator *narrator, int machine, Outcome *outcome) {
     outcome->decision = world_decision(narrator->world, machine);
-    outcome->release = (npcwhy_release)number_at(narrator, narrator->record->machines[machine].release);
+    outcome->release =
+        (npcwhy_release)number_at(narrator, narrator->record->machines[machine].release);
     const int action = outcome->decision.action;
     const char *id = world_target_id(narrator->world, outcome->decision);
     outcome->target_id = id ? arena_copy_text(narrator->arena, id, strlen(id)) : NULL;
-    SAY(narrator, action < 0 ? "nothing" : node_name(narrator, action), id ? ":" : "", id ? id : "");
+    SAY(narrator, action < 0 ? "nothing" : node_name(narrator, action), id ? ":" : "",
+        id ? id : "");
     outcome->name = take(narrator);
     if (action < 0) {
         add_level(narrator, outcome, ROOT, NPCWHY_NONE);
@@ -31,7 +34,8 @@ static void read_outcome(Narrator *narrator, int machine, Outcome *outcome) {
     }
 }
 
-static int32_t *read_levels(Narrator *narrator, int32_t (*list)(npcwhy_world *, int32_t *, int32_t), int *count) {
+static int32_t *read_levels(Narrator *narrator, int32_t (*list)(npcwhy_world *, int32_t *, int32_t),
+                            int *count) {
     *count = list(narrator->world, NULL, 0);
     int32_t *nodes = ARENA_NEW(narrator->arena, int32_t, *count);
     if (nodes) {
@@ -77,7 +81,8 @@ static void narrate(Narrator *narrator) {
     }
 }
 
-npcwhy_result explanation_build(Explanation *explanation, npcwhy_world *world, const npcwhy_state *state, Arena *arena) {
+npcwhy_result explanation_build(Explanation *explanation, npcwhy_world *world,
+                                const npcwhy_state *state, Arena *arena) {
     const npcwhy_model *model = world->model;
     *explanation = (Explanation){.arena = arena, .model = model};
     const npcwhy_result result = world_run(world, state, &model->explain);
@@ -85,7 +90,12 @@ npcwhy_result explanation_build(Explanation *explanation, npcwhy_world *world, c
         return result;
     }
     world->followed = true; /* the whole record includes what follows */
-    Narrator narrator = {explanation, arena, world, state, &model->model, &model->record,
+    Narrator narrator = {explanation,
+                         arena,
+                         world,
+                         state,
+                         &model->model,
+                         &model->record,
                          .standings = ARENA_NEW(arena, Standing *, model->model.node_count),
                          .text = buffer_make(arena->allocator)};
     explanation->outcomes = ARENA_NEW(arena, Outcome, model->model.machine_count);
@@ -97,10 +107,12 @@ npcwhy_result explanation_build(Explanation *explanation, npcwhy_world *world, c
     return arena->failed ? NPCWHY_NO_MEMORY : NPCWHY_OK;
 }
 
-npcwhy_result npcwhy_explain(npcwhy_world *world, const npcwhy_state *state, npcwhy_explanation **explanation) {
+npcwhy_result npcwhy_explain(npcwhy_world *world, const npcwhy_state *state,
+                             npcwhy_explanation **explanation) {
     Arena *arena = arena_create_owner(world->arena.allocator, sizeof *arena);
     Explanation *built = arena ? ARENA_NEW(arena, Explanation, 1) : NULL;
-    const npcwhy_result result = built ? explanation_build(built, world, state, arena) : NPCWHY_NO_MEMORY;
+    const npcwhy_result result =
+        built ? explanation_build(built, world, state, arena) : NPCWHY_NO_MEMORY;
     *explanation = result == NPCWHY_OK ? built : NULL;
     if (arena && result != NPCWHY_OK) {
         arena_release(arena);
@@ -114,12 +126,17 @@ void npcwhy_explanation_free(npcwhy_explanation *explanation) {
     }
 }
 
-const npcwhy_decision *npcwhy_explanation_decision(const npcwhy_explanation *explanation, int32_t machine) {
-    return is_handle(machine, npcwhy_machine_count(explanation->model)) ? &explanation->outcomes[machine].decision : NULL;
+const npcwhy_decision *npcwhy_explanation_decision(const npcwhy_explanation *explanation,
+                                                   int32_t machine) {
+    return is_handle(machine, npcwhy_machine_count(explanation->model))
+               ? &explanation->outcomes[machine].decision
+               : NULL;
 }
 
 npcwhy_release npcwhy_explanation_release(const npcwhy_explanation *explanation, int32_t machine) {
-    return is_handle(machine, npcwhy_machine_count(explanation->model)) ? explanation->outcomes[machine].release : NPCWHY_RELEASE_NONE;
+    return is_handle(machine, npcwhy_machine_count(explanation->model))
+               ? explanation->outcomes[machine].release
+               : NPCWHY_RELEASE_NONE;
 }
 
 const char *npcwhy_explanation_summary(const npcwhy_explanation *explanation) {

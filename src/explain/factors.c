@@ -37,7 +37,8 @@ static const char weight_name[] = "weight";
 
 const char *zeroing_factor(const Narrator *narrator, const Option *option) {
     const Node *node = &narrator->model->nodes[option->node];
-    if (!node_is_scored(narrator->model, option->node) || !number_equal(number_at(narrator, option->modified), 0)) {
+    if (!node_is_scored(narrator->model, option->node) ||
+        !number_equal(number_at(narrator, option->modified), 0)) {
         return NULL;
     }
     if (is_zero(narrator, node->score)) {
@@ -45,7 +46,8 @@ const char *zeroing_factor(const Narrator *narrator, const Option *option) {
     }
     for (int index = 0; index < node->modifier_count; index++) {
         const Modifier *modifier = active_modifier(narrator, node, index);
-        if (modifier && (is_zero(narrator, modifier->multiply) || is_zero(narrator, modifier->ceiling))) {
+        if (modifier &&
+            (is_zero(narrator, modifier->multiply) || is_zero(narrator, modifier->ceiling))) {
             return modifier->name;
         }
     }
@@ -76,7 +78,8 @@ static void say_workings(Narrator *narrator, const Expression *expression) {
     narrator->text.length -= narrator->text.length == start && start >= 2 ? 2 : 0;
 }
 
-static void add(Listing *listing, const char *name, const char *sign, const Expression *amount, const Expression *condition, int depth) {
+static void add(Listing *listing, const char *name, const char *sign, const Expression *amount,
+                const Expression *condition, int depth) {
     Narrator *narrator = listing->narrator;
     Factor *factor = ARENA_PUSH(narrator->arena, listing->row->factors, listing->row->factor_count);
     if (!factor) {
@@ -99,7 +102,8 @@ static void add(Listing *listing, const char *name, const char *sign, const Expr
 }
 
 static void add_considerations(Listing *listing, const Expression *combine, int depth) {
-    for (int index = 0; combine->kind == EXPRESSION_COMBINE && index < combine->operand_count; index++) {
+    for (int index = 0; combine->kind == EXPRESSION_COMBINE && index < combine->operand_count;
+         index++) {
         add(listing, combine->operands[index]->label, "", combine->operands[index], NULL, depth);
         add_considerations(listing, combine->operands[index], depth + 1);
     }
@@ -115,17 +119,22 @@ static void add_adjustments(Listing *listing, const Option *option) {
     for (int step = 0; step < COUNT_OF(signs); step++) {
         for (int index = 0; index < node->modifier_count; index++) {
             const Modifier *modifier = active_modifier(narrator, node, index);
-            const Expression *amount = !modifier ? NULL : step == 0 ? modifier->multiply : step == 1 ? modifier->floor : modifier->ceiling;
+            const Expression *amount = !modifier   ? NULL
+                                       : step == 0 ? modifier->multiply
+                                       : step == 1 ? modifier->floor
+                                                   : modifier->ceiling;
             if (amount) {
                 add(listing, modifier->name, signs[step], amount, modifier->when, 0);
             }
         }
     }
     if (holds(narrator, option->above_cutoff) && holds(narrator, option->bonus)) {
-        add(listing, "bonus", number_at(narrator, option->bonus) < 0 ? "" : "+", node->bonus, NULL, 0);
+        add(listing, "bonus", number_at(narrator, option->bonus) < 0 ? "" : "+", node->bonus, NULL,
+            0);
     }
     if (holds(narrator, option->above_cutoff) && holds(narrator, option->switch_cost)) {
-        add(listing, "switch cost", number_at(narrator, option->switch_cost) < 0 ? "- " : "-", node->switch_cost, NULL, 0);
+        add(listing, "switch cost", number_at(narrator, option->switch_cost) < 0 ? "- " : "-",
+            node->switch_cost, NULL, 0);
     }
 }
 
@@ -141,7 +150,8 @@ static bool names_a_value(const Expression *expression) {
 void list_factors(Narrator *narrator, const Option *option, ExplainedRow *row, int places) {
     const Expression *score = narrator->model->nodes[option->node].score;
     Listing listing = {narrator, row, zeroing_factor(narrator, option), places};
-    const bool adjusted = !number_equal(number_at(narrator, option->raw), number_at(narrator, option->score));
+    const bool adjusted =
+        !number_equal(number_at(narrator, option->raw), number_at(narrator, option->score));
     const bool combined = score->kind == EXPRESSION_COMBINE;
     const bool apart = adjusted || (!combined && (!is_narrow(score) || names_a_value(score)));
     row->row.from = apart ? "" : source_cell(narrator, score);

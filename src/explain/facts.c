@@ -33,14 +33,17 @@ static int compare_targets(const void *left, const void *right) {
     return strcmp(((const Target *)left)->id, ((const Target *)right)->id);
 }
 
-static void add_target(Narrator *narrator, const Input *list, const TargetList *targets, Target target) {
+static void add_target(Narrator *narrator, const Input *list, const TargetList *targets,
+                       Target target) {
     SAY(narrator, list->name, ".", target.id);
     const char *name = take(narrator);
     const double *values = targets->fields;
     for (int index = 0; index < list->field_names.count; index++) {
         const Input *field = &list->fields[index];
         SAY(narrator, index > 0 ? ", " : "", field->name, " ");
-        say_input(narrator, field, input_admit(field, values[(ptrdiff_t)target.row * list->field_names.count + index]));
+        say_input(
+            narrator, field,
+            input_admit(field, values[(ptrdiff_t)target.row * list->field_names.count + index]));
     }
     add(narrator, name);
 }
@@ -93,7 +96,8 @@ static void add_world(Narrator *narrator) {
     for (int index = 0; index < model->param_names.count; index++) {
         const double value = world_param(narrator->world, index);
         if (value != model->params[index].value) {
-            SAY(narrator, number_shortest(value).text, " (param; the model has ", number_shortest(model->params[index].value).text, ")");
+            SAY(narrator, number_shortest(value).text, " (param; the model has ",
+                number_shortest(model->params[index].value).text, ")");
             add(narrator, model->params[index].name);
         }
     }
@@ -108,7 +112,8 @@ static void add_cell(Narrator *narrator, int index) {
         say_number(narrator, value, PLACES_TEXT);
         SAY(narrator, " (memory");
     } else {
-        SAY(narrator, value != 0 ? "true" : "false", " (memory", value != narrator->state->values[position] ? ", just flipped" : "");
+        SAY(narrator, value != 0 ? "true" : "false", " (memory",
+            value != narrator->state->values[position] ? ", just flipped" : "");
     }
     const Expression *deadline = cell->kind == CELL_LATCH ? cell->dwell : cell->keep;
     if (deadline && (cell->kind == CELL_LATCH ? timer >= 0 : value != 0)) {
@@ -123,14 +128,16 @@ static void add_current(Narrator *narrator, int index) {
     const MachineLayout *machine = &narrator->record->layout->machines[index];
     const int action = npcwhy_state_action(narrator->state, index);
     const char *target = narrator->state->targets[index].text;
-    SAY(narrator, "current ", machine->root == ROOT ? "action" : node_name(narrator, machine->root));
+    SAY(narrator, "current ",
+        machine->root == ROOT ? "action" : node_name(narrator, machine->root));
     const char *name = take(narrator);
     if (action < 0) {
         SAY(narrator, "none");
     } else {
         const double elapsed = number_at(narrator, narrator->record->nodes[action].elapsed);
         const int status = (int)narrator->state->values[machine->status];
-        SAY(narrator, node_name(narrator, action), *target ? ":" : "", target, ", ", status_names[status]);
+        SAY(narrator, node_name(narrator, action), *target ? ":" : "", target, ", ",
+            status_names[status]);
         if (elapsed > 0) {
             SAY(narrator, status == NPCWHY_RUNNING ? " for " : " after ");
             say_seconds(narrator, elapsed);
@@ -143,9 +150,11 @@ static void add_suspended(Narrator *narrator) {
     const StateLayout *layout = narrator->record->layout;
     for (int index = 0; index < layout->count; index++) {
         const int node = layout->variables[index].owner;
-        if (layout->variables[index].kind == STATE_STACK_RANK && narrator->state->values[index] > 0) {
+        if (layout->variables[index].kind == STATE_STACK_RANK &&
+            narrator->state->values[index] > 0) {
             SAY(narrator, node_name(narrator, node), ", after ");
-            say_seconds(narrator, narrator->state->values[index + narrator->model->nodes[node].depth]);
+            say_seconds(narrator,
+                        narrator->state->values[index + narrator->model->nodes[node].depth]);
             add(narrator, "suspended");
         }
     }
@@ -161,7 +170,8 @@ static void add_proposal(Narrator *narrator) {
     if (explanation->intent == NPCWHY_INTENT_ACCEPTED) {
         SAY(narrator, explanation->intent_name, ", accepted");
     } else {
-        SAY(narrator, "rejected (", npcwhy_intent_verdict_name(explanation->intent), "): ", explanation->intent_fault);
+        SAY(narrator, "rejected (", npcwhy_intent_verdict_name(explanation->intent),
+            "): ", explanation->intent_fault);
     }
     add(narrator, "intent");
 }

@@ -83,7 +83,8 @@ void say_unmet(Narrator *narrator, Conditions conditions);
 /* "distance is 12, threat is 0.4". */
 void say_operands(Narrator *narrator, const Expression *expression);
 
-/* standing.c. Focusing makes the frame and the narrator those of the entry, and gives its option. */
+/* standing.c. Focusing makes the frame and the narrator those of the entry, and gives its option.
+ */
 Standing *standing_build(Narrator *narrator, int group);
 const Option *focus_on(Narrator *narrator, int node, int row);
 void focus_on_group(Narrator *narrator, int group);
@@ -96,7 +97,8 @@ const char *zeroing_factor(const Narrator *narrator, const Option *option);
 
 /* causes.c and verdicts.c, on the entry in focus. */
 void say_cause(Narrator *narrator, const Entry *entry, const Option *option);
-void say_verdict(Narrator *narrator, const Standing *standing, const Contender *contender, const Entry *entry);
+void say_verdict(Narrator *narrator, const Standing *standing, const Contender *contender,
+                 const Entry *entry);
 void say_step(Narrator *narrator, int step);
 void say_hold(Narrator *narrator, const Entry *entry);
 

@@ -6,7 +6,8 @@ enum { MOST_OPERANDS = 6, MOST_VISITS = 400, LONGEST_PHRASE = 400 };
 
 void note_bad_number(Narrator *narrator) {
     bool waived = false;
-    for (int node = narrator->node; node >= ROOT && !waived; node = narrator->model->nodes[node].parent) {
+    for (int node = narrator->node; node >= ROOT && !waived;
+         node = narrator->model->nodes[node].parent) {
         waived = narrator->model->nodes[node].allowed_lints & (1U << LINT_NOT_FINITE);
     }
     narrator->explanation->has_bad_number |= !waived;
@@ -35,12 +36,14 @@ void say_between(Narrator *narrator, size_t start, const char *separator) {
 }
 
 static const Input *named_input(const Narrator *narrator, const Expression *expression) {
-    return model_named_input(narrator->model, expression, narrator->scope ? narrator->scope->list : NULL);
+    return model_named_input(narrator->model, expression,
+                             narrator->scope ? narrator->scope->list : NULL);
 }
 
 /* What someone typed shows in full. */
 static bool is_given(const Narrator *narrator, const Expression *expression) {
-    return expression->kind == EXPRESSION_NUMBER || expression->kind == EXPRESSION_PARAM || named_input(narrator, expression);
+    return expression->kind == EXPRESSION_NUMBER || expression->kind == EXPRESSION_PARAM ||
+           named_input(narrator, expression);
 }
 
 static void say_value(Narrator *narrator, const Expression *expression, int places) {
@@ -48,7 +51,8 @@ static void say_value(Narrator *narrator, const Expression *expression, int plac
     if (expression->type == TYPE_BOOL) {
         SAY(narrator, value != 0 ? "true" : "false");
     } else if (expression->type == TYPE_WORD) {
-        SAY(narrator, value < 0 ? "not given" : named_input(narrator, expression)->words.names[(int)value]);
+        SAY(narrator,
+            value < 0 ? "not given" : named_input(narrator, expression)->words.names[(int)value]);
     } else if (is_given(narrator, expression)) {
         SAY(narrator, number_shortest(value).text);
     } else {
@@ -66,13 +70,15 @@ static int order_of(double left, double right) {
     return number_less(right, left) - number_less(left, right);
 }
 
-static int places_to_compare(const Narrator *narrator, const Expression *left, const Expression *right) {
+static int places_to_compare(const Narrator *narrator, const Expression *left,
+                             const Expression *right) {
     const double first = number_of(narrator, left);
     const double second = number_of(narrator, right);
     int places = PLACES_TEXT;
     while (places < PLACES_EXACT &&
            order_of(is_given(narrator, left) ? first : number_round(first, places),
-                    is_given(narrator, right) ? second : number_round(second, places)) != order_of(first, second)) {
+                    is_given(narrator, right) ? second : number_round(second, places)) !=
+               order_of(first, second)) {
         places++;
     }
     return places;
@@ -82,8 +88,9 @@ static const char *relation(const Narrator *narrator, const Expression *comparis
     static const char *const relations[][2] = {
         {" is not below ", " is below "}, {" is above ", " is at most "},
         {" is not above ", " is above "}, {" is below ", " is at least "},
-        {" is not ", " equals "}, {" equals ", " is not "}};
-    if (isnan(number_of(narrator, comparison->operands[0])) || isnan(number_of(narrator, comparison->operands[1]))) {
+        {" is not ", " equals "},         {" equals ", " is not "}};
+    if (isnan(number_of(narrator, comparison->operands[0])) ||
+        isnan(number_of(narrator, comparison->operands[1]))) {
         return " cannot be compared with ";
     }
     return relations[comparison->kind - EXPRESSION_LESS][number_of(narrator, comparison) != 0];
@@ -103,7 +110,8 @@ static void say_comparison(Narrator *narrator, const Expression *comparison, boo
     const Expression *left = comparison->operands[0];
     const Expression *right = comparison->operands[1];
     if (left->kind == EXPRESSION_WORD || right->kind == EXPRESSION_WORD) {
-        const bool same = (number_of(narrator, comparison) != 0) == (comparison->kind == EXPRESSION_EQUAL);
+        const bool same =
+            (number_of(narrator, comparison) != 0) == (comparison->kind == EXPRESSION_EQUAL);
         say_name_and_value(narrator, left->kind == EXPRESSION_WORD ? right : left);
         if (!same) {
             SAY(narrator, ", not ", (left->kind == EXPRESSION_WORD ? left : right)->name);
@@ -195,13 +203,16 @@ static void gather(const Narrator *narrator, const Expression *expression, Opera
     if (operands->count == MOST_OPERANDS || ++operands->visits > MOST_VISITS) {
         return;
     }
-    if (expression->kind > EXPRESSION_WORD && expression->kind < EXPRESSION_NEGATE && !is_listed(operands, expression)) {
+    if (expression->kind > EXPRESSION_WORD && expression->kind < EXPRESSION_NEGATE &&
+        !is_listed(operands, expression)) {
         operands->items[operands->count++] = expression;
         if (expression->kind == EXPRESSION_VALUE) {
             gather(narrator, narrator->model->values[expression->reference].expression, operands);
         }
     }
-    const int skipped = expression->kind != EXPRESSION_IF ? -1 : number_of(narrator, expression->operands[0]) != 0 ? 2 : 1;
+    const int skipped = expression->kind != EXPRESSION_IF                   ? -1
+                        : number_of(narrator, expression->operands[0]) != 0 ? 2
+                                                                            : 1;
     for (int index = 0; index < expression->operand_count; index++) {
         if (index != skipped) {
             gather(narrator, expression->operands[index], operands);

@@ -10,7 +10,8 @@ void list_plan(Narrator *narrator, int group) {
     Explanation *explanation = narrator->explanation;
     const Planner *planner = planner_of(narrator, group);
     const bool followed = narrator->standings[group]->reason == NPCWHY_REASON_PLAN &&
-                          holds(narrator, narrator->record->nodes[group].chosen) && explanation->plan_length == 0;
+                          holds(narrator, narrator->record->nodes[group].chosen) &&
+                          explanation->plan_length == 0;
     explanation->has_plan = true;
     for (int index = 0; followed && index < planner_length(planner); index++) {
         PlanStep *step = ARENA_PUSH(narrator->arena, explanation->plan, explanation->plan_length);
@@ -50,7 +51,8 @@ static bool may_provide(const Gap *gap, int step, const Expression *condition) {
     for (int index = 0; index < gap->stage->fact_count; index++) {
         const int fact = gap->stage->facts[index];
         int budget = MOST_VISITS;
-        if (!number_equal(number_at(gap->narrator, after[index]), world_input(gap->narrator->world, fact)) &&
+        if (!number_equal(number_at(gap->narrator, after[index]),
+                          world_input(gap->narrator->world, fact)) &&
             reads_input(gap->narrator->model, condition, fact, &budget)) {
             return true;
         }
@@ -65,7 +67,8 @@ static void trace_condition(Gap *gap, const Expression *condition, int owner, in
         return;
     }
     if (condition->kind == EXPRESSION_AND) {
-        trace_conditions(gap, (Conditions){condition->operands, condition->operand_count}, owner, depth);
+        trace_conditions(gap, (Conditions){condition->operands, condition->operand_count}, owner,
+                         depth);
         return;
     }
     bool provided = false;
@@ -75,7 +78,8 @@ static void trace_condition(Gap *gap, const Expression *condition, int owner, in
         provided |= provides;
         if (provides && !gap->asked[step] && depth < gap->group->max_depth) {
             gap->asked[step] = true;
-            trace_conditions(gap, gap->narrator->model->nodes[child].requirements, child, depth + 1);
+            trace_conditions(gap, gap->narrator->model->nodes[child].requirements, child,
+                             depth + 1);
         }
     }
     if (!provided) {
@@ -98,11 +102,13 @@ static void say_no_plan(Narrator *narrator, int group) {
         trace_conditions(&gap, node->goal, -1, 0);
     }
     if (!gap.missing) {
-        SAY(narrator, "there is no plan, as no order of the steps that can run reaches the goal, where ");
+        SAY(narrator,
+            "there is no plan, as no order of the steps that can run reaches the goal, where ");
         say_unmet(narrator, node->goal);
         return;
     }
-    SAY(narrator, "there is no plan, as ", gap.needed_by < 0 ? "the goal" : node_name(narrator, gap.needed_by), " needs ");
+    SAY(narrator, "there is no plan, as ",
+        gap.needed_by < 0 ? "the goal" : node_name(narrator, gap.needed_by), " needs ");
     say_source(narrator, gap.missing);
     SAY(narrator, ", which nothing provides");
 }
@@ -127,6 +133,8 @@ void say_plan(Narrator *narrator, int group, npcwhy_reason reason) {
     } else if (reason == NPCWHY_REASON_GOAL_MET) {
         SAY(narrator, "the goal is already met");
     } else {
-        buffer_format(&narrator->text, "the search for a plan stopped at its caps (maxDepth %d, maxNodes %d)", node->max_depth, node->max_nodes);
+        buffer_format(&narrator->text,
+                      "the search for a plan stopped at its caps (maxDepth %d, maxNodes %d)",
+                      node->max_depth, node->max_nodes);
     }
 }

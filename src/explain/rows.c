@@ -4,16 +4,30 @@
 /* Folding fewer than two targets into a line would save nothing. */
 enum { TARGETS_SHOWN = 3, FEWEST_FOLDED = 2 };
 
-/* A score that was never in play, such as one behind an unmet requirement, may be NaN on purpose. */
+/* A score that was never in play, such as one behind an unmet requirement, may be NaN on purpose.
+ */
 static bool shows_score(const Narrator *narrator, const Entry *entry, const Option *option) {
     const NodeRecord *record = &narrator->record->nodes[entry->node];
     return node_is_scored(narrator->model, entry->node) && holds(narrator, option->allowed) &&
            (!holds(narrator, record->cooling) || holds(narrator, record->forced));
 }
 
-static void write_verdict(Narrator *narrator, const Standing *standing, const Contender *contender, Entry *entry, ExplainedRow *row) {
+static void say_new_cooldown(Narrator *narrator, int node) {
+    const int position = narrator->record->layout->nodes[node].cooldown;
+    if (position >= 0 &&
+        narrator->explanation->next->values[position] > narrator->state->values[position]) {
+        SAY(narrator, "; a cooldown of ");
+        say_seconds(narrator, narrator->explanation->next->values[position]);
+        SAY(narrator, " starts");
+    }
+}
+
+static void write_verdict(Narrator *narrator, const Standing *standing, const Contender *contender,
+                          Entry *entry, ExplainedRow *row) {
     const Option *option = focus_on(narrator, entry->node, entry->row);
-    const char *zeroing = option->scope && shows_score(narrator, entry, option) ? zeroing_factor(narrator, option) : NULL;
+    const char *zeroing = option->scope && shows_score(narrator, entry, option)
+                              ? zeroing_factor(narrator, option)
+                              : NULL;
     if (entry->excluded) {
         say_cause(narrator, entry, option);
     } else {
@@ -26,10 +40,14 @@ static void write_verdict(Narrator *narrator, const Standing *standing, const Co
         row->row.cause = entry->cause = take(narrator);
         SAY(narrator, "excluded: ", entry->cause);
     }
+    if (entry->current && (entry->running || !entry->excluded)) {
+        say_new_cooldown(narrator, entry->node);
+    }
     row->row.verdict = take(narrator);
 }
 
-static void write_score(Narrator *narrator, const Standing *standing, const Entry *entry, ExplainedRow *row) {
+static void write_score(Narrator *narrator, const Standing *standing, const Entry *entry,
+                        ExplainedRow *row) {
     const NodeRecord *record = &narrator->record->nodes[entry->node];
     const Option *option = entry->row < 0 ? record->options : &record->probe;
     if (!shows_score(narrator, entry, option)) {
@@ -39,7 +57,8 @@ static void write_score(Narrator *narrator, const Standing *standing, const Entr
         if (!isfinite(entry->score)) {
             note_bad_number(narrator);
         }
-        row->row.scored = narrator->model->nodes[standing->group].choose == CHOOSE_BEST && isfinite(entry->score);
+        row->row.scored =
+            narrator->model->nodes[standing->group].choose == CHOOSE_BEST && isfinite(entry->score);
         row->row.score = entry->score;
         say_number(narrator, entry->score, standing->places);
         row->score_text = take(narrator);
@@ -49,7 +68,8 @@ static void write_score(Narrator *narrator, const Standing *standing, const Entr
     }
 }
 
-static void list_contender(Narrator *narrator, const Standing *standing, const Contender *contender) {
+static void list_contender(Narrator *narrator, const Standing *standing,
+                           const Contender *contender) {
     Explanation *explanation = narrator->explanation;
     const bool group_chosen = holds(narrator, narrator->record->nodes[standing->group].chosen);
     for (int index = 0; index < contender->count; index++) {
@@ -58,15 +78,20 @@ static void list_contender(Narrator *narrator, const Standing *standing, const C
         if (!row) {
             return;
         }
-        row->row = (npcwhy_row){entry->name, .from = "", .node = entry->node, .target = entry->row,
+        row->row = (npcwhy_row){entry->name,
+                                .from = "",
+                                .node = entry->node,
+                                .target = entry->row,
                                 .depth = narrator->model->nodes[standing->group].depth,
-                                .chosen = group_chosen && entry->picked, .current = entry->current};
+                                .chosen = group_chosen && entry->picked,
+                                .current = entry->current};
         row->score_text = "-";
         row->target_id = entry->id;
         const bool had_bad_number = explanation->has_bad_number;
         write_verdict(narrator, standing, contender, entry, row);
-        row->minor = index >= TARGETS_SHOWN && contender->count >= TARGETS_SHOWN + FEWEST_FOLDED && !entry->picked &&
-                     !entry->current && had_bad_number == explanation->has_bad_number;
+        row->minor = index >= TARGETS_SHOWN && contender->count >= TARGETS_SHOWN + FEWEST_FOLDED &&
+                     !entry->picked && !entry->current &&
+                     had_bad_number == explanation->has_bad_number;
         write_score(narrator, standing, entry, row);
     }
 }

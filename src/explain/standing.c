@@ -22,7 +22,9 @@ const Option *focus_on(Narrator *narrator, int node, int row) {
 static Entry read_entry(Narrator *narrator, int node, int row) {
     const Node *definition = &narrator->model->nodes[node];
     const Option *option = focus_on(narrator, node, row);
-    Entry entry = {node, row, definition->name,
+    Entry entry = {node,
+                   row,
+                   definition->name,
                    .score = number_at(narrator, option->score),
                    .candidate = holds(narrator, option->candidate),
                    .picked = holds(narrator, option->picked),
@@ -34,7 +36,8 @@ static Entry read_entry(Narrator *narrator, int node, int row) {
         SAY(narrator, definition->name, ":", id);
         entry.name = take(narrator);
         entry.id = narrator->arena->failed ? "" : entry.name + strlen(definition->name) + 1;
-        entry.current = entry.current && strcmp(id, narrator->state->targets[definition->machine].text) == 0;
+        entry.current =
+            entry.current && strcmp(id, narrator->state->targets[definition->machine].text) == 0;
     }
     return entry;
 }
@@ -81,7 +84,8 @@ static void note_entry(Standing *standing, Contender *contender, const Entry *en
     }
     if (entry->picked) {
         standing->picked = contender->picked = entry;
-    } else if (entry->candidate && (!standing->rival || compare_entries(entry, standing->rival) < 0)) {
+    } else if (entry->candidate &&
+               (!standing->rival || compare_entries(entry, standing->rival) < 0)) {
         standing->rival = entry;
     }
 }
@@ -99,7 +103,8 @@ static int find_places(const Narrator *narrator, const Standing *standing) {
     int places = more_places(PLACES_TEXT, standing->picked->score, standing->rival->score);
     places = more_places(places, standing->picked->score - standing->rival->score, 0);
     if (standing->incumbent && narrator->model->nodes[standing->group].margin) {
-        places = more_places(places, number_at(narrator, record->lead), number_at(narrator, record->margin));
+        places = more_places(places, number_at(narrator, record->lead),
+                             number_at(narrator, record->margin));
     }
     return places;
 }
@@ -121,8 +126,9 @@ Standing *standing_build(Narrator *narrator, int group) {
     if (!standing || !contenders) {
         return NULL;
     }
-    *standing = (Standing){group, (npcwhy_reason)number_at(narrator, narrator->record->nodes[group].reason),
-                           contenders, .rule = find_rule(narrator, group)};
+    *standing =
+        (Standing){group, (npcwhy_reason)number_at(narrator, narrator->record->nodes[group].reason),
+                   contenders, .rule = find_rule(narrator, group)};
     for (int index = 0; index < node->child_count; index++) {
         if (!read_contender(narrator, node->children[index], &contenders[index])) {
             return NULL;

@@ -30,7 +30,11 @@ static void say_margin(Narrator *narrator, const Standing *standing) {
     SAY(narrator, (kept ? standing->rival : standing->picked)->name, " leads by ");
     say_number(narrator, lead, standing->places);
     if (narrator->model->nodes[standing->group].margin) {
-        SAY(narrator, kept ? ", less than" : number_equal(lead, margin) ? ", exactly" : ", more than", " the margin of ");
+        SAY(narrator,
+            kept                         ? ", less than"
+            : number_equal(lead, margin) ? ", exactly"
+                                         : ", more than",
+            " the margin of ");
         say_number(narrator, margin, standing->places);
     }
 }
@@ -51,9 +55,11 @@ static void say_transition(Narrator *narrator, const Standing *standing) {
     const int machine = narrator->model->nodes[standing->group].machine;
     for (int index = 0; index < narrator->model->transition_count; index++) {
         const Transition *row = &narrator->model->transitions[index];
-        if (holds(narrator, narrator->record->transitions[index].fires) && narrator->model->nodes[row->group].machine == machine) {
+        if (holds(narrator, narrator->record->transitions[index].fires) &&
+            narrator->model->nodes[row->group].machine == machine) {
             SAY(narrator, "a transition ", row->kind == TRANSITION_POP ? "resumes " : "enters ",
-                row->kind == TRANSITION_POP ? standing->picked->name : node_name(narrator, row->to), " ");
+                row->kind == TRANSITION_POP ? standing->picked->name : node_name(narrator, row->to),
+                " ");
             say_trigger(narrator, row);
         }
     }
@@ -95,7 +101,8 @@ static void say_reason(Narrator *narrator, const Standing *standing) {
         break;
     case NPCWHY_REASON_NONE:
     case NPCWHY_REASON_FALLBACK:
-        SAY(narrator, standing->picked ? "nothing else can run, so it falls back" : "nothing can run, and there is no fallback");
+        SAY(narrator, standing->picked ? "nothing else can run, so it falls back"
+                                       : "nothing can run, and there is no fallback");
         break;
     default:
         if (claims[standing->reason]) {
@@ -111,8 +118,10 @@ static const Standing *telling_level(const Narrator *narrator, const Outcome *ou
     for (int index = 0; index < outcome->path_length - 1; index++) {
         const Level *level = &outcome->path[index];
         const npcwhy_reason reason = level->reason;
-        const bool resists = reason == NPCWHY_REASON_WITHIN_MARGIN || reason == NPCWHY_REASON_HELD || reason == NPCWHY_REASON_COMMITTED;
-        const bool turns = !holds(narrator, narrator->record->nodes[level->choice].continues) && reason != NPCWHY_REASON_ALL;
+        const bool resists = reason == NPCWHY_REASON_WITHIN_MARGIN ||
+                             reason == NPCWHY_REASON_HELD || reason == NPCWHY_REASON_COMMITTED;
+        const bool turns = !holds(narrator, narrator->record->nodes[level->choice].continues) &&
+                           reason != NPCWHY_REASON_ALL;
         if (turns || (resists && outcome->decision.change == NPCWHY_CHANGE_CONTINUE)) {
             return narrator->standings[level->group];
         }
@@ -122,7 +131,8 @@ static const Standing *telling_level(const Narrator *narrator, const Outcome *ou
 
 static void say_current(Narrator *narrator, int machine) {
     const char *target = narrator->state->targets[machine].text;
-    SAY(narrator, node_name(narrator, npcwhy_state_action(narrator->state, machine)), *target ? ":" : "", target);
+    SAY(narrator, node_name(narrator, npcwhy_state_action(narrator->state, machine)),
+        *target ? ":" : "", target);
 }
 
 /* The action, or the nearest group above it, that is excluded. */
@@ -137,20 +147,29 @@ static const Entry *excluded_ancestor(const Narrator *narrator, int node) {
 }
 
 static void say_release(Narrator *narrator, int machine, npcwhy_release release) {
-    const Entry *excluded = release == NPCWHY_RELEASE_INELIGIBLE ? excluded_ancestor(narrator, npcwhy_state_action(narrator->state, machine)) : NULL;
+    const Entry *excluded =
+        release == NPCWHY_RELEASE_INELIGIBLE
+            ? excluded_ancestor(narrator, npcwhy_state_action(narrator->state, machine))
+            : NULL;
     if (excluded) {
         SAY(narrator, excluded->name, " is excluded (", excluded->cause, "), and ");
     } else if (release == NPCWHY_RELEASE_TARGET_LOST) {
         SAY(narrator, "the target ", narrator->state->targets[machine].text, " is lost, and ");
     } else if (release == NPCWHY_RELEASE_DONE || release == NPCWHY_RELEASE_FAILED) {
-        const int status = (int)narrator->state->values[narrator->record->layout->machines[machine].status];
+        const int status =
+            (int)narrator->state->values[narrator->record->layout->machines[machine].status];
         say_current(narrator, machine);
-        SAY(narrator, status == NPCWHY_DONE ? " is done" : status == NPCWHY_FAILED ? " has failed" : " is out of time", ", and ");
+        SAY(narrator,
+            status == NPCWHY_DONE     ? " is done"
+            : status == NPCWHY_FAILED ? " has failed"
+                                      : " is out of time",
+            ", and ");
     }
 }
 
 static void say_outcome(Narrator *narrator, int machine) {
-    static const char *const verbs[NPCWHY_CHANGE_COUNT] = {"Do ", "Start ", "Continue ", "Restart ", "Switch to ", "Stop "};
+    static const char *const verbs[NPCWHY_CHANGE_COUNT] = {"Do ",      "Start ",     "Continue ",
+                                                           "Restart ", "Switch to ", "Stop "};
     const Outcome *outcome = &narrator->explanation->outcomes[machine];
     const Standing *standing = telling_level(narrator, outcome);
     SAY(narrator, verbs[outcome->decision.change]);
@@ -160,11 +179,14 @@ static void say_outcome(Narrator *narrator, int machine) {
         SAY(narrator, outcome->name);
     }
     SAY(narrator, ": ");
-    const bool rule_tells = standing && standing->reason == NPCWHY_REASON_RULE_BLOCKED &&
-                            holds(narrator, narrator->record->nodes[standing->rule->action].current);
+    const bool rule_tells =
+        standing && standing->reason == NPCWHY_REASON_RULE_BLOCKED &&
+        holds(narrator, narrator->record->nodes[standing->rule->action].current);
     say_release(narrator, machine, rule_tells ? NPCWHY_RELEASE_NONE : outcome->release);
     const int top = narrator->record->layout->machines[machine].root;
-    const Entry *idle = top != ROOT && standing && !standing->rule && outcome->decision.action < 0 ? standing_entry_of(narrator, top) : NULL;
+    const Entry *idle = top != ROOT && standing && !standing->rule && outcome->decision.action < 0
+                            ? standing_entry_of(narrator, top)
+                            : NULL;
     if (idle) {
         SAY(narrator, "in ", idle->name, ", ", idle->cause ? idle->cause : "nothing is needed");
     } else if (standing && standing->reason == NPCWHY_REASON_ALL) {

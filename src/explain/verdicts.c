@@ -11,11 +11,13 @@ static void say_gap(Narrator *narrator, const Standing *standing, const char *ve
     say_number(narrator, gap, needed > standing->places ? needed : standing->places);
 }
 
-static void say_lead(Narrator *narrator, const Standing *standing, const Entry *entry, const Entry *running) {
+static void say_lead(Narrator *narrator, const Standing *standing, const Entry *entry,
+                     const Entry *running) {
     say_gap(narrator, standing, "leads", entry->score - running->score);
     if (group_of(narrator, standing)->margin) {
         SAY(narrator, ", needs ");
-        say_number(narrator, number_at(narrator, narrator->record->nodes[standing->group].margin), standing->places);
+        say_number(narrator, number_at(narrator, narrator->record->nodes[standing->group].margin),
+                   standing->places);
     }
 }
 
@@ -40,7 +42,8 @@ static void say_best(Narrator *narrator, const Standing *standing, const Entry *
     if (!standing->rival) {
         SAY(narrator, "the only candidate");
     } else if (number_equal(entry->score, standing->rival->score)) {
-        SAY(narrator, "level with ", standing->rival->name, entry->running ? "" : ", and comes first");
+        SAY(narrator, "level with ", standing->rival->name,
+            entry->running ? "" : ", and comes first");
     } else {
         say_gap(narrator, standing, "leads", entry->score - standing->rival->score);
     }
@@ -61,7 +64,8 @@ static void say_picked(Narrator *narrator, const Standing *standing, const Entry
         SAY(narrator, "chosen by the rule \"", standing->rule->name, "\"");
         break;
     case NPCWHY_REASON_RULE_BLOCKED:
-        SAY(narrator, "chosen: ", node_name(narrator, standing->rule->action), " cannot run for the rule \"", standing->rule->name, "\"");
+        SAY(narrator, "chosen: ", node_name(narrator, standing->rule->action),
+            " cannot run for the rule \"", standing->rule->name, "\"");
         break;
     case NPCWHY_REASON_BEST:
     case NPCWHY_REASON_TIE:
@@ -85,21 +89,26 @@ static void say_picked(Narrator *narrator, const Standing *standing, const Entry
     }
 }
 
-static void say_outranked(Narrator *narrator, const Standing *standing, const Entry *picked, const Entry *entry) {
+static void say_outranked(Narrator *narrator, const Standing *standing, const Entry *picked,
+                          const Entry *entry) {
     if (number_less(entry->score, picked->score)) {
-        say_gap(narrator, standing, entry->running ? "gives way: trails" : "trails", picked->score - entry->score);
+        say_gap(narrator, standing, entry->running ? "gives way: trails" : "trails",
+                picked->score - entry->score);
     } else if (number_equal(entry->score, picked->score) || !picked->running) {
-        SAY(narrator, "level, but ", picked->name, picked->running ? " is running" : " comes first");
+        SAY(narrator, "level, but ", picked->name,
+            picked->running ? " is running" : " comes first");
     } else {
         say_lead(narrator, standing, entry, picked);
         if (standing->reason != NPCWHY_REASON_WITHIN_MARGIN) {
-            SAY(narrator, "; ", picked->name, standing->reason == NPCWHY_REASON_HELD ? " is held" : " is committed");
+            SAY(narrator, "; ", picked->name,
+                standing->reason == NPCWHY_REASON_HELD ? " is held" : " is committed");
         }
     }
 }
 
 static void say_plan_position(Narrator *narrator, const Standing *standing, const Entry *entry) {
-    const Planner *planner = narrator->world->planners[narrator->record->nodes[standing->group].plan_stage];
+    const Planner *planner =
+        narrator->world->planners[narrator->record->nodes[standing->group].plan_stage];
     for (int index = 0; index < planner_length(planner); index++) {
         if (planner_step(planner, index).node == entry->node) {
             buffer_format(&narrator->text, "step %d of the plan", index + 1);
@@ -114,29 +123,38 @@ static void say_passed_over(Narrator *narrator, const Standing *standing, const 
     const Choose choose = group_of(narrator, standing)->choose;
     if (choose == CHOOSE_SEQUENCE) {
         say_step(narrator, entry->node);
-        SAY(narrator, picked && picked->node > entry->node && standing->reason == NPCWHY_REASON_STEP ? ", done" : ", not due");
+        SAY(narrator, picked && picked->node > entry->node && standing->reason == NPCWHY_REASON_STEP
+                          ? ", done"
+                          : ", not due");
     } else if (choose == CHOOSE_PLAN) {
         say_plan_position(narrator, standing, entry);
     } else if (choose == CHOOSE_STATES || standing->reason == NPCWHY_REASON_TRANSITION || !picked) {
         const bool suspended = holds(narrator, narrator->record->nodes[entry->node].suspended);
-        SAY(narrator, suspended ? "suspended" : entry->current ? "left" : "no transition leads here");
+        SAY(narrator, suspended        ? "suspended"
+                      : entry->current ? "left"
+                                       : "no transition leads here");
     } else if (picked->running && picked->node > entry->node) {
-        SAY(narrator, "comes first, but ", picked->name, standing->reason == NPCWHY_REASON_HELD ? " is held" : " is committed");
+        SAY(narrator, "comes first, but ", picked->name,
+            standing->reason == NPCWHY_REASON_HELD ? " is held" : " is committed");
     } else {
         SAY(narrator, entry->running ? "gives way to " : "comes after ", picked->name);
     }
 }
 
-void say_verdict(Narrator *narrator, const Standing *standing, const Contender *contender, const Entry *entry) {
-    const bool by_score = group_of(narrator, standing)->choose == CHOOSE_BEST && standing->reason != NPCWHY_REASON_TRANSITION;
+void say_verdict(Narrator *narrator, const Standing *standing, const Contender *contender,
+                 const Entry *entry) {
+    const bool by_score = group_of(narrator, standing)->choose == CHOOSE_BEST &&
+                          standing->reason != NPCWHY_REASON_TRANSITION;
     if (entry->picked) {
         const bool counts = holds(narrator, narrator->record->nodes[standing->group].chosen);
         SAY(narrator, counts ? "" : "would be ");
         say_picked(narrator, standing, entry);
     } else if (!entry->candidate) {
-        SAY(narrator, model_is_fallback(narrator->model, entry->node) ? "the fallback, not needed" : "runs only by a rule");
+        SAY(narrator, model_is_fallback(narrator->model, entry->node) ? "the fallback, not needed"
+                                                                      : "runs only by a rule");
     } else if (contender->picked || (by_score && !standing->rule)) {
-        say_outranked(narrator, standing, contender->picked ? contender->picked : standing->picked, entry);
+        say_outranked(narrator, standing, contender->picked ? contender->picked : standing->picked,
+                      entry);
     } else if (standing->rule) {
         SAY(narrator, "overruled by \"", standing->rule->name, "\"");
     } else {

@@ -13,7 +13,8 @@ const char *explanation_outcome_text(const Explanation *explanation) {
     Buffer text = buffer_make(explanation->arena->allocator);
     for (int machine = 0; machine < explanation->model->model.machine_count; machine++) {
         const Outcome *outcome = &explanation->outcomes[machine];
-        BUFFER_JOIN(&text, machine > 0 ? ", " : "", outcome->name, " (", npcwhy_reason_name(outcome->decision.reason), ")");
+        BUFFER_JOIN(&text, machine > 0 ? ", " : "", outcome->name, " (",
+                    npcwhy_reason_name(outcome->decision.reason), ")");
     }
     const char *result = buffer_take(&text, explanation->arena);
     buffer_release(&text);
@@ -44,13 +45,15 @@ static void write_checks(const Page *page, const char *heading, const Check *che
     Table table = TABLE_MAKE(page->explanation->arena, heading, "Condition", "Result");
     for (int index = 0; index < count; index++) {
         const Check *check = &checks[index];
-        TABLE_ROW(&table, check->decides ? COLOUR_YELLOW : COLOUR_NONE, check->name, check->condition, check->result);
+        TABLE_ROW(&table, check->decides ? COLOUR_YELLOW : COLOUR_NONE, check->name,
+                  check->condition, check->result);
     }
     write_table(page, &table);
 }
 
 /* Markdown drops ordinary spaces at the start of a cell. */
-static void add_label(Page *page, Table *table, Colour colour, const char *mark, int depth, const char *lead, const char *name) {
+static void add_label(Page *page, Table *table, Colour colour, const char *mark, int depth,
+                      const char *lead, const char *name) {
     page->text.length = 0;
     buffer_text(&page->text, mark);
     for (int level = 0; level < depth; level++) {
@@ -67,7 +70,8 @@ static void add_row(Page *page, Table *table, const ExplainedRow *explained) {
     TABLE_ROW(table, colour, explained->score_text, row->from, row->verdict);
     for (int index = 0; index < explained->factor_count; index++) {
         const Factor *factor = &explained->factors[index];
-        add_label(page, table, COLOUR_DIM, "  ", row->depth + factor->depth + 1, ". ", factor->name);
+        add_label(page, table, COLOUR_DIM, "  ", row->depth + factor->depth + 1, ". ",
+                  factor->name);
         TABLE_ROW(table, COLOUR_DIM, factor->value, factor->from, factor->remark);
     }
 }
@@ -83,7 +87,8 @@ static void add_fold(Page *page, Table *table, const Fold *fold, int depth) {
     add_label(page, table, COLOUR_DIM, "  ", depth, count.text, " more");
     page->text.length = 0;
     if (fold->best) {
-        buffer_format(&page->text, "%d score %s or less", fold->count - fold->excluded_count, fold->best->score_text);
+        buffer_format(&page->text, "%d score %s or less", fold->count - fold->excluded_count,
+                      fold->best->score_text);
     }
     if (fold->excluded_count > 0) {
         buffer_format(&page->text, "%s%d excluded", fold->best ? ", " : "", fold->excluded_count);
@@ -100,11 +105,13 @@ static void write_rows(Page *page) {
         if (row->minor) {
             fold.count++;
             fold.excluded_count += row->row.cause != NULL;
-            fold.best = fold.best || row->row.cause || strcmp(row->score_text, "-") == 0 ? fold.best : row;
+            fold.best =
+                fold.best || row->row.cause || strcmp(row->score_text, "-") == 0 ? fold.best : row;
         } else {
             add_row(page, &table, row);
         }
-        if (fold.count > 0 && (index + 1 == explanation->row_count || row[1].row.node != row->row.node)) {
+        if (fold.count > 0 &&
+            (index + 1 == explanation->row_count || row[1].row.node != row->row.node)) {
             add_fold(page, &table, &fold, row->row.depth);
             fold = (Fold){0};
         }
@@ -122,7 +129,8 @@ static void write_plan(const Page *page) {
     for (int index = 0; index < explanation->plan_length; index++) {
         const PlanStep *step = &explanation->plan[index];
         total += step->cost;
-        TABLE_ROW(&table, COLOUR_NONE, number_shortest(index + 1).text, explanation->model->model.nodes[step->node].name,
+        TABLE_ROW(&table, COLOUR_NONE, number_shortest(index + 1).text,
+                  explanation->model->model.nodes[step->node].name,
                   number_text(step->cost, PLACES_TEXT).text, number_text(total, PLACES_TEXT).text);
     }
     write_table(page, &table);
@@ -131,13 +139,21 @@ static void write_plan(const Page *page) {
 static void append_names(Page *page, const char *lead, const int32_t *nodes, int count) {
     for (int index = 0; index < count; index++) {
         const char *before = index > 0 ? ", " : page->text.length > 0 ? "; " : "";
-        BUFFER_JOIN(&page->text, before, index == 0 ? lead : "", page->explanation->model->model.nodes[nodes[index]].name);
+        BUFFER_JOIN(&page->text, before, index == 0 ? lead : "",
+                    page->explanation->model->model.nodes[nodes[index]].name);
     }
 }
 
 static void write_paragraph(const Page *page, Colour colour, const char *text) {
     buffer_character(page->output, '\n');
-    render_paragraph(page->output, page->style, colour, text);
+    if (page->style.format == FORMAT_MARKDOWN) {
+        render_line(page->output, page->style, colour, text);
+        return;
+    }
+    Table lines = TABLE_MAKE(page->explanation->arena, "");
+    lines.headless = lines.wraps = true;
+    table_add(&lines, colour, text);
+    table_write(&lines, page->style, page->output);
 }
 
 /* Where only one action ends and one starts, the summary already says so. */
@@ -146,15 +162,19 @@ static void write_exits_and_enters(Page *page) {
     if (explanation->exit_count > 1 || explanation->enter_count > 1) {
         page->text.length = 0;
         append_names(page, "Exit ", explanation->exits, explanation->exit_count);
-        append_names(page, explanation->exit_count > 0 ? "enter " : "Enter ", explanation->enters, explanation->enter_count);
+        append_names(page, explanation->exit_count > 0 ? "enter " : "Enter ", explanation->enters,
+                     explanation->enter_count);
         buffer_character(&page->text, '.');
         write_paragraph(page, COLOUR_NONE, buffer_string(&page->text));
     }
 }
 
-static void write_page(Buffer *output, const Explanation *explanation, const char *case_name, Style style) {
+static void write_page(Buffer *output, const Explanation *explanation, const char *case_name,
+                       Style style) {
     Page page = {output, explanation, style, buffer_make(explanation->arena->allocator)};
-    render_heading(output, style, case_name, explanation_outcome_text(explanation));
+    if (case_name) {
+        render_heading(output, style, case_name, explanation_outcome_text(explanation));
+    }
     write_facts(&page);
     write_checks(&page, "Rule", explanation->rules, explanation->rule_count);
     write_checks(&page, "Transition", explanation->transitions, explanation->transition_count);
@@ -165,7 +185,8 @@ static void write_page(Buffer *output, const Explanation *explanation, const cha
     buffer_release(&page.text);
 }
 
-void render_explanation(Buffer *output, const Explanation *explanation, const char *case_name, Style style) {
+void render_explanation(Buffer *output, const Explanation *explanation, const char *case_name,
+                        Style style) {
     if (style.format == FORMAT_JSON) {
         JsonWriter writer = {.output = output};
         json_begin_object(&writer, NULL);

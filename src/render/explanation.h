@@ -5,8 +5,9 @@
 #include "explain/explanation.h"
 #include "render/style.h"
 
-/* Text, Markdown, one line of JSON, or CSV rows. */
-void render_explanation(Buffer *output, const Explanation *explanation, const char *case_name, Style style);
+/* Text, Markdown, one line of JSON, or CSV rows. With no name, text has no heading. */
+void render_explanation(Buffer *output, const Explanation *explanation, const char *case_name,
+                        Style style);
 
 /* The one line of headings over the CSV rows of any number of explanations. */
 void render_explanation_csv_headings(Buffer *output);

@@ -7,12 +7,15 @@ static const char *name_of(const Explanation *explanation, int node) {
     return npcwhy_node_name(explanation->model, node);
 }
 
-static void write_outcome(const Explanation *explanation, const Outcome *outcome, JsonWriter *writer) {
+static void write_outcome(const Explanation *explanation, const Outcome *outcome,
+                          JsonWriter *writer) {
     json_write_text(writer, "action", name_of(explanation, outcome->decision.action));
     json_write_text(writer, "target", outcome->target_id);
     json_write_text(writer, "reason", npcwhy_reason_name(outcome->decision.reason));
     json_write_text(writer, "change", npcwhy_change_name(outcome->decision.change));
-    json_write_text(writer, "released", outcome->release == NPCWHY_RELEASE_NONE ? NULL : npcwhy_release_name(outcome->release));
+    json_write_text(
+        writer, "released",
+        outcome->release == NPCWHY_RELEASE_NONE ? NULL : npcwhy_release_name(outcome->release));
 }
 
 static void write_path(const Explanation *explanation, const Outcome *outcome, JsonWriter *writer) {
@@ -32,7 +35,8 @@ static void write_machines(const Explanation *explanation, JsonWriter *writer) {
     const npcwhy_model *model = explanation->model;
     json_begin_array(writer, "actions");
     for (int index = 0; index < model->model.machine_count; index++) {
-        json_write_text(writer, NULL, name_of(explanation, explanation->outcomes[index].decision.action));
+        json_write_text(writer, NULL,
+                        name_of(explanation, explanation->outcomes[index].decision.action));
     }
     json_end_array(writer);
     json_begin_array(writer, "machines");
@@ -65,7 +69,8 @@ static void write_rows(const Explanation *explanation, JsonWriter *writer) {
     json_end_object(writer);
 }
 
-static void write_nodes(const Explanation *explanation, const char *key, const int32_t *nodes, int count, JsonWriter *writer) {
+static void write_nodes(const Explanation *explanation, const char *key, const int32_t *nodes,
+                        int count, JsonWriter *writer) {
     json_begin_array(writer, key);
     for (int index = 0; index < count; index++) {
         json_write_text(writer, NULL, name_of(explanation, nodes[index]));

@@ -2,7 +2,7 @@
 #include "runtime/errors.h"
 #include "runtime/runtime.h"
 
-static bool compile(npcwhy_model *compiled) {
+bool compiled_model_finish(npcwhy_model *compiled) {
     Bindings bindings;
     return layout_build(&compiled->layout, &compiled->model, &compiled->arena) &&
            graph_start(&compiled->graph, &compiled->arena) &&
@@ -17,7 +17,7 @@ npcwhy_model *compiled_model_create(const Source *source, npcwhy_allocator alloc
                                     Diagnostics *diagnostics) {
     npcwhy_model *compiled = arena_create_owner(allocator, sizeof *compiled);
     if (compiled && model_load(&compiled->model, source, &compiled->arena, diagnostics) &&
-        compile(compiled)) {
+        compiled_model_finish(compiled)) {
         return compiled;
     }
     /* Errors that follow from a lack of memory are not the file's. */

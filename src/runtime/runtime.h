@@ -62,6 +62,9 @@ struct npcwhy_state {
 npcwhy_model *compiled_model_create(const Source *source, npcwhy_allocator allocator,
                                     Diagnostics *diagnostics);
 
+/* Lowers and schedules a model whose `arena` and `model` are set. False when the arena fails. */
+bool compiled_model_finish(npcwhy_model *compiled);
+
 /* A state that the arena owns. NULL when it fails. */
 npcwhy_state *state_create_in(const npcwhy_model *model, Arena *arena);
 void state_set_target(npcwhy_state *state, int machine, const char *id);

@@ -88,11 +88,11 @@ typedef struct {
 } NodeRecord;
 
 typedef struct {
-    Value in_state;  /* `from` matches */
+    Value in_state;      /* `from` matches */
     Value event_happens; /* or the row has no `on` */
-    Value triggered; /* both of those, and `when` and `after` hold */
-    Value applies;   /* and where it leads can be entered */
-    Value fires;     /* and no other row comes before it */
+    Value triggered;     /* both of those, and `when` and `after` hold */
+    Value applies;       /* and where it leads can be entered */
+    Value fires;         /* and no other row comes before it */
 } TransitionRecord;
 
 /* All numbers. */

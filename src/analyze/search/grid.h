@@ -4,8 +4,6 @@
 
 #include "program/interval.h"
 
-enum { PLACES_SECONDS = 6 };
-
 /* The nearest at or above, or at or below. `places` is negative for tens, hundreds and so on.
  * Where doubles lie further apart than the grid, every double is on it. */
 double grid_ceiling(double value, int places);

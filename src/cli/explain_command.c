@@ -1,0 +1,84 @@
+#include "cli/case_run.h"
+#include "cli/commands.h"
+#include "cli/load.h"
+#include "render/explanation.h"
+
+/* Enough to keep a pipe busy, and little enough that memory does not grow with the cases. */
+enum { FLUSH_BYTES = 1 << 16 };
+
+/* Each kind of case has its own columns, and a picture is of one case. */
+static bool fits_format(Invocation *invocation, Cases cases) {
+    const Format format = invocation->style.format;
+    int snapshots = 0;
+    for (int index = 0; index < cases.count; index++) {
+        snapshots += case_kind(&cases.items[index]) == CASE_SNAPSHOT;
+    }
+    const bool needs_one =
+        format == FORMAT_SVG || (format == FORMAT_CSV && snapshots < cases.count);
+    if (needs_one && cases.count > 1) {
+        invocation_refuse(invocation,
+                          "this format holds one such case at a time; choose it with --case");
+    } else if (format == FORMAT_SVG && snapshots > 0) {
+        invocation_refuse(invocation,
+                          "a single decision has no picture; use sweep, or another --format");
+    } else if (format == FORMAT_CSV && snapshots > 0) {
+        render_explanation_csv_headings(invocation->output);
+    }
+    return invocation->diagnostics->count == 0;
+}
+
+/* An unmet `expect` is for `test` to judge: with --set, a different decision is the point. */
+static bool explain_case(Invocation *invocation, const Case *subject, npcwhy_world *world,
+                         Arena *arena) {
+    Failures failures = {.arena = arena};
+    CaseRun run = {subject,
+                   world,
+                   invocation->style,
+                   arena,
+                   invocation->output,
+                   &failures,
+                   invocation->diagnostics,
+                   .progress = invocation->progress};
+    case_run(&run);
+    arena_reset(arena);
+    return run.has_bad_number;
+}
+
+static ExitStatus run(Invocation *invocation) {
+    const Cases cases = load_cases(invocation, invocation->operands[0]);
+    if (!fits_format(invocation, cases)) {
+        return EXIT_BAD_INPUT;
+    }
+    const bool spaced =
+        invocation->style.format == FORMAT_TEXT || invocation->style.format == FORMAT_MARKDOWN;
+    Arena arena = arena_make(invocation->arena->allocator);
+    bool has_bad_number = false;
+    for (int index = 0; index < cases.count; index++) {
+        const Case *subject = &cases.items[index];
+        buffer_text(invocation->output, spaced && index > 0 ? "\n" : "");
+        has_bad_number |= explain_case(invocation, subject,
+                                       models_world(invocation->models, subject->model), &arena);
+        if (invocation->output->length > FLUSH_BYTES && !invocation_flush(invocation)) {
+            break;
+        }
+    }
+    arena_release(&arena);
+    return has_bad_number ? EXIT_FINDING : EXIT_FINE;
+}
+
+const Command explain_command = {
+    .name = "explain",
+    .summary = "Show what an NPC picks, and why",
+    .usage = "CASE",
+    .help = "Prints the inputs, rules, scores and exclusions of each case in the file,\n"
+            "and one sentence that says why the action is chosen. --set and --current try\n"
+            "a variation without editing the file. It exits 1 where a NaN, or a score that\n"
+            "is not finite, appears in the table.\n",
+    .example = "npcwhy explain cases/robot/margin.json\n"
+               "npcwhy explain cases/robot/margin.json --set requestUrgency=0.95\n",
+    .least_operands = 1,
+    .most_operands = 1,
+    .takes = TAKES_ALL,
+    .formats = FORMATS_ALL,
+    .run = run,
+};
