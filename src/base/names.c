@@ -1,6 +1,6 @@
 #include "base/names.h"
 
-enum { LONGEST_COMPARED = 64, FIRST_BUCKET_COUNT = 16 };
+enum { LONGEST_COMPARED = 64, MOST_EDITS = 5, FIRST_BUCKET_COUNT = 16 };
 
 static unsigned char fold(char character) {
     const unsigned char byte = (unsigned char)character;
@@ -92,17 +92,20 @@ static size_t smaller(size_t left, size_t right) {
     return left < right ? left : right;
 }
 
-/* Edits from one to the other, where swapping two neighbours is one edit. */
-static size_t edit_distance(Span from, Span to) {
-    size_t rows[3][LONGEST_COMPARED + 1] = {{0}};
-    for (size_t row = 0; row <= from.length; row++) {
+/* Edits from one to the other, where swapping two neighbours is one edit. It gives up at `most`. */
+static size_t edit_distance(Span from, Span to, size_t most) {
+    const size_t shared = common_prefix(from, to);
+    from = (Span){from.start + shared, from.length - shared};
+    to = (Span){to.start + shared, to.length - shared};
+    size_t rows[3][LONGEST_COMPARED + 1];
+    for (size_t column = 0; column <= to.length; column++) {
+        rows[0][column] = rows[2][column] = column;
+    }
+    for (size_t row = 1; row <= from.length; row++) {
         size_t *costs = rows[row % 3];
         const size_t *above = rows[(row + 2) % 3];
-        for (size_t column = 0; column <= to.length; column++) {
-            if (row == 0 || column == 0) {
-                costs[column] = row + column;
-                continue;
-            }
+        size_t least = costs[0] = row;
+        for (size_t column = 1; column <= to.length; column++) {
             const unsigned char old = fold(from.start[row - 1]);
             const unsigned char new = fold(to.start[column - 1]);
             size_t cost = smaller(above[column], costs[column - 1]) + 1;
@@ -112,6 +115,10 @@ static size_t edit_distance(Span from, Span to) {
                 cost = smaller(cost, rows[(row + 1) % 3][column - 2] + 1);
             }
             costs[column] = cost;
+            least = smaller(least, cost);
+        }
+        if (least >= most) {
+            return most;
         }
     }
     return rows[from.length % 3][to.length];
@@ -129,13 +136,13 @@ static bool is_part_of(Span part, Span whole) {
 const char *name_nearest(const char *const *choices, int count, Span name) {
     name = span_trim(name);
     name.length = smaller(name.length, LONGEST_COMPARED);
-    const size_t allowed = name.length < 3 ? 1 : (name.length + 2) / 3;
+    const size_t allowed = name.length < 3 ? 1 : smaller((name.length + 2) / 3, MOST_EDITS);
     const char *nearest = NULL;
     size_t best = allowed + 1;
     for (int index = 0; index < count; index++) {
         Span choice = span_of(choices[index]);
         choice.length = smaller(choice.length, LONGEST_COMPARED);
-        size_t distance = edit_distance(name, choice);
+        size_t distance = edit_distance(name, choice, best);
         if (is_part_of(name, choice) || is_part_of(choice, name)) {
             distance = smaller(distance, allowed);
         }

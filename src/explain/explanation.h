@@ -51,27 +51,22 @@ struct npcwhy_explanation {
     const npcwhy_model *model;
     Outcome *outcomes; /* for each machine */
     Fact *facts;
-    int fact_count;
-    Check *rules;
-    int rule_count;
-    Check *transitions;
-    int transition_count;
+    Check *rules, *transitions;
     ExplainedRow *rows; /* depth first; an action's targets by score */
-    int row_count;
     int32_t *exits, *enters;
-    int exit_count, enter_count;
-    bool has_plan; /* a plan group is reached */
     PlanStep *plan;
-    int plan_length;
-    const char *event;  /* or NULL */
-    bool event_ignored; /* no row took it */
-    npcwhy_intent_verdict intent;
+    const char *event;        /* or NULL */
     const char *intent_name;  /* of a known intent, or NULL */
     const char *intent_raw;   /* or NULL */
     const char *intent_fault; /* why it is rejected, in words, or NULL */
     const char *summary;
-    bool has_bad_number; /* a NaN, or a score that is not finite, appears in it */
     npcwhy_state *next;
+    int fact_count, rule_count, transition_count, row_count;
+    int exit_count, enter_count, plan_length;
+    npcwhy_intent_verdict intent;
+    bool has_plan;       /* a plan group is reached */
+    bool event_ignored;  /* no row took it */
+    bool has_bad_number; /* a NaN, or a score that is not finite, appears and is not allowed */
 };
 
 typedef struct npcwhy_explanation Explanation;

@@ -1,6 +1,15 @@
 /* The closing sentence: what happens, and the one level of the tree that best says why. */
 #include "explain/narrator.h"
 
+/* Straight after "Start repair: ", repair is "it". */
+static const char *subject(const Narrator *narrator, const Standing *standing) {
+    const Buffer *text = &narrator->text;
+    const bool just_named = text->length >= 2 && text->bytes[text->length - 2] == ':';
+    return just_named && node_is_action(&narrator->model->nodes[standing->picked->node])
+               ? "it"
+               : standing->picked->name;
+}
+
 static void say_score(Narrator *narrator, const Standing *standing, const Entry *entry) {
     say_number(narrator, entry->score, standing->places);
 }
@@ -9,13 +18,13 @@ static void say_highest(Narrator *narrator, const Standing *standing) {
     const Entry *picked = standing->picked;
     const Entry *rival = standing->rival;
     if (!rival) {
-        SAY(narrator, picked->name, " is the only candidate");
+        SAY(narrator, subject(narrator, standing), " is the only candidate");
     } else if (number_equal(picked->score, rival->score)) {
-        SAY(narrator, picked->name, " ties with ", rival->name, " at ");
+        SAY(narrator, subject(narrator, standing), " ties with ", rival->name, " at ");
         say_score(narrator, standing, picked);
         SAY(narrator, picked->running ? " and is already running" : " and comes first");
     } else {
-        SAY(narrator, picked->name, " scores ");
+        SAY(narrator, subject(narrator, standing), " scores ");
         say_score(narrator, standing, picked);
         SAY(narrator, ", ahead of ", rival->name, " at ");
         say_score(narrator, standing, rival);
@@ -27,7 +36,7 @@ static void say_margin(Narrator *narrator, const Standing *standing) {
     const double lead = number_at(narrator, record->lead);
     const double margin = number_at(narrator, record->margin);
     const bool kept = standing->reason == NPCWHY_REASON_WITHIN_MARGIN;
-    SAY(narrator, (kept ? standing->rival : standing->picked)->name, " leads by ");
+    SAY(narrator, kept ? standing->rival->name : subject(narrator, standing), " leads by ");
     say_number(narrator, lead, standing->places);
     if (narrator->model->nodes[standing->group].margin) {
         SAY(narrator,
@@ -42,7 +51,11 @@ static void say_margin(Narrator *narrator, const Standing *standing) {
 static void say_rule(Narrator *narrator, const Standing *standing) {
     const Rule *rule = standing->rule;
     const Entry *wanted = standing_entry_of(narrator, rule->action);
-    SAY(narrator, "the rule \"", rule->name, "\" calls for ", node_name(narrator, rule->action));
+    SAY(narrator, "the rule \"", rule->name, "\" calls for ",
+        standing->reason == NPCWHY_REASON_RULE && !standing->picked->id &&
+                node_is_action(&narrator->model->nodes[rule->action])
+            ? "it"
+            : node_name(narrator, rule->action));
     if (standing->reason == NPCWHY_REASON_RULE_BLOCKED) {
         SAY(narrator, ", but ", wanted && wanted->cause ? wanted->cause : "it cannot run");
     } else if (rule->when->kind != EXPRESSION_NUMBER) {
@@ -87,12 +100,12 @@ static void say_reason(Narrator *narrator, const Standing *standing) {
         say_margin(narrator, standing);
         break;
     case NPCWHY_REASON_HELD:
-        SAY(narrator, standing->picked->name, " is only ");
+        SAY(narrator, subject(narrator, standing), " is only ");
         focus_on(narrator, standing->picked->node, standing->picked->row);
         say_hold(narrator, standing->picked);
         break;
     case NPCWHY_REASON_STEP:
-        SAY(narrator, standing->picked->name, " is ");
+        SAY(narrator, subject(narrator, standing), " is ");
         say_step(narrator, standing->picked->node);
         SAY(narrator, " in ", node_name(narrator, standing->group));
         break;
@@ -106,7 +119,7 @@ static void say_reason(Narrator *narrator, const Standing *standing) {
         break;
     default:
         if (claims[standing->reason]) {
-            SAY(narrator, standing->picked->name, claims[standing->reason]);
+            SAY(narrator, subject(narrator, standing), claims[standing->reason]);
         } else {
             say_plan(narrator, standing->group, standing->reason);
         }

@@ -52,27 +52,26 @@ static void write_checks(const Page *page, const char *heading, const Check *che
 }
 
 /* Markdown drops ordinary spaces at the start of a cell. */
-static void add_label(Page *page, Table *table, Colour colour, const char *mark, int depth,
-                      const char *lead, const char *name) {
+static const char *label(Page *page, const char *mark, int depth, const char *lead,
+                         const char *name) {
     page->text.length = 0;
     buffer_text(&page->text, mark);
     for (int level = 0; level < depth; level++) {
         buffer_text(&page->text, page->style.format == FORMAT_MARKDOWN ? "\u2003" : "  ");
     }
     BUFFER_JOIN(&page->text, lead, name);
-    table_add(table, colour, buffer_string(&page->text));
+    return buffer_string(&page->text);
 }
 
 static void add_row(Page *page, Table *table, const ExplainedRow *explained) {
     const npcwhy_row *row = &explained->row;
     const Colour colour = row->chosen ? COLOUR_GREEN : row->cause ? COLOUR_RED : COLOUR_NONE;
-    add_label(page, table, colour, row->chosen ? "> " : "  ", row->depth, "", row->name);
-    TABLE_ROW(table, colour, explained->score_text, row->from, row->verdict);
+    const char *name = label(page, row->chosen ? "> " : "  ", row->depth, "", row->name);
+    TABLE_ROW(table, colour, name, explained->score_text, row->from, row->verdict);
     for (int index = 0; index < explained->factor_count; index++) {
         const Factor *factor = &explained->factors[index];
-        add_label(page, table, COLOUR_DIM, "  ", row->depth + factor->depth + 1, ". ",
-                  factor->name);
-        TABLE_ROW(table, COLOUR_DIM, factor->value, factor->from, factor->remark);
+        name = label(page, "  ", row->depth + factor->depth + 1, ". ", factor->name);
+        TABLE_ROW(table, COLOUR_DIM, name, factor->value, factor->from, factor->remark);
     }
 }
 
@@ -83,8 +82,10 @@ typedef struct {
 } Fold;
 
 static void add_fold(Page *page, Table *table, const Fold *fold, int depth) {
-    const NumberText count = number_shortest(fold->count);
-    add_label(page, table, COLOUR_DIM, "  ", depth, count.text, " more");
+    table_add(table, COLOUR_DIM,
+              label(page, "  ", depth, number_shortest(fold->count).text, " more"));
+    table_add(table, COLOUR_DIM, NULL);
+    table_add(table, COLOUR_DIM, NULL);
     page->text.length = 0;
     if (fold->best) {
         buffer_format(&page->text, "%d score %s or less", fold->count - fold->excluded_count,
@@ -93,7 +94,7 @@ static void add_fold(Page *page, Table *table, const Fold *fold, int depth) {
     if (fold->excluded_count > 0) {
         buffer_format(&page->text, "%s%d excluded", fold->best ? ", " : "", fold->excluded_count);
     }
-    TABLE_ROW(table, COLOUR_DIM, "", "", buffer_string(&page->text));
+    table_add(table, COLOUR_DIM, buffer_string(&page->text));
 }
 
 static void write_rows(Page *page) {
@@ -146,14 +147,7 @@ static void append_names(Page *page, const char *lead, const int32_t *nodes, int
 
 static void write_paragraph(const Page *page, Colour colour, const char *text) {
     buffer_character(page->output, '\n');
-    if (page->style.format == FORMAT_MARKDOWN) {
-        render_line(page->output, page->style, colour, text);
-        return;
-    }
-    Table lines = TABLE_MAKE(page->explanation->arena, "");
-    lines.headless = lines.wraps = true;
-    table_add(&lines, colour, text);
-    table_write(&lines, page->style, page->output);
+    render_line(page->output, page->style, colour, text);
 }
 
 /* Where only one action ends and one starts, the summary already says so. */
