@@ -1,0 +1,54 @@
+# The command line itself: help, mistakes, output files and failed writes.
+. tests/support/harness.sh
+case=$TOP/cases/robot/margin.json
+
+run 0 npcwhy --version
+prints 'npcwhy 1.'
+run 0 npcwhy --help
+for command in $(output | awk '/^  [a-z]/ {print $1}'); do
+    run 0 npcwhy "$command" --help
+    prints "Usage: npcwhy $command"
+    prints 'Example:'
+done
+run 0 npcwhy help test
+prints '--junit FILE'
+run 2 npcwhy
+complains 'Usage: npcwhy COMMAND'
+run 2 npcwhy explian
+complains 'unknown command "explian"; did you mean "explain"?'
+run 2 npcwhy explain
+complains 'npcwhy explain: missing operand; usage: npcwhy explain CASE'
+run 2 npcwhy explain "$case" extra
+complains 'unexpected operand "extra"'
+run 2 npcwhy explain "$case" --fromat json
+complains 'unknown option "--fromat"; did you mean "--format"?'
+run 2 npcwhy explain "$case" --format
+complains '--format needs a value'
+run 2 npcwhy test --format pdf
+complains '--format must be text or json, not "pdf"'
+run 2 npcwhy explain "$case" --current help --current wait
+complains '--current is given twice'
+run 2 npcwhy test --update=yes
+complains '--update takes no value'
+run 2 npcwhy explain gone.json
+complains 'gone.json: cannot read: No such file'
+truncate -s 300M huge.json
+run 2 npcwhy explain huge.json
+complains 'larger than the limit of 256 MB'
+rm huge.json
+
+run 0 npcwhy explain "$case" -o out.json
+check "the extension chooses the format" test "$(jq -r .action out.json)" = repair
+run 2 npcwhy explain "$case" -o out.json --set battery=2
+check "an error leaves the old file" test "$(jq -r .action out.json)" = repair
+check "and no other" test "$(ls -A)" = out.json
+run 2 npcwhy explain "$case" -o gone/out.txt
+complains 'gone/out.txt: cannot write'
+
+if [ -w /dev/full ]; then
+    run 2 sh -c 'npcwhy --help >/dev/full'
+    complains 'cannot write: No space left'
+fi
+# The table is larger than a pipe holds.
+jq '.cases = [range(500) | {}]' "$case" >many.json
+run 2 bash -c 'set -o pipefail; npcwhy explain many.json --model "$0" | head -c 1' "$TOP/cases/robot"
