@@ -57,7 +57,7 @@ Golden golden_parse(Span text, Arena *arena) {
     }
     while (start < end) {
         const char *next = next_section(start, end);
-        *ARENA_PUSH(arena, golden.sections, golden.count) =
+        *TOOL_PUSH(arena, golden.sections, golden.count) =
             section_trim((Span){start, (size_t)(next - start)});
         start = next;
     }

@@ -65,7 +65,7 @@ static void add_files(Finder *finder, GoldenPair folder, Paths files) {
         const char *other = earlier < 0 ? NULL : finder->pairs.files[earlier].path;
         if (!other) {
             names_add(&finder->pairs.claimed, arena, absolute);
-            *ARENA_PUSH(arena, finder->pairs.files, finder->pairs.file_count) = pair;
+            *TOOL_PUSH(arena, finder->pairs.files, finder->pairs.file_count) = pair;
         } else if (strcmp(path_resolve(arena, other), path_resolve(arena, path)) != 0) {
             report(finder->diagnostics, (Place){0}, "%s and %s would share the golden %s", other,
                    path, pair.golden);
@@ -86,7 +86,7 @@ static void add_operand(Finder *finder, const char *path) {
         return;
     }
     const GoldenPair folder = pair_folder(finder, path ? case_folder_of(path, arena) : "cases");
-    *ARENA_PUSH(arena, finder->pairs.folders, finder->pairs.folder_count) = folder;
+    *TOOL_PUSH(arena, finder->pairs.folders, finder->pairs.folder_count) = folder;
     add_files(finder, folder, files);
 }
 
@@ -135,7 +135,7 @@ GoldenPairs golden_pairs_find_orphans(const GoldenPairs *pairs, Arena *arena,
             if (names_find(&pairs->claimed, span_of(absolute)) < 0 &&
                 names_find(&orphans.claimed, span_of(absolute)) < 0 && carries_header(path)) {
                 names_add(&orphans.claimed, arena, absolute);
-                *ARENA_PUSH(arena, orphans.files, orphans.file_count) =
+                *TOOL_PUSH(arena, orphans.files, orphans.file_count) =
                     (GoldenPair){NULL, path, folder.golden_root};
             }
         }

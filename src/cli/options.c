@@ -169,7 +169,7 @@ static void refuse_option(Invocation *invocation, const char *word) {
     int count = 0;
     for (int index = 0; index < COMMON_COUNT + command->option_count; index++) {
         if (takes(command, index)) {
-            *ARENA_PUSH(invocation->arena, names, count) =
+            *TOOL_PUSH(invocation->arena, names, count) =
                 arena_format(invocation->arena, "--%s", option_at(command, index)->name);
         }
     }
@@ -182,8 +182,7 @@ static void take_option(Invocation *invocation, const char **values, int index) 
     const CommandOption *option = option_at(invocation->command, index);
     Overrides *overrides = &invocation->overrides;
     if (index == COMMON_SET) {
-        *ARENA_PUSH(invocation->arena, overrides->assignments, overrides->assignment_count) =
-            optarg;
+        *TOOL_PUSH(invocation->arena, overrides->assignments, overrides->assignment_count) = optarg;
     } else if (option->argument && !*optarg && index != COMMON_CURRENT) {
         invocation_refuse(invocation, "--%s needs a value: --%s %s", option->name, option->name,
                           option->argument);

@@ -40,7 +40,7 @@ static void add(TestFindings *findings, TestFinding finding, FindingKind kind,
     finding.message = message;
     finding.path = arena_text(findings->arena, finding.path);
     finding.name = finding.name ? arena_text(findings->arena, finding.name) : NULL;
-    *ARENA_PUSH(findings->arena, findings->items, findings->count) = finding;
+    *TOOL_PUSH(findings->arena, findings->items, findings->count) = finding;
 }
 
 static void add_result(TestFindings *findings, const FileResult *file, int index, bool settled) {

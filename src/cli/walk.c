@@ -38,7 +38,7 @@ static Paths list_folder(const Walk *walk, const char *folder) {
     }
     for (const struct dirent *entry = NULL; (entry = readdir(listing));) {
         if (entry->d_name[0] != '.') {
-            *ARENA_PUSH(walk->arena, names.items, names.count) =
+            *TOOL_PUSH(walk->arena, names.items, names.count) =
                 arena_text(walk->arena, entry->d_name);
         }
     }
@@ -58,7 +58,7 @@ static bool claim_tree(Walk *walk, const char *folder) {
             return false;
         }
     }
-    *ARENA_PUSH(walk->arena, walk->trees.items, walk->trees.count) = resolved;
+    *TOOL_PUSH(walk->arena, walk->trees.items, walk->trees.count) = resolved;
     return true;
 }
 
@@ -76,7 +76,7 @@ static void descend(Walk *walk, const char *folder) {
                 descend(walk, path);
             }
         } else if ((S_ISREG(status.st_mode) || S_ISLNK(status.st_mode)) && walk->wanted(path)) {
-            *ARENA_PUSH(walk->arena, walk->found->items, walk->found->count) = path;
+            *TOOL_PUSH(walk->arena, walk->found->items, walk->found->count) = path;
         }
     }
 }
@@ -101,7 +101,7 @@ static Paths without_repeats(Paths paths, Arena *arena) {
         const char *absolute = path_absolute(arena, paths.items[index]);
         if (names_find(&seen, span_of(absolute)) < 0) {
             names_add(&seen, arena, absolute);
-            *ARENA_PUSH(arena, kept.items, kept.count) = paths.items[index];
+            *TOOL_PUSH(arena, kept.items, kept.count) = paths.items[index];
         }
     }
     return kept;
@@ -124,7 +124,7 @@ Paths find_case_files(const char *const *paths, int count, Arena *arena, Diagnos
         } else if (strcmp(path, "-") != 0 && !path_exists(path)) {
             report_file_error(diagnostics, path, "read", errno);
         } else if (!is_model_path(path)) {
-            *ARENA_PUSH(arena, found.items, found.count) = path;
+            *TOOL_PUSH(arena, found.items, found.count) = path;
         }
     }
     return count > 1 ? without_repeats(found, arena) : found;

@@ -26,7 +26,7 @@ static void put(Sheet *sheet, Part part, const char *heading, const char *text) 
     if (column < 0) {
         column = names_add(&sheet->headings, sheet->arena, heading);
         int count = column;
-        *ARENA_PUSH(sheet->arena, sheet->columns, count) =
+        *TOOL_PUSH(sheet->arena, sheet->columns, count) =
             (SheetColumn){part, ARENA_NEW(sheet->arena, const char *, sheet->row_count)};
     }
     sheet->columns[column].cells[sheet->row] = text;

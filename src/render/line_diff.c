@@ -15,7 +15,7 @@ static Spans split_lines(Span text, Arena *arena) {
     Spans spans = {0};
     LineReader lines = lines_from_text(text.length > 0 ? text : span_of(""));
     while (lines_next(&lines)) {
-        *ARENA_PUSH(arena, spans.items, spans.count) = lines.line.text;
+        *TOOL_PUSH(arena, spans.items, spans.count) = lines.line.text;
     }
     lines_release(&lines);
     return spans;

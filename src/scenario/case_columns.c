@@ -93,7 +93,7 @@ void case_column_report_unknown(const Model *model, Span heading, Place place,
     const Names *const groups[] = {&model->input_names, &model->param_names, &fixed};
     for (int group = 0; group < COUNT_OF(groups); group++) {
         for (int index = 0; index < groups[group]->count; index++) {
-            *ARENA_PUSH(diagnostics->arena, known, count) = groups[group]->names[index];
+            *TOOL_PUSH(diagnostics->arena, known, count) = groups[group]->names[index];
         }
     }
     report_unknown(diagnostics, place, "column", heading, known, count);

@@ -77,7 +77,7 @@ bool case_file_parse(Cases *cases, const Source *source, const Overrides *overri
         return true;
     }
     for (int index = 0; index < found.count; index++) {
-        *ARENA_PUSH(arena, cases->items, cases->count) = found.items[index];
+        *TOOL_PUSH(arena, cases->items, cases->count) = found.items[index];
     }
     return true;
 }

@@ -158,7 +158,7 @@ const Json *current_from_text(const Model *model, const char *text, Arena *arena
         for (const char *next = text; next;) {
             const char *comma = strchr(next, ',');
             const Span name = span_trim((Span){next, strcspn(next, ",")});
-            *ARENA_PUSH(arena, items, current->count) = option_name(model, name, arena);
+            *TOOL_PUSH(arena, items, current->count) = option_name(model, name, arena);
             next = comma ? comma + 1 : NULL;
         }
         current->kind = JSON_ARRAY;
@@ -266,7 +266,7 @@ static const char *claim_name(CaseReader *reader, const char *wanted) {
         name = arena_format(reader->arena, "%s (%d)", wanted, ++reader->name_uses[original]);
     }
     int count = reader->names.count;
-    *ARENA_PUSH(reader->arena, reader->name_uses, count) = 1;
+    *TOOL_PUSH(reader->arena, reader->name_uses, count) = 1;
     names_add(&reader->names, reader->arena, name);
     return name;
 }
@@ -322,7 +322,7 @@ static void read_case(CaseReader *reader, Layer *layer, const npcwhy_model *mode
         report_missing(reader, layer, &subject);
         subject.name = name;
         subject.place = json_place(layer->json);
-        *ARENA_PUSH(reader->arena, reader->cases->items, reader->cases->count) = subject;
+        *TOOL_PUSH(reader->arena, reader->cases->items, reader->cases->count) = subject;
     }
 }
 

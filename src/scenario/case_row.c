@@ -17,7 +17,7 @@ static Json *items_of(const Json *parent) {
 
 static Json *append(const CaseRowReader *reader, Json *parent, Json item) {
     Json *items = items_of(parent);
-    Json *added = ARENA_PUSH(reader->scratch, items, parent->count);
+    Json *added = TOOL_PUSH(reader->scratch, items, parent->count);
     *added = item;
     parent->items = items;
     return added;

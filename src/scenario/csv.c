@@ -75,7 +75,7 @@ static void take_cell(void *bytes, size_t length, void *context) {
         cell = (Span){cell.start + 1, length - 1};
     }
     if (reader->row.count == reader->capacity) {
-        (void)ARENA_PUSH(&reader->arena, reader->row.cells, reader->capacity);
+        (void)TOOL_PUSH(&reader->arena, reader->row.cells, reader->capacity);
     }
     reader->row.cells[reader->row.count++].length = cell.length;
     reader->empty &= cell.length == 0;

@@ -13,7 +13,7 @@ void failures_add(Failures *failures, const char *format, ...) {
     va_start(arguments, format);
     const char *message = arena_format_list(failures->arena, format, arguments);
     va_end(arguments);
-    *ARENA_PUSH(failures->arena, failures->messages, failures->count) = message;
+    *TOOL_PUSH(failures->arena, failures->messages, failures->count) = message;
 }
 
 static void fail(const Checker *checker, const char *what, const char *wanted, const char *got) {

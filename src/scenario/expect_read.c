@@ -114,7 +114,7 @@ static int read_verdict(const Reader *reader, const Json *json) {
 static void read_scores(const Reader *reader, const Json *const *members, Expect *expect) {
     if (json_expect(members[KEY_SCORES], JSON_OBJECT, reader->diagnostics)) {
         JSON_EACH(member, members[KEY_SCORES]) {
-            ExpectedScore *score = ARENA_PUSH(reader->arena, expect->scores, expect->score_count);
+            ExpectedScore *score = TOOL_PUSH(reader->arena, expect->scores, expect->score_count);
             choice_read(reader->model, span_of(member->key), json_key_place(member), &score->choice,
                         reader->arena, reader->diagnostics);
             json_read_number(member, &score->score, reader->diagnostics);

@@ -14,6 +14,11 @@ static inline Buffer tool_buffer(void) {
     return buffer_make(tool_allocator);
 }
 
+/* ARENA_PUSH for an arena that cannot fail, so that the result is never NULL. */
+#define TOOL_PUSH(arena, items, count)                                                             \
+    (arena_make_room(arena, &(items), (size_t)(count), sizeof(__typeof__(*(items)))),              \
+     &(items)[(count)++])
+
 char *arena_text(Arena *arena, const char *text);
 const char *arena_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 const char *arena_format_list(Arena *arena, const char *format, va_list arguments)

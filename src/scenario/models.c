@@ -29,7 +29,7 @@ static LoadedModel *find(const Models *models, const char *path) {
 static void remember(Models *models, const char *path, LoadedModel *loaded) {
     if (!find(models, path)) {
         int count = models->paths.count;
-        *ARENA_PUSH(&models->arena, models->by_path, count) = loaded;
+        *TOOL_PUSH(&models->arena, models->by_path, count) = loaded;
         names_add(&models->paths, &models->arena, arena_text(&models->arena, path));
     }
 }
@@ -38,7 +38,7 @@ static LoadedModel *load(Models *models, const char *path, Diagnostics *diagnost
     LoadedModel *loaded = ARENA_NEW(&models->arena, LoadedModel, 1);
     const Source *source = file_read(path, &models->arena, diagnostics);
     loaded->model = source ? compiled_model_create(source, tool_allocator, diagnostics) : NULL;
-    *ARENA_PUSH(&models->arena, models->loaded, models->count) = loaded;
+    *TOOL_PUSH(&models->arena, models->loaded, models->count) = loaded;
     return loaded;
 }
 
