@@ -1,6 +1,6 @@
 #include "cli/case_run.h"
 
-void render_explanation(Buffer *, const Explanation *, const char *, Style) __attribute__((weak));
+#include "render/explanation.h"
 
 static void snapshot_case_run(CaseRun *run) {
     const Case *subject = run->subject;

@@ -62,7 +62,8 @@ static void add_files(Finder *finder, GoldenPair folder, Paths files) {
         const GoldenPair pair = {path, path_join(arena, folder.golden, name), folder.golden_root};
         const char *absolute = path_join(arena, absolute_folder, name);
         const int earlier = names_find(&finder->pairs.claimed, span_of(absolute));
-        const char *other = earlier < 0 ? NULL : finder->pairs.files[earlier].path;
+        const char *other =
+            earlier < 0 || !finder->pairs.files ? NULL : finder->pairs.files[earlier].path;
         if (!other) {
             names_add(&finder->pairs.claimed, arena, absolute);
             *TOOL_PUSH(arena, finder->pairs.files, finder->pairs.file_count) = pair;

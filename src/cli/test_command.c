@@ -251,7 +251,7 @@ static ExitStatus run_tests(Invocation *invocation) {
 
 const Command test_command = {
     .name = "test",
-    .summary = "compare the cases with their goldens, and check each expect",
+    .summary = "Compare the cases with their goldens, and check each expect",
     .usage = "[PATH...]",
     .help = "Runs every case in the given files and folders, or in cases. Each must meet its\n"
             "expect and match its golden: cases/a/b.json has the golden golden/a/b.txt.\n",

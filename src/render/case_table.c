@@ -23,7 +23,7 @@ typedef struct {
 
 static void put(Sheet *sheet, Part part, const char *heading, const char *text) {
     int column = names_find(&sheet->headings, span_of(heading));
-    if (column < 0) {
+    if (column < 0 || !sheet->columns) {
         column = names_add(&sheet->headings, sheet->arena, heading);
         int count = column;
         *TOOL_PUSH(sheet->arena, sheet->columns, count) =

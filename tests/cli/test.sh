@@ -72,9 +72,9 @@ run 2 npcwhy test --set margin=0.1 --update
 # A change of the cases.
 edit cases/robot/a.json '.cases |= reverse'
 run 0 npcwhy test
-edit cases/robot/a.json '.cases[1].name = "calm"'
+edit cases/robot/a.json '.cases[1].name = "quiet"'
 run 1 npcwhy test
-prints 'calm: not yet in golden/robot/a.txt'
+prints 'quiet: not yet in golden/robot/a.txt'
 prints 'calm: yes: no longer a case'
 edit cases/robot/a.json '.cases[0].expect = "wait"'
 run 1 npcwhy test --update
