@@ -78,18 +78,6 @@ static Entry judge(Selector *selector, int index, int row) {
     return entry;
 }
 
-static int row_of_rank(const Situation *situation, int rank) {
-    for (int row = 0;; row++) {
-        int before = 0;
-        for (int other = 0; other < situation->target_count; other++) {
-            before += strcmp(situation->ids[other], situation->ids[row]) < 0;
-        }
-        if (before == rank) {
-            return row;
-        }
-    }
-}
-
 static void fill_ballot(Selector *selector, int group, Ballot *ballot) {
     const Situation *situation = selector->world.situation;
     const RandomNode *nodes = selector->nodes;
@@ -98,8 +86,9 @@ static void fill_ballot(Selector *selector, int group, Ballot *ballot) {
     for (int child = group + 1; child < nodes[group].end; child = nodes[child].end) {
         for (int i = 0; i < (nodes[child].targeted ? situation->target_count : 1); i++) {
             Entry *entry = &ballot->entries[ballot->count++];
-            *entry = judge(selector, child,
-                           nodes[child].targeted ? row_of_rank(situation, i) : NPCWHY_NONE);
+            *entry =
+                judge(selector, child,
+                      nodes[child].targeted ? situation_row_of_rank(situation, i) : NPCWHY_NONE);
             ballot->running = entry->running && entry->candidate ? entry : ballot->running;
         }
     }

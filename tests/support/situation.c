@@ -91,6 +91,18 @@ void situation_shuffle_targets(Situation *situation, Random *random) {
     }
 }
 
+int situation_row_of_rank(const Situation *situation, int rank) {
+    for (int row = 0;; row++) {
+        int before = 0;
+        for (int other = 0; other < situation->target_count; other++) {
+            before += strcmp(situation->ids[other], situation->ids[row]) < 0;
+        }
+        if (before == rank) {
+            return row;
+        }
+    }
+}
+
 void situation_set_world(const Situation *situation, const RandomModel *model,
                          npcwhy_world *world) {
     assert_int_equal(npcwhy_set_inputs(world, situation->inputs), NPCWHY_OK);

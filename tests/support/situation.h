@@ -31,6 +31,8 @@ Situation situation_random(const RandomModel *model, Random *random);
 /* Draws each input, and the list, afresh with a chance of one in `one_in`. */
 void situation_vary(Situation *situation, const RandomModel *model, Random *random, int one_in);
 void situation_shuffle_targets(Situation *situation, Random *random);
+/* The row that comes at `rank` in the byte order of the ids. */
+int situation_row_of_rank(const Situation *situation, int rank);
 
 /* The world borrows the situation's list. */
 void situation_set_world(const Situation *situation, const RandomModel *model, npcwhy_world *world);
