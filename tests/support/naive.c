@@ -8,6 +8,7 @@ typedef struct {
     int node, row;
     bool running, meets;
     bool allowed; /* a rule could pick it */
+    bool finite;
     bool sound;   /* allowed, and its score counts */
     bool candidate, excluded;
     Fixed score;
@@ -68,12 +69,11 @@ static Entry judge(Selector *selector, int index, int row) {
     const bool selects = node->kind == RANDOM_ACTION || select_in(selector, index);
     entry.allowed = entry.meets && selects && !failed;
     entry.score = naive_score(world, node, row);
-    const bool finite = node->nan_unless == ABSENT || world->situation->inputs[node->nan_unless];
+    entry.finite = node->nan_unless == ABSENT || world->situation->inputs[node->nan_unless];
     const bool cut = node->term_count > 0 && group->cutoff != ABSENT &&
                      naive_compare(world, entry.score, fixed_constant(group->cutoff)) <= 0;
-    entry.sound = entry.allowed && finite && !cut;
-    entry.excluded =
-        is_cooling(selector, index) || !(group->kind == RANDOM_BEST ? entry.sound : entry.allowed);
+    entry.sound = entry.allowed && entry.finite && !cut;
+    entry.excluded = is_cooling(selector, index) || !entry.sound;
     entry.candidate = !entry.excluded && (node->term_count > 0 || group->kind == RANDOM_FIRST);
     return entry;
 }
@@ -101,19 +101,26 @@ static void fill_ballot(Selector *selector, int group, Ballot *ballot) {
     }
 }
 
+/* Among an action's targets, a sound one beats one that is cut off, which beats a NaN. */
+static int standing(const Entry *entry) {
+    return entry->sound + entry->finite;
+}
+
 /* What a rule or a `first` group takes of a child: its best target, or NULL if it cannot run. */
 static const Entry *favourite(Selector *selector, const Ballot *ballot, int child) {
-    const Entry *const end = ballot->entries + ballot->count, *highest = NULL, *found = NULL;
+    const Entry *const end = ballot->entries + ballot->count, *top = NULL, *found = NULL;
     for (const Entry *entry = ballot->entries; entry < end; entry++) {
-        if (entry->node == child && entry->sound && (!highest || entry->score > highest->score)) {
-            highest = entry;
+        if (entry->node == child && entry->allowed &&
+            (!top || standing(entry) > standing(top) ||
+             (standing(entry) == standing(top) && entry->score > top->score))) {
+            top = entry;
         }
     }
-    for (const Entry *entry = ballot->entries; entry < end; entry++) {
+    for (const Entry *entry = ballot->entries; top && entry < end; entry++) {
         const bool as_good =
-            !highest ||
-            (entry->sound && naive_compare(&selector->world, entry->score, highest->score) == 0);
-        if (entry->node == child && entry->allowed && as_good && (!found || entry->running)) {
+            entry->node == child && entry->allowed && standing(entry) == standing(top) &&
+            (!top->finite || naive_compare(&selector->world, entry->score, top->score) == 0);
+        if (as_good && (!found || entry->running)) {
             found = entry;
         }
     }

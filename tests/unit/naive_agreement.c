@@ -7,6 +7,7 @@
 
 enum { SITUATIONS = 40 };
 
+/* The smallest come first, so that a failure prints a short model. */
 static const ModelShape shapes[] = {
     {3, 2, 4, 1, 20, FEATURES_FLAT},   {2, 1, 3, 1, 4, FEATURES_UTILITY},
     {2, 2, 2, 1, 4, FEATURES_NAIVE},   {3, 2, 5, 2, 4, FEATURES_NAIVE},
@@ -47,9 +48,9 @@ static void draw(Trial *trial) {
 
 static void for_each_model(int count, void (*check)(Trial *)) {
     const char *asked = getenv("NPCWHY_TEST_MODELS");
-    count = (asked ? (int)strtol(asked, NULL, 10) : count) * COUNT_OF(shapes);
-    for (int seed = 0; seed < count; seed++) {
-        Trial trial = {.model = random_model((uint64_t)seed, shapes[seed % COUNT_OF(shapes)])};
+    count = asked ? (int)strtol(asked, NULL, 10) : count;
+    for (int seed = 0; seed < count * COUNT_OF(shapes); seed++) {
+        Trial trial = {.model = random_model((uint64_t)seed, shapes[seed / count])};
         trial.random.state = ~(uint64_t)seed;
         trial.loaded = random_model_load(&trial.model);
         trial.world = npcwhy_world_create(trial.loaded);
