@@ -1,16 +1,19 @@
 /* A game starts and stops things on enters and exits, so they must pair up, whatever the tree. */
 #include "support/testing.h"
 
-#include "support/situation.h"
+#include "support/naive_score.h"
 
 #include <stdio.h>
 
 enum { MODELS = 900, STEPS = 60, SAVE_LIMIT = 8192 };
 
+enum { TREES = FEATURE_GROUPS | FEATURE_SEQUENCES | FEATURE_STATES | FEATURE_STACK };
+
 static const ModelShape shapes[] = {
+    {2, 2, 7, 1, 4, FEATURES_FLAT | TREES},
     {2, 2, 6, 1, 4, FEATURES_NAIVE | FEATURE_SEQUENCES},
     {1, 1, 6, 1, 2, FEATURE_GROUPS | FEATURE_STATES | FEATURE_STACK},
-    {2, 2, 9, 1, 4, FEATURES_NAIVE | FEATURE_SEQUENCES | FEATURE_STATES | FEATURE_STACK},
+    {2, 2, 9, 1, 4, FEATURES_NAIVE | TREES},
 };
 
 typedef struct {
@@ -72,6 +75,24 @@ static void follow_exits_and_enters(Run *run, npcwhy_decision decision) {
     INSIST(run, still == (exit_count + enter_count == 0));
 }
 
+/* However a node comes to run, it meets its requirements and its group's rules. */
+static void check_path(const Run *run) {
+    NaiveWorld world = {&run->model, &run->situation, false};
+    for (int depth = 1; depth <= run->depth; depth++) {
+        const int node = run->open[depth];
+        const RandomNode *group = &run->model.nodes[run->open[depth - 1]];
+        INSIST(run, naive_all_hold(&world, &run->model.nodes[node].requirements, NPCWHY_NONE));
+        for (int i = 0; i < group->rule_count; i++) {
+            const RandomRule *rule = &group->rules[i];
+            if (naive_holds(&world, &rule->when, NPCWHY_NONE)) {
+                INSIST(run, node == rule->action || node == rule->otherwise || node == group->fallback);
+                break;
+            }
+        }
+    }
+    INSIST(run, run->depth > 0 || run->model.nodes[0].fallback == ABSENT);
+}
+
 /* The same decision is made twice more: explained, and from a saved copy of the state. */
 static void step(Run *run) {
     npcwhy_decision decision, resumed;
@@ -84,6 +105,9 @@ static void step(Run *run) {
     INSIST(run, !npcwhy_decide(run->world, run->restored, &resumed, run->restored));
     INSIST(run, !npcwhy_decide(run->world, run->state, &decision, run->state));
     follow_exits_and_enters(run, decision);
+    if (!(run->model.shape.features & (FEATURE_INERTIA | FEATURE_TIMERS | FEATURE_TARGETS))) {
+        check_path(run);
+    }
     INSIST(run, !memcmp(npcwhy_explanation_decision(explanation, 0), &decision, sizeof decision));
     npcwhy_explanation_free(explanation);
     INSIST(run, !memcmp(&resumed, &decision, sizeof decision));
