@@ -9,7 +9,7 @@ typedef struct {
     bool running, meets;
     bool allowed; /* a rule could pick it */
     bool finite;
-    bool sound;   /* allowed, and its score counts */
+    bool sound; /* allowed, and its score counts */
     bool candidate, excluded;
     Fixed score;
 } Entry;
@@ -208,10 +208,14 @@ static bool select_in(Selector *selector, int group) {
     fill_ballot(selector, group, &ballot);
     const Pick pick = pick_in(selector, &ballot, &selector->nodes[group]);
     for (const Entry *entry = ballot.entries; entry < ballot.entries + ballot.count; entry++) {
-        const bool picked = entry == pick.entry, excluded = entry->excluded && !picked;
+        /* A rule lifts the cooldown from all of an action's targets. */
+        const bool picked = pick.entry && pick.entry->node == entry->node;
+        const bool excluded = entry != pick.entry && (picked ? !entry->sound : entry->excluded);
+        const bool scored =
+            !excluded && entry->finite && selector->nodes[entry->node].term_count > 0;
         NaiveNode *node = &selector->result->nodes[entry->node];
         node->options[entry->row == NPCWHY_NONE ? 0 : entry->row] =
-            (NaiveOption){entry->candidate, excluded, (double)entry->score / (double)FIXED_ONE};
+            (NaiveOption){scored, excluded, (double)entry->score / (double)FIXED_ONE};
         node->excluded &= excluded;
         selector->stopped[entry->node] =
             !picked && (!entry->meets || is_cooling(selector, entry->node));

@@ -8,8 +8,9 @@
 
 /* A node, or an action with one of its targets. */
 typedef struct {
-    bool candidate, excluded;
-    double score; /* final, for a candidate */
+    bool scored; /* a candidate, or a rule's pick with a finite score */
+    bool excluded;
+    double score; /* final */
 } NaiveOption;
 
 typedef struct {

@@ -85,7 +85,8 @@ static void check_path(const Run *run) {
         for (int i = 0; i < group->rule_count; i++) {
             const RandomRule *rule = &group->rules[i];
             if (naive_holds(&world, &rule->when, NPCWHY_NONE)) {
-                INSIST(run, node == rule->action || node == rule->otherwise || node == group->fallback);
+                INSIST(run,
+                       node == rule->action || node == rule->otherwise || node == group->fallback);
                 break;
             }
         }

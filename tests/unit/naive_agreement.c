@@ -136,7 +136,7 @@ static void compare_row(const Trial *trial, const npcwhy_row *row) {
     const NaiveOption *option = &naive->options[row->target < 0 ? 0 : row->target];
     const bool in_best = trial->model.nodes[node->parent].kind == RANDOM_BEST;
     const bool no_targets = node->targeted && row->target < 0;
-    AGREE(trial, row->node, row->scored, naive->reached && in_best && option->candidate);
+    AGREE(trial, row->node, row->scored, naive->reached && in_best && option->scored);
     AGREE(trial, row->node, row->cause != NULL,
           naive->reached && (no_targets ? naive->excluded : option->excluded));
     AGREE(trial, row->node, row->chosen,
