@@ -62,7 +62,8 @@ static void say_untriggered(Narrator *narrator, const Transition *row,
     const int state = matching_state(narrator, row);
     SAY(narrator, "no: ");
     if (!holds(narrator, record->event_happens)) {
-        SAY(narrator, "no such event");
+        const char *event = narrator->explanation->event;
+        SAY(narrator, event ? "the event is " : "that does not happen", event ? event : "");
     } else if (row->when && number_of(narrator, row->when) == 0) {
         say_result(narrator, row->when);
     } else {
@@ -98,14 +99,18 @@ static void say_blocked(Narrator *narrator, const Transition *row) {
                                      : " cannot be entered now");
 }
 
-static void describe(Narrator *narrator, const Transition *row, const TransitionRecord *record,
-                     Check *check) {
+void say_route(Narrator *narrator, const Transition *row) {
     static const char *const arrows[] = {
         [TRANSITION_TO] = " -> ", [TRANSITION_PUSH] = " -> push ", [TRANSITION_POP] = " -> pop"};
     const int state = matching_state(narrator, row);
-    focus_on_group(narrator, row->group);
     SAY(narrator, state == row->group ? "*" : node_name(narrator, state), arrows[row->kind],
         row->kind == TRANSITION_POP ? "" : node_name(narrator, row->to));
+}
+
+static void describe(Narrator *narrator, const Transition *row, const TransitionRecord *record,
+                     Check *check) {
+    focus_on_group(narrator, row->group);
+    say_route(narrator, row);
     check->name = take(narrator);
     check->decides = holds(narrator, record->fires);
     say_trigger(narrator, row);

@@ -124,7 +124,10 @@ static void add_adjustments(Listing *listing, const Option *option) {
                                        : step == 1 ? modifier->floor
                                                    : modifier->ceiling;
             if (amount) {
-                add(listing, modifier->name, signs[step], amount, modifier->when, 0);
+                const bool repeated =
+                    (step > 0 && modifier->multiply) || (step > 1 && modifier->floor);
+                add(listing, modifier->name, signs[step], amount, repeated ? NULL : modifier->when,
+                    0);
             }
         }
     }
@@ -150,8 +153,9 @@ static bool names_a_value(const Expression *expression) {
 void list_factors(Narrator *narrator, const Option *option, ExplainedRow *row, int places) {
     const Expression *score = narrator->model->nodes[option->node].score;
     Listing listing = {narrator, row, zeroing_factor(narrator, option), places};
-    const bool adjusted =
-        !number_equal(number_at(narrator, option->raw), number_at(narrator, option->score));
+    const bool neutral = option->raw == VALUE_ONE && narrator->model->nodes[option->node].weight;
+    const bool adjusted = !neutral && !number_equal(number_at(narrator, option->raw),
+                                                    number_at(narrator, option->score));
     const bool combined = score->kind == EXPRESSION_COMBINE;
     const bool apart = adjusted || (!combined && (!is_narrow(score) || names_a_value(score)));
     row->row.from = apart ? "" : source_cell(narrator, score);

@@ -105,10 +105,13 @@ void say_hold(Narrator *narrator, const Entry *entry);
 /* checks.c */
 void list_rules(Narrator *narrator, int group);
 void list_transitions(Narrator *narrator);
+void say_route(Narrator *narrator, const Transition *row);
 void say_trigger(Narrator *narrator, const Transition *row);
 
 /* plans.c */
 void list_plan(Narrator *narrator, int group);
+/* Says nothing, and gives false, unless the node is a step of its group's plan. */
+bool say_plan_position(Narrator *narrator, const char *lead, int node);
 void say_plan(Narrator *narrator, int group, npcwhy_reason reason);
 
 /* rows.c, facts.c and summary.c, in this order. */

@@ -21,6 +21,21 @@ void list_plan(Narrator *narrator, int group) {
     }
 }
 
+bool say_plan_position(Narrator *narrator, const char *lead, int node) {
+    const int group = narrator->model->nodes[node].parent;
+    if (narrator->standings[group]->reason != NPCWHY_REASON_PLAN) {
+        return false;
+    }
+    const Planner *planner = planner_of(narrator, group);
+    for (int index = 0; index < planner_length(planner); index++) {
+        if (planner_step(planner, index).node == node) {
+            buffer_format(&narrator->text, "%sstep %d of the plan", lead, index + 1);
+            return true;
+        }
+    }
+    return false;
+}
+
 typedef struct {
     Narrator *narrator;
     const Node *group;

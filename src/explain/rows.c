@@ -39,6 +39,7 @@ static void write_verdict(Narrator *narrator, const Standing *standing, const Co
     if (entry->excluded) {
         row->row.cause = entry->cause = take(narrator);
         SAY(narrator, "excluded: ", entry->cause);
+        say_plan_position(narrator, "; it is ", entry->node);
     }
     if (entry->current && (entry->running || !entry->excluded)) {
         say_new_cooldown(narrator, entry->node);

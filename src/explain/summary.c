@@ -70,9 +70,9 @@ static void say_transition(Narrator *narrator, const Standing *standing) {
         const Transition *row = &narrator->model->transitions[index];
         if (holds(narrator, narrator->record->transitions[index].fires) &&
             narrator->model->nodes[row->group].machine == machine) {
-            SAY(narrator, "a transition ", row->kind == TRANSITION_POP ? "resumes " : "enters ",
-                row->kind == TRANSITION_POP ? standing->picked->name : node_name(narrator, row->to),
-                " ");
+            SAY(narrator, "the transition ");
+            say_route(narrator, row);
+            SAY(narrator, " fires ");
             say_trigger(narrator, row);
         }
     }

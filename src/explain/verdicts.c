@@ -106,18 +106,6 @@ static void say_outranked(Narrator *narrator, const Standing *standing, const En
     }
 }
 
-static void say_plan_position(Narrator *narrator, const Standing *standing, const Entry *entry) {
-    const Planner *planner =
-        narrator->world->planners[narrator->record->nodes[standing->group].plan_stage];
-    for (int index = 0; index < planner_length(planner); index++) {
-        if (planner_step(planner, index).node == entry->node) {
-            buffer_format(&narrator->text, "step %d of the plan", index + 1);
-            return;
-        }
-    }
-    SAY(narrator, standing->reason == NPCWHY_REASON_PLAN ? "not in the plan" : "no plan uses it");
-}
-
 static void say_passed_over(Narrator *narrator, const Standing *standing, const Entry *entry) {
     const Entry *picked = standing->picked;
     const Choose choose = group_of(narrator, standing)->choose;
@@ -127,7 +115,10 @@ static void say_passed_over(Narrator *narrator, const Standing *standing, const 
                           ? ", done"
                           : ", not due");
     } else if (choose == CHOOSE_PLAN) {
-        say_plan_position(narrator, standing, entry);
+        if (!say_plan_position(narrator, "", entry->node)) {
+            SAY(narrator,
+                standing->reason == NPCWHY_REASON_PLAN ? "not in the plan" : "not needed");
+        }
     } else if (choose == CHOOSE_STATES || standing->reason == NPCWHY_REASON_TRANSITION || !picked) {
         const bool suspended = holds(narrator, narrator->record->nodes[entry->node].suspended);
         SAY(narrator, suspended        ? "suspended"

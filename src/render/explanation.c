@@ -63,15 +63,33 @@ static const char *label(Page *page, const char *mark, int depth, const char *le
     return buffer_string(&page->text);
 }
 
+/* A model with no scores has no use for the two columns in the middle. */
+static void add_line(Table *table, Colour colour, const char *name, const char *score,
+                     const char *from, const char *verdict) {
+    if (table->column_count > 2) {
+        TABLE_ROW(table, colour, name, score, from, verdict);
+    } else {
+        TABLE_ROW(table, colour, name, verdict);
+    }
+}
+
+static bool has_scores(const Model *model) {
+    int node = ROOT + 1;
+    while (node < model->node_count && !node_is_scored(model, node)) {
+        node++;
+    }
+    return node < model->node_count;
+}
+
 static void add_row(Page *page, Table *table, const ExplainedRow *explained) {
     const npcwhy_row *row = &explained->row;
     const Colour colour = row->chosen ? COLOUR_GREEN : row->cause ? COLOUR_RED : COLOUR_NONE;
     const char *name = label(page, row->chosen ? "> " : "  ", row->depth, "", row->name);
-    TABLE_ROW(table, colour, name, explained->score_text, row->from, row->verdict);
+    add_line(table, colour, name, explained->score_text, row->from, row->verdict);
     for (int index = 0; index < explained->factor_count; index++) {
         const Factor *factor = &explained->factors[index];
         name = label(page, "  ", row->depth + factor->depth + 1, ". ", factor->name);
-        TABLE_ROW(table, COLOUR_DIM, name, factor->value, factor->from, factor->remark);
+        add_line(table, COLOUR_DIM, name, factor->value, factor->from, factor->remark);
     }
 }
 
@@ -84,8 +102,9 @@ typedef struct {
 static void add_fold(Page *page, Table *table, const Fold *fold, int depth) {
     table_add(table, COLOUR_DIM,
               label(page, "  ", depth, number_shortest(fold->count).text, " more"));
-    table_add(table, COLOUR_DIM, NULL);
-    table_add(table, COLOUR_DIM, NULL);
+    for (int column = 2; column < table->column_count; column++) {
+        table_add(table, COLOUR_DIM, NULL);
+    }
     page->text.length = 0;
     if (fold->best) {
         buffer_format(&page->text, "%d score %s or less", fold->count - fold->excluded_count,
@@ -99,7 +118,9 @@ static void add_fold(Page *page, Table *table, const Fold *fold, int depth) {
 
 static void write_rows(Page *page) {
     const Explanation *explanation = page->explanation;
-    Table table = TABLE_MAKE(explanation->arena, "  Action", "Score", "From", "Verdict");
+    Table table =
+        table_make(explanation->arena, NULL, has_scores(&explanation->model->model) ? 4 : 2);
+    add_line(&table, COLOUR_BOLD, "  Action", "Score", "From", "Verdict");
     Fold fold = {0};
     for (int index = 0; index < explanation->row_count; index++) {
         const ExplainedRow *row = &explanation->rows[index];
