@@ -6,7 +6,7 @@
 #define SMALLEST_STEP 1e-9
 #define LARGEST_END 1e15
 
-enum { RANGE_PARTS = 3, FEWEST_USUAL_STEPS = 10 };
+enum { RANGE_PARTS = 3, FEWEST_USUAL_STEPS = 10, USUAL_STEPS = 100 };
 
 /* The largest power of ten that is no more than `most`. */
 static double power_within(double most) {
@@ -46,7 +46,8 @@ static double usual_step(const Axis *axis) {
         (width >= type->maximum - type->minimum || width >= FEWEST_USUAL_STEPS * type->step)) {
         return type->step;
     }
-    const double step = fmax(power_within(width / 100), axis->places == 0 ? 1 : SMALLEST_STEP);
+    const double step =
+        fmax(power_within(width / USUAL_STEPS), axis->places == 0 ? 1 : SMALLEST_STEP);
     return type ? fmin(step, type->step) : step;
 }
 
@@ -79,6 +80,18 @@ static int split_range(Span text, Span *parts) {
     return RANGE_PARTS + 1;
 }
 
+static bool read_end(const Axis *axis, const Case *subject, Span text, double *value,
+                     Diagnostics *diagnostics) {
+    if (!axis->is_tick) {
+        return variable_read_text(subject, axis->variable, text, axis->place, value, diagnostics);
+    }
+    if (number_parse(span_trim(text), value)) {
+        return true;
+    }
+    report(diagnostics, axis->place, "tick must be a number, not \"%.*s\"", SPAN_ARGUMENTS(text));
+    return false;
+}
+
 static bool read_range(Axis *axis, const Case *subject, Span text, Diagnostics *diagnostics) {
     Span parts[RANGE_PARTS];
     const int count = split_range(text, parts);
@@ -88,9 +101,8 @@ static bool read_range(Axis *axis, const Case *subject, Span text, Diagnostics *
                SPAN_ARGUMENTS(text));
         return false;
     }
-    const Variable variable = axis->variable;
-    if (!variable_read_text(subject, variable, parts[0], axis->place, &axis->low, diagnostics) ||
-        !variable_read_text(subject, variable, parts[1], axis->place, &axis->high, diagnostics)) {
+    if (!read_end(axis, subject, parts[0], &axis->low, diagnostics) ||
+        !read_end(axis, subject, parts[1], &axis->high, diagnostics)) {
         return false;
     }
     if (axis->low > axis->high) {
@@ -102,15 +114,33 @@ static bool read_range(Axis *axis, const Case *subject, Span text, Diagnostics *
     return count < RANGE_PARTS || read_step(axis, parts[2], diagnostics);
 }
 
-static void take_whole_range(Axis *axis, const Case *subject) {
-    const Input *type = axis->variable.type;
+static Axis whole_axis(const Case *subject, Variable variable, Arena *arena) {
+    const Input *type = variable.type;
+    Axis axis = {variable, variable_name(subject, variable, arena),
+                 .places = type && type->whole ? 0 : PLACES_EXACT,
+                 .usual = *variable_value(subject, variable)};
     if (type) {
-        axis->low = type->minimum;
-        axis->high = type->maximum;
+        axis.unit = type->unit;
+        axis.low = type->minimum;
+        axis.high = type->maximum;
     } else {
-        param_usual_range(subject, axis->variable.index, &axis->low, &axis->high);
+        param_usual_range(subject, variable.index, &axis.low, &axis.high);
     }
-    axis->step = usual_step(axis);
+    axis.step = usual_step(&axis);
+    return axis;
+}
+
+static double value_count(const Axis *axis) {
+    const double steps = rint(axis->high / axis->step - axis->low / axis->step);
+    return steps + 1 + number_less(axis->low + steps * axis->step, axis->high);
+}
+
+Axis axis_over_input(const Case *subject, Variable variable, Arena *arena) {
+    Axis axis = whole_axis(subject, variable, arena);
+    const double step = axis.high / USUAL_STEPS - axis.low / USUAL_STEPS;
+    axis.step = axis.places == 0 ? floor(fmax(step, 1)) : fmax(step, SMALLEST_STEP);
+    axis.count = (int)value_count(&axis);
+    return axis;
 }
 
 static bool count_values(Axis *axis, Diagnostics *diagnostics) {
@@ -119,8 +149,7 @@ static bool count_values(Axis *axis, Diagnostics *diagnostics) {
                axis->name, axis->name);
         return false;
     }
-    const double steps = rint((axis->high - axis->low) / axis->step);
-    const double count = steps + 1 + number_less(axis->low + steps * axis->step, axis->high);
+    const double count = value_count(axis);
     if (count > LIMIT_CELLS) {
         report(diagnostics, axis->place,
                "%s takes %s values, more than the limit of 100 million: use a larger step",
@@ -131,30 +160,35 @@ static bool count_values(Axis *axis, Diagnostics *diagnostics) {
     return true;
 }
 
+static bool names_tick(const Case *subject, Span name) {
+    const Model *model = &subject->model->model;
+    return subject->simulate && name_equals(name, span_of("tick")) &&
+           names_find(&model->input_names, name) < 0 && names_find(&model->param_names, name) < 0;
+}
+
 static bool axis_read(Axis *axis, const Case *subject, const char *operand, Place place,
                       Arena *arena, Diagnostics *diagnostics) {
     const char *equals = strrchr(operand, '=');
     const Span name = {operand, equals ? (size_t)(equals - operand) : strlen(operand)};
-    *axis = (Axis){.place = place};
-    if (!variable_find(subject, name, place, &axis->variable, diagnostics)) {
+    Variable variable;
+    if (names_tick(subject, name)) {
+        *axis =
+            (Axis){.name = "tick", "s", 0.05, 0.5, 0.05, .places = PLACES_EXACT, .is_tick = true};
+    } else if (variable_find(subject, name, place, &variable, diagnostics)) {
+        *axis = whole_axis(subject, variable, arena);
+    } else {
         return false;
     }
-    const Input *type = axis->variable.type;
-    axis->name = variable_name(subject, axis->variable, arena);
-    axis->unit = type ? type->unit : NULL;
-    axis->places = type && type->whole ? 0 : PLACES_EXACT;
-    axis->usual = *variable_value(subject, axis->variable);
-    take_whole_range(axis, subject);
+    axis->place = place;
     return (!equals || read_range(axis, subject, span_of(equals + 1), diagnostics)) &&
            count_values(axis, diagnostics);
 }
 
-static Axes check_together(Axes axes, const Case *subject, Diagnostics *diagnostics) {
+static Axes check_together(Axes axes, Diagnostics *diagnostics) {
     double cells = 1;
     for (const Axis *axis = axes.items; axis < axes.items + axes.count; axis++) {
         for (const Axis *earlier = axes.items; earlier < axis; earlier++) {
-            if (variable_value(subject, earlier->variable) ==
-                variable_value(subject, axis->variable)) {
+            if (strcmp(earlier->name, axis->name) == 0) {
                 report(diagnostics, axis->place, "%s is swept twice", axis->name);
                 return (Axes){0};
             }
@@ -178,7 +212,7 @@ Axes axes_read(const Case *subject, const char *const *operands, int count, Aren
         valid &=
             axis_read(&axes.items[index], subject, operands[index], (Place){0}, arena, diagnostics);
     }
-    return valid ? check_together(axes, subject, diagnostics) : (Axes){0};
+    return valid ? check_together(axes, diagnostics) : (Axes){0};
 }
 
 /* A lone string is split at spaces, as a command line is. An item of a list is one operand. */
@@ -212,7 +246,7 @@ Axes axes_of_case(const Case *subject, Arena *arena, Diagnostics *diagnostics) {
     JSON_EACH(item, &list) {
         valid &= read_operands(&axes, subject, item, arena, diagnostics);
     }
-    return valid ? check_together(axes, subject, diagnostics) : (Axes){0};
+    return valid ? check_together(axes, diagnostics) : (Axes){0};
 }
 
 double axis_value(const Axis *axis, int index) {
@@ -220,6 +254,19 @@ double axis_value(const Axis *axis, int index) {
         return index == 0 ? axis->low : axis->high;
     }
     return number_round(axis->low + index * axis->step, PLACES_EXACT);
+}
+
+int axis_count_below(const Axis *axis, double value) {
+    int least = 0, most = axis->count;
+    while (least < most) {
+        const int middle = least + (most - least) / 2;
+        if (axis_value(axis, middle) < value) {
+            least = middle + 1;
+        } else {
+            most = middle;
+        }
+    }
+    return least;
 }
 
 bool axis_has_words(const Axis *axis) {

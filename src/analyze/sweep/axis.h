@@ -12,6 +12,7 @@ typedef struct {
     int count;    /* of values; the last is `high`, even where the step falls short of it */
     int places;   /* of the numbers between the steps: 0 if they are whole, and otherwise 9 */
     double usual; /* the case's own value */
+    bool is_tick; /* it is a simulation's tick, and `variable` means nothing */
     Place place;
 } Axis;
 
@@ -27,7 +28,12 @@ Axes axes_read(const Case *subject, const char *const *operands, int count, Aren
 /* Those of the case's `sweep` key. */
 Axes axes_of_case(const Case *subject, Arena *arena, Diagnostics *diagnostics);
 
+/* The whole range of an input or a field, in about a hundred steps. */
+Axis axis_over_input(const Case *subject, Variable variable, Arena *arena);
+
 double axis_value(const Axis *axis, int index);
+/* How many of its values are below this number. */
+int axis_count_below(const Axis *axis, double value);
 /* Whether its values are words, or true and false. */
 bool axis_has_words(const Axis *axis);
 /* A number in full, true or false, or the word. */
