@@ -1,0 +1,107 @@
+/* Samples and bisection find an edge. The search then proves that none comes before it, or gives a
+ * value inside a window that the samples stepped over. */
+#include "analyze/sweep/line.h"
+
+#include "analyze/search/grid.h"
+#include "analyze/search/search.h"
+
+enum { FIRST_SAMPLES = 16, FAILED_PROOF_LIMIT = 3, BUDGET_PER_VALUE = 300 };
+
+static Edge bisect(const Line *line, double missed, double held) {
+    for (;;) {
+        const double middle =
+            grid_middle(fmin(missed, held), fmax(missed, held), line->axis->places);
+        if (middle == missed || middle == held) {
+            return (Edge){missed, held, held, true};
+        }
+        if (line_holds_at(line, middle)) {
+            held = middle;
+        } else {
+            missed = middle;
+        }
+    }
+}
+
+/* Tries every `stride`th step on the way, and then the end. */
+static bool sample(const Line *line, double from, double to, int stride, Edge *edge) {
+    const Axis *axis = line->axis;
+    const int direction = to > from ? 1 : -1;
+    int index = axis_count_below(axis, from) + (direction > 0 ? stride : -stride);
+    for (double missed = from; missed != to; index += direction * stride) {
+        const double step = index >= 0 && index < axis->count ? axis_value(axis, index) : to;
+        const double value = direction * step < direction * to ? step : to;
+        if (line_holds_at(line, value)) {
+            *edge = bisect(line, missed, value);
+            return true;
+        }
+        missed = value;
+    }
+    return false;
+}
+
+static SearchResult search_between(Line *line, double from, double to, double *witness) {
+    Trial *trial = line->trial;
+    const int index = trial_dimension(trial, line->axis->variable);
+    Dimension *dimension = &trial->space->dimensions[index];
+    const double start = grid_next(from, line->axis->places, to > from ? 1 : -1);
+    if (to > from ? start >= to : start <= to) {
+        return (SearchResult){.verdict = SEARCH_NONE};
+    }
+    arena_reset(&trial->scratch);
+    space_fix_all(trial->space, trial_point(trial, &trial->scratch));
+    dimension->low = fmin(start, to);
+    dimension->high = fmax(start, to);
+    const SearchOptions options = {
+        .budget = SEARCH_QUICK + (long)BUDGET_PER_VALUE * trial->space->graph->count,
+        .unpolished = true};
+    const SearchResult result = search_find(trial->space, line->truth, &options, &trial->scratch);
+    trial->spent += result.spent + trial->space->graph->count;
+    *witness = result.point ? result.point[index] : NAN;
+    return result;
+}
+
+/* Brings the edge forward until nothing holds before it. False if that cannot be shown. */
+static bool prove_first(Line *line, double from, double to, Edge *edge, bool *found) {
+    for (;;) {
+        double witness = NAN;
+        const SearchResult result =
+            search_between(line, from, *found ? edge->before : to, &witness);
+        if (result.verdict == SEARCH_NONE) {
+            return true;
+        }
+        if (result.verdict == SEARCH_UNDECIDED || !line_holds_at(line, witness)) {
+            const Rigour rigour =
+                result.obstacle == SEARCH_NEEDS_PLAN ? RIGOUR_PLAN : RIGOUR_TOO_HARD;
+            line->rigour = rigour > line->rigour ? rigour : line->rigour;
+            line->failed_proofs++;
+            return false;
+        }
+        *edge = bisect(line, from, witness);
+        *found = true;
+    }
+}
+
+static bool find_unrounded(Line *line, double from, double to, Edge *edge) {
+    const Axis *axis = line->axis;
+    const bool steps_are_all = axis->places == 0 && axis->step == 1;
+    const bool can_prove =
+        line->trial->space && !line->samples_only && line->failed_proofs < FAILED_PROOF_LIMIT;
+    const Rigour earlier = line->rigour;
+    bool found = false;
+    if (can_prove && (!steps_are_all || axis->count > FIRST_SAMPLES)) {
+        found = sample(line, from, to, 1 + axis->count / FIRST_SAMPLES, edge);
+        if (prove_first(line, from, to, edge, &found)) {
+            return found;
+        }
+    }
+    line->rigour = steps_are_all ? earlier : line->trial->space ? line->rigour : RIGOUR_LONG_LIST;
+    return sample(line, from, found ? edge->before : to, 1, edge) || found;
+}
+
+bool line_find(Line *line, double from, double to, Edge *edge) {
+    if (!find_unrounded(line, from, to, edge)) {
+        return false;
+    }
+    edge_round(edge, line, from, to);
+    return true;
+}

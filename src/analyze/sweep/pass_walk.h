@@ -1,0 +1,13 @@
+/* Walks one pass from end to end. */
+#ifndef ANALYZE_SWEEP_PASS_WALK_H
+#define ANALYZE_SWEEP_PASS_WALK_H
+
+#include "analyze/sweep/passes.h"
+
+/* Fills the pass's stretches. False if there are too many. */
+bool pass_walk(Passes *passes, int pass, const Progress *progress);
+
+/* Puts the trial in a state, with the case's event and intent or with neither. */
+void pass_enter(const Passes *passes, const npcwhy_state *state, bool has_event);
+
+#endif

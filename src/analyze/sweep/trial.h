@@ -1,0 +1,67 @@
+/* A working copy of a case, to vary and decide many times, and to ask the search about. */
+#ifndef ANALYZE_SWEEP_TRIAL_H
+#define ANALYZE_SWEEP_TRIAL_H
+
+#include "analyze/search/space.h"
+#include "scenario/expect.h"
+#include "scenario/variable.h"
+
+/* The most pairs of an action and a target that are searched. Longer lists are only sampled. */
+enum { TRIAL_OPTION_LIMIT = 4000 };
+
+/* What every machine does. A trial makes each once, so their addresses can be compared. */
+typedef struct {
+    int number;         /* from 0, in the order that they were met */
+    const char *name;   /* `attack:orc`, "nothing", or `walk + aim` */
+    Choice *choices;    /* for each machine */
+    const char **names; /* for each machine */
+} Selection;
+
+typedef struct {
+    Case subject; /* decisions start from its state, and leave it as it is */
+    npcwhy_world *world;
+    npcwhy_decision *decisions; /* the last, for each machine */
+    Space *space;               /* NULL for long lists. It assumes nothing. */
+    int **case_rows;            /* for each list, the case's row for each row of the space */
+    Names selection_keys;
+    const Selection **selections;
+    int selection_count;
+    long spent; /* operations evaluated */
+    long decision_cost;
+    Buffer key;
+    Arena *arena;
+    Arena scratch;
+} Trial;
+
+/* What it gives lasts as long as `arena`, past its release. */
+Trial *trial_create(const Case *subject, Arena *arena);
+void trial_release(Trial *trial);
+
+static inline const Model *trial_model(const Trial *trial) {
+    return &trial->subject.model->model;
+}
+
+static inline void trial_set(Trial *trial, Variable variable, double value) {
+    variable_set(&trial->subject, variable, value, trial->world);
+}
+
+/* A real decision. The world's frame then holds the whole of the model's record. */
+void trial_decide(Trial *trial);
+/* Of `decisions`. */
+const Selection *trial_selection(Trial *trial);
+/* Lets every latch's dwell have passed. */
+void settle_latches(npcwhy_state *state);
+
+/* The record and the graph of the space, or with no space those of the model. */
+const Record *trial_record(const Trial *trial);
+const Graph *trial_graph(const Trial *trial);
+/* Every value of that graph, for the case as it stands. */
+double *trial_evaluate(Trial *trial, Arena *arena);
+
+/* The rest need a space. */
+double *trial_point(const Trial *trial, Arena *arena);
+int trial_dimension(const Trial *trial, Variable variable);
+/* The space's row for a target's id, or -1. */
+int trial_space_row(const Trial *trial, int list, const char *id);
+
+#endif
