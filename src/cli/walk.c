@@ -1,3 +1,6 @@
+/* For the type in a folder's entry, which saves a system call for each file. */
+#define _DEFAULT_SOURCE // NOLINT(bugprone-reserved-identifier): the C library asks for this name
+
 #include "cli/walk.h"
 
 #include "scenario/file.h"
@@ -25,28 +28,41 @@ bool is_case_path(const char *path) {
     return path_ends_with(path, ".csv") || (path_ends_with(path, ".json") && !is_model_path(path));
 }
 
-static int compare_names(const void *left, const void *right) {
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
+typedef struct {
+    const char *path;
+    int type;
+} Entry;
+
+static int compare_entries(const void *left, const void *right) {
+    return strcmp(((const Entry *)left)->path, ((const Entry *)right)->path);
 }
 
-static Paths list_folder(const Walk *walk, const char *folder) {
-    Paths names = {0};
+/* Some file systems leave the type unknown. */
+static int entry_type(const struct dirent *entry, const char *path) {
+    struct stat status;
+    const bool asked = entry->d_type == DT_UNKNOWN && lstat(path, &status) == 0;
+    return asked ? (int)IFTODT(status.st_mode) : entry->d_type;
+}
+
+static int list_folder(const Walk *walk, const char *folder, Entry **entries) {
+    int count = 0;
     DIR *listing = opendir(folder);
     if (!listing) {
         report_file_error(walk->diagnostics, folder, "read", errno);
-        return names;
+        return 0;
     }
     for (const struct dirent *entry = NULL; (entry = readdir(listing));) {
         if (entry->d_name[0] != '.') {
-            *TOOL_PUSH(walk->arena, names.items, names.count) =
-                arena_text(walk->arena, entry->d_name);
+            const char *path =
+                path_join(walk->arena, folder, arena_text(walk->arena, entry->d_name));
+            *TOOL_PUSH(walk->arena, *entries, count) = (Entry){path, entry_type(entry, path)};
         }
     }
     closedir(listing);
-    if (names.count > 0) {
-        qsort(names.items, (size_t)names.count, sizeof *names.items, compare_names);
+    if (count > 0) {
+        qsort(*entries, (size_t)count, sizeof **entries, compare_entries);
     }
-    return names;
+    return count;
 }
 
 /* A folder inside or above one that is being walked would be a repeat or a loop. */
@@ -63,19 +79,18 @@ static bool claim_tree(Walk *walk, const char *folder) {
 }
 
 static void descend(Walk *walk, const char *folder) {
-    const Paths names = list_folder(walk, folder);
-    for (int index = 0; index < names.count; index++) {
-        const char *path = path_join(walk->arena, folder, names.items[index]);
-        struct stat status;
-        if (lstat(path, &status) != 0) {
-            report_file_error(walk->diagnostics, path, "read", errno);
-        } else if (S_ISDIR(status.st_mode)) {
+    Entry *entries = NULL;
+    const int count = list_folder(walk, folder, &entries);
+    for (int index = 0; index < count; index++) {
+        const char *path = entries[index].path;
+        const int type = entries[index].type;
+        if (type == DT_DIR) {
             descend(walk, path);
-        } else if (S_ISLNK(status.st_mode) && path_is_folder(path)) {
+        } else if (type == DT_LNK && path_is_folder(path)) {
             if (walk->follows_links && claim_tree(walk, path)) {
                 descend(walk, path);
             }
-        } else if ((S_ISREG(status.st_mode) || S_ISLNK(status.st_mode)) && walk->wanted(path)) {
+        } else if ((type == DT_REG || type == DT_LNK) && walk->wanted(path)) {
             *TOOL_PUSH(walk->arena, walk->found->items, walk->found->count) = path;
         }
     }

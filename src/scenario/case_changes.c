@@ -79,18 +79,22 @@ static void read_list(Case *subject, int input, const Json *json, Arena *arena,
     }
 }
 
-static void read_one_field(Case *subject, const Json *member, Arena *arena,
+/* `before` has the lists as they were, whose rows other cases may share. */
+static void read_one_field(Case *subject, const CaseList *before, const Json *member, Arena *arena,
                            Diagnostics *diagnostics) {
     Variable variable;
     if (variable_find(subject, span_of(member->key), json_key_place(member), &variable,
                       diagnostics) &&
         variable.kind == VARIABLE_FIELD) {
-        case_own_list(subject, variable.index, arena);
+        if (subject->lists[variable.index].fields == before[variable.index].fields) {
+            case_own_list(subject, variable.index, arena);
+        }
         *variable_value(subject, variable) = read_value(variable.type, member, diagnostics);
     }
 }
 
-static void read_change(Case *subject, const Json *member, Arena *arena, Diagnostics *diagnostics) {
+static void read_change(Case *subject, const CaseList *before, const Json *member, Arena *arena,
+                        Diagnostics *diagnostics) {
     const Model *model = &subject->model->model;
     const Span key = span_of(member->key);
     const int input = names_find(&model->input_names, key);
@@ -105,17 +109,30 @@ static void read_change(Case *subject, const Json *member, Arena *arena, Diagnos
         report(diagnostics, json_key_place(member), "%s is a cell: set it under \"memory\"",
                member->key);
     } else if (strchr(member->key, '.')) {
-        read_one_field(subject, member, arena, diagnostics);
+        read_one_field(subject, before, member, arena, diagnostics);
     } else if (!name_is(member->key, "note")) {
         names_require(&model->input_names, key, "input", json_key_place(member), diagnostics);
     }
 }
 
+static bool names_a_field(const Json *changes) {
+    JSON_EACH(member, changes) {
+        if (strchr(member->key, '.')) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool case_read_world(Case *subject, const Json *changes, Arena *arena, Diagnostics *diagnostics) {
     const int errors = diagnostics->count;
     if (json_expect(changes, JSON_OBJECT, diagnostics)) {
+        const CaseList *before = names_a_field(changes)
+                                     ? ARENA_COPY(arena, CaseList, subject->lists,
+                                                  subject->model->model.input_names.count)
+                                     : subject->lists;
         JSON_EACH(member, changes) {
-            read_change(subject, member, arena, diagnostics);
+            read_change(subject, before, member, arena, diagnostics);
         }
     }
     return diagnostics->count == errors;
