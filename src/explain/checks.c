@@ -63,7 +63,8 @@ static void say_untriggered(Narrator *narrator, const Transition *row,
     SAY(narrator, "no: ");
     if (!holds(narrator, record->event_happens)) {
         const char *event = narrator->explanation->event;
-        SAY(narrator, event ? "the event is " : "that does not happen", event ? event : "");
+        SAY(narrator, event ? "the event is " : "there is no ",
+            event ? event : narrator->model->event_names.names[row->event]);
     } else if (row->when && number_of(narrator, row->when) == 0) {
         say_result(narrator, row->when);
     } else {

@@ -85,11 +85,11 @@ static void say_reason(Narrator *narrator, const Standing *standing) {
         [NPCWHY_REASON_INITIAL] = " is the first state",
         [NPCWHY_REASON_STAY] = " has no transition to take"};
     focus_on_group(narrator, standing->group);
-    switch (standing->reason) {
-    case NPCWHY_REASON_RULE:
-    case NPCWHY_REASON_RULE_BLOCKED:
+    if (standing->rule) {
         say_rule(narrator, standing);
-        break;
+        return;
+    }
+    switch (standing->reason) {
     case NPCWHY_REASON_BEST:
     case NPCWHY_REASON_TIE:
     case NPCWHY_REASON_STILL_BEST:
@@ -193,7 +193,7 @@ static void say_outcome(Narrator *narrator, int machine) {
     }
     SAY(narrator, ": ");
     const bool rule_tells =
-        standing && standing->reason == NPCWHY_REASON_RULE_BLOCKED &&
+        standing && standing->rule &&
         holds(narrator, narrator->record->nodes[standing->rule->action].current);
     say_release(narrator, machine, rule_tells ? NPCWHY_RELEASE_NONE : outcome->release);
     const int top = narrator->record->layout->machines[machine].root;

@@ -120,7 +120,7 @@ static void write_rows(Page *page) {
     const Explanation *explanation = page->explanation;
     Table table =
         table_make(explanation->arena, NULL, has_scores(&explanation->model->model) ? 4 : 2);
-    add_line(&table, COLOUR_BOLD, "  Action", "Score", "From", "Verdict");
+    add_line(&table, COLOUR_NONE, "  Action", "Score", "From", "Verdict");
     Fold fold = {0};
     for (int index = 0; index < explanation->row_count; index++) {
         const ExplainedRow *row = &explanation->rows[index];

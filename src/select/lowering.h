@@ -56,13 +56,13 @@ Value lower_sigmoid(Graph *graph, Value exponent);
 /* position.c */
 void lower_position(Lowering *lowering);
 void lower_finished(Lowering *lowering);
-void lower_running(Lowering *lowering, int node);
+void lower_running(Lowering *lowering, int index);
 
 /* memory.c */
 Value lower_cell(Lowering *lowering, int cell);
 
 /* option.c. The second step waits until the group knows whether a candidate is running. */
-Option option_begin(Lowering *lowering, int node, const Scope *scope, Value present);
+Option option_begin(Lowering *lowering, int index, const Scope *scope, Value present);
 void option_finish(Lowering *lowering, Option *option);
 void option_judge(Lowering *lowering, Option *option);
 Value option_meets(Lowering *lowering, const Option *option);
@@ -80,7 +80,7 @@ void lower_transitions(Lowering *lowering, int group);
 void transition_direct(Lowering *lowering, int group, int destination, Value fires);
 /* Whether a row of its own group leads away from this state. */
 bool transition_leaves(const Model *model, int node);
-Value lower_entry_conditions(Lowering *lowering, int node);
+Value lower_entry_conditions(Lowering *lowering, int index);
 
 /* stack.c */
 Value stack_can_push(Lowering *lowering, const Transition *row);
