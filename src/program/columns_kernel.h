@@ -6,53 +6,68 @@
 #include "program/lanes_math.h"
 
 #define EACH_VECTOR(lane) for (int lane = 0; (lane) < COLUMN_LANES; (lane) += LANES_WIDTH)
+#define EACH_VECTOR_UNROLLED(lane) _Pragma("GCC unroll 8") EACH_VECTOR(lane)
+#define EACH_OPERAND(operand, count)                                                               \
+    _Pragma("GCC unroll 5") for (int operand = 0; (operand) < (count); (operand)++)
 #define EACH_LANE(lane) for (int lane = 0; (lane) < COLUMN_LANES; (lane)++)
 
 LANES_INLINE Lanes lanes_snap(Lanes x) {
     return lanes_choose(lanes_below(lanes_absolute(x), lanes_of(TOLERANCE)), lanes_of(0), x);
 }
 
-/* With `calculate` and `calculate_slowly`, this is operation_apply on vectors. */
-LANES_INLINE Mask compare(int operation, Lanes left, Lanes right) {
+/* These four functions are operation_apply, and the fused steps, on vectors. */
+LANES_INLINE Mask compare(int kind, Lanes left, Lanes right) {
     const Lanes tolerance = lanes_of(TOLERANCE);
-    switch (operation) {
-    case OPERATION_FINITE:
-        return lanes_below(lanes_absolute(left), lanes_of(INFINITY));
-    case OPERATION_LESS:
+    switch (kind) {
+    case FUSED_LESS:
         return lanes_at_most(tolerance, right - left);
-    case OPERATION_LESS_EQUAL:
+    case FUSED_LESS_EQUAL:
         return lanes_below(left - right, tolerance) | lanes_same(left, right);
     default:
-        return lanes_below(lanes_absolute(left - right), tolerance) | lanes_same(left, right);
+        return lanes_below(lanes_absolute(left - right), tolerance);
     }
 }
 
-LANES_INLINE Lanes calculate(int operation, Mask condition, Lanes left, Lanes right) {
-    switch (operation) {
-    case OPERATION_ABSOLUTE:
-        return lanes_absolute(left);
-    case OPERATION_ADD:
-        return left + right;
-    case OPERATION_SUBTRACT:
+LANES_INLINE Lanes calculate(int kind, Mask condition, const Lanes *operands) {
+    const Lanes left = operands[0];
+    const Lanes right = operands[1];
+    switch (kind) {
+    case FUSED_RAMP:
+        return lanes_lower(operands[4], lanes_higher(operands[3], left * right + operands[2]));
+    case FUSED_MULTIPLY_ADD:
+        return left * right + operands[2];
+    case FUSED_SUBTRACT:
         return left - right;
-    case OPERATION_MULTIPLY:
-        return left * right;
-    case OPERATION_DIVIDE:
+    case FUSED_DIVIDE:
         return left / lanes_snap(right);
-    case OPERATION_MINIMUM:
-        return lanes_choose(lanes_same(left, left), lanes_lower(left, right), left);
-    case OPERATION_MAXIMUM:
-        return lanes_choose(lanes_same(left, left), lanes_higher(left, right), left);
+    case FUSED_PRODUCT:
+        return left * right * operands[2] * operands[3];
+    case FUSED_MULTIPLY:
+        return left * right;
+    case FUSED_ADD:
+        return left + right;
+    case FUSED_MAXIMUM:
+        return lanes_higher(right, left);
+    case FUSED_MINIMUM:
+        return lanes_lower(right, left);
     default:
         return lanes_choose(condition, left, right);
     }
 }
 
-LANES_INLINE Lanes calculate_slowly(int operation, Lanes left, Lanes right) {
+LANES_INLINE Mask compare_plainly(Operation operation, Lanes left, Lanes right) {
+    return operation == OPERATION_FINITE
+               ? lanes_below(lanes_absolute(left), lanes_of(INFINITY))
+               : compare(FUSED_EQUAL, left, right) | lanes_same(left, right);
+}
+
+LANES_INLINE Lanes calculate_plainly(Operation operation, Lanes left, Lanes right) {
     switch (operation) {
+    case OPERATION_ABSOLUTE:
+        return lanes_absolute(left);
     case OPERATION_FLOOR: {
         const Lanes nearest = lanes_round(left);
-        return lanes_choose(compare(OPERATION_LESS, left, nearest), nearest - 1, nearest);
+        return lanes_choose(compare(FUSED_LESS, left, nearest), nearest - 1, nearest);
     }
     case OPERATION_SQUARE_ROOT:
         return lanes_root(lanes_snap(left));
@@ -60,90 +75,143 @@ LANES_INLINE Lanes calculate_slowly(int operation, Lanes left, Lanes right) {
         return lanes_exponential(left);
     case OPERATION_LOGARITHM:
         return lanes_logarithm(lanes_snap(left));
-    case OPERATION_POWER:
-        return lanes_power(lanes_snap(left), right);
+    case OPERATION_MINIMUM:
+        return lanes_choose(lanes_same(left, left), lanes_lower(left, right), left);
+    case OPERATION_MAXIMUM:
+        return lanes_choose(lanes_same(left, left), lanes_higher(left, right), left);
     default:
         return lanes_sine(left, operation == OPERATION_COSINE);
     }
 }
 
-LANES_INLINE Lanes fetch(const double *numbers, bool shared, int lane) {
-    return shared ? lanes_of(*numbers) : lanes_load(numbers + lane);
+LANES_INLINE Lanes fetch(const ColumnStep *step, const double *numbers, int operand, int lane) {
+    const double *place = numbers + step->operands[operand];
+    return step->shared >> operand & 1 ? lanes_of(*place) : lanes_load(place + lane);
 }
 
-/* `operation` and `shared` are constants wherever this is inlined, so it becomes a bare loop. */
-LANES_INLINE void run_loop(int operation, int shared, Step step, double *numbers, LaneSet *truths) {
-    const double left_number = numbers[step.left];
-    const double right_number = numbers[step.right];
-    const double *left = shared & SHARED_LEFT ? &left_number : numbers + step.left;
-    const double *right = shared & SHARED_RIGHT ? &right_number : numbers + step.right;
-    const bool gives_truth = operation_gives_truth((Operation)operation);
-    const LaneSet condition = truths[step.condition];
+/* Wherever this is inlined `kind` and `operation` are constants, and usually `shared` is too, so
+ * it becomes a bare loop. */
+LANES_INLINE void run_loop(int kind, Operation operation, int shared, const ColumnStep *step,
+                           double *numbers, LaneSet *truths) {
+    const int arity = kind == FUSED_SELECT ? 2 : fused_arity((FusedKind)kind);
+    const bool gives_truth = (kind >= FUSED_EQUAL && kind <= FUSED_LESS_EQUAL) ||
+                             (kind == FUSED_PLAIN && operation_gives_truth(operation));
+    const LaneSet condition = truths[step->condition];
+    double *result = numbers + (gives_truth ? 0 : step->result);
+    const double *columns[MOST_FUSED_OPERANDS];
+    Lanes operands[MOST_FUSED_OPERANDS];
+    EACH_OPERAND(operand, arity) {
+        columns[operand] = numbers + step->operands[operand];
+        operands[operand] = lanes_of(*columns[operand]);
+    }
     LaneSet holds = 0;
-#pragma GCC unroll 8
-    EACH_VECTOR(lane) {
-        const Lanes first = fetch(left, shared & SHARED_LEFT, lane);
-        const Lanes second = fetch(right, shared & SHARED_RIGHT, lane);
+    EACH_VECTOR_UNROLLED(lane) {
+        EACH_OPERAND(operand, arity) {
+            if (!(shared >> operand & 1)) {
+                operands[operand] = lanes_load(columns[operand] + lane);
+            }
+        }
         if (gives_truth) {
-            holds |= mask_pack(compare(operation, first, second)) << lane;
+            holds |=
+                mask_pack(kind == FUSED_PLAIN ? compare_plainly(operation, operands[0], operands[1])
+                                              : compare(kind, operands[0], operands[1]))
+                << lane;
         } else {
-            lanes_store(numbers + step.result + lane,
-                        calculate(operation, mask_unpack(condition >> lane), first, second));
+            lanes_store(result + lane,
+                        kind == FUSED_PLAIN
+                            ? calculate_plainly(operation, operands[0], operands[1])
+                            : calculate(kind, mask_unpack(condition >> lane), operands));
         }
     }
     if (gives_truth) {
-        truths[step.result] = holds;
+        truths[step->result] = holds;
     }
 }
 
-LANES_INLINE void run_quick(int operation, Step step, double *numbers, LaneSet *truths) {
-    if (operation < OPERATION_ADD || step.shared == SHARED_RIGHT) {
-        run_loop(operation, SHARED_RIGHT, step, numbers, truths);
-    } else if (step.shared == 0) {
-        run_loop(operation, 0, step, numbers, truths);
-    } else if (operation != OPERATION_SELECT || step.shared == SHARED_LEFT) {
-        run_loop(operation, SHARED_LEFT, step, numbers, truths);
+/* The usual arrangements of shared operands each get a loop of their own. */
+LANES_INLINE void run_quick(int kind, Operation operation, const ColumnStep *step, double *numbers,
+                            LaneSet *truths) {
+    const int arity = kind == FUSED_SELECT ? 2 : fused_arity((FusedKind)kind);
+    const int all_but_first = (1 << arity) - 2;
+    if (step->shared == all_but_first) {
+        run_loop(kind, operation, all_but_first, step, numbers, truths);
+    } else if (step->shared == 0) {
+        run_loop(kind, operation, 0, step, numbers, truths);
+    } else if (arity == 2 && step->shared == 1) {
+        run_loop(kind, operation, 1, step, numbers, truths);
     } else {
-        run_loop(operation, SHARED_LEFT | SHARED_RIGHT, step, numbers, truths);
+        run_loop(kind, operation, arity == 2 ? 3 : step->shared, step, numbers, truths);
     }
 }
 
-static LANES_TARGET __attribute__((noinline)) void run_slow(const Step *step, double *numbers) {
+/* In two passes, since a processor overlaps short chains of operations better than long ones. */
+static LANES_TARGET void run_power(const ColumnStep *step, double *numbers) {
+    const bool squares = step->shared & 2 && numbers[step->operands[1]] == 2;
+    Wide logarithms[COLUMN_LANES / LANES_WIDTH];
+    for (int lane = 0; lane < COLUMN_LANES && !squares; lane += LANES_WIDTH) {
+        logarithms[lane / LANES_WIDTH] = power_logarithm(lanes_snap(fetch(step, numbers, 0, lane)),
+                                                         fetch(step, numbers, 1, lane));
+    }
     EACH_VECTOR(lane) {
-        const Lanes left = fetch(numbers + step->left, step->shared & SHARED_LEFT, lane);
-        const Lanes right = fetch(numbers + step->right, step->shared & SHARED_RIGHT, lane);
-        lanes_store(numbers + step->result + lane, calculate_slowly(step->kind, left, right));
+        const Lanes base = lanes_snap(fetch(step, numbers, 0, lane));
+        lanes_store(numbers + step->result + lane,
+                    squares ? base * base
+                            : power_from(logarithms[lane / LANES_WIDTH], base,
+                                         fetch(step, numbers, 1, lane)));
     }
 }
 
-#define QUICK_CASE(operation)                                                                      \
-    case operation:                                                                                \
-        run_quick(operation, *step, numbers, truths);                                              \
+#define QUICK_CASE(label, kind, operation)                                                         \
+    case label:                                                                                    \
+        run_quick(kind, operation, step, numbers, truths);                                         \
         break
+#define PLAIN_CASE(operation) QUICK_CASE(operation, FUSED_PLAIN, operation)
+#define FUSED_CASE(kind) QUICK_CASE(kind, kind, OPERATION_CONSTANT)
 
-static LANES_TARGET void run_steps(const Step *steps, int count, double *numbers, LaneSet *truths) {
-    for (const Step *step = steps; step < steps + count; step++) {
+static LANES_TARGET __attribute__((noinline)) void run_plain(const ColumnStep *step,
+                                                             double *numbers, LaneSet *truths) {
+    switch (step->operation) {
+        PLAIN_CASE(OPERATION_FINITE);
+        PLAIN_CASE(OPERATION_EQUAL);
+        PLAIN_CASE(OPERATION_MINIMUM);
+        PLAIN_CASE(OPERATION_MAXIMUM);
+    case OPERATION_POWER:
+        run_power(step, numbers);
+        break;
+    default:
+        EACH_VECTOR(lane) {
+            const Lanes operand = fetch(step, numbers, 0, lane);
+            lanes_store(numbers + step->result + lane,
+                        calculate_plainly(step->operation, operand, operand));
+        }
+    }
+}
+
+static LANES_TARGET void run_steps(const ColumnStep *steps, int count, double *numbers,
+                                   LaneSet *truths) {
+    for (const ColumnStep *step = steps; step < steps + count; step++) {
         if (step->kind == STEP_LOGIC) {
             const LaneSet condition = truths[step->condition];
             truths[step->result] =
-                (condition & truths[step->left]) | (~condition & truths[step->right]);
+                (condition & truths[step->operands[0]]) | (~condition & truths[step->operands[1]]);
             continue;
         }
         switch (step->kind) {
-            QUICK_CASE(OPERATION_ABSOLUTE);
-            QUICK_CASE(OPERATION_FINITE);
-            QUICK_CASE(OPERATION_ADD);
-            QUICK_CASE(OPERATION_SUBTRACT);
-            QUICK_CASE(OPERATION_MULTIPLY);
-            QUICK_CASE(OPERATION_DIVIDE);
-            QUICK_CASE(OPERATION_MINIMUM);
-            QUICK_CASE(OPERATION_MAXIMUM);
-            QUICK_CASE(OPERATION_LESS);
-            QUICK_CASE(OPERATION_LESS_EQUAL);
-            QUICK_CASE(OPERATION_EQUAL);
-            QUICK_CASE(OPERATION_SELECT);
+            FUSED_CASE(FUSED_RAMP);
+            FUSED_CASE(FUSED_MULTIPLY_ADD);
+            FUSED_CASE(FUSED_SUBTRACT);
+            FUSED_CASE(FUSED_DIVIDE);
+            FUSED_CASE(FUSED_PRODUCT);
+            FUSED_CASE(FUSED_MULTIPLY);
+            FUSED_CASE(FUSED_ADD);
+            FUSED_CASE(FUSED_MAXIMUM);
+            FUSED_CASE(FUSED_MINIMUM);
+            FUSED_CASE(FUSED_EQUAL);
+            FUSED_CASE(FUSED_LESS);
+            FUSED_CASE(FUSED_LESS_EQUAL);
+            FUSED_CASE(FUSED_SELECT);
         default:
-            run_slow(step, numbers);
+            run_plain(step, numbers, truths);
         }
     }
 }
@@ -173,16 +241,20 @@ static LANES_TARGET LaneSet widen(double *restrict column, const void *restrict 
                                   npcwhy_type type, const GraphNode *slot) {
     convert(column, items, type);
     if (type == NPCWHY_FLOAT) {
+        Lanes scales[COLUMN_LANES / LANES_WIDTH];
         EACH_VECTOR(lane) {
-            lanes_store(column + lane, lanes_decimal(lanes_load(column + lane)));
+            scales[lane / LANES_WIDTH] = decimal_scale(lanes_load(column + lane));
+        }
+        EACH_VECTOR(lane) {
+            lanes_store(column + lane,
+                        decimal_from(scales[lane / LANES_WIDTH], lanes_load(column + lane)));
         }
     }
     const Lanes low = lanes_of(slot->low);
     const Lanes high = lanes_of(slot->high);
     const bool must_round = slot->whole && (type == NPCWHY_FLOAT || type == NPCWHY_DOUBLE);
     LaneSet fitting = 0;
-#pragma GCC unroll 8
-    EACH_VECTOR(lane) {
+    EACH_VECTOR_UNROLLED(lane) {
         const Lanes x = lanes_load(column + lane);
         Mask fits = lanes_at_most(low, x) & lanes_at_most(x, high);
         if (must_round) {

@@ -19,9 +19,11 @@ double elementary_cosine(double x) {
 }
 
 double elementary_power(double base, double exponent) {
-    return lanes_power(lanes_of(base), lanes_of(exponent))[0];
+    const Lanes x = lanes_of(base);
+    const Lanes y = lanes_of(exponent);
+    return exponent == 2 ? base * base : power_from(power_logarithm(x, y), x, y)[0];
 }
 
 double elementary_decimal(float number) {
-    return lanes_decimal(lanes_of(number))[0];
+    return decimal_from(decimal_scale(lanes_of(number)), lanes_of(number))[0];
 }

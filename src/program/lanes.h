@@ -4,10 +4,7 @@
 #ifndef PROGRAM_LANES_H
 #define PROGRAM_LANES_H
 
-#include <math.h>
-#include <stdbool.h>
-#include <stdint.h>
-#include <string.h>
+#include "program/operation.h"
 
 #if defined(LANES_AVX512)
 #include <immintrin.h>
@@ -22,12 +19,7 @@
 #define LANES_TARGET
 #endif
 
-/* Forced inlining is what specialises the loops; without the optimiser it would only bloat them. */
-#ifdef __OPTIMIZE__
-#define LANES_INLINE static inline __attribute__((always_inline)) LANES_TARGET
-#else
-#define LANES_INLINE static inline LANES_TARGET
-#endif
+#define LANES_INLINE static ALWAYS_INLINE LANES_TARGET
 
 typedef double Lanes __attribute__((vector_size(LANES_WIDTH * sizeof(double))));
 typedef uint64_t LaneBits __attribute__((vector_size(sizeof(Lanes))));

@@ -34,17 +34,17 @@ LANES_INLINE Lanes lanes_two_to(Lanes whole) {
     return (Lanes)((LaneBits)(whole + (WHOLE_SHIFT + EXPONENT_BIAS)) << FRACTION_BITS);
 }
 
-/* terms[0] + terms[1] x + ..., for an even count, as two chains that run side by side. */
+/* terms[0] + terms[1] x + ..., four terms at a time, which keeps the chain of operations short. */
 LANES_INLINE Lanes lanes_series(Lanes x, const double *terms, int count) {
     const Lanes square = x * x;
-    Lanes even = lanes_of(terms[count - 2]);
-    Lanes odd = lanes_of(terms[count - 1]);
-#pragma GCC unroll 8
-    for (int index = count - 4; index >= 0; index -= 2) {
-        even = even * square + terms[index];
-        odd = odd * square + terms[index + 1];
+    Lanes sum = lanes_of(0);
+#pragma GCC unroll 4
+    for (int index = count - 4; index >= 0; index -= 4) {
+        const double *four = terms + index;
+        const Lanes part = (four[0] + four[1] * x) + (four[2] + four[3] * x) * square;
+        sum = index == count - 4 ? part : part + sum * (square * square);
     }
-    return even + odd * x;
+    return sum;
 }
 
 LANES_INLINE Lanes wide_exponential(Wide x) {
@@ -52,15 +52,21 @@ LANES_INLINE Lanes wide_exponential(Wide x) {
                                    1.0 / 120,      1.0 / 720,       1.0 / 5040,
                                    1.0 / 40320,    1.0 / 362880,    1.0 / 3628800,
                                    1.0 / 39916800, 1.0 / 479001600, 1.0 / 6227020800};
-    /* Past 750 either way the answer is 0 or infinite, and the tail may be anything. */
-    const Mask usual = lanes_below(lanes_absolute(x.head), lanes_of(750));
-    const Lanes head = lanes_lower(lanes_of(750), lanes_higher(lanes_of(-750), x.head));
-    const Lanes twos = head * M_LOG2E + WHOLE_SHIFT - WHOLE_SHIFT;
-    const Wide rest = wide_sum(head - twos * LN2_HEAD,
-                               lanes_choose(usual, x.tail, lanes_of(0)) - twos * LN2_TAIL);
+    const Mask usual = lanes_below(lanes_absolute(x.head), lanes_of(700));
+    if (!mask_all(usual)) {
+        /* Past 750 either way the answer is 0 or infinite, and the tail may be anything. */
+        x.tail =
+            lanes_choose(lanes_below(lanes_absolute(x.head), lanes_of(750)), x.tail, lanes_of(0));
+        x.head = lanes_lower(lanes_of(750), lanes_higher(lanes_of(-750), x.head));
+    }
+    const Lanes twos = x.head * M_LOG2E + WHOLE_SHIFT - WHOLE_SHIFT;
+    const Wide rest = wide_sum(x.head - twos * LN2_HEAD, x.tail - twos * LN2_TAIL);
     const Wide start = wide_sum(lanes_of(1), rest.head);
     const Lanes others = rest.head * rest.head * lanes_series(rest.head, terms, 12);
     const Lanes reduced = start.head + ((start.tail + rest.tail * start.head) + others);
+    if (mask_all(usual)) {
+        return reduced * lanes_two_to(twos);
+    }
     /* In two steps, as 2^twos alone may not fit in a double. */
     const Lanes half = twos * 0.5 + WHOLE_SHIFT - WHOLE_SHIFT;
     return reduced * lanes_two_to(half) * lanes_two_to(twos - half);
@@ -93,6 +99,9 @@ LANES_INLINE Wide wide_logarithm(Lanes x) {
 /* The logarithm where it is finite, and its limit elsewhere. */
 LANES_INLINE Lanes logarithm_or_limit(Lanes x, Lanes logarithm) {
     const Mask usual = lanes_below(lanes_of(0), x) & lanes_below(x, lanes_of(INFINITY));
+    if (mask_all(usual)) {
+        return logarithm;
+    }
     const Lanes unless_zero = lanes_choose(lanes_below(x, lanes_of(0)), lanes_of(NAN), x);
     return lanes_choose(usual, logarithm,
                         lanes_choose(lanes_same(x, lanes_of(0)), lanes_of(-INFINITY), unless_zero));
@@ -103,35 +112,36 @@ LANES_INLINE Lanes lanes_logarithm(Lanes x) {
     return logarithm_or_limit(x, wide_logarithm(x).head);
 }
 
-/* For a size of 0 or more. The product keeps its tail, or 10^6 would miss the tolerance. */
-LANES_INLINE Lanes power_of_size(Lanes size, Lanes exponent) {
+/* The logarithm of the power's size. It keeps its tail, or 10^6 would miss the tolerance. */
+LANES_INLINE Wide power_logarithm(Lanes base, Lanes exponent) {
+    const Lanes size = lanes_absolute(base);
     const Wide logarithm = wide_logarithm(size);
     const Lanes first = lanes_head(logarithm.head);
     const Lanes second = lanes_head(exponent);
     const Lanes product = logarithm_or_limit(size, logarithm.head) * exponent;
-    const Lanes lost = (first * second - product) + first * (exponent - second) +
-                       ((logarithm.head - first) + logarithm.tail) * exponent;
-    return wide_exponential((Wide){product, lost});
+    return (Wide){product, (first * second - product) + first * (exponent - second) +
+                               ((logarithm.head - first) + logarithm.tail) * exponent};
 }
 
-/* As pow, except that NaN always passes through. A base is never subnormal or -0. */
-LANES_INLINE Lanes lanes_power(Lanes base, Lanes exponent) {
-    const Mask squares = lanes_same(exponent, lanes_of(2));
-    if (mask_all(squares)) {
-        return base * base;
+/* As pow, except that NaN always passes through, and a square is a plain product.
+ * A base is never subnormal or -0. */
+LANES_INLINE Lanes power_from(Wide logarithm, Lanes base, Lanes exponent) {
+    Lanes result =
+        lanes_choose(lanes_same(exponent, lanes_of(2)), base * base, wide_exponential(logarithm));
+    if (mask_all(lanes_at_most(lanes_of(0), base) & lanes_same(result, result))) {
+        return result;
     }
     const Lanes size = lanes_absolute(base);
     const Mask numbers = lanes_same(base, base) & lanes_same(exponent, exponent);
     const Mask one = lanes_same(size, lanes_of(1)) | lanes_same(exponent, lanes_of(0));
-    const Lanes result = lanes_choose(one & numbers, lanes_of(1), power_of_size(size, exponent));
+    result = lanes_choose(one & numbers, lanes_of(1), result);
     const Lanes half = exponent * 0.5;
     const Lanes unless_whole =
         lanes_choose(lanes_same(size, lanes_of(INFINITY)), result, lanes_of(NAN));
     const Lanes of_negative = lanes_choose(
         lanes_same(lanes_round(exponent), exponent),
         lanes_choose(lanes_same(lanes_round(half), half), result, -result), unless_whole);
-    return lanes_choose(squares, base * base,
-                        lanes_choose(lanes_below(base, lanes_of(0)), of_negative, result));
+    return lanes_choose(lanes_below(base, lanes_of(0)), of_negative, result);
 }
 
 /* sin(x + quarters pi/2). The three parts of pi/2 take whole turns off x exactly, up to a size of
@@ -162,19 +172,27 @@ LANES_INLINE Lanes lanes_sine(Lanes x, int quarters) {
     return (Lanes)(size ^ ((quadrant << 62) & SIGN_BIT));
 }
 
-/* The shortest decimal that rounds to each float. Take the finest decimal grid whose spacing is
- * wider than the float's: at most one of its points rounds to the float, and if none does, the
- * nearest point of the next grid must. A float from 2^24 up, or with no decimal of 16 places, stays
- * as it is. */
-LANES_INLINE Lanes lanes_decimal(Lanes floats) {
+LANES_INLINE Lanes float_spacing(Lanes floats) {
+    return (Lanes)((LaneBits)floats & (LaneBits)lanes_of(INFINITY)) * 0x1p-23;
+}
+
+/* The power of ten for the finest decimal grid whose spacing is wider than the float's. */
+LANES_INLINE Lanes decimal_scale(Lanes floats) {
     static const double factors[] = {1e8, 1e4, 1e2, 1e1};
-    const Lanes spacing = (Lanes)((LaneBits)floats & (LaneBits)lanes_of(INFINITY)) * 0x1p-23;
     Lanes scale = lanes_of(1);
 #pragma GCC unroll 4
     for (int index = 0; index < 4; index++) {
         const Lanes finer = scale * factors[index];
-        scale = lanes_choose(lanes_below(spacing * finer, lanes_of(1)), finer, scale);
+        scale = lanes_choose(lanes_below(float_spacing(floats) * finer, lanes_of(1)), finer, scale);
     }
+    return scale;
+}
+
+/* The shortest decimal that rounds to each float. At most one point of that grid does, and if none
+ * does, the nearest point of the next grid must. A float from 2^23 up, or with no decimal of 16
+ * places, stays as it is. */
+LANES_INLINE Lanes decimal_from(Lanes scale, Lanes floats) {
+    const Lanes spacing = float_spacing(floats);
     const Lanes coarse = floats * scale;
     const Lanes miss = lanes_absolute(coarse + WHOLE_SHIFT - WHOLE_SHIFT - coarse);
     scale = lanes_choose(lanes_below(miss + miss, spacing * scale), scale, scale * 10);

@@ -6,6 +6,15 @@
 #include "base/number.h"
 #include "program/elementary.h"
 
+#include <stdint.h>
+
+/* For a function that callers specialise, by passing it constants. */
+#ifdef __OPTIMIZE__
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+#else
+#define ALWAYS_INLINE inline
+#endif
+
 typedef enum {
     OPERATION_CONSTANT,
     OPERATION_SLOT, /* filled from outside */
@@ -56,9 +65,26 @@ static inline double tolerant_floor(double value) {
     return number_less(value, nearest) ? nearest - 1 : nearest;
 }
 
+/* These two work on bits, since a compiler would branch, and no processor can predict a world. */
+static inline double pick_number(bool condition, double when_true, double when_false) {
+    uint64_t bits[2];
+    memcpy(&bits[0], &when_true, sizeof when_true);
+    memcpy(&bits[1], &when_false, sizeof when_false);
+    const uint64_t picked = bits[1] ^ ((bits[0] ^ bits[1]) & -(uint64_t)condition);
+    double number = 0;
+    memcpy(&number, &picked, sizeof number);
+    return number;
+}
+
+static inline bool is_true(double truth) {
+    uint64_t bits = 0;
+    memcpy(&bits, &truth, sizeof bits);
+    return bits << 1 != 0;
+}
+
 /* NaN passes through every operation on numbers, where C's pow, fmin and fmax would drop it. */
-static inline double operation_apply(Operation operation, double first, double second,
-                                     double third) {
+static ALWAYS_INLINE double operation_apply(Operation operation, double first, double second,
+                                            double third) {
     switch (operation) {
     case OPERATION_ABSOLUTE:
         return fabs(first);
@@ -90,19 +116,19 @@ static inline double operation_apply(Operation operation, double first, double s
     case OPERATION_POWER:
         return elementary_power(snap_to_zero(first), second);
     case OPERATION_MINIMUM:
-        return first < second || isnan(first) ? first : second;
+        return pick_number((first < second) | (isnan(first) != 0), first, second);
     case OPERATION_MAXIMUM:
-        return first > second || isnan(first) ? first : second;
+        return pick_number((first > second) | (isnan(first) != 0), first, second);
     case OPERATION_LESS:
-        return number_less(first, second);
+        return pick_number(number_less(first, second), 1, 0);
     case OPERATION_LESS_EQUAL:
-        return number_less_equal(first, second);
+        return pick_number(number_less_equal(first, second), 1, 0);
     case OPERATION_EQUAL:
-        return number_equal(first, second);
+        return pick_number(number_equal(first, second), 1, 0);
     case OPERATION_OR:
         return first > second ? first : second;
     case OPERATION_SELECT:
-        return first != 0 ? second : third;
+        return pick_number(is_true(first), second, third);
     case OPERATION_CONSTANT:
     case OPERATION_SLOT:
         break;

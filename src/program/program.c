@@ -81,6 +81,14 @@ Program program_extract(const Graph *graph, const Value *roots, int root_count, 
     return program;
 }
 
+int program_find(Program program, Value value) {
+    int low = 0;
+    for (int count = program.count; count > 1; count -= count / 2) {
+        low += program.instructions[low + count / 2].result <= value ? count / 2 : 0;
+    }
+    return program.count > 0 && program.instructions[low].result == value ? low : -1;
+}
+
 double *frame_create(const Graph *graph, Arena *arena) {
     double *frame = ARENA_NEW(arena, double, graph->count);
     for (Value value = 0; frame && value < graph->count; value++) {

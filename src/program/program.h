@@ -40,6 +40,9 @@ void slicer_clear(Slicer *slicer);
 /* All that `roots` need. */
 Program program_extract(const Graph *graph, const Value *roots, int root_count, Arena *arena);
 
+/* The position of the instruction that works out a value, or -1. */
+int program_find(Program program, Value value);
+
 /* Holds the constants, and 0 everywhere else. NULL when the arena fails. */
 double *frame_create(const Graph *graph, Arena *arena);
 

@@ -4,6 +4,8 @@
  * of each machine's decision, then the next state. */
 #include "runtime/crowd.h"
 
+enum { CACHE_LINE_BYTES = 64, PREFETCH_BLOCKS = 2 };
+
 typedef enum { PART_ACTION, PART_TARGET, PART_REASON, PART_CHANGE, PART_COUNT } Part;
 
 /* Lanes `low` up to `high` of the block are at work, and lane 0 is NPC number `start`. */
@@ -63,6 +65,14 @@ static bool is_whole(const Block *block) {
     return block->high - block->low == COLUMN_LANES;
 }
 
+/* A crowd has more columns than the processor will follow by itself. */
+static void prefetch_after(const void *items, size_t size) {
+    const uintptr_t ahead = (uintptr_t)items + PREFETCH_BLOCKS * size * COLUMN_LANES;
+    for (size_t offset = 0; offset < size * COLUMN_LANES; offset += CACHE_LINE_BYTES) {
+        __builtin_prefetch((const void *)(ahead + offset));
+    }
+}
+
 /* A constant `size` makes each copy one instruction. */
 static inline void gather(const Block *block, const CrowdColumn *column, char *packed,
                           size_t size) {
@@ -80,6 +90,7 @@ static LaneSet load_column(const Block *block, int input) {
     const CrowdColumn *column = &block->crowd->columns[input];
     const size_t size = crowd_type_size(column->type);
     if (is_whole(block) && column->stride == size) {
+        prefetch_after(column->values + block->start * size, size);
         return columns_fill(block->program, input, column->values + block->start * size,
                             column->type);
     }
@@ -120,8 +131,9 @@ static void load(Block *block) {
     }
     for (int variable = 0; variable < model->layout.count; variable++) {
         if (columns_reads(block->program, first_state + variable)) {
-            columns_fill(block->program, first_state + variable, state_column(block, variable),
-                         NPCWHY_DOUBLE);
+            prefetch_after(state_column(block, variable), sizeof(double));
+            memcpy(columns_input(block->program, first_state + variable),
+                   state_column(block, variable), COLUMN_LANES * sizeof(double));
         }
     }
 }

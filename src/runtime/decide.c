@@ -31,14 +31,14 @@ npcwhy_result world_run(npcwhy_world *world, const npcwhy_state *state, const Sc
     }
     load_state(world, state);
     for (int index = 0; index < record->stage_count; index++) {
-        program_run(schedule->before[index], world->frame);
+        routine_run(schedule->before[index], world->frame);
         if (record->stages[index].kind == STAGE_PLAN) {
             planner_run(world->planners[index], world, schedule->loops[index]);
         } else {
             shortlist_run(world, &record->stages[index], schedule->loops[index]);
         }
     }
-    program_run(schedule->before[record->stage_count], world->frame);
+    routine_run(schedule->before[record->stage_count], world->frame);
     return NPCWHY_OK;
 }
 
@@ -52,7 +52,7 @@ npcwhy_decision world_decision(const npcwhy_world *world, int machine) {
 
 bool world_follow(npcwhy_world *world) {
     if (world->decided && !world->followed) {
-        program_run(world->model->follow, world->frame);
+        routine_run(world->model->follow, world->frame);
         world->followed = true;
     }
     return world->decided;

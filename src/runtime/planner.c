@@ -148,12 +148,12 @@ static bool consider(Planner *planner, Path path) {
     return true;
 }
 
-static void imagine(const Planner *planner, int path, double *frame, Program loop) {
+static void imagine(const Planner *planner, int path, double *frame, Routine loop) {
     const Stage *stage = planner->stage;
     for (int index = 0; index < stage->fact_count; index++) {
         frame[stage->scope->inputs[stage->facts[index]]] = facts_of(planner, path)[index];
     }
-    program_run(loop, frame);
+    routine_run(loop, frame);
 }
 
 /* Rounding lets 0.1 + 0.2 and 0.3 be the same world. False if an effect is NaN. */
@@ -187,7 +187,7 @@ static bool expand(Planner *planner, int from, const double *frame) {
     return true;
 }
 
-static npcwhy_reason search(Planner *planner, double *frame, Program loop) {
+static npcwhy_reason search(Planner *planner, double *frame, Routine loop) {
     while (planner->heap_count > 0) {
         const int path = heap_pop(planner);
         if (is_outdone(planner, path)) {
@@ -208,7 +208,7 @@ static npcwhy_reason search(Planner *planner, double *frame, Program loop) {
     return NPCWHY_REASON_NO_PLAN;
 }
 
-void planner_run(Planner *planner, npcwhy_world *world, Program loop) {
+void planner_run(Planner *planner, npcwhy_world *world, Routine loop) {
     const Stage *stage = planner->stage;
     while (planner->path_count > 0) {
         planner->buckets[planner->paths[--planner->path_count].bucket] = 0;

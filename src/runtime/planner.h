@@ -13,7 +13,7 @@ typedef struct {
 Planner *planner_create(const Model *model, const Stage *stage, Arena *arena);
 
 /* Fills the stage's slots. It leaves the probed values as they are in the real world. */
-void planner_run(Planner *planner, npcwhy_world *world, Program loop);
+void planner_run(Planner *planner, npcwhy_world *world, Routine loop);
 
 /* Of the last run. */
 int planner_length(const Planner *planner);

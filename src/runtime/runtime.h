@@ -2,13 +2,13 @@
 #ifndef RUNTIME_RUNTIME_H
 #define RUNTIME_RUNTIME_H
 
-#include "program/program.h"
+#include "program/routine.h"
 #include "select/record.h"
 
-/* Programs in the order that they run: before[0], stage 0, before[1], ... before[stage_count]. */
+/* Routines in the order that they run: before[0], stage 0, before[1], ... before[stage_count]. */
 typedef struct {
-    Program *before;
-    Program *loops; /* one pass of each stage */
+    Routine *before;
+    Routine *loops; /* one pass of each stage */
 } Schedule;
 
 struct npcwhy_model {
@@ -18,8 +18,8 @@ struct npcwhy_model {
     Graph graph;
     Record record;    /* over slots, with the lists left to stages */
     Schedule decide;  /* trimmed to each machine's action, target, reason and change */
-    Program follow;   /* what the next state, the exits and the enters need besides */
-    Program *probes;  /* for each action with targets: all of its probe option */
+    Routine follow;   /* what the next state, the exits and the enters need besides */
+    Routine *probes;  /* for each action with targets: all of its probe option */
     Schedule explain; /* the whole record */
 };
 
@@ -97,9 +97,9 @@ bool world_follow(npcwhy_world *world);
 void world_write_next(npcwhy_world *world, npcwhy_state *next);
 
 /* shortlist.c */
-void shortlist_run(npcwhy_world *world, const Stage *stage, Program loop);
+void shortlist_run(npcwhy_world *world, const Stage *stage, Routine loop);
 /* Fills a target scope's probe slots from one row, and runs what depends on them. */
-void shortlist_probe(npcwhy_world *world, const Scope *scope, int row, Program loop);
+void shortlist_probe(npcwhy_world *world, const Scope *scope, int row, Routine loop);
 
 static inline double world_input(const npcwhy_world *world, int input) {
     return world->frame[world->model->record.bindings.inputs[input]];

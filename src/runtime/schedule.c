@@ -1,33 +1,61 @@
 /* Cuts a model's graph into the programs that deciding and explaining run. */
 #include "runtime/runtime.h"
 
+typedef struct {
+    npcwhy_model *model;
+    Arena scratch;
+    Slicer slicer;
+    Program *loops; /* for each stage */
+    int *readers;   /* for each value, when deciding */
+} Builder;
+
 /* Nothing in a stage's loop depends on a later stage, so order of value is order of running. */
-static Program *split_at_stages(Program whole, const Record *record, Arena *arena) {
-    Program *parts = ARENA_NEW(arena, Program, record->stage_count + 1);
+static Schedule compile_schedule(const Builder *builder, Program whole, const int *readers) {
+    const Record *record = &builder->model->record;
+    const Graph *graph = &builder->model->graph;
+    Arena *arena = &builder->model->arena;
+    const Schedule schedule = {ARENA_NEW(arena, Routine, record->stage_count + 1),
+                               ARENA_NEW(arena, Routine, record->stage_count)};
     int next = 0;
-    for (int index = 0; parts && whole.instructions && index <= record->stage_count; index++) {
-        const Value end =
-            index < record->stage_count ? record->stages[index].first_slot : INT32_MAX;
-        parts[index].instructions = whole.instructions + next;
+    for (int index = 0; !arena->failed && whole.instructions && index <= record->stage_count;
+         index++) {
+        const bool staged = index < record->stage_count;
+        const Value end = staged ? record->stages[index].first_slot : INT32_MAX;
+        Program part = {whole.instructions + next, 0};
         for (; next < whole.count && whole.instructions[next].result < end; next++) {
-            parts[index].count++;
+            part.count++;
+        }
+        schedule.before[index] = routine_compile(graph, part, readers, arena);
+        if (staged) {
+            schedule.loops[index] = routine_compile(graph, builder->loops[index], readers, arena);
         }
     }
-    return parts;
+    return schedule;
 }
 
-static Program *build_loops(npcwhy_model *model, Slicer *slicer) {
-    const Record *record = &model->record;
-    Program *loops = ARENA_NEW(&model->arena, Program, record->stage_count);
-    for (int index = 0; loops && index < record->stage_count; index++) {
+static Program emit(Builder *builder) {
+    const Program program = slicer_emit(&builder->slicer, &builder->scratch);
+    program_count_readers(program, builder->readers);
+    return program;
+}
+
+/* For a value that plain C reads from the frame. */
+static void need_result(Builder *builder, Value value) {
+    slicer_need(&builder->slicer, value);
+    builder->readers[value]++;
+}
+
+static void cut_loops(Builder *builder) {
+    const Record *record = &builder->model->record;
+    for (int index = 0; index < record->stage_count; index++) {
         const Stage *stage = &record->stages[index];
         for (int read = 0; read < stage->read_count; read++) {
-            slicer_need_probed(slicer, stage->reads[read]);
+            slicer_need_probed(&builder->slicer, stage->reads[read]);
+            builder->readers[stage->reads[read]]++;
         }
-        loops[index] = slicer_emit(slicer, &model->arena);
-        slicer_clear(slicer);
+        builder->loops[index] = emit(builder);
+        slicer_clear(&builder->slicer);
     }
-    return loops;
 }
 
 static void need_unless_probed(Slicer *slicer, Value value) {
@@ -38,7 +66,6 @@ static void need_unless_probed(Slicer *slicer, Value value) {
 
 /* What a loop reads that is the same on every pass is worked out once, before it. */
 static void need_for_stage(Slicer *slicer, const Stage *stage, Program loop) {
-    slicer_need(slicer, stage->running_row);
     for (int read = 0; read < stage->read_count; read++) {
         need_unless_probed(slicer, stage->reads[read]);
     }
@@ -49,40 +76,40 @@ static void need_for_stage(Slicer *slicer, const Stage *stage, Program loop) {
     }
 }
 
-static void build_decide(npcwhy_model *model, Slicer *slicer) {
-    const Record *record = &model->record;
+static Program cut_decide(Builder *builder) {
+    const Record *record = &builder->model->record;
     for (int index = 0; index < record->stage_count; index++) {
-        need_for_stage(slicer, &record->stages[index], model->decide.loops[index]);
+        need_result(builder, record->stages[index].running_row);
+        need_for_stage(&builder->slicer, &record->stages[index], builder->loops[index]);
     }
-    for (int index = 0; index < model->model.machine_count; index++) {
+    for (int index = 0; index < record->model->machine_count; index++) {
         const MachineRecord *machine = &record->machines[index];
-        slicer_need(slicer, machine->action);
-        slicer_need(slicer, machine->target);
-        slicer_need(slicer, machine->reason);
-        slicer_need(slicer, machine->change);
+        need_result(builder, machine->action);
+        need_result(builder, machine->target);
+        need_result(builder, machine->reason);
+        need_result(builder, machine->change);
     }
-    model->decide.before =
-        split_at_stages(slicer_emit(slicer, &model->arena), record, &model->arena);
+    return emit(builder);
 }
 
-static void build_follow(npcwhy_model *model, Slicer *slicer) {
-    for (int index = 0; index < model->layout.count; index++) {
-        slicer_need(slicer, model->record.next[index]);
+static Program cut_follow(Builder *builder) {
+    const Record *record = &builder->model->record;
+    for (int index = 0; index < record->layout->count; index++) {
+        need_result(builder, record->next[index]);
     }
-    for (int index = 0; index < model->model.machine_count; index++) {
-        slicer_need(slicer, model->record.machines[index].kept_depth);
+    for (int index = 0; index < record->model->machine_count; index++) {
+        need_result(builder, record->machines[index].kept_depth);
     }
-    slicer_need(slicer, model->record.intent_accepted);
-    model->follow = slicer_emit(slicer, &model->arena);
+    need_result(builder, record->intent_accepted);
+    return emit(builder);
 }
 
-static void build_explain(npcwhy_model *model, Slicer *slicer) {
-    for (Value value = 0; value < model->graph.count; value++) {
-        need_unless_probed(slicer, value);
+static Program cut_explain(Builder *builder) {
+    slicer_clear(&builder->slicer);
+    for (Value value = 0; value < builder->model->graph.count; value++) {
+        need_unless_probed(&builder->slicer, value);
     }
-    model->explain.before =
-        split_at_stages(slicer_emit(slicer, &model->arena), &model->record, &model->arena);
-    model->explain.loops = model->decide.loops;
+    return slicer_emit(&builder->slicer, &builder->scratch);
 }
 
 typedef struct {
@@ -138,32 +165,34 @@ static void need_probe(Walk *walk, const Node *node, const Option *probe) {
 static void build_probes(npcwhy_model *model, Slicer *slicer, Arena *scratch) {
     Walk walk = {slicer, &model->record,
                  .visitor = ARENA_NEW(scratch, int, model->model.expression_count)};
-    model->probes = ARENA_NEW(&model->arena, Program, model->model.node_count);
+    model->probes = ARENA_NEW(&model->arena, Routine, model->model.node_count);
     for (; walk.visitor && model->probes && walk.node < model->model.node_count; walk.node++) {
         const Option *probe = &model->record.nodes[walk.node].probe;
         if (probe->scope) {
             walk.scope = probe->scope;
             need_probe(&walk, &model->model.nodes[walk.node], probe);
-            model->probes[walk.node] = slicer_emit(slicer, &model->arena);
+            model->probes[walk.node] =
+                routine_compile(&model->graph, slicer_emit(slicer, scratch), NULL, &model->arena);
             slicer_clear(slicer);
         }
     }
 }
 
 bool schedules_build(npcwhy_model *model) {
-    Arena scratch = arena_make(model->arena.allocator);
-    Slicer slicer;
-    if (slicer_start(&slicer, &model->graph, &scratch)) {
-        build_probes(model, &slicer, &scratch);
-        model->decide.loops = build_loops(model, &slicer);
+    Builder builder = {model, .scratch = arena_make(model->arena.allocator)};
+    builder.loops = ARENA_NEW(&builder.scratch, Program, model->record.stage_count);
+    builder.readers = ARENA_NEW(&builder.scratch, int, model->graph.count);
+    if (builder.loops && builder.readers &&
+        slicer_start(&builder.slicer, &model->graph, &builder.scratch)) {
+        build_probes(model, &builder.slicer, &builder.scratch);
+        cut_loops(&builder);
+        const Program decide = cut_decide(&builder);
+        const Program follow = cut_follow(&builder);
+        model->decide = compile_schedule(&builder, decide, builder.readers);
+        model->follow = routine_compile(&model->graph, follow, builder.readers, &model->arena);
+        model->explain = compile_schedule(&builder, cut_explain(&builder), NULL);
     }
-    if (model->decide.loops) {
-        build_decide(model, &slicer);
-        build_follow(model, &slicer);
-        slicer_clear(&slicer);
-        build_explain(model, &slicer);
-    }
-    model->arena.failed |= scratch.failed;
-    arena_release(&scratch);
+    model->arena.failed |= builder.scratch.failed;
+    arena_release(&builder.scratch);
     return !model->arena.failed;
 }

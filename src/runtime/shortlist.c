@@ -9,13 +9,13 @@ typedef struct {
 typedef struct {
     npcwhy_world *world;
     const Stage *stage;
-    Program loop;
+    Routine loop;
     const TargetList *list;
 } Search;
 
 static const Entry no_entry = {.parts[COPIED_TARGET] = NPCWHY_NONE};
 
-void shortlist_probe(npcwhy_world *world, const Scope *scope, int row, Program loop) {
+void shortlist_probe(npcwhy_world *world, const Scope *scope, int row, Routine loop) {
     const int field_count = scope->list->field_names.count;
     const double *fields = world->lists[scope->list - world->model->model.inputs].fields;
     world->frame[scope->row] = row;
@@ -23,7 +23,7 @@ void shortlist_probe(npcwhy_world *world, const Scope *scope, int row, Program l
         const double value = fields[(ptrdiff_t)row * field_count + field];
         world->frame[scope->fields[field]] = input_admit(&scope->list->fields[field], value);
     }
-    program_run(loop, world->frame);
+    routine_run(loop, world->frame);
 }
 
 static Entry look_at(const Search *search, int row) {
@@ -98,7 +98,7 @@ static void find_rivals(const Search *search, Entry *rivals) {
     rivals[1] = in_order ? second : best;
 }
 
-void shortlist_run(npcwhy_world *world, const Stage *stage, Program loop) {
+void shortlist_run(npcwhy_world *world, const Stage *stage, Routine loop) {
     const Search search = {world, stage, loop,
                            &world->lists[world->model->model.nodes[stage->node].targets]};
     Entry entries[RIVAL_COUNT];

@@ -3,6 +3,12 @@
 
 #include "base/limits.h"
 
+/* Whether admitting the value would leave it as it is. This is quick, and may wrongly say no. */
+static inline bool is_exact(const Input *input, double value) {
+    return value >= input->minimum && value <= input->maximum &&
+           (!input->whole || (fabs(value) + 0x1p52) - 0x1p52 == fabs(value));
+}
+
 static void store_input(npcwhy_world *world, int input, double value) {
     double *slot = &world->frame[world->model->record.bindings.inputs[input]];
     world->missing_count += (isnan(value) != 0) - (isnan(*slot) != 0);
@@ -67,7 +73,8 @@ npcwhy_result npcwhy_set_input(npcwhy_world *world, int32_t input, double value)
     if (!is_handle(input, model->input_names.count) || model->inputs[input].type == TYPE_LIST) {
         return NPCWHY_BAD_HANDLE;
     }
-    const double admitted = input_admit(&model->inputs[input], value);
+    const Input *declared = &model->inputs[input];
+    const double admitted = is_exact(declared, value) ? value : input_admit(declared, value);
     store_input(world, input, admitted);
     return isnan(admitted) ? NPCWHY_BAD_VALUE : NPCWHY_OK;
 }
@@ -76,7 +83,29 @@ npcwhy_result npcwhy_set_input_float(npcwhy_world *world, int32_t input, float v
     return npcwhy_set_input(world, input, elementary_decimal(value));
 }
 
+/* The usual case, in which every input had a value and is given another that needs no admitting. */
+static bool store_if_exact(npcwhy_world *world, const double *values) {
+    const Input *inputs = world->model->model.inputs;
+    const Value *slots = world->model->record.bindings.inputs;
+    const int count = world->model->model.input_names.count;
+    double *frame = world->frame;
+    if (world->missing_count > 0) {
+        return false;
+    }
+    world->decided = false;
+    for (int input = 0; input < count; input++) {
+        if (inputs[input].type == TYPE_LIST || !is_exact(&inputs[input], values[input])) {
+            return false;
+        }
+        frame[slots[input]] = values[input];
+    }
+    return true;
+}
+
 npcwhy_result npcwhy_set_inputs(npcwhy_world *world, const double *values) {
+    if (store_if_exact(world, values)) {
+        return NPCWHY_OK;
+    }
     npcwhy_result result = NPCWHY_OK;
     for (int input = 0; input < world->model->model.input_names.count; input++) {
         if (npcwhy_set_input(world, input, values[input]) == NPCWHY_BAD_VALUE) {

@@ -1,7 +1,7 @@
 /* Random graphs: every evaluator must give the numbers that operation_apply defines. */
 #include "base/random.h"
 #include "program/columns.h"
-#include "program/program.h"
+#include "program/routine.h"
 #include "support/testing.h"
 
 enum { SLOTS = 8, INPUTS = 6, OPERATIONS = 120, RESULTS = 12, SEEDS = 400 };
@@ -51,6 +51,22 @@ static void add_operation(Sample *sample) {
     graph_apply(&sample->graph, operation, operands[0], operands[1], operands[2]);
 }
 
+/* Shapes that chance would seldom build: ramps, and products of many factors. */
+static void add_chain(Sample *sample) {
+    static const Operation chains[][4] = {
+        {OPERATION_MULTIPLY, OPERATION_ADD, OPERATION_MAXIMUM, OPERATION_MINIMUM},
+        {OPERATION_MULTIPLY, OPERATION_MULTIPLY, OPERATION_MAXIMUM, OPERATION_MINIMUM},
+        {OPERATION_MULTIPLY, OPERATION_MULTIPLY, OPERATION_MULTIPLY, OPERATION_MULTIPLY}};
+    const Operation *chain = chains[random_below(&sample->random, COUNT_OF(chains))];
+    Value value = draw_operand(sample, false);
+    for (int link = random_below(&sample->random, 3); link < 4; link++) {
+        const Value other = random_below(&sample->random, 4) == 0
+                                ? draw_operand(sample, false)
+                                : graph_constant(&sample->graph, draw_number(&sample->random));
+        value = graph_apply(&sample->graph, chain[link], value, other, 0);
+    }
+}
+
 static void make_sample(Sample *sample, int seed, Arena *arena) {
     sample->random = (Random){(uint64_t)seed};
     graph_start(&sample->graph, arena);
@@ -59,7 +75,7 @@ static void make_sample(Sample *sample, int seed, Arena *arena) {
                                        : graph_slot(&sample->graph, -INFINITY, INFINITY, false);
     }
     for (int index = 0; index < OPERATIONS; index++) {
-        add_operation(sample);
+        (index % 8 == 0 ? add_chain : add_operation)(sample);
     }
     for (int index = 0; index < RESULTS; index++) {
         sample->results[index] = draw_operand(sample, false);
@@ -119,9 +135,43 @@ TEST(columns_match_the_definition_in_every_build) {
     arena_release(&arena);
 }
 
+static void check_routine(int seed, Arena *arena) {
+    Sample sample;
+    make_sample(&sample, seed, arena);
+    const Program program = program_extract(&sample.graph, sample.results, RESULTS, arena);
+    int *readers = ARENA_NEW(arena, int, sample.graph.count);
+    program_count_readers(program, readers);
+    for (int index = 0; index < RESULTS; index++) {
+        readers[sample.results[index]]++;
+    }
+    const Routine routine = routine_compile(&sample.graph, program, readers, arena);
+    for (int world = 0; world < 16; world++) {
+        double *actual = frame_create(&sample.graph, arena);
+        for (int slot = 0; slot < SLOTS; slot++) {
+            actual[sample.slots[slot]] = draw_for_slot(&sample, slot);
+        }
+        double *expected = ARENA_COPY(arena, double, actual, sample.graph.count);
+        routine_run(routine, actual);
+        evaluate_by_definition(&sample.graph, expected);
+        for (int index = 0; index < RESULTS; index++) {
+            assert_identical(actual[sample.results[index]], expected[sample.results[index]], seed);
+        }
+    }
+}
+
+TEST(routines_match_the_definition) {
+    Arena arena = arena_make((npcwhy_allocator){0});
+    for (int seed = 0; seed < SEEDS * 4; seed++) {
+        check_routine(seed, &arena);
+        arena_reset(&arena);
+    }
+    arena_release(&arena);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(columns_match_the_definition_in_every_build),
+        cmocka_unit_test(routines_match_the_definition),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

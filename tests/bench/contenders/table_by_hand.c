@@ -15,6 +15,7 @@ typedef struct {
     Shape shape;
     int input;
     double slope, offset;
+    double low, high; /* with constants here, GCC would clamp by branching, which is slower */
 } Consideration;
 
 typedef struct {
@@ -23,8 +24,8 @@ typedef struct {
 
 static inline double line(const Consideration *consideration, double x) {
     const double y = consideration->slope * x + consideration->offset;
-    const double raised = y > 0 ? y : 0;
-    return raised < 1 ? raised : 1;
+    const double raised = y > consideration->low ? y : consideration->low;
+    return raised < consideration->high ? raised : consideration->high;
 }
 
 static inline double curve(const Consideration *consideration, double x) {
@@ -81,7 +82,7 @@ int main(int argument_count, char **arguments) {
     for (int index = 0; index < ACTIONS * CONSIDERATIONS; index++) {
         const double *row = rows[index];
         table.considerations[index / CONSIDERATIONS][index % CONSIDERATIONS] =
-            (Consideration){(Shape)row[0], (int)row[1], row[2], row[3]};
+            (Consideration){(Shape)row[0], (int)row[1], row[2], row[3], 0, 1};
         curves += row[0] != LINEAR;
     }
     contest_run(&contest, curves > 0 ? decide_curves : decide_lines, &table);

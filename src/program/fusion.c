@@ -1,0 +1,135 @@
+#include "program/fusion.h"
+
+typedef struct {
+    Program program;
+    const int *readers;
+    Fused *steps;
+} Fuser;
+
+void program_count_readers(Program program, int *readers) {
+    for (int index = 0; index < program.count; index++) {
+        for (int operand = 0; operand < 3; operand++) {
+            readers[program.instructions[index].operands[operand]]++;
+        }
+    }
+}
+
+static bool is_finite(const Graph *graph, Value value) {
+    return isfinite(graph->nodes[value].low) && isfinite(graph->nodes[value].high);
+}
+
+/* For an operation that commutes. A constant goes second, and failing that whatever is finite. */
+static Fused ordered(const Graph *graph, FusedKind kind, Value first, Value second) {
+    const bool swaps =
+        graph_is_constant(graph, first) || (is_finite(graph, first) && !is_finite(graph, second));
+    return (Fused){kind, {swaps ? second : first, swaps ? first : second}};
+}
+
+static Fused if_finite(const Graph *graph, FusedKind kind, Value first, Value second) {
+    Fused step = ordered(graph, kind, first, second);
+    step.kind = is_finite(graph, step.operands[1]) ? kind : FUSED_PLAIN;
+    return step;
+}
+
+static Fused translate(const Graph *graph, const Instruction *instruction) {
+    const Value first = instruction->operands[0];
+    const Value second = instruction->operands[1];
+    switch (instruction->operation) {
+    case OPERATION_ADD:
+        return ordered(graph, FUSED_ADD, first, second);
+    case OPERATION_SUBTRACT:
+        return (Fused){FUSED_SUBTRACT, {first, second}};
+    case OPERATION_MULTIPLY:
+        return ordered(graph, FUSED_MULTIPLY, first, second);
+    case OPERATION_DIVIDE:
+        return (Fused){FUSED_DIVIDE, {first, second}};
+    case OPERATION_MINIMUM:
+        return if_finite(graph, FUSED_MINIMUM, first, second);
+    case OPERATION_MAXIMUM:
+        return if_finite(graph, FUSED_MAXIMUM, first, second);
+    case OPERATION_EQUAL:
+        return if_finite(graph, FUSED_EQUAL, first, second);
+    case OPERATION_LESS:
+        return (Fused){FUSED_LESS, {first, second}};
+    case OPERATION_LESS_EQUAL:
+        return (Fused){FUSED_LESS_EQUAL, {first, second}};
+    case OPERATION_NOT:
+        return (Fused){FUSED_SELECT, {first, VALUE_FALSE, VALUE_TRUE}};
+    case OPERATION_AND:
+        return (Fused){FUSED_SELECT, {first, second, VALUE_FALSE}};
+    case OPERATION_OR:
+        return (Fused){FUSED_SELECT, {first, VALUE_TRUE, second}};
+    case OPERATION_SELECT:
+        return (Fused){FUSED_SELECT, {first, second, instruction->operands[2]}};
+    default:
+        return (Fused){FUSED_PLAIN, {first, second}};
+    }
+}
+
+/* The step behind a value, if it is of this kind and its one reader may take it over. */
+static Fused *absorbable(const Fuser *fuser, Value value, FusedKind kind) {
+    const int index = fuser->readers[value] == 1 ? program_find(fuser->program, value) : -1;
+    return index >= 0 && fuser->steps[index].kind == kind ? &fuser->steps[index] : NULL;
+}
+
+static void fuse_sum(const Fuser *fuser, Fused *sum) {
+    for (int side = 0; side < 2 && sum->kind == FUSED_ADD; side++) {
+        Fused *product = absorbable(fuser, sum->operands[side], FUSED_MULTIPLY);
+        if (product) {
+            *sum = (Fused){FUSED_MULTIPLY_ADD,
+                           {product->operands[0], product->operands[1], sum->operands[!side]}};
+            product->kind = FUSED_NOTHING;
+        }
+    }
+}
+
+static void fuse_ramp(const Fuser *fuser, Fused *minimum) {
+    Fused *maximum = absorbable(fuser, minimum->operands[0], FUSED_MAXIMUM);
+    if (!maximum) {
+        return;
+    }
+    const Value inner = maximum->operands[0];
+    *minimum = (Fused){FUSED_RAMP,
+                       {inner, VALUE_ONE, VALUE_ZERO, maximum->operands[1], minimum->operands[1]}};
+    maximum->kind = FUSED_NOTHING;
+    Fused *line = absorbable(fuser, inner, FUSED_MULTIPLY_ADD);
+    line = line ? line : absorbable(fuser, inner, FUSED_MULTIPLY);
+    if (line) {
+        memcpy(minimum->operands, line->operands, 3 * sizeof(Value));
+        line->kind = FUSED_NOTHING;
+    }
+}
+
+/* A product of three has 1 for its last factor, which leaves room for a fourth. */
+static void fuse_product(const Fuser *fuser, Fused *product) {
+    for (int side = 0; side < 2 && product->kind == FUSED_MULTIPLY; side++) {
+        const Value factor = product->operands[!side];
+        Fused *two = absorbable(fuser, product->operands[side], FUSED_MULTIPLY);
+        Fused *three = absorbable(fuser, product->operands[side], FUSED_PRODUCT);
+        if (two) {
+            *product =
+                (Fused){FUSED_PRODUCT, {two->operands[0], two->operands[1], factor, VALUE_ONE}};
+            two->kind = FUSED_NOTHING;
+        } else if (three && three->operands[3] == VALUE_ONE) {
+            *product = *three;
+            product->operands[3] = factor;
+            three->kind = FUSED_NOTHING;
+        }
+    }
+}
+
+Fused *program_fuse(const Graph *graph, Program program, const int *readers, Arena *arena) {
+    const Fuser fuser = {program, readers, ARENA_NEW(arena, Fused, program.count)};
+    for (int index = 0; fuser.steps && index < program.count; index++) {
+        Fused *step = &fuser.steps[index];
+        *step = translate(graph, &program.instructions[index]);
+        if (readers && step->kind == FUSED_ADD) {
+            fuse_sum(&fuser, step);
+        } else if (readers && step->kind == FUSED_MINIMUM) {
+            fuse_ramp(&fuser, step);
+        } else if (readers && step->kind == FUSED_MULTIPLY) {
+            fuse_product(&fuser, step);
+        }
+    }
+    return fuser.steps;
+}

@@ -1,0 +1,177 @@
+/* A routine's steps are sorted into runs of one kind, so that dispatch is paid for once a run.
+ *
+ * In the code, a run is its kind, its length in words, and its steps. A step is its result and its
+ * operands, and then its Operation if it is plain. A run of FUSED_NOTHING ends the code. */
+#include "program/routine.h"
+
+enum { KIND_COUNT = FUSED_NOTHING, HEADER_WORDS = 2 };
+
+/* The kinds take turns, round after round. */
+typedef struct {
+    Program program;
+    const Fused *steps;
+    int *turns; /* for each step: its round times KIND_COUNT, plus its kind */
+    int turn_count;
+} Plan;
+
+static inline int step_words(FusedKind kind) {
+    return 1 + fused_arity(kind) + (kind == FUSED_PLAIN);
+}
+
+/* A step takes the first turn of its kind that comes no sooner than its operands' turns. */
+static void assign_turns(Plan *plan, const Graph *graph) {
+    for (int index = 0; index < plan->program.count; index++) {
+        const Fused *step = &plan->steps[index];
+        int ready = 0;
+        for (int operand = 0; operand < fused_arity(step->kind); operand++) {
+            const Value value = step->operands[operand];
+            const int source =
+                graph_is_constant(graph, value) ? -1 : program_find(plan->program, value);
+            ready = source >= 0 && plan->turns[source] > ready ? plan->turns[source] : ready;
+        }
+        const int turn = ready + ((int)step->kind + KIND_COUNT - ready % KIND_COUNT) % KIND_COUNT;
+        plan->turns[index] = turn;
+        plan->turn_count = turn >= plan->turn_count ? turn + 1 : plan->turn_count;
+    }
+}
+
+/* Fills in each turn's length in words, and gives the length of the whole code. */
+static uint32_t measure(const Plan *plan, uint32_t *lengths) {
+    uint32_t total = HEADER_WORDS;
+    for (int index = 0; index < plan->program.count; index++) {
+        uint32_t *length = &lengths[plan->turns[index]];
+        if (plan->steps[index].kind != FUSED_NOTHING) {
+            const int words =
+                (*length == 0 ? HEADER_WORDS : 0) + step_words(plan->steps[index].kind);
+            *length += (uint32_t)words;
+            total += (uint32_t)words;
+        }
+    }
+    return total;
+}
+
+/* A counting sort, which keeps the program's order within a run. `places` starts as the lengths. */
+static void write_code(const Plan *plan, uint32_t *places, uint32_t *code) {
+    uint32_t start = 0;
+    for (int turn = 0; turn < plan->turn_count; turn++) {
+        code[start] = (uint32_t)(turn % KIND_COUNT);
+        code[start + 1] = places[turn];
+        places[turn] = start + HEADER_WORDS;
+        start += code[start + 1];
+    }
+    code[start] = FUSED_NOTHING;
+    for (int index = 0; index < plan->program.count; index++) {
+        const Fused *step = &plan->steps[index];
+        if (step->kind == FUSED_NOTHING) {
+            continue;
+        }
+        uint32_t *words = &code[places[plan->turns[index]]];
+        places[plan->turns[index]] += (uint32_t)step_words(step->kind);
+        words[0] = (uint32_t)plan->program.instructions[index].result;
+        memcpy(words + 1, step->operands, (size_t)fused_arity(step->kind) * sizeof *words);
+        if (step->kind == FUSED_PLAIN) {
+            words[3] = plan->program.instructions[index].operation;
+        }
+    }
+}
+
+Routine routine_compile(const Graph *graph, Program program, const int *readers, Arena *arena) {
+    Arena scratch = arena_make(arena->allocator);
+    Plan plan = {program, program_fuse(graph, program, readers, &scratch),
+                 .turns = ARENA_NEW(&scratch, int, program.count)};
+    uint32_t *code = NULL;
+    if (plan.steps && plan.turns) {
+        assign_turns(&plan, graph);
+        uint32_t *lengths = ARENA_NEW(&scratch, uint32_t, plan.turn_count);
+        code = lengths ? ARENA_NEW(arena, uint32_t, measure(&plan, lengths)) : NULL;
+        if (code) {
+            write_code(&plan, lengths, code);
+        }
+    }
+    arena->failed |= scratch.failed;
+    arena_release(&scratch);
+    return (Routine){code};
+}
+
+/* Each is one instruction, and lets NaN through. */
+static inline double at_least(double number, double finite) {
+    return finite > number ? finite : number;
+}
+
+static inline double at_most(double number, double finite) {
+    return finite < number ? finite : number;
+}
+
+static ALWAYS_INLINE double evaluate(FusedKind kind, const uint32_t *operands,
+                                     const double *frame) {
+    const double first = frame[operands[0]];
+    const double second = frame[operands[1]];
+    switch (kind) {
+    case FUSED_RAMP:
+        return at_most(at_least(first * second + frame[operands[2]], frame[operands[3]]),
+                       frame[operands[4]]);
+    case FUSED_MULTIPLY_ADD:
+        return first * second + frame[operands[2]];
+    case FUSED_SUBTRACT:
+        return first - second;
+    case FUSED_DIVIDE:
+        return operation_apply(OPERATION_DIVIDE, first, second, 0);
+    case FUSED_PRODUCT:
+        return first * second * frame[operands[2]] * frame[operands[3]];
+    case FUSED_MULTIPLY:
+        return first * second;
+    case FUSED_ADD:
+        return first + second;
+    case FUSED_MAXIMUM:
+        return at_least(first, second);
+    case FUSED_MINIMUM:
+        return at_most(first, second);
+    case FUSED_EQUAL:
+        return pick_number(fabs(first - second) < TOLERANCE, 1, 0);
+    case FUSED_LESS:
+        return operation_apply(OPERATION_LESS, first, second, 0);
+    case FUSED_LESS_EQUAL:
+        return operation_apply(OPERATION_LESS_EQUAL, first, second, 0);
+    case FUSED_SELECT: {
+        const uint32_t when_true = operands[1];
+        const uint32_t when_false = operands[2];
+        return frame[is_true(first) ? when_true : when_false];
+    }
+    default:
+        return operation_apply((Operation)operands[2], first, second, 0);
+    }
+}
+
+#define RUN_CASE(kind)                                                                             \
+    case kind:                                                                                     \
+        do {                                                                                       \
+            frame[code[0]] = evaluate(kind, code + 1, frame);                                      \
+            code += step_words(kind);                                                              \
+        } while (code < end);                                                                      \
+        break
+
+void routine_run(Routine routine, double *frame) {
+    for (const uint32_t *code = routine.code; code[0] != FUSED_NOTHING;) {
+        const FusedKind kind = (FusedKind)code[0];
+        const uint32_t *end = code + code[1];
+        code += HEADER_WORDS;
+        switch (kind) {
+            RUN_CASE(FUSED_RAMP);
+            RUN_CASE(FUSED_MULTIPLY_ADD);
+            RUN_CASE(FUSED_SUBTRACT);
+            RUN_CASE(FUSED_DIVIDE);
+            RUN_CASE(FUSED_PLAIN);
+            RUN_CASE(FUSED_PRODUCT);
+            RUN_CASE(FUSED_MULTIPLY);
+            RUN_CASE(FUSED_ADD);
+            RUN_CASE(FUSED_MAXIMUM);
+            RUN_CASE(FUSED_MINIMUM);
+            RUN_CASE(FUSED_EQUAL);
+            RUN_CASE(FUSED_LESS);
+            RUN_CASE(FUSED_LESS_EQUAL);
+            RUN_CASE(FUSED_SELECT);
+        case FUSED_NOTHING:
+            break;
+        }
+    }
+}
