@@ -10,8 +10,8 @@ typedef struct {
     int boundary;  /* the rows of one boundary share this number, and follow one another */
     /* What code with no tolerance chooses instead, or NULL where it agrees. */
     const char *in_float, *in_double;
-    int state, event; /* of a cell of a state table; otherwise -1 */
-    bool stays;       /* such a cell's state carries on */
+    int state, event;    /* of a cell of a state table; otherwise -1 */
+    const char *outcome; /* where such a cell leads, or NULL if its state carries on */
 } BoundaryRow;
 
 typedef struct {

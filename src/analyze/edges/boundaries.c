@@ -1,0 +1,165 @@
+/* First the named edges. Then a row for whatever those rows leave untested: a situation that none
+ * of them brings about, or an edit of the model that none of them would catch. */
+#include "analyze/edges/boundaries.h"
+
+#include "analyze/edges/coverage.h"
+#include "analyze/edges/mutate.h"
+#include "analyze/edges/plain.h"
+#include "analyze/edges/sides.h"
+#include "scenario/expect.h"
+
+typedef struct {
+    Boundaries table;
+    Arena *arena;
+    const Progress *progress;
+    Scout scout;
+    Tally incidental;
+    Jury jury;
+    Names names;
+    int boundary;
+} Builder;
+
+static const char *unique_name(Builder *builder, const char *wanted) {
+    const char *name = wanted;
+    for (int copy = 2; names_find(&builder->names, span_of(name)) >= 0; copy++) {
+        name = arena_format(builder->arena, "%s (%d)", wanted, copy);
+    }
+    names_add(&builder->names, builder->arena, name);
+    return name;
+}
+
+static void add_row(Builder *builder, BoundaryRow row, const char *name) {
+    row.snapshot.name = unique_name(builder, name);
+    row.snapshot.expect = expect_decision(&row.snapshot, builder->jury.world, builder->arena);
+    row.boundary = builder->boundary;
+    *TOOL_PUSH(builder->arena, builder->table.rows, builder->table.row_count) = row;
+    jury_add(&builder->jury, &row.snapshot);
+    tally_see(&builder->incidental, &row.snapshot);
+}
+
+static void add_unreached(Builder *builder, const char *name, const char *why) {
+    *TOOL_PUSH(builder->arena, builder->table.unreached, builder->table.unreached_count) =
+        (Unreached){name, why};
+}
+
+static void add_side(Builder *builder, const Space *space, const Edge *edge, Side side,
+                     const SideFinding *finding, Arena *scratch) {
+    const Record *record = space->record;
+    const double *frame = space_evaluate(space, finding->point, scratch);
+    BoundaryRow row = {space_case_of_frame(space, record, frame, builder->arena), .state = -1,
+                       .event = -1};
+    const char *name = edge_side_name(edge, side, finding->close, builder->arena);
+    if (edge->kind == EDGE_STATE_EVENT) {
+        const MachineRecord *machine = &record->machines[record->model->nodes[edge->node].machine];
+        const Choice next = {(int)frame[machine->action], NULL};
+        row.state = edge->node;
+        row.event = edge->index;
+        row.outcome = frame[machine->change] == NPCWHY_CHANGE_CONTINUE
+                          ? NULL
+                          : choice_name(record->model, next, builder->arena);
+        name = arena_format(builder->arena, "%s: %s", name, row.outcome ? row.outcome : "stays");
+    }
+    add_row(builder, row, name);
+}
+
+/* An edge that is out of reach as a whole, for one reason, takes one line. */
+static const char *common_excuse(const Edge *edge, const SideFinding *findings) {
+    const char *why = findings[edge->scale == SCALE_NONE ? SIDE_ON : SIDE_BELOW].why;
+    for (Side side = SIDE_BELOW; side < SIDE_COUNT; side++) {
+        why = edge_has_side(edge, side) && findings[side].why != why ? NULL : why;
+    }
+    return why;
+}
+
+static const char *whole_name(const Edge *edge, Arena *arena) {
+    if (edge->kind > EDGE_GUARD) {
+        return edge->kind == EDGE_CUTOFF ? arena_format(arena, "%s against the cutoff", edge->title)
+                                         : edge->title;
+    }
+    return arena_format(arena, "%s: %.*s", edge->title, SPAN_ARGUMENTS(edge->expression->text));
+}
+
+static void add_edge(Builder *builder, const Edge *edge) {
+    Arena scratch = tool_arena();
+    Space *space = scout_space(&builder->scout);
+    SideFinding findings[SIDE_COUNT];
+    sides_find(&builder->scout, space, edge, findings, &scratch);
+    const char *excuse = common_excuse(edge, findings);
+    if (excuse) {
+        add_unreached(builder, whole_name(edge, builder->arena), excuse);
+    }
+    builder->boundary++;
+    for (Side side = SIDE_BELOW; side < SIDE_COUNT && !excuse; side++) {
+        if (findings[side].point) {
+            add_side(builder, space, edge, side, &findings[side], &scratch);
+        } else if (findings[side].why) {
+            add_unreached(builder, edge_side_name(edge, side, false, builder->arena),
+                          findings[side].why);
+        }
+    }
+    arena_release(&scratch);
+}
+
+static void add_edges(Builder *builder, const Model *model) {
+    const Edges edges = edges_list(model, builder->arena);
+    for (int index = 0; index < edges.count; index++) {
+        progress_show(builder->progress, "boundaries", index, edges.count);
+        if (!edge_is_incidental(&edges.items[index])) {
+            add_edge(builder, &edges.items[index]);
+        }
+    }
+    for (int index = 0; index < builder->incidental.edges.count; index++) {
+        if (!builder->incidental.reached[index][SIDE_ON]) {
+            add_edge(builder, &builder->incidental.edges.items[index]);
+        }
+    }
+}
+
+static void add_edits(Builder *builder, const Model *model) {
+    const Edits edits = edits_list(model, builder->arena);
+    for (int index = 0; index < edits.count; index++) {
+        progress_show(builder->progress, "edits", index, edits.count);
+        const Edit *edit = &edits.items[index];
+        const EditResult result =
+            edit_judge(&edits, edit, &builder->jury, &builder->scout, builder->arena);
+        if (result.fate == EDIT_MISSED) {
+            builder->boundary++;
+            add_row(builder, (BoundaryRow){result.witness, .state = -1, .event = -1}, edit->claim);
+        } else if (result.fate == EDIT_UNDECIDED) {
+            add_unreached(builder, edit->claim, result.why);
+        }
+    }
+}
+
+static void mark_rows(Builder *builder) {
+    Arena arena = tool_arena(), scratch = tool_arena();
+    Space *space = scout_create_space(&builder->scout, builder->scout.base, &arena);
+    builder->table.usual =
+        space_case(space, space->record, space_usual_point(space, &arena), builder->arena);
+    for (int index = 0; index < builder->table.row_count; index++) {
+        BoundaryRow *row = &builder->table.rows[index];
+        arena_reset(&scratch);
+        const double *frame =
+            space_evaluate(space, point_of_case(space, &row->snapshot, &scratch), &scratch);
+        row->in_float = plain_choice(space, frame, PRECISION_FLOAT, builder->arena);
+        row->in_double = plain_choice(space, frame, PRECISION_DOUBLE, builder->arena);
+    }
+    space_release(space);
+    arena_release(&scratch);
+    arena_release(&arena);
+}
+
+Boundaries boundaries_find(const Case *base, const Progress *progress, Arena *arena) {
+    Builder builder = {.arena = arena,
+                       .progress = progress,
+                       .scout = scout_make(base, arena),
+                       .incidental = tally_make(base->model, edge_is_incidental, arena),
+                       .jury = jury_make(base->model, arena)};
+    add_edges(&builder, &base->model->model);
+    add_edits(&builder, &base->model->model);
+    mark_rows(&builder);
+    jury_release(&builder.jury);
+    tally_release(&builder.incidental);
+    scout_release(&builder.scout);
+    return builder.table;
+}

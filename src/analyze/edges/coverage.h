@@ -1,0 +1,51 @@
+/* Which edges of a model some snapshots reach. */
+#ifndef ANALYZE_EDGES_COVERAGE_H
+#define ANALYZE_EDGES_COVERAGE_H
+
+#include "analyze/edges/edge.h"
+#include "scenario/progress.h"
+
+enum { COVERAGE_LIST_LIMIT = 128 };
+
+typedef struct {
+    Case base;
+    Edges edges;
+    bool (*reached)[SIDE_COUNT]; /* for each edge */
+    int skipped;                 /* snapshots with a list that is longer than the limit */
+    Space *space;
+    Question *questions;
+    Arena space_arena, scratch;
+} Tally;
+
+/* Over those of the model's edges that `wanted` accepts. */
+Tally tally_make(const npcwhy_model *model, bool (*wanted)(const Edge *edge), Arena *arena);
+void tally_see(Tally *tally, const Case *snapshot);
+void tally_release(Tally *tally);
+
+typedef enum {
+    COVERAGE_ACTIONS,
+    COVERAGE_RULES,
+    COVERAGE_EXCLUSIONS,
+    COVERAGE_SIDES,
+    COVERAGE_TRANSITIONS,
+    COVERAGE_PART_COUNT,
+} CoveragePart;
+
+/* What no world is known to reach is in neither count. */
+typedef struct {
+    int reached;
+    const char **missed;
+    int missed_count;
+} CoverageList;
+
+typedef struct {
+    const npcwhy_model *model;
+    CoverageList parts[COVERAGE_PART_COUNT];
+    int skipped;
+} Coverage;
+
+/* The `wanted` of a tally that coverage_sum_up is to read. */
+bool coverage_counts(const Edge *edge);
+Coverage coverage_sum_up(const Tally *tally, const Progress *progress, Arena *arena);
+
+#endif

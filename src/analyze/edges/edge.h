@@ -1,0 +1,93 @@
+/* The places where a model's decision turns, each as a question about a space. */
+#ifndef ANALYZE_EDGES_EDGE_H
+#define ANALYZE_EDGES_EDGE_H
+
+#include "analyze/search/space.h"
+
+/* What `index` numbers is given where it is used. */
+typedef enum {
+    /* A part of a condition, which is `expression`. */
+    EDGE_RULE, /* the rule */
+    EDGE_REQUIREMENT,
+    EDGE_WHILE,
+    EDGE_MODIFIER, /* the modifier */
+    EDGE_CELL,     /* the cell */
+    EDGE_GUARD,    /* the transition */
+
+    /* A comparison that selection makes. */
+    EDGE_AFTER, /* the transition */
+    EDGE_DWELL, /* the cell */
+    EDGE_KEEP,  /* the cell */
+    EDGE_CUTOFF,
+    EDGE_HOLD,
+    EDGE_COOLDOWN,
+    EDGE_TIMEOUT,
+    EDGE_MARGIN, /* the rival */
+    EDGE_TIE,    /* the later node */
+
+    /* A situation, which has only SIDE_ON. */
+    EDGE_EVEN_RIVAL,
+    EDGE_EVEN_TARGETS,
+    EDGE_REASON, /* the group's reason */
+    EDGE_LOST_TARGET,
+    EDGE_ENDED,       /* the status */
+    EDGE_STATE_EVENT, /* the event */
+    EDGE_BLOCKED,     /* the rule */
+
+    /* A situation that other edges tend to bring about. */
+    EDGE_CHOSEN,
+    EDGE_RULE_DECIDES, /* the rule */
+    EDGE_UNMET,        /* 1 if `expression` is in `while` */
+    EDGE_COOLING,
+    EDGE_CUT_OFF,
+    EDGE_FIRES, /* the transition */
+} EdgeKind;
+
+/* A truth is false below and true above, and is never on its edge. */
+typedef enum { SIDE_BELOW, SIDE_ON, SIDE_ABOVE, SIDE_COUNT } Side;
+typedef enum { SCALE_NONE, SCALE_TRUTH, SCALE_AMOUNT, SCALE_TIME } Scale;
+
+typedef struct {
+    EdgeKind kind;
+    int node, index;
+    const Expression *expression;
+    const char *title;
+    Scale scale;
+    const char *quantity, *limit; /* in words; the first may be NULL */
+} Edge;
+
+typedef struct {
+    Edge *items;
+    int count;
+} Edges;
+
+/* In the order of the file, group by group. */
+Edges edges_list(const Model *model, Arena *arena);
+
+static inline bool edge_has_side(const Edge *edge, Side side) {
+    return edge->scale == SCALE_NONE ? side == SIDE_ON
+                                     : edge->scale != SCALE_TRUTH || side != SIDE_ON;
+}
+
+static inline bool edge_is_incidental(const Edge *edge) {
+    return edge->kind >= EDGE_CHOSEN;
+}
+
+/* `close` says "just below" for "below". */
+const char *edge_side_name(const Edge *edge, Side side, bool close, Arena *arena);
+/* "the transition from idle to run on move". */
+const char *transition_title(const Model *model, const Transition *row, Arena *arena);
+
+typedef struct {
+    Value relations[SIDE_COUNT]; /* the comparison comes out so */
+    Value sides[SIDE_COUNT];     /* and it alone decides the outcome */
+    Value preferred;             /* what makes a world a better illustration */
+    Value mover;                 /* its inputs are the ones to step across the edge */
+} Question;
+
+/* An edge has an instance for each target that it may be about, and for each `from` of a timed
+ * transition. The first gives one; the second asks whether any of them is on each side. */
+Question edge_ask(Space *space, const Edge *edge, int instance);
+Question edge_ask_any(Space *space, const Edge *edge);
+
+#endif

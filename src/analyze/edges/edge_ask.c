@@ -1,0 +1,472 @@
+/* Puts each edge as truths over the record. A comparison decides the outcome where a copy of the
+ * decision, with that one truth reversed, comes out differently. */
+#include "analyze/edges/edge.h"
+
+#include <float.h>
+
+enum { FEW_CHILDREN = 5 };
+
+typedef struct {
+    Graph *graph;
+    const Record *record;
+    const Model *model;
+    const Edge *edge;
+    int instance;
+    const NodeRecord *node;
+    const Option *option; /* NULL for the root */
+    const Scope *scope;
+    Value preferred; /* all that has been found to make a better illustration */
+    Arena scratch;
+} Asker;
+
+static void prefer(Asker *asker, Value truth) {
+    asker->preferred = graph_and(asker->graph, asker->preferred, truth);
+}
+
+/* The decision with one value replaced: the copy of each value up to `last`. */
+typedef struct {
+    Value *values;
+    Value last;
+} Twin;
+
+static Value twin_of(const Twin *twin, Value value) {
+    return value <= twin->last ? twin->values[value] : value;
+}
+
+static Value later(Value left, Value right) {
+    return left > right ? left : right;
+}
+
+/* It reaches each machine's outcome, and all that `last` needs. */
+static Twin replace(Asker *asker, Value old, Value fresh, Value last) {
+    for (int index = 0; index < asker->model->machine_count; index++) {
+        const MachineRecord *machine = &asker->record->machines[index];
+        last = later(later(last, machine->change), later(machine->action, machine->target));
+        last = later(last, machine->reason);
+    }
+    const Twin twin = {ARENA_NEW(&asker->scratch, Value, last + 1), last};
+    Value *copies = twin.values;
+    for (Value value = 0; value <= last; value++) {
+        const GraphNode node = asker->graph->nodes[value];
+        const Value operands[] = {copies[node.operands[0]], copies[node.operands[1]],
+                                  copies[node.operands[2]]};
+        const bool same = memcmp(operands, node.operands, sizeof operands) == 0;
+        copies[value] = value == old && !graph_is_constant(asker->graph, old) ? fresh
+                        : same                                                ? value
+                               : graph_apply(asker->graph, node.operation, operands[0], operands[1],
+                                             operands[2]);
+    }
+    return twin;
+}
+
+static Value changes(const Asker *asker, const Twin *twin, Value value) {
+    const Value copy = twin_of(twin, value);
+    return copy == value ? VALUE_FALSE
+                         : graph_not(asker->graph, graph_equal(asker->graph, value, copy));
+}
+
+static Value outcome_changes(const Asker *asker, const Twin *twin) {
+    Graph *graph = asker->graph;
+    Value any = VALUE_FALSE;
+    for (int index = 0; index < asker->model->machine_count; index++) {
+        const MachineRecord *machine = &asker->record->machines[index];
+        any = graph_or(graph, any, changes(asker, twin, machine->action));
+        any = graph_or(graph, any, changes(asker, twin, machine->target));
+        any = graph_or(graph, any, changes(asker, twin, machine->change));
+    }
+    return any;
+}
+
+/* A twin cannot run the planner again. */
+static bool is_planned(const Asker *asker) {
+    const Node *nodes = asker->model->nodes;
+    return asker->option && nodes[nodes[asker->edge->node].parent].choose == CHOOSE_PLAN;
+}
+
+/* Equal truths are one value, wherever they are written, so the change must go by way of `cause`
+ * and `effect`, which belong to this edge. */
+static Value decides(Asker *asker, Value truth, Value cause, Value effect) {
+    Graph *graph = asker->graph;
+    /* The graph looks through a negation, so some readers have the truth inside it. */
+    if (graph->nodes[truth].operation == OPERATION_NOT) {
+        truth = graph->nodes[truth].operands[0];
+    }
+    const Twin twin = replace(asker, truth, graph_not(graph, truth), later(cause, effect));
+    const Node *node = &asker->model->nodes[asker->edge->node];
+    Value shows = graph_and(graph, changes(asker, &twin, effect), outcome_changes(asker, &twin));
+    const Value reason = twin_of(&twin, asker->record->machines[node->machine].reason);
+    prefer(asker, graph_not(graph, graph_is(graph, reason, NPCWHY_REASON_TIE)));
+    if (is_planned(asker) && effect == asker->option->picked) {
+        shows = graph_or(graph, shows,
+                         graph_unless(graph, asker->node->reached, asker->node->available));
+    }
+    return graph_and(graph, changes(asker, &twin, cause), shows);
+}
+
+static Question question_of(Graph *graph, Question question, Value decisive) {
+    for (Side side = SIDE_BELOW; side < SIDE_COUNT; side++) {
+        question.sides[side] = graph_and(graph, question.relations[side], decisive);
+    }
+    return question;
+}
+
+static Question compare(const Asker *asker, Value left, Value right, Value decisive) {
+    Graph *graph = asker->graph;
+    const Question question = {{graph_less(graph, left, right), graph_equal(graph, left, right),
+                                graph_less(graph, right, left)},
+                               .mover = left};
+    return question_of(graph, question, decisive);
+}
+
+static Question situation(Value truth) {
+    return (Question){.relations[SIDE_ON] = truth, .sides[SIDE_ON] = truth};
+}
+
+static Value value_of(const Asker *asker, const Expression *expression) {
+    return record_value(asker->record, asker->scope, expression);
+}
+
+static Question ask_part(Asker *asker, Value context, Value cause, Value effect) {
+    Graph *graph = asker->graph;
+    const Expression *part = asker->edge->expression;
+    const Value truth = value_of(asker, part);
+    const Value decisive = graph_and(graph, context, decides(asker, truth, cause, effect));
+    if (asker->edge->scale == SCALE_AMOUNT) {
+        return compare(asker, value_of(asker, part->operands[0]),
+                       value_of(asker, part->operands[1]), decisive);
+    }
+    const Question question = {{graph_not(graph, truth), VALUE_FALSE, truth}, .mover = truth};
+    return question_of(graph, question, decisive);
+}
+
+/* Whether the node is judged by `while`, or else by `requires`. */
+static Value judged_by(const Asker *asker, bool is_while) {
+    if (!asker->option || !asker->model->nodes[asker->edge->node].has_while) {
+        return VALUE_TRUE;
+    }
+    return is_while ? asker->option->running : graph_not(asker->graph, asker->option->running);
+}
+
+static Question ask_condition(Asker *asker) {
+    const Edge *edge = asker->edge;
+    Value cause = asker->node->excluded;
+    if (edge->kind == EDGE_RULE) {
+        const int action = asker->model->nodes[edge->node].rules[edge->index].action;
+        cause = asker->node->rules[edge->index].decides;
+        prefer(asker, asker->record->nodes[action].options->allowed);
+    } else if (edge->kind == EDGE_MODIFIER) {
+        cause = value_of(asker, asker->model->modifiers[edge->index].when);
+    } else if (edge->kind == EDGE_CELL) {
+        cause = asker->record->cells[edge->index];
+    } else if (edge->kind == EDGE_GUARD) {
+        cause = asker->record->transitions[edge->index].fires;
+    } else if (asker->option) {
+        return ask_part(asker, judged_by(asker, edge->kind == EDGE_WHILE), asker->option->meets,
+                        asker->option->picked);
+    }
+    return ask_part(asker, VALUE_TRUE, cause, cause);
+}
+
+static Question ask_deadline(Asker *asker, Value timer, bool due_at_limit, Value cause) {
+    Graph *graph = asker->graph;
+    const Value limit = value_of(asker, asker->edge->expression);
+    const Value truth =
+        due_at_limit ? graph_less_equal(graph, limit, timer) : graph_less(graph, timer, limit);
+    return compare(asker, timer, limit, decides(asker, truth, cause, cause));
+}
+
+static Question ask_after(Asker *asker) {
+    const Transition *row = &asker->model->transitions[asker->edge->index];
+    const int from = row->from[asker->instance];
+    return ask_deadline(asker, asker->record->nodes[from + (from == row->group)].elapsed, true,
+                        asker->record->transitions[asker->edge->index].fires);
+}
+
+static Question ask_cell_timer(Asker *asker) {
+    const Record *record = asker->record;
+    const int cell = asker->edge->index;
+    const Value timer = record->bindings.state[layout_cell(record->layout, cell) + 1];
+    const bool dwells = asker->edge->kind == EDGE_DWELL;
+    return ask_deadline(asker, dwells ? graph_maximum(asker->graph, timer, VALUE_ZERO) : timer,
+                        dwells, record->cells[cell]);
+}
+
+static Question ask_cooldown(Asker *asker) {
+    const NodeRecord *node = asker->node;
+    const Value cools = graph_less(asker->graph, VALUE_ZERO, node->cooldown_left);
+    Question question = compare(
+        asker, VALUE_ZERO, node->cooldown_left,
+        graph_unless(asker->graph, decides(asker, cools, cools, node->picked), node->current));
+    question.mover = node->cooldown_left;
+    return question;
+}
+
+static Question ask_cutoff(Asker *asker) {
+    const Option *option = asker->option;
+    const Node *group = &asker->model->nodes[asker->model->nodes[asker->edge->node].parent];
+    return compare(asker, option->modified, value_of(asker, group->cutoff),
+                   decides(asker, option->above_cutoff, option->above_cutoff, option->picked));
+}
+
+static Value challenges(Graph *graph, const Option *option) {
+    return graph_unless(graph, option->candidate, option->running);
+}
+
+/* The group scores for itself, and every challenger outside the two nodes is below `score`. */
+static Value between_the_two(const Asker *asker, int first, int second, Value score) {
+    Graph *graph = asker->graph;
+    const NodeRecord *nodes = asker->record->nodes;
+    const int parent = asker->model->nodes[first].parent;
+    const Node *group = &asker->model->nodes[parent];
+    Value holds =
+        graph_or(graph, nodes[asker->edge->node].chosen, nodes[asker->edge->index].chosen);
+    holds = graph_unless(graph, holds, nodes[parent].gated);
+    for (int index = 0; index < group->child_count; index++) {
+        const int child = group->children[index];
+        holds = graph_unless(graph, holds, nodes[child].directed);
+        for (int entry = 0; child != first && child != second && entry < nodes[child].option_count;
+             entry++) {
+            const Option *option = &nodes[child].options[entry];
+            holds = graph_unless(graph, holds,
+                                 graph_and(graph, challenges(graph, option),
+                                           graph_less_equal(graph, score, option->score)));
+        }
+    }
+    return holds;
+}
+
+/* A product at 0 does not move when one of its factors does. */
+static Question contest(Asker *asker, Question question, Value score, const NodeRecord *rival) {
+    prefer(asker, graph_less(asker->graph, VALUE_ZERO, score));
+    question.mover = rival->options->raw;
+    return question;
+}
+
+static Question ask_margin(Asker *asker) {
+    Graph *graph = asker->graph;
+    const int rival = asker->edge->index;
+    const NodeRecord *group = &asker->record->nodes[asker->model->nodes[rival].parent];
+    const NodeRecord *challenger = &asker->record->nodes[rival];
+    const Value lowest = graph_constant(graph, -DBL_MAX);
+    Value score = lowest, challenged = VALUE_FALSE, open = VALUE_FALSE;
+    for (int entry = 0; entry < challenger->option_count; entry++) {
+        const Option *option = &challenger->options[entry];
+        const Value own = graph_select(graph, challenges(graph, option), option->score, lowest);
+        score = entry == 0 ? own : graph_maximum(graph, score, own);
+        challenged = graph_or(graph, challenged, challenges(graph, option));
+    }
+    for (int entry = 0; entry < asker->node->option_count; entry++) {
+        const Option *option = &asker->node->options[entry];
+        open = graph_or(graph, open, graph_unless(graph, option->incumbent, option->held));
+    }
+    const Value decisive = graph_and(graph, graph_and(graph, open, challenged),
+                                     between_the_two(asker, rival, rival, score));
+    const Value lead = graph_subtract(graph, score, group->running_score);
+    return contest(asker, compare(asker, lead, group->margin, decisive), group->running_score,
+                   challenger);
+}
+
+static Question ask_tie(Asker *asker) {
+    Graph *graph = asker->graph;
+    const Edge *edge = asker->edge;
+    const NodeRecord *first = asker->node;
+    const NodeRecord *second = &asker->record->nodes[edge->index];
+    const NodeRecord *group = &asker->record->nodes[asker->model->nodes[edge->node].parent];
+    const Value both = graph_and(graph, first->available, second->available);
+    const Value alone = between_the_two(asker, edge->node, edge->index,
+                                        graph_minimum(graph, first->score, second->score));
+    const Value decisive = graph_and(graph, graph_unless(graph, both, group->contested), alone);
+    return contest(asker, compare(asker, second->score, first->score, decisive), first->score,
+                   second);
+}
+
+static Value gives_reason(const Asker *asker, int reason) {
+    return graph_and(asker->graph, asker->node->reached,
+                     graph_is(asker->graph, asker->node->reason, reason));
+}
+
+static Question ask_even_rival(const Asker *asker) {
+    Graph *graph = asker->graph;
+    const Value stays =
+        graph_and(graph, asker->node->chosen, gives_reason(asker, NPCWHY_REASON_STILL_BEST));
+    return situation(graph_and(graph, stays, graph_equal(graph, asker->node->lead, VALUE_ZERO)));
+}
+
+static Question ask_even_targets(const Asker *asker) {
+    Graph *graph = asker->graph;
+    const Option *options = asker->node->options;
+    const Value tied = graph_and(graph, options[1].allowed,
+                                 graph_equal(graph, options[0].score, options[1].score));
+    return situation(
+        graph_and(graph, graph_and(graph, asker->node->chosen, options->picked), tied));
+}
+
+static Value status_of(const Asker *asker) {
+    const int machine = asker->model->nodes[asker->edge->node].machine;
+    return asker->record->bindings.state[asker->record->layout->machines[machine].status];
+}
+
+static Value has_status(const Asker *asker, int status) {
+    return graph_and(asker->graph, asker->node->current,
+                     graph_is(asker->graph, status_of(asker), status));
+}
+
+/* Where the action would have gone on. It shows best if something else follows. */
+static Question ask_ended(Asker *asker) {
+    Graph *graph = asker->graph;
+    const NodeRecord *node = asker->node;
+    const Value ended = has_status(asker, asker->edge->index);
+    if (is_planned(asker)) {
+        const Value reason =
+            asker->record->nodes[asker->model->nodes[asker->edge->node].parent].reason;
+        prefer(asker, graph_is(graph, reason, NPCWHY_REASON_PLAN));
+        return situation(ended);
+    }
+    const Twin running =
+        replace(asker, status_of(asker), graph_constant(graph, NPCWHY_RUNNING), node->continues);
+    prefer(asker, graph_not(graph, node->chosen));
+    return situation(graph_and(graph, ended, twin_of(&running, node->continues)));
+}
+
+/* An event that is named after an intent comes as that proposal. */
+static Question ask_state_event(Asker *asker) {
+    Graph *graph = asker->graph;
+    const Model *model = asker->model;
+    const Bindings *bindings = &asker->record->bindings;
+    const int event = asker->edge->index;
+    const int intent = names_find(&model->intent_names, span_of(model->event_names.names[event]));
+    const Value happens =
+        graph_and(graph, graph_is(graph, bindings->event, intent < 0 ? event : -1),
+                  graph_is(graph, bindings->proposal, intent < 0 ? PROPOSAL_NONE : intent));
+    Value taken = VALUE_FALSE;
+    for (int index = 0; index < model->transition_count; index++) {
+        const Transition *row = &model->transitions[index];
+        if (row->event == event && model_contains(model, row->group, asker->edge->node)) {
+            taken = graph_or(graph, taken, asker->record->transitions[index].fires);
+        }
+    }
+    prefer(asker, taken);
+    return situation(graph_and(graph, asker->node->active, happens));
+}
+
+static Value excluded_by(const Asker *asker, Value cause) {
+    Graph *graph = asker->graph;
+    const int list = asker->model->nodes[asker->edge->node].targets;
+    const Value present =
+        list < 0 ? VALUE_TRUE
+                 : graph_less(graph, asker->option->target, asker->record->bindings.inputs[list]);
+    return graph_and(graph, graph_and(graph, asker->node->reached, present),
+                     graph_and(graph, asker->option->excluded, cause));
+}
+
+static Value ask_plain_situation(const Asker *asker) {
+    Graph *graph = asker->graph;
+    const Edge *edge = asker->edge;
+    const NodeRecord *node = asker->node;
+    switch (edge->kind) {
+    case EDGE_REASON:
+        return gives_reason(asker, edge->index);
+    case EDGE_LOST_TARGET:
+        return graph_unless(graph, has_status(asker, NPCWHY_RUNNING), node->active);
+    case EDGE_BLOCKED:
+        return graph_and(graph, node->rules[edge->index].decides,
+                         gives_reason(asker, NPCWHY_REASON_RULE_BLOCKED));
+    case EDGE_RULE_DECIDES:
+        return graph_and(graph, node->rules[edge->index].decides,
+                         graph_and(graph, node->chosen, gives_reason(asker, NPCWHY_REASON_RULE)));
+    case EDGE_UNMET:
+        return excluded_by(asker, graph_unless(graph, judged_by(asker, edge->index),
+                                               value_of(asker, edge->expression)));
+    case EDGE_COOLING:
+        return excluded_by(asker, node->cooling);
+    case EDGE_CUT_OFF:
+        return excluded_by(
+            asker, graph_unless(graph, asker->option->allowed, asker->option->above_cutoff));
+    case EDGE_FIRES:
+        return asker->record->transitions[edge->index].fires;
+    default:
+        return node->chosen;
+    }
+}
+
+static Question ask(Asker *asker) {
+    switch (asker->edge->kind) {
+    case EDGE_AFTER:
+        return ask_after(asker);
+    case EDGE_DWELL:
+    case EDGE_KEEP:
+        return ask_cell_timer(asker);
+    case EDGE_CUTOFF:
+        return ask_cutoff(asker);
+    case EDGE_HOLD:
+        return ask_deadline(asker, asker->node->elapsed, false, asker->option->held);
+    case EDGE_COOLDOWN:
+        return ask_cooldown(asker);
+    case EDGE_TIMEOUT:
+        return ask_deadline(asker, asker->node->elapsed, true, asker->node->timed_out);
+    case EDGE_MARGIN:
+        return ask_margin(asker);
+    case EDGE_TIE:
+        return ask_tie(asker);
+    case EDGE_EVEN_RIVAL:
+        return ask_even_rival(asker);
+    case EDGE_EVEN_TARGETS:
+        return ask_even_targets(asker);
+    case EDGE_ENDED:
+        return ask_ended(asker);
+    case EDGE_STATE_EVENT:
+        return ask_state_event(asker);
+    default:
+        return asker->edge->kind <= EDGE_GUARD ? ask_condition(asker)
+                                               : situation(ask_plain_situation(asker));
+    }
+}
+
+/* Among a few rivals, the case is clearest with all of them in the running. */
+static void prefer_full_field(Asker *asker) {
+    const Node *nodes = asker->model->nodes;
+    const Node *group = &nodes[nodes[asker->edge->node].parent];
+    for (int index = 0; group->choose == CHOOSE_BEST && group->child_count <= FEW_CHILDREN &&
+                        index < group->child_count;
+         index++) {
+        const int child = group->children[index];
+        if (child != asker->edge->node && nodes[child].score && nodes[child].targets < 0) {
+            prefer(asker, asker->record->nodes[child].options->meets);
+        }
+    }
+}
+
+Question edge_ask(Space *space, const Edge *edge, int instance) {
+    const NodeRecord *node = &space->record->nodes[edge->node];
+    Asker asker = {space->graph, space->record, space->record->model,    edge,
+                   instance,     node,          .preferred = VALUE_TRUE, .scratch = tool_arena()};
+    if (edge->node != ROOT) {
+        asker.option = &node->options[edge->kind == EDGE_AFTER ? 0 : instance];
+        asker.scope = asker.option->scope;
+        prefer_full_field(&asker);
+    }
+    Question question = ask(&asker);
+    question.preferred = asker.preferred;
+    arena_release(&asker.scratch);
+    return question;
+}
+
+static int instance_count(const Record *record, const Edge *edge) {
+    if (edge->kind == EDGE_AFTER) {
+        return record->model->transitions[edge->index].from_count;
+    }
+    const bool one = edge->node == ROOT || edge->kind == EDGE_MARGIN || edge->kind == EDGE_TIE ||
+                     edge->kind == EDGE_COOLDOWN || edge->kind == EDGE_TIMEOUT;
+    return one ? 1 : record->nodes[edge->node].option_count;
+}
+
+Question edge_ask_any(Space *space, const Edge *edge) {
+    Question any = edge_ask(space, edge, 0);
+    for (int instance = 1; instance < instance_count(space->record, edge); instance++) {
+        const Question question = edge_ask(space, edge, instance);
+        for (Side side = SIDE_BELOW; side < SIDE_COUNT; side++) {
+            any.sides[side] = graph_or(space->graph, any.sides[side], question.sides[side]);
+        }
+    }
+    return any;
+}

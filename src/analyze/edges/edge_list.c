@@ -1,0 +1,349 @@
+#include "analyze/edges/edge.h"
+
+/* Up to this many rivals meet in every pair; more meet only their neighbours in the file. */
+enum { MOST_FOR_ALL_PAIRS = 4 };
+
+typedef struct {
+    const Model *model;
+    Arena *arena;
+    Edges edges;
+    int *visits; /* for each value: the condition that last went through it */
+    int condition;
+} Lister;
+
+static const char *text_of(const Lister *lister, const Expression *expression) {
+    return arena_copy_text(lister->arena, expression->text.start, expression->text.length);
+}
+
+static const char *name_of(const Lister *lister, int node) {
+    return lister->model->nodes[node].name;
+}
+
+static void add(Lister *lister, Edge edge) {
+    *TOOL_PUSH(lister->arena, lister->edges.items, lister->edges.count) = edge;
+}
+
+PRINTF_LIKE(5, 6)
+static Edge titled(const Lister *lister, EdgeKind kind, int node, int index, const char *format,
+                   ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *title = arena_format_list(lister->arena, format, arguments);
+    va_end(arguments);
+    return (Edge){kind, node, index, .title = title};
+}
+
+static void add_amount(Lister *lister, Edge edge, const char *quantity, const char *limit) {
+    edge.scale = SCALE_AMOUNT;
+    edge.quantity = quantity;
+    edge.limit = limit;
+    add(lister, edge);
+}
+
+static void add_timer(Lister *lister, Edge edge, const Expression *seconds) {
+    if (seconds) {
+        edge.scale = SCALE_TIME;
+        edge.expression = seconds;
+        edge.limit = edge.kind == EDGE_COOLDOWN
+                         ? "its end"
+                         : arena_format(lister->arena, "%s%s", text_of(lister, seconds),
+                                        seconds->kind == EXPRESSION_NUMBER ? " s" : "");
+        add(lister, edge);
+    }
+}
+
+static bool compares_numbers(const Expression *part) {
+    return expression_is_comparison(part) &&
+           (part->operands[0]->type == TYPE_NUMBER || part->operands[1]->type == TYPE_NUMBER);
+}
+
+static void add_parts(Lister *lister, Edge edge, const Expression *part) {
+    edge.expression = part;
+    if (part->kind == EXPRESSION_VALUE) {
+        if (lister->visits[part->reference] != lister->condition) {
+            lister->visits[part->reference] = lister->condition;
+            add_parts(lister, edge, lister->model->values[part->reference].expression);
+        }
+    } else if (part->kind >= EXPRESSION_NOT) {
+        for (int index = 0; index < part->operand_count; index++) {
+            add_parts(lister, edge, part->operands[index]);
+        }
+    } else if (compares_numbers(part)) {
+        add_amount(lister, edge, text_of(lister, part->operands[0]),
+                   text_of(lister, part->operands[1]));
+    } else if (part->kind != EXPRESSION_NUMBER) {
+        edge.scale = SCALE_TRUTH;
+        edge.quantity = text_of(lister, part);
+        add(lister, edge);
+    }
+}
+
+static void add_condition(Lister *lister, Edge edge, const Expression *condition) {
+    if (condition) {
+        lister->condition++;
+        add_parts(lister, edge, condition);
+    }
+}
+
+static void add_requirements(Lister *lister, int node, Conditions conditions, bool is_while) {
+    const char *name = name_of(lister, node);
+    const Edge edge = titled(lister, is_while ? EDGE_WHILE : EDGE_REQUIREMENT, node, 0, "%s %s",
+                             name, is_while ? "goes on" : "can run");
+    for (int index = 0; index < conditions.count; index++) {
+        const Expression *condition = conditions.items[index];
+        add_condition(lister, edge, condition);
+        if (node != ROOT && condition->kind != EXPRESSION_NUMBER) {
+            Edge unmet = titled(lister, EDGE_UNMET, node, is_while, "%s is %s: not %s", name,
+                                is_while ? "stopped" : "excluded", text_of(lister, condition));
+            unmet.expression = condition;
+            add(lister, unmet);
+        }
+    }
+}
+
+static void add_rules(Lister *lister, int group) {
+    const Node *node = &lister->model->nodes[group];
+    for (int index = 0; index < node->rule_count; index++) {
+        const Rule *rule = &node->rules[index];
+        add_condition(lister, titled(lister, EDGE_RULE, group, index, "rule %s", rule->name),
+                      rule->when);
+        add(lister, titled(lister, EDGE_RULE_DECIDES, group, index, "rule %s decides", rule->name));
+        if (rule->action != node->fallback) {
+            add(lister, titled(lister, EDGE_BLOCKED, group, index, "rule %s: %s cannot run",
+                               rule->name, name_of(lister, rule->action)));
+        }
+    }
+}
+
+static void add_margin(Lister *lister, int running, int rival) {
+    const Node *group = &lister->model->nodes[lister->model->nodes[running].parent];
+    const char *name = name_of(lister, running);
+    const Edge edge = running == rival
+                          ? titled(lister, EDGE_MARGIN, running, rival, "%s changes target", name)
+                          : titled(lister, EDGE_MARGIN, running, rival, "%s takes over from %s",
+                                   name_of(lister, rival), name);
+    add_amount(lister, edge, NULL, group->margin ? "the margin" : "an equal score");
+}
+
+static void add_tie(Lister *lister, int earlier, int later) {
+    add_amount(lister,
+               titled(lister, EDGE_TIE, earlier, later, "%s against %s", name_of(lister, later),
+                      name_of(lister, earlier)),
+               NULL, "a tie");
+}
+
+static void add_contests(Lister *lister, int group) {
+    const Node *nodes = lister->model->nodes;
+    int *scored = ARENA_NEW(lister->arena, int, nodes[group].child_count);
+    int count = 0;
+    for (int index = 0; index < nodes[group].child_count; index++) {
+        scored[count] = nodes[group].children[index];
+        count += nodes[scored[count]].score != NULL;
+    }
+    const int reach = count <= MOST_FOR_ALL_PAIRS ? count - 1 : 1;
+    for (int first = 0; first < count; first++) {
+        for (int gap = nodes[scored[first]].targets < 0; gap <= reach; gap++) {
+            add_margin(lister, scored[first], scored[(first + gap) % count]);
+        }
+    }
+    for (int first = 0; first < count; first++) {
+        for (int gap = 1; gap <= reach && first + gap < count; gap++) {
+            add_tie(lister, scored[first], scored[first + gap]);
+        }
+    }
+    if (nodes[group].margin && count > 1) {
+        add(lister, titled(lister, EDGE_EVEN_RIVAL, group, 0, "%s: a rival ties with what runs",
+                           nodes[group].name));
+    }
+}
+
+static void add_reason(Lister *lister, int group, npcwhy_reason reason, const char *words) {
+    add(lister,
+        titled(lister, EDGE_REASON, group, (int)reason, "%s: %s", name_of(lister, group), words));
+}
+
+static void add_chooser(Lister *lister, int group) {
+    const Node *node = &lister->model->nodes[group];
+    if (node->choose == CHOOSE_BEST) {
+        add_contests(lister, group);
+    }
+    if (node->choose == CHOOSE_PLAN) {
+        add_reason(lister, group, NPCWHY_REASON_GOAL_MET, "the goal is met");
+        add_reason(lister, group, NPCWHY_REASON_NO_PLAN, "there is no plan");
+    } else if (node->choose != CHOOSE_STATES && node->choose != CHOOSE_ALL) {
+        add_reason(lister, group, node->fallback >= 0 ? NPCWHY_REASON_FALLBACK : NPCWHY_REASON_NONE,
+                   "no candidate");
+    }
+}
+
+static void add_limits(Lister *lister, int index) {
+    const Node *node = &lister->model->nodes[index];
+    const char *name = node->name;
+    add_timer(lister, titled(lister, EDGE_TIMEOUT, index, 0, "timeout of %s", name), node->timeout);
+    add_timer(lister, titled(lister, EDGE_HOLD, index, 0, "hold of %s", name), node->hold);
+    add_timer(lister, titled(lister, EDGE_COOLDOWN, index, 0, "cooldown of %s", name),
+              node->cooldown);
+    if (node->cooldown) {
+        add(lister, titled(lister, EDGE_COOLING, index, 0, "%s is excluded: cooling down", name));
+    }
+    if (node->score && lister->model->nodes[node->parent].cutoff) {
+        add_amount(lister, titled(lister, EDGE_CUTOFF, index, 0, "score of %s", name), NULL,
+                   "the cutoff");
+        add(lister, titled(lister, EDGE_CUT_OFF, index, 0, "%s is excluded: cut off", name));
+    }
+}
+
+static void add_action(Lister *lister, int index) {
+    const Node *node = &lister->model->nodes[index];
+    const char *name = node->name;
+    add(lister, titled(lister, EDGE_CHOSEN, index, 0, "%s is chosen", name));
+    if (node->targets >= 0) {
+        add(lister, titled(lister, EDGE_EVEN_TARGETS, index, 0, "%s: two targets tie", name));
+        add(lister, titled(lister, EDGE_LOST_TARGET, index, 0, "%s loses its target", name));
+    }
+    /* The states of a table all end alike, so the first stands for them. */
+    if (lister->model->nodes[node->parent].choose != CHOOSE_STATES || index == node->parent + 1) {
+        add(lister, titled(lister, EDGE_ENDED, index, NPCWHY_DONE, "%s is done", name));
+        add(lister, titled(lister, EDGE_ENDED, index, NPCWHY_FAILED, "%s has failed", name));
+    }
+}
+
+static void add_child(Lister *lister, int child) {
+    const Node *node = &lister->model->nodes[child];
+    add_requirements(lister, child, node->requirements, false);
+    add_requirements(lister, child, node->while_requirements, true);
+    if (child != ROOT) {
+        add_limits(lister, child);
+    }
+}
+
+static void add_group(Lister *lister, int group) {
+    const Node *node = &lister->model->nodes[group];
+    add_rules(lister, group);
+    for (int index = 0; index < node->child_count; index++) {
+        add_child(lister, node->children[index]);
+    }
+    add_chooser(lister, group);
+    for (int index = 0; index < node->child_count; index++) {
+        if (node_is_action(&lister->model->nodes[node->children[index]])) {
+            add_action(lister, node->children[index]);
+        }
+    }
+}
+
+/* Each modifier once, with the first node that it acts on. */
+static void add_modifiers(Lister *lister) {
+    const Model *model = lister->model;
+    bool *seen = ARENA_NEW(lister->arena, bool, model->modifier_count);
+    for (int node = ROOT + 1; node < model->node_count; node++) {
+        for (int entry = 0; entry < model->nodes[node].modifier_count; entry++) {
+            const int index = model->nodes[node].modifiers[entry];
+            const Modifier *modifier = &model->modifiers[index];
+            if (!seen[index]) {
+                add_condition(
+                    lister,
+                    titled(lister, EDGE_MODIFIER, node, index, "modifier %s", modifier->name),
+                    modifier->when);
+            }
+            seen[index] = true;
+        }
+    }
+}
+
+static void add_cell(Lister *lister, int index) {
+    const Cell *cell = &lister->model->cells[index];
+    const char *name = cell->name;
+    add_condition(lister, titled(lister, EDGE_CELL, ROOT, index, "%s turns on", name), cell->on);
+    add_condition(lister, titled(lister, EDGE_CELL, ROOT, index, "%s turns off", name), cell->off);
+    add_condition(lister, titled(lister, EDGE_CELL, ROOT, index, "%s is set", name), cell->when);
+    add_timer(lister, titled(lister, EDGE_DWELL, ROOT, index, "dwell of %s", name), cell->dwell);
+    add_timer(lister, titled(lister, EDGE_KEEP, ROOT, index, "%s runs out", name), cell->keep);
+}
+
+const char *transition_title(const Model *model, const Transition *row, Arena *arena) {
+    Buffer text = tool_buffer();
+    for (int index = 0; index < row->from_count; index++) {
+        BUFFER_JOIN(&text, index == 0 ? "transition from " : " or ",
+                    row->from[index] == row->group ? "*" : model->nodes[row->from[index]].name);
+    }
+    if (row->kind == TRANSITION_POP) {
+        buffer_text(&text, " back");
+    } else {
+        BUFFER_JOIN(&text, " to ", model->nodes[row->to].name);
+    }
+    if (row->event >= 0) {
+        BUFFER_JOIN(&text, " on ", model->event_names.names[row->event]);
+    } else if (!row->after && row->when) {
+        buffer_format(&text, " when %.*s", SPAN_ARGUMENTS(row->when->text));
+    }
+    const char *title = buffer_take(&text, arena);
+    buffer_release(&text);
+    return title;
+}
+
+static void add_transition(Lister *lister, int index) {
+    const Transition *row = &lister->model->transitions[index];
+    const char *title = transition_title(lister->model, row, lister->arena);
+    add_condition(lister, (Edge){EDGE_GUARD, row->group, index, .title = title}, row->when);
+    add_timer(lister, (Edge){EDGE_AFTER, row->group, index, .title = title}, row->after);
+    add(lister, titled(lister, EDGE_FIRES, row->group, index, "%s fires", title));
+}
+
+/* A state meets every event that a table in its machine names. */
+static void add_state_events(Lister *lister, int state, bool *named) {
+    const Model *model = lister->model;
+    bool in_table = false;
+    memset(named, 0, (size_t)model->event_names.count * sizeof *named);
+    for (int index = 0; index < model->transition_count; index++) {
+        const Transition *row = &model->transitions[index];
+        in_table |= model_contains(model, row->group, state);
+        if (row->event >= 0 && model->nodes[row->group].machine == model->nodes[state].machine) {
+            named[row->event] = true;
+        }
+    }
+    for (int event = 0; in_table && event < model->event_names.count; event++) {
+        if (named[event]) {
+            add(lister, titled(lister, EDGE_STATE_EVENT, state, event, "%s + %s",
+                               name_of(lister, state), model->event_names.names[event]));
+        }
+    }
+}
+
+Edges edges_list(const Model *model, Arena *arena) {
+    Lister lister = {model, arena, .visits = ARENA_NEW(arena, int, model->value_names.count)};
+    add_child(&lister, ROOT);
+    for (int node = ROOT; node < model->node_count; node++) {
+        if (!node_is_action(&model->nodes[node])) {
+            add_group(&lister, node);
+        }
+    }
+    add_modifiers(&lister);
+    for (int cell = 0; cell < model->cell_names.count; cell++) {
+        add_cell(&lister, cell);
+    }
+    for (int index = 0; index < model->transition_count; index++) {
+        add_transition(&lister, index);
+    }
+    bool *named = ARENA_NEW(arena, bool, model->event_names.count);
+    for (int node = ROOT + 1; node < model->node_count; node++) {
+        if (node_is_action(&model->nodes[node])) {
+            add_state_events(&lister, node, named);
+        }
+    }
+    return lister.edges;
+}
+
+const char *edge_side_name(const Edge *edge, Side side, bool close, Arena *arena) {
+    static const char *const amounts[] = {"below", "exactly at", "above"};
+    static const char *const times[] = {"before", "exactly at", "after"};
+    if (edge->scale == SCALE_NONE) {
+        return edge->title;
+    }
+    if (edge->scale == SCALE_TRUTH) {
+        return arena_format(arena, "%s: %s is %s", edge->title, edge->quantity,
+                            side == SIDE_ABOVE ? "true" : "false");
+    }
+    return arena_format(arena, "%s: %s%s%s%s %s", edge->title, edge->quantity ? edge->quantity : "",
+                        edge->quantity ? " " : "", close && side != SIDE_ON ? "just " : "",
+                        (edge->scale == SCALE_TIME ? times : amounts)[side], edge->limit);
+}

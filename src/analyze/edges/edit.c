@@ -1,0 +1,363 @@
+#include "analyze/edges/edit.h"
+
+#include "analyze/edges/scout.h"
+
+typedef struct {
+    Edits edits;
+    Model *model;
+    Arena *arena;
+    Expression *never;   /* a condition that is false */
+    double *param_steps; /* 0 until some use of the param suggests one */
+} Editor;
+
+/* An expression that is being edited. */
+typedef struct {
+    const char *where;  /* "the score of charge" */
+    const Input *list;  /* whose fields it reads, or NULL */
+    bool is_duration;   /* or a cost: it is never negative */
+    Expression *quoted; /* the part around the edit that is shown */
+} Site;
+
+void edit_toggle(const Edit *edit) {
+    unsigned char *here = edit->address, *there = edit->bytes;
+    for (size_t index = 0; index < edit->size; index++) {
+        const unsigned char byte = here[index];
+        here[index] = there[index];
+        there[index] = byte;
+    }
+}
+
+static Edit *add(Editor *editor, void *address, const void *bytes, size_t size) {
+    Edit *edit = TOOL_PUSH(editor->arena, editor->edits.items, editor->edits.count);
+    *edit = (Edit){.address = address, .size = size, .param = -1, .profile = -1};
+    edit->bytes = size > 0 ? arena_copy(editor->arena, bytes, 1, size) : NULL;
+    return edit;
+}
+
+static void word_change(const Editor *editor, Edit *edit, const char *where, const char *before,
+                        const char *after) {
+    edit->text = arena_format(editor->arena, "%s: %s becomes %s", where, before, after);
+    edit->claim = arena_format(editor->arena, "%s: %s, not %s", where, before, after);
+}
+
+static void word_drop(const Editor *editor, Edit *edit, const char *what) {
+    edit->text = arena_format(editor->arena, "%s is dropped", what);
+    edit->claim = arena_format(editor->arena, "%s matters", what);
+}
+
+static const char *text_of(const Editor *editor, const Expression *expression) {
+    return arena_copy_text(editor->arena, expression->text.start, expression->text.length);
+}
+
+static bool lies_within(Span part, Span whole) {
+    return (uintptr_t)part.start >= (uintptr_t)whole.start &&
+           (uintptr_t)part.start + part.length <= (uintptr_t)whole.start + whole.length;
+}
+
+static void rewrite(Editor *editor, Site site, Expression *part, Expression edited, Span old,
+                    const char *fresh) {
+    const Span whole = lies_within(old, site.quoted->text) ? site.quoted->text : old;
+    const Span head = {whole.start, (size_t)(old.start - whole.start)};
+    const Span tail = {old.start + old.length, whole.length - head.length - old.length};
+    word_change(editor, add(editor, part, &edited, sizeof edited), site.where,
+                arena_copy_text(editor->arena, whole.start, whole.length),
+                arena_format(editor->arena, "%.*s%s%.*s", SPAN_ARGUMENTS(head), fresh,
+                             SPAN_ARGUMENTS(tail)));
+}
+
+static double nudged(double number, double step) {
+    return number_round(number + step, PLACES_EXACT);
+}
+
+static void edit_number(Editor *editor, Site site, Expression *number, double step) {
+    for (int direction = -1; direction <= 1; direction += 2) {
+        Expression edited = *number;
+        edited.number = nudged(number->number, direction * step);
+        if (edited.number >= 0 || !site.is_duration) {
+            rewrite(editor, site, number, edited, number->text,
+                    number_shortest(edited.number).text);
+        }
+    }
+}
+
+/* Nothing but spaces and brackets lies between the operator and its operands. */
+static Span find_operator(const Expression *comparison) {
+    const Span left = comparison->operands[0]->text;
+    Span sign = {left.start + left.length, 0};
+    while (!strchr("<>=!", *sign.start)) {
+        sign.start++;
+    }
+    sign.length = sign.start[1] == '=' ? 2 : 1;
+    return sign;
+}
+
+static void edit_operator(Editor *editor, Site site, Expression *comparison) {
+    static const char *const signs[] = {"<", "<=", ">", ">=", "==", "!="};
+    const unsigned partner = (unsigned)(comparison->kind - EXPRESSION_LESS) ^ 1U;
+    Expression edited = *comparison;
+    edited.kind = (ExpressionKind)(EXPRESSION_LESS + partner);
+    rewrite(editor, site, comparison, edited, find_operator(comparison), signs[partner]);
+}
+
+static void drop_condition(Editor *editor, const char *where, Expression *condition, bool neutral) {
+    if (condition->kind != EXPRESSION_NUMBER) {
+        const Expression edited = {EXPRESSION_NUMBER, TYPE_BOOL, condition->id, .number = neutral,
+                                   .text = condition->text};
+        word_drop(editor, add(editor, condition, &edited, sizeof edited),
+                  arena_format(editor->arena, "%s: %s", where, text_of(editor, condition)));
+    }
+}
+
+/* The step of the input that an operand is compared with, or 0. */
+static double step_across(const Editor *editor, Site site, const Expression *parent, int index) {
+    if (!expression_is_comparison(parent)) {
+        return 0;
+    }
+    const Expression *other = parent->operands[1 - index];
+    const Input *input = site.list || !other->reads_target
+                             ? model_named_input(editor->model, other, site.list)
+                             : NULL;
+    return other->kind == EXPRESSION_COUNT ? 1 : input ? input->step : 0;
+}
+
+static void edit_part(Editor *editor, Site site, Expression *part, double step) {
+    if (part->label) {
+        site.where = arena_format(editor->arena, "%s, %s", site.where, part->label);
+    }
+    if (part->label || expression_is_comparison(part)) {
+        site.quoted = part;
+    }
+    if (part->kind == EXPRESSION_NUMBER && part->type == TYPE_NUMBER) {
+        const double own = (site.is_duration ? step_beside_seconds : step_beside)(part->number);
+        edit_number(editor, site, part, step > 0 ? step : own);
+    } else if (part->kind == EXPRESSION_PARAM && editor->param_steps[part->reference] == 0) {
+        editor->param_steps[part->reference] = step;
+    } else if (expression_is_comparison(part)) {
+        edit_operator(editor, site, part);
+    }
+    for (int index = 0; index < part->operand_count; index++) {
+        if (part->kind == EXPRESSION_AND || part->kind == EXPRESSION_OR) {
+            drop_condition(editor, site.where, part->operands[index], part->kind == EXPRESSION_AND);
+        }
+        edit_part(editor, site, part->operands[index], step_across(editor, site, part, index));
+    }
+}
+
+static void edit_field(Editor *editor, Site site, const char *field, Expression *expression) {
+    if (expression) {
+        site.where = arena_format(editor->arena, "%s of %s", field, site.where);
+        site.quoted = expression;
+        edit_part(editor, site, expression, 0);
+    }
+}
+
+static void edit_conditions(Editor *editor, Site site, const char *field, Conditions conditions) {
+    for (int index = 0; index < conditions.count; index++) {
+        drop_condition(editor, arena_format(editor->arena, "%s of %s", field, site.where),
+                       conditions.items[index], true);
+        edit_field(editor, site, field, conditions.items[index]);
+    }
+}
+
+static void swap_neighbours(Editor *editor, void *pair, size_t size, const char *first,
+                            const char *second) {
+    Edit *edit = add(editor, pair, pair, 2 * size);
+    memcpy(edit->bytes, (char *)pair + size, size);
+    memcpy((char *)edit->bytes + size, pair, size);
+    edit->text = arena_format(editor->arena, "%s and %s swap places", first, second);
+    edit->claim = arena_format(editor->arena, "%s comes before %s", first, second);
+}
+
+static void disable(Editor *editor, Expression **when, const char *what) {
+    word_drop(editor, add(editor, (void *)when, (const void *)&editor->never, sizeof(Expression *)),
+              what);
+}
+
+static void edit_rules(Editor *editor, const Node *group) {
+    const char *previous = NULL;
+    for (int index = 0; index < group->rule_count; index++) {
+        Rule *rule = &group->rules[index];
+        const char *where = arena_format(editor->arena, "rule %s", rule->name);
+        disable(editor, &rule->when, where);
+        edit_part(editor, (Site){where, .quoted = rule->when}, rule->when, 0);
+        if (previous) {
+            swap_neighbours(editor, rule - 1, sizeof *rule, previous, where);
+        }
+        previous = where;
+    }
+}
+
+static bool share_an_effect(const Node *left, const Node *right) {
+    bool shared = false;
+    for (int first = 0; first < left->effect_count; first++) {
+        for (int second = 0; second < right->effect_count; second++) {
+            shared |= left->effects[first].input == right->effects[second].input;
+        }
+    }
+    return shared;
+}
+
+/* Machines have no order, and the steps of a plan only where one can stand in for the other. */
+static void edit_order(Editor *editor, const Node *group) {
+    for (int index = 1; index < group->child_count && group->choose != CHOOSE_ALL; index++) {
+        int *pair = &group->children[index - 1];
+        const Node *first = &editor->model->nodes[pair[0]];
+        const Node *second = &editor->model->nodes[pair[1]];
+        if (group->choose != CHOOSE_PLAN || share_an_effect(first, second)) {
+            swap_neighbours(editor, pair, sizeof *pair, first->name, second->name);
+        }
+    }
+}
+
+static void edit_node(Editor *editor, const Node *node) {
+    const Input *list = node->targets < 0 ? NULL : &editor->model->inputs[node->targets];
+    const Site site = {node->name, list, false, NULL};
+    const Site timed = {node->name, list, true, NULL};
+    edit_rules(editor, node);
+    edit_conditions(editor, site, "requirement", node->requirements);
+    edit_conditions(editor, site, "while", node->while_requirements);
+    edit_conditions(editor, site, "goal", node->goal);
+    edit_field(editor, site, "score", node->score);
+    edit_field(editor, site, "weight", node->weight);
+    edit_field(editor, site, "bonus", node->bonus);
+    edit_field(editor, site, "switchCost", node->switch_cost);
+    edit_field(editor, site, "margin", node->margin);
+    edit_field(editor, site, "cutoff", node->cutoff);
+    edit_field(editor, timed, "hold", node->hold);
+    edit_field(editor, timed, "cooldown", node->cooldown);
+    edit_field(editor, timed, "timeout", node->timeout);
+    edit_field(editor, timed, "cost", node->cost);
+    edit_order(editor, node);
+}
+
+static void edit_modifier(Editor *editor, Modifier *modifier) {
+    const Site site = {.where = arena_format(editor->arena, "modifier %s", modifier->name)};
+    disable(editor, &modifier->when, site.where);
+    edit_field(editor, site, "when", modifier->when);
+    edit_field(editor, site, "multiply", modifier->multiply);
+    edit_field(editor, site, "floor", modifier->floor);
+    edit_field(editor, site, "ceiling", modifier->ceiling);
+}
+
+static void edit_cell(Editor *editor, const Cell *cell) {
+    const Site site = {.where = cell->name};
+    const Site timed = {cell->name, .is_duration = true};
+    edit_field(editor, site, "on", cell->on);
+    edit_field(editor, site, "off", cell->off);
+    edit_field(editor, site, "when", cell->when);
+    edit_field(editor, site, "set", cell->set);
+    edit_field(editor, timed, "dwell", cell->dwell);
+    edit_field(editor, timed, "halfLife", cell->half_life);
+    edit_field(editor, timed, "keep", cell->keep);
+}
+
+/* Rows with different events never compete, unless one event is a status or a proposal. */
+static void edit_transition(Editor *editor, Transition *row) {
+    const char *where = transition_title(editor->model, row, editor->arena);
+    disable(editor, &row->when, where);
+    edit_field(editor, (Site){.where = where}, "when", row->when);
+    edit_field(editor, (Site){where, .is_duration = true}, "after", row->after);
+    if (row > editor->model->transitions && row[-1].group == row->group &&
+        (row[-1].event == row->event || row[-1].event < 0 || row->event < 0)) {
+        swap_neighbours(editor, row - 1, sizeof *row,
+                        transition_title(editor->model, row - 1, editor->arena), where);
+    }
+}
+
+static Edit *change_number(Editor *editor, const char *where, double *address, double before,
+                           double after) {
+    Edit *edit = add(editor, address, &after, address ? sizeof after : 0);
+    edit->before = before;
+    edit->after = after;
+    word_change(editor, edit, where, number_shortest(before).text, number_shortest(after).text);
+    return edit;
+}
+
+/* It stays strictly between `low` and `high`. */
+static void edit_curve_number(Editor *editor, const Curve *curve, const char *part, double *number,
+                              double low, double high) {
+    const char *where = arena_format(editor->arena, "%s of curve %s", part, curve->name);
+    for (int direction = -1; direction <= 1; direction += 2) {
+        const double after = nudged(*number, direction * step_beside(*number));
+        if (after > low && after < high) {
+            change_number(editor, where, number, *number, after);
+        }
+    }
+}
+
+/* A shape's numbers that are at their defaults were most likely never typed. */
+static void edit_curve(Editor *editor, Curve *curve) {
+    static const char *const parts[] = {"slope", "exponent", "xShift", "yShift"};
+    double *numbers[] = {&curve->slope, &curve->exponent, &curve->x_shift, &curve->y_shift};
+    for (int index = 0; curve->kind > CURVE_POINTS_HERMITE && index < COUNT_OF(parts); index++) {
+        if (*numbers[index] != (index < 2)) {
+            edit_curve_number(editor, curve, parts[index], numbers[index], -INFINITY, INFINITY);
+        }
+    }
+    for (int index = 0; index < curve->point_count; index++) {
+        CurvePoint *point = &curve->points[index];
+        edit_curve_number(editor, curve, arena_format(editor->arena, "x of point %d", index + 1),
+                          &point->x, index > 0 ? point[-1].x : -INFINITY,
+                          index + 1 < curve->point_count ? point[1].x : INFINITY);
+        edit_curve_number(editor, curve, arena_format(editor->arena, "y of point %d", index + 1),
+                          &point->y, -INFINITY, INFINITY);
+    }
+}
+
+static void edit_param(Editor *editor, int profile, Setting setting) {
+    const Model *model = editor->model;
+    const char *name = model->params[setting.param].name;
+    const char *where = profile < 0 ? arena_format(editor->arena, "param %s", name)
+                                    : arena_format(editor->arena, "param %s of profile %s", name,
+                                                   model->profiles[profile].name);
+    const double suggested = editor->param_steps[setting.param];
+    const double step = suggested > 0 ? suggested : step_beside(setting.value);
+    for (int direction = -1; direction <= 1; direction += 2) {
+        Edit *edit = change_number(editor, where, NULL, setting.value,
+                                   nudged(setting.value, direction * step));
+        edit->param = setting.param;
+        edit->profile = profile;
+    }
+}
+
+static void edit_params(Editor *editor) {
+    const Model *model = editor->model;
+    for (int param = 0; param < model->param_names.count; param++) {
+        edit_param(editor, -1, (Setting){param, model->params[param].value});
+    }
+    for (int profile = 0; profile < model->profile_names.count; profile++) {
+        for (int index = 0; index < model->profiles[profile].setting_count; index++) {
+            edit_param(editor, profile, model->profiles[profile].settings[index]);
+        }
+    }
+}
+
+Edits edits_list(const Model *original, Arena *arena) {
+    Model *model = ARENA_NEW(arena, Model, 1);
+    model_load(model, &original->source, arena, &(Diagnostics){.arena = arena});
+    Editor editor = {.model = model, .arena = arena, .never = ARENA_NEW(arena, Expression, 1)};
+    editor.param_steps = ARENA_NEW(arena, double, model->param_names.count);
+    *editor.never = (Expression){EXPRESSION_NUMBER, TYPE_BOOL, .id = model->expression_count++};
+    for (int index = 0; index < model->node_count; index++) {
+        edit_node(&editor, &model->nodes[index]);
+    }
+    for (int index = 0; index < model->transition_count; index++) {
+        edit_transition(&editor, &model->transitions[index]);
+    }
+    for (int index = 0; index < model->modifier_count; index++) {
+        edit_modifier(&editor, &model->modifiers[index]);
+    }
+    for (int index = 0; index < model->cell_names.count; index++) {
+        edit_cell(&editor, &model->cells[index]);
+    }
+    for (int index = 0; index < model->value_names.count; index++) {
+        const Definition *value = &model->values[index];
+        edit_field(&editor, (Site){.where = value->name}, "value", value->expression);
+    }
+    for (int index = 0; index < model->curve_names.count; index++) {
+        edit_curve(&editor, &model->curves[index]);
+    }
+    edit_params(&editor);
+    editor.edits.model = *model;
+    return editor.edits;
+}

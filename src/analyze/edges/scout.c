@@ -1,0 +1,289 @@
+#include "analyze/edges/scout.h"
+
+enum { SMALL_GRAPH = 1500, LARGE_GRAPH_BUDGET = 3 * SEARCH_QUICK, SPARE_VALUES = 200 };
+
+/* From the most readable kind of world to any at all. */
+typedef enum { AIM_IDEAL, AIM_CALM, AIM_ANY } Aim;
+
+double step_beside(double number) {
+    const double size = number == 0 ? 0.1 : fabs(number);
+    double step = 1e-9;
+    while (number_less_equal(step * 100, size)) {
+        step = number_round(step * 10, PLACES_EXACT);
+    }
+    return size >= 0.02 ? fmax(step, 0.01) : step;
+}
+
+double step_beside_seconds(double seconds) {
+    return fmax(step_beside(fmin(seconds, 1)), 1e-6);
+}
+
+/* Neighbouring inputs differ, so that scores do not all tie. */
+static double middling(const Dimension *dimension, int turn) {
+    static const double shares[] = {0.6, 0.5, 0.3, 0.7, 0.4, 0.8};
+    const Input *input = dimension->type;
+    if (input->has_default || input->type != TYPE_NUMBER) {
+        return input->has_default ? input->default_value : input->type == TYPE_BOOL;
+    }
+    const double width = input->maximum - input->minimum;
+    const double wanted = input->minimum + width * shares[turn % COUNT_OF(shares)];
+    const double round = number_roundest(wanted - width / 25, wanted + width / 25, wanted);
+    return isnan(round) ? input->minimum : input->whole ? rint(round) : round;
+}
+
+static bool is_about_rules(const Edge *edge) {
+    return edge && (edge->kind == EDGE_RULE || edge->kind == EDGE_BLOCKED ||
+                    edge->kind == EDGE_RULE_DECIDES);
+}
+
+static bool is_about_ties(const Model *model, const Edge *edge, int group) {
+    if (edge->kind == EDGE_MARGIN || edge->kind == EDGE_TIE || edge->kind == EDGE_EVEN_TARGETS) {
+        return model->nodes[edge->node].parent == group;
+    }
+    return edge->kind == EDGE_EVEN_RIVAL && edge->node == group;
+}
+
+static Value is_on_a_tie(Graph *graph, const NodeRecord *group) {
+    const Value even = graph_or(graph, graph_equal(graph, group->lead, VALUE_ZERO),
+                                graph_equal(graph, group->lead, group->margin));
+    return graph_and(graph, group->chosen,
+                     graph_select(graph, group->contested, even,
+                                  graph_is(graph, group->reason, NPCWHY_REASON_TIE)));
+}
+
+/* No rule, tie or lost target but those of the edge, and one timer for all levels. */
+static Value calm_truth(const Space *space, const Edge *edge) {
+    Graph *graph = space->graph;
+    const Record *record = space->record;
+    const Model *model = record->model;
+    Value stirred = VALUE_FALSE;
+    for (int index = ROOT; index < model->node_count; index++) {
+        const Node *node = &model->nodes[index];
+        const NodeRecord *own = &record->nodes[index];
+        if (!is_about_rules(edge)) {
+            stirred = graph_or(graph, stirred, own->gated);
+        }
+        if (node->choose == CHOOSE_BEST && edge && !is_about_ties(model, edge, index)) {
+            stirred = graph_or(graph, stirred, is_on_a_tie(graph, own));
+        }
+        if (node->targets >= 0 &&
+            !(edge && (edge->kind == EDGE_LOST_TARGET || edge->kind == EDGE_ENDED))) {
+            stirred = graph_or(graph, stirred, graph_unless(graph, own->current, own->active));
+        }
+        if (node->depth > 1) {
+            const Value shared =
+                graph_equal(graph, own->elapsed, record->nodes[node->parent].elapsed);
+            stirred = graph_or(graph, stirred, graph_unless(graph, own->current, shared));
+        }
+    }
+    return graph_not(graph, stirred);
+}
+
+static bool needs_current(const Edge *edge) {
+    switch (edge->kind) {
+    case EDGE_WHILE:
+    case EDGE_HOLD:
+    case EDGE_TIMEOUT:
+    case EDGE_MARGIN:
+    case EDGE_LOST_TARGET:
+    case EDGE_ENDED:
+    case EDGE_STATE_EVENT:
+        return true;
+    default:
+        return false;
+    }
+}
+
+/* What a state variable is held to, or NaN. Fixing it also makes the search far smaller. */
+static double pinned(const Model *model, const StateVariable *variable, const Edge *edge, Aim aim) {
+    const bool own_machine = edge && model->nodes[edge->node].machine == variable->owner;
+    switch (variable->kind) {
+    case STATE_ACTION:
+        if (own_machine && needs_current(edge)) {
+            return node_is_action(&model->nodes[edge->node]) ? (double)edge->node : NAN;
+        }
+        return aim == AIM_IDEAL ? -1.0 : NAN;
+    case STATE_STATUS:
+        return own_machine && edge->kind == EDGE_ENDED ? (double)edge->index
+               : aim == AIM_ANY                        ? NAN
+                                                       : (double)NPCWHY_RUNNING;
+    case STATE_COOLDOWN:
+        return aim == AIM_ANY || (edge && edge->node == variable->owner &&
+                                  (edge->kind == EDGE_COOLDOWN || edge->kind == EDGE_COOLING))
+                   ? NAN
+                   : 0.0;
+    default:
+        return NAN;
+    }
+}
+
+static void pin_state(Space *space, const Edge *edge, Aim aim) {
+    const Record *record = space->record;
+    for (int position = 0; position < record->layout->count; position++) {
+        const int dimension = space_find(space, DIMENSION_STATE, position, 0, 0);
+        const double value = pinned(record->model, &record->layout->variables[position], edge, aim);
+        if (isnan(value)) {
+            space_free(space, dimension);
+        } else {
+            space_fix(space, dimension, value);
+        }
+    }
+}
+
+SearchResult scout_find(const Scout *scout, Space *space, const Edge *edge, Value truth,
+                        Value preferred, Arena *arena) {
+    Graph *graph = space->graph;
+    const Value calm = graph_and(graph, truth, calm_truth(space, edge));
+    const Value goals[] = {graph_and(graph, calm, preferred), calm, truth};
+    SearchResult result = {.verdict = SEARCH_NONE};
+    for (Aim aim = AIM_IDEAL; aim <= AIM_ANY && result.verdict != SEARCH_FOUND; aim++) {
+        const SearchOptions options = {.budget = aim == AIM_ANY ? scout->budget : SEARCH_QUICK,
+                                       .use_z3 = aim == AIM_ANY && scout->use_z3};
+        pin_state(space, edge, aim);
+        result = search_find(space, goals[aim], &options, arena);
+    }
+    pin_state(space, NULL, AIM_ANY);
+    return result;
+}
+
+const char *scout_excuse(SearchResult result, const char *if_none) {
+    if (result.verdict == SEARCH_NONE) {
+        return if_none;
+    }
+    return result.obstacle == SEARCH_NEEDS_PLAN ? "not found: it depends on what the planner does"
+                                                : "not found: the search ran out of budget";
+}
+
+Space *scout_create_space(const Scout *scout, const Case *base, Arena *arena) {
+    Space *space = space_create(base, scout->list_bound, arena);
+    for (int index = 0; index < scout->dimension_count; index++) {
+        if (space->dimensions[index].kind <= DIMENSION_FIELD) {
+            space->dimensions[index].usual = scout->usual[index];
+        }
+    }
+    return space;
+}
+
+Space *scout_space(Scout *scout) {
+    if (!scout->space || scout->space->graph->count > 2 * scout->fresh_size + SPARE_VALUES) {
+        scout_release(scout);
+        scout->space_arena = tool_arena();
+        scout->space = scout_create_space(scout, scout->base, &scout->space_arena);
+        scout->fresh_size = scout->space->graph->count;
+    }
+    return scout->space;
+}
+
+/* Middling inputs, moved as little as it takes to meet `assume` and to keep every rule quiet. */
+static double *find_usual(Space *space, Arena *arena) {
+    double *point = space_usual_point(space, arena);
+    for (int index = 0, turn = 0; index < space->dimension_count; index++) {
+        Dimension *dimension = &space->dimensions[index];
+        if (dimension->kind <= DIMENSION_FIELD) {
+            dimension->usual = point[index] = middling(dimension, turn);
+            turn += dimension->type->type == TYPE_NUMBER;
+        }
+    }
+    const SearchResult calm = search_find(space, calm_truth(space, NULL),
+                                          &(SearchOptions){.budget = SEARCH_QUICK}, arena);
+    return calm.verdict == SEARCH_FOUND ? calm.point : point;
+}
+
+Scout scout_make(const Case *base, Arena *arena) {
+    Scout scout = {base, space_list_bound(base), .space_arena = tool_arena()};
+    Arena scratch = tool_arena();
+    Space *space = space_create(base, scout.list_bound, &scratch);
+    scout.budget = space->graph->count < SMALL_GRAPH ? SEARCH_USUAL : LARGE_GRAPH_BUDGET;
+    scout.usual = find_usual(space, arena);
+    scout.dimension_count = space->dimension_count;
+    space_release(space);
+    arena_release(&scratch);
+    return scout;
+}
+
+void scout_release(Scout *scout) {
+    if (scout->space) {
+        space_release(scout->space);
+    }
+    arena_release(&scout->space_arena);
+}
+
+int case_longest_list(const Case *subject) {
+    int rows = 0;
+    for (int input = 0; input < subject->model->model.input_names.count; input++) {
+        rows = subject->lists[input].count > rows ? subject->lists[input].count : rows;
+    }
+    return rows;
+}
+
+static int rank_of_id(const CaseList *list, const char *id) {
+    int rank = 0;
+    for (int row = 0; row < list->count; row++) {
+        rank += strcmp(list->ids[row], id) < 0;
+    }
+    return rank;
+}
+
+static void place_list(const Space *space, const Case *subject, int input, double *point) {
+    const CaseList *list = &subject->lists[input];
+    const int width = subject->model->model.inputs[input].field_names.count;
+    for (int row = 0; row < list->count; row++) {
+        const int rank = rank_of_id(list, list->ids[row]);
+        for (int field = 0; field < width; field++) {
+            point[space_find(space, DIMENSION_FIELD, input, rank, field)] =
+                list->fields[row * width + field];
+        }
+    }
+}
+
+static void place_target(const Space *space, const Case *subject, int machine, double *point) {
+    const int action = npcwhy_state_action(subject->state, machine);
+    const int input = action < 0 ? -1 : subject->model->model.nodes[action].targets;
+    const int position = subject->model->layout.machines[machine].target;
+    const char *id = subject->state->targets[machine].text;
+    for (int row = 0; input >= 0 && row < subject->lists[input].count; row++) {
+        if (strcmp(subject->lists[input].ids[row], id) == 0) {
+            point[space_find(space, DIMENSION_STATE, position, 0, 0)] =
+                rank_of_id(&subject->lists[input], id);
+        }
+    }
+}
+
+static double coordinate(const Dimension *dimension, const Case *subject, const double *frame) {
+    const Bindings *compiled = &subject->model->record.bindings;
+    switch (dimension->kind) {
+    case DIMENSION_INPUT:
+        return subject->inputs[dimension->index];
+    case DIMENSION_PARAM:
+        return subject->params[dimension->index];
+    case DIMENSION_STATE:
+        return subject->state->values[dimension->index];
+    case DIMENSION_EVENT:
+        return subject->event;
+    case DIMENSION_PROPOSAL:
+        return frame[compiled->proposal];
+    case DIMENSION_INTENT_FIELD:
+        return frame[compiled->intent_fields[dimension->index]];
+    default:
+        return dimension->usual;
+    }
+}
+
+double *point_of_case(const Space *space, const Case *subject, Arena *arena) {
+    const Model *model = &subject->model->model;
+    npcwhy_world *world = space->sides[0].world;
+    double *point = ARENA_NEW(arena, double, space->dimension_count);
+    case_apply(subject, world);
+    for (int index = 0; index < space->dimension_count; index++) {
+        const Dimension *dimension = &space->dimensions[index];
+        point[index] =
+            dimension->side == 0 ? coordinate(dimension, subject, world->frame) : dimension->usual;
+    }
+    for (int input = 0; input < model->input_names.count; input++) {
+        place_list(space, subject, input, point);
+    }
+    for (int machine = 0; machine < model->machine_count; machine++) {
+        place_target(space, subject, machine, point);
+    }
+    return point;
+}

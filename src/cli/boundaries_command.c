@@ -1,0 +1,36 @@
+#include "cli/commands.h"
+#include "cli/load.h"
+#include "render/boundary_table.h"
+
+static ExitStatus run(Invocation *invocation) {
+    const Case *base = load_blank_case(invocation, invocation->operands[0]);
+    if (!base) {
+        return EXIT_BAD_INPUT;
+    }
+    const Boundaries boundaries = boundaries_find(base, invocation->progress, invocation->arena);
+    boundaries_write(&boundaries, model_path_for_output(invocation, base->model), invocation->style,
+                     invocation->output, invocation->arena);
+    for (int index = 0;
+         invocation->style.format == FORMAT_CSV && index < boundaries.unreached_count; index++) {
+        invocation_notice(invocation, "not reached: %s (%s)", boundaries.unreached[index].name,
+                          boundaries.unreached[index].why);
+    }
+    return EXIT_FINE;
+}
+
+const Command boundaries_command = {
+    .name = "boundaries",
+    .summary = "write the table of boundary cases",
+    .usage = "MODEL",
+    .help = "Finds, for each threshold, requirement, timer, tie and margin, a world in which\n"
+            "it alone decides, and gives cases just below, on and just above it. It adds\n"
+            "blocked rules, ended actions and every state with every event, and lists what it\n"
+            "cannot reach. Text and Markdown are for reading; JSON and CSV are case files.\n",
+    .example = "npcwhy boundaries cases/robot/model.json\n"
+               "npcwhy boundaries cases/robot/model.json -o cases/robot/edges.csv\n",
+    .least_operands = 1,
+    .most_operands = 1,
+    .takes = TAKES_PROFILE | TAKES_SET | TAKES_OUTPUT,
+    .formats = FORMATS_TABLES,
+    .run = run,
+};

@@ -1,0 +1,321 @@
+/* The text is made from each case's JSON, so it shows just what the case file says. */
+#include "render/boundary_table.h"
+
+#include "base/json_read.h"
+#include "render/case_table.h"
+#include "scenario/case_write.h"
+#include "scenario/expect.h"
+
+typedef struct {
+    const Boundaries *boundaries;
+    const Model *model;
+    Arena *arena;
+    Buffer text;
+    const Json *usual;
+    const Json **cases; /* for each row */
+} Printer;
+
+static const Json *json_of(const Case *subject, Arena *arena) {
+    Buffer text = tool_buffer();
+    case_write_json(subject, NULL, &(JsonWriter){.output = &text}, NULL);
+    return json_from_buffer(&text, arena);
+}
+
+static void separate(Buffer *text, size_t start) {
+    if (text->length > start) {
+        buffer_text(text, ", ");
+    }
+}
+
+static bool speaks_for_itself(const char *key) {
+    return !key || name_is(key, "id") || name_is(key, "action") || name_is(key, "status");
+}
+
+static void append_value(Printer *printer, const Json *json);
+
+static void append_members(Printer *printer, const Json *json) {
+    const size_t start = printer->text.length;
+    JSON_EACH(item, json) {
+        separate(&printer->text, start);
+        if (!speaks_for_itself(item->key)) {
+            BUFFER_JOIN(&printer->text, item->key, " ");
+        }
+        append_value(printer, item);
+    }
+}
+
+static void append_value(Printer *printer, const Json *json) {
+    Buffer *text = &printer->text;
+    if (json->kind == JSON_ARRAY || json->kind == JSON_OBJECT) {
+        buffer_text(text, json->kind == JSON_ARRAY ? "[" : "(");
+        append_members(printer, json);
+        buffer_text(text, json->kind == JSON_ARRAY ? "]" : ")");
+    } else {
+        buffer_text(text, json->kind == JSON_STRING ? json->text
+                          : json->kind == JSON_NULL ? "-"
+                                                    : json_tree_text(json, printer->arena));
+    }
+}
+
+static void append_setting(Printer *printer, const Json *member) {
+    separate(&printer->text, 0);
+    BUFFER_JOIN(&printer->text, member->key, " ");
+    append_value(printer, member);
+}
+
+static const char *current_text(Printer *printer, int row) {
+    const Json *current = json_member(printer->cases[row], "current");
+    if (current && current->count > 0) {
+        append_members(printer, current);
+    } else {
+        buffer_text(&printer->text, current && current->kind == JSON_STRING ? current->text : "-");
+    }
+    return buffer_take(&printer->text, printer->arena);
+}
+
+/* An input is shown in all the rows of a boundary if any of them changes it. */
+static bool varies(const Printer *printer, int row, int input) {
+    const Boundaries *boundaries = printer->boundaries;
+    const BoundaryRow *rows = boundaries->rows;
+    const int boundary = rows[row].boundary;
+    while (row > 0 && rows[row - 1].boundary == boundary) {
+        row--;
+    }
+    bool found = false;
+    for (; row < boundaries->row_count && rows[row].boundary == boundary; row++) {
+        const Case *snapshot = &rows[row].snapshot;
+        found |= snapshot->inputs[input] != boundaries->usual.inputs[input] ||
+                 snapshot->lists[input].count > 0;
+    }
+    return found;
+}
+
+static bool is_setting(const Printer *printer, const Json *member) {
+    static const char *const shown_elsewhere[] = {"name", "world", "current", "expect"};
+    const Json *usual = json_member(printer->usual, member->key);
+    return name_index(shown_elsewhere, COUNT_OF(shown_elsewhere), span_of(member->key)) < 0 &&
+           (!usual || strcmp(json_tree_text(usual, printer->arena),
+                             json_tree_text(member, printer->arena)) != 0);
+}
+
+static const char *world_text(Printer *printer, int row) {
+    const Json *world = json_member(printer->cases[row], "world");
+    for (int input = 0; input < world->count; input++) {
+        if (varies(printer, row, input)) {
+            append_setting(printer, &world->items[input]);
+        }
+    }
+    JSON_EACH(member, printer->cases[row]) {
+        if (is_setting(printer, member)) {
+            append_setting(printer, member);
+        }
+    }
+    return buffer_take(&printer->text, printer->arena);
+}
+
+static const char *usual_text(Printer *printer) {
+    JSON_EACH(input, json_member(printer->usual, "world")) {
+        append_setting(printer, input);
+    }
+    JSON_EACH(member, printer->usual) {
+        if (name_is(member->key, "profile") || name_is(member->key, "params")) {
+            append_setting(printer, member);
+        }
+    }
+    const char *settings = buffer_take(&printer->text, printer->arena);
+    return *settings ? arena_format(printer->arena, "Unless a row says otherwise: %s.", settings)
+                     : NULL;
+}
+
+static const char *decision_text(Printer *printer, const BoundaryRow *row) {
+    const Expect *expect = row->snapshot.expect;
+    const Choices chosen = expect->actions.given ? expect->actions : expect->action;
+    for (int index = 0; index < chosen.count; index++) {
+        separate(&printer->text, 0);
+        buffer_text(&printer->text,
+                    choice_name(printer->model, chosen.items[index], printer->arena));
+    }
+    if (expect->reason >= 0) {
+        BUFFER_JOIN(&printer->text, " (", npcwhy_reason_name((npcwhy_reason)expect->reason), ")");
+    }
+    if (row->in_float || row->in_double) {
+        BUFFER_JOIN(&printer->text, " !", row->in_float ? "f" : "", row->in_double ? "d" : "");
+    }
+    return buffer_take(&printer->text, printer->arena);
+}
+
+static int count_marked(const Boundaries *boundaries) {
+    int count = 0;
+    for (int index = 0; index < boundaries->row_count; index++) {
+        count += boundaries->rows[index].in_float || boundaries->rows[index].in_double;
+    }
+    return count;
+}
+
+static Table rows_table(Printer *printer) {
+    Table table = TABLE_MAKE(printer->arena, "Case", "Current", "Decision", "World");
+    for (int index = 0; index < printer->boundaries->row_count; index++) {
+        const BoundaryRow *row = &printer->boundaries->rows[index];
+        if (row->state < 0) {
+            table_add(&table, COLOUR_NONE, row->snapshot.name);
+            table_add(&table, COLOUR_NONE, current_text(printer, index));
+            table_add(&table, row->in_float || row->in_double ? COLOUR_YELLOW : COLOUR_NONE,
+                      decision_text(printer, row));
+            table_add(&table, COLOUR_NONE, world_text(printer, index));
+        }
+    }
+    return table;
+}
+
+/* The cells of one state follow one another, by event. */
+static Table states_table(const Printer *printer) {
+    const Boundaries *boundaries = printer->boundaries;
+    const Names *events = &printer->model->event_names;
+    Table table = table_make(printer->arena, NULL, 1 + events->count);
+    table_add(&table, COLOUR_NONE, "State");
+    for (int event = 0; event < events->count; event++) {
+        table_add(&table, COLOUR_NONE, events->names[event]);
+    }
+    const BoundaryRow *end = boundaries->rows + boundaries->row_count;
+    for (const BoundaryRow *row = boundaries->rows; row < end;) {
+        const int state = row->state;
+        if (state < 0) {
+            row++;
+            continue;
+        }
+        table_add(&table, COLOUR_NONE, printer->model->nodes[state].name);
+        for (int event = 0; event < events->count; event++) {
+            const bool known = row < end && row->state == state && row->event == event;
+            const char *outcome = known ? row->outcome : "";
+            table_add(&table, outcome ? COLOUR_NONE : COLOUR_DIM, outcome ? outcome : "stays");
+            row += known;
+        }
+    }
+    return table;
+}
+
+BoundaryTables boundary_tables(const Boundaries *boundaries, Arena *arena) {
+    Printer printer = {boundaries,
+                       &boundaries->usual.model->model,
+                       arena,
+                       tool_buffer(),
+                       json_of(&boundaries->usual, arena),
+                       ARENA_NEW(arena, const Json *, boundaries->row_count)};
+    for (int index = 0; index < boundaries->row_count; index++) {
+        printer.cases[index] = json_of(&boundaries->rows[index].snapshot, arena);
+    }
+    BoundaryTables tables = {.unreached = TABLE_MAKE(arena, "Not reached", "Why")};
+    tables.usual = usual_text(&printer);
+    tables.rows = rows_table(&printer);
+    tables.states = states_table(&printer);
+    if (count_marked(boundaries) > 0) {
+        tables.legend = "Plain float (!f) or double (!d) code, with no tolerance, decides the "
+                        "marked rows differently.";
+    }
+    for (int index = 0; index < boundaries->unreached_count; index++) {
+        const Unreached *unreached = &boundaries->unreached[index];
+        TABLE_ROW(&tables.unreached, COLOUR_NONE, unreached->name, unreached->why);
+    }
+    buffer_release(&printer.text);
+    return tables;
+}
+
+static void write_paragraph(const char *text, Style style, Buffer *output) {
+    if (text) {
+        buffer_character(output, '\n');
+        render_line(output, style, COLOUR_NONE, text);
+    }
+}
+
+static void write_part(const Table *table, Style style, Buffer *output) {
+    if (table_row_count(table) > 0) {
+        buffer_character(output, '\n');
+        table_write(table, style, output);
+    }
+}
+
+static void write_for_reading(const Boundaries *boundaries, Style style, Buffer *output,
+                              Arena *arena) {
+    const BoundaryTables tables = boundary_tables(boundaries, arena);
+    render_heading(output, style, boundaries->usual.model->model.name,
+                   arena_format(arena, "%d boundary case%s", boundaries->row_count,
+                                plural(boundaries->row_count)));
+    write_paragraph(tables.usual, style, output);
+    write_part(&tables.states, style, output);
+    write_part(&tables.rows, style, output);
+    write_paragraph(tables.legend, style, output);
+    write_part(&tables.unreached, style, output);
+}
+
+static const char *row_note(const BoundaryRow *row, Arena *arena) {
+    if (row->in_float && row->in_double) {
+        return arena_format(arena, "plain float code chooses %s; plain double code chooses %s",
+                            row->in_float, row->in_double);
+    }
+    return row->in_float || row->in_double
+               ? arena_format(arena, "plain %s code chooses %s", row->in_float ? "float" : "double",
+                              row->in_float ? row->in_float : row->in_double)
+               : NULL;
+}
+
+static void write_unreached_note(const Boundaries *boundaries, JsonWriter *writer) {
+    Buffer note = tool_buffer();
+    for (int index = 0; index < boundaries->unreached_count; index++) {
+        BUFFER_JOIN(&note, index == 0 ? "Not reached: " : "; ", boundaries->unreached[index].name,
+                    " (", boundaries->unreached[index].why, ")");
+    }
+    if (note.length > 0) {
+        json_write_text(writer, "note", buffer_string(&note));
+    }
+    buffer_release(&note);
+}
+
+static void write_json(const Boundaries *boundaries, const char *model_path, Buffer *output,
+                       Arena *arena) {
+    JsonWriter writer = {.output = output, .broken_levels = 2};
+    json_begin_object(&writer, NULL);
+    if (model_path) {
+        json_write_text(&writer, "model", model_path);
+    }
+    write_unreached_note(boundaries, &writer);
+    json_begin_array(&writer, "cases");
+    for (int index = 0; index < boundaries->row_count; index++) {
+        const char *note = row_note(&boundaries->rows[index], arena);
+        const Json *json = json_of(&boundaries->rows[index].snapshot, arena);
+        json_begin_object(&writer, NULL);
+        JSON_EACH(member, json) {
+            json_write_tree(member, &writer, member->key);
+        }
+        if (note) {
+            json_write_text(&writer, "note", note);
+        }
+        json_end_object(&writer);
+    }
+    json_end_array(&writer);
+    json_end_object(&writer);
+    buffer_character(output, '\n');
+}
+
+static void write_csv(const Boundaries *boundaries, const char *model_path, Style style,
+                      Buffer *output, Arena *arena) {
+    Case *cases = ARENA_NEW(arena, Case, boundaries->row_count);
+    const char **notes = ARENA_NEW(arena, const char *, boundaries->row_count);
+    for (int index = 0; index < boundaries->row_count; index++) {
+        cases[index] = boundaries->rows[index].snapshot;
+        notes[index] = row_note(&boundaries->rows[index], arena);
+    }
+    const Table table = case_table(cases, boundaries->row_count,
+                                   count_marked(boundaries) > 0 ? notes : NULL, model_path, arena);
+    table_write(&table, style, output);
+}
+
+void boundaries_write(const Boundaries *boundaries, const char *model_path, Style style,
+                      Buffer *output, Arena *arena) {
+    if (style.format == FORMAT_JSON) {
+        write_json(boundaries, model_path, output, arena);
+    } else if (style.format == FORMAT_CSV) {
+        write_csv(boundaries, model_path, style, output, arena);
+    } else {
+        write_for_reading(boundaries, style, output, arena);
+    }
+}

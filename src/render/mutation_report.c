@@ -1,0 +1,117 @@
+#include "render/mutation_report.h"
+
+#include "scenario/case_write.h"
+
+int mutation_report_total(const MutationReport *report, EditFate fate) {
+    int total = 0;
+    for (int index = 0; index < report->count; index++) {
+        total += report->mutations[index].totals[fate];
+    }
+    return total;
+}
+
+static void write_json_edit(const EditResult *result, const Mutation *mutation, const char *path,
+                            JsonWriter *writer) {
+    json_begin_object(writer, NULL);
+    json_write_text(writer, "edit", result->edit->text);
+    json_write_text(writer, "model", mutation->model->model.source.name);
+    if (result->fate == EDIT_MISSED) {
+        case_write_json(&result->witness, path, writer, "case");
+    } else if (result->fate == EDIT_UNDECIDED) {
+        json_write_text(writer, "why", result->why);
+    }
+    json_end_object(writer);
+}
+
+static void write_json_edits(const MutationReport *report, EditFate fate, const char *key,
+                             JsonWriter *writer) {
+    json_begin_array(writer, key);
+    for (int model = 0; model < report->count; model++) {
+        const Mutation *mutation = &report->mutations[model];
+        for (int index = 0; index < mutation->count; index++) {
+            if (mutation->results[index].fate == fate) {
+                write_json_edit(&mutation->results[index], mutation, report->model_paths[model],
+                                writer);
+            }
+        }
+    }
+    json_end_array(writer);
+}
+
+static void write_json(const MutationReport *report, Buffer *output) {
+    JsonWriter writer = {.output = output, .broken_levels = 2};
+    json_begin_object(&writer, NULL);
+    json_write_number(&writer, "caught", mutation_report_total(report, EDIT_CAUGHT));
+    json_write_number(&writer, "equivalent", mutation_report_total(report, EDIT_EQUIVALENT));
+    write_json_edits(report, EDIT_MISSED, "missed", &writer);
+    write_json_edits(report, EDIT_UNDECIDED, "undecided", &writer);
+    if (report->lists_equivalents) {
+        write_json_edits(report, EDIT_EQUIVALENT, "equivalents", &writer);
+    }
+    json_end_object(&writer);
+    buffer_character(output, '\n');
+}
+
+static void write_labelled(const char *label, Colour colour, const char *text, Style style,
+                           Buffer *output) {
+    render_text(output, style, colour, label);
+    buffer_text(output, "  ");
+    render_line(output, style, COLOUR_NONE, text);
+}
+
+static void write_edit(const EditResult *result, Style style, Buffer *output) {
+    Buffer detail = tool_buffer();
+    if (result->fate == EDIT_MISSED) {
+        write_labelled("missed", COLOUR_RED, result->edit->text, style, output);
+        case_write_json(&result->witness, NULL, &(JsonWriter){.output = &detail}, NULL);
+        write_labelled("", COLOUR_NONE, buffer_string(&detail), style, output);
+    } else if (result->fate == EDIT_UNDECIDED) {
+        write_labelled("undecided", COLOUR_YELLOW, result->edit->text, style, output);
+        write_labelled("", COLOUR_NONE, result->why, style, output);
+    } else {
+        write_labelled("equivalent", COLOUR_DIM, result->edit->text, style, output);
+    }
+    buffer_release(&detail);
+}
+
+static const char *summary(const int *totals, Arena *arena) {
+    const char *counts =
+        arena_format(arena, "%d caught, %d missed, %d equivalent", totals[EDIT_CAUGHT],
+                     totals[EDIT_MISSED], totals[EDIT_EQUIVALENT]);
+    return totals[EDIT_UNDECIDED] > 0
+               ? arena_format(arena, "%s, %d undecided", counts, totals[EDIT_UNDECIDED])
+               : counts;
+}
+
+static void write_text(const MutationReport *report, Style style, Buffer *output, Arena *arena) {
+    int totals[EDIT_FATE_COUNT] = {0};
+    for (int model = 0; model < report->count; model++) {
+        const Mutation *mutation = &report->mutations[model];
+        render_heading(output, style, mutation->model->model.source.name,
+                       summary(mutation->totals, arena));
+        for (int index = 0; index < mutation->count; index++) {
+            const EditFate fate = mutation->results[index].fate;
+            totals[fate]++;
+            if (fate != EDIT_CAUGHT && (fate != EDIT_EQUIVALENT || report->lists_equivalents)) {
+                write_edit(&mutation->results[index], style, output);
+            }
+        }
+    }
+    if (totals[EDIT_MISSED] > 0) {
+        buffer_text(output, "\nUnder each missed edit is a case that catches it: add it to a "
+                            "file's \"cases\".\n");
+    }
+    if (report->count > 1 || totals[EDIT_MISSED] > 0) {
+        render_line(output, style, totals[EDIT_MISSED] > 0 ? COLOUR_RED : COLOUR_GREEN,
+                    summary(totals, arena));
+    }
+}
+
+void mutation_report_write(const MutationReport *report, Style style, Buffer *output,
+                           Arena *arena) {
+    if (style.format == FORMAT_JSON) {
+        write_json(report, output);
+    } else {
+        write_text(report, style, output, arena);
+    }
+}
