@@ -41,14 +41,67 @@ typedef struct {
 
 static bool select_in(Selector *selector, int group);
 
+static bool is_current(const Selector *selector, int node) {
+    return random_contains(selector->world.model, node, selector->world.situation->state.action);
+}
+
+static int current_child(const Selector *selector, int group) {
+    int child = group + 1;
+    while (child < selector->nodes[group].end && !is_current(selector, child)) {
+        child = selector->nodes[child].end;
+    }
+    return child < selector->nodes[group].end ? child : NPCWHY_NONE;
+}
+
+/* The first step of a sequence from `child` on, or NPCWHY_NONE. */
+static int step_from(const Selector *selector, int group, int child) {
+    child += child == selector->nodes[group].fallback;
+    return child < selector->nodes[group].end ? child : NPCWHY_NONE;
+}
+
+static bool is_done(const Selector *selector, int node) {
+    if (!is_current(selector, node)) {
+        return false;
+    }
+    if (selector->nodes[node].kind == RANDOM_ACTION) {
+        return selector->world.situation->state.status == NPCWHY_DONE;
+    }
+    const int child = current_child(selector, node);
+    return is_done(selector, child) &&
+           (selector->nodes[node].kind != RANDOM_SEQUENCE ||
+            (child != selector->nodes[node].fallback &&
+             step_from(selector, node, selector->nodes[child].end) == NPCWHY_NONE));
+}
+
+/* A `best` or `first` group outlives its actions, and a sequence does not. */
+static bool is_finished(const Selector *selector, int node) {
+    return selector->nodes[node].kind == RANDOM_SEQUENCE && is_done(selector, node);
+}
+
+static bool is_running(const Selector *selector, int node);
+
+static bool would_run_on(const Selector *selector, int node) {
+    return naive_running(&selector->world, node) && !is_finished(selector, node) &&
+           (node == 0 || is_running(selector, selector->nodes[node].parent));
+}
+
+static bool is_out_of_time(const Selector *selector, int node) {
+    const int timeout = selector->nodes[node].timeout;
+    return timeout != ABSENT && would_run_on(selector, node) &&
+           naive_elapsed(&selector->world, node) >= fixed_constant(timeout);
+}
+
+static bool is_running(const Selector *selector, int node) {
+    return would_run_on(selector, node) && !is_out_of_time(selector, node);
+}
+
 static bool has_ended(const Selector *selector, int node) {
-    return node == selector->world.situation->state.action &&
-           !naive_running(&selector->world, node);
+    return is_current(selector, node) && !is_running(selector, node);
 }
 
 static bool is_cooling(const Selector *selector, int node) {
     const bool starts = has_ended(selector, node) && selector->nodes[node].cooldown > 0;
-    return !naive_running(&selector->world, node) &&
+    return !is_running(selector, node) &&
            (starts || selector->world.situation->state.cooldowns[node] > 0);
 }
 
@@ -57,8 +110,10 @@ static Entry judge(Selector *selector, int index, int row) {
     const NaiveState *state = &world->situation->state;
     const RandomNode *node = &selector->nodes[index], *group = &selector->nodes[node->parent];
     const bool same_target = !node->targeted || row == naive_current_row(world);
-    const bool failed = index == state->action && state->status == NPCWHY_FAILED && same_target;
-    Entry entry = {index, row, .running = naive_running(world, index) && same_target};
+    const bool failed =
+        same_target && ((index == state->action && state->status == NPCWHY_FAILED) ||
+                        is_out_of_time(selector, index));
+    Entry entry = {index, row, .running = is_running(selector, index) && same_target};
     if (group->fallback == index) {
         entry.meets = entry.allowed = true;
         return entry;
@@ -74,7 +129,7 @@ static Entry judge(Selector *selector, int index, int row) {
                      naive_compare(world, entry.score, fixed_constant(group->cutoff)) <= 0;
     entry.sound = entry.allowed && entry.finite && !cut;
     entry.excluded = is_cooling(selector, index) || !entry.sound;
-    entry.candidate = !entry.excluded && (node->term_count > 0 || group->kind == RANDOM_FIRST);
+    entry.candidate = !entry.excluded && (node->term_count > 0 || group->kind != RANDOM_BEST);
     return entry;
 }
 
@@ -187,14 +242,28 @@ static Pick pick_first(Selector *selector, const Ballot *ballot, const RandomNod
     return (Pick){first, NPCWHY_REASON_FIRST};
 }
 
-static Pick pick_in(Selector *selector, const Ballot *ballot, const RandomNode *group) {
+static Pick pick_step(Selector *selector, const Ballot *ballot, int group) {
+    int step = current_child(selector, group);
+    if (step == NPCWHY_NONE || step == selector->nodes[group].fallback ||
+        !is_running(selector, group)) {
+        step = step_from(selector, group, group + 1);
+    } else if (is_done(selector, step)) {
+        step = step_from(selector, group, selector->nodes[step].end);
+    }
+    const Entry *entry = favourite(selector, ballot, step);
+    return (Pick){entry && entry->candidate ? entry : NULL, NPCWHY_REASON_STEP};
+}
+
+static Pick pick_in(Selector *selector, const Ballot *ballot, int index) {
+    const RandomNode *group = &selector->nodes[index];
     for (int i = 0; i < group->rule_count; i++) {
         if (naive_holds(&selector->world, &group->rules[i].when, NPCWHY_NONE)) {
             return pick_by_rule(selector, ballot, group, &group->rules[i]);
         }
     }
-    const Pick pick = group->kind == RANDOM_BEST ? pick_best(selector, ballot, group)
-                                                 : pick_first(selector, ballot, group);
+    const Pick pick = group->kind == RANDOM_BEST    ? pick_best(selector, ballot, group)
+                      : group->kind == RANDOM_FIRST ? pick_first(selector, ballot, group)
+                                                    : pick_step(selector, ballot, index);
     if (pick.entry) {
         return pick;
     }
@@ -206,7 +275,7 @@ static Pick pick_in(Selector *selector, const Ballot *ballot, const RandomNode *
 static bool select_in(Selector *selector, int group) {
     Ballot ballot;
     fill_ballot(selector, group, &ballot);
-    const Pick pick = pick_in(selector, &ballot, &selector->nodes[group]);
+    const Pick pick = pick_in(selector, &ballot, group);
     for (const Entry *entry = ballot.entries; entry < ballot.entries + ballot.count; entry++) {
         /* A rule lifts the cooldown from all of an action's targets. */
         const bool picked = pick.entry && pick.entry->node == entry->node;
@@ -261,6 +330,11 @@ static npcwhy_release find_release(const Selector *selector) {
     }
     if (state->status != NPCWHY_RUNNING) {
         return state->status == NPCWHY_DONE ? NPCWHY_RELEASE_DONE : NPCWHY_RELEASE_FAILED;
+    }
+    for (int node = state->action; node > 0; node = selector->nodes[node].parent) {
+        if (is_out_of_time(selector, node)) {
+            return NPCWHY_RELEASE_FAILED;
+        }
     }
     if (has_ended(selector, state->action)) {
         return NPCWHY_RELEASE_TARGET_LOST;

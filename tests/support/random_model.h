@@ -37,7 +37,7 @@ typedef enum {
     FEATURE_GROUPS = 1 << 7,  /* nested groups, `first` and `commit` */
     FEATURE_TARGETS = 1 << 8,
     FEATURE_NAN = 1 << 9,        /* scores that are 0/0 in some worlds */
-    FEATURE_SEQUENCES = 1 << 10, /* and timeouts; beyond the naive selector */
+    FEATURE_SEQUENCES = 1 << 10, /* and timeouts */
     FEATURE_STATES = 1 << 11,    /* beyond the naive selector */
     FEATURE_STACK = 1 << 12,     /* push and pop, in state tables */
 

@@ -9,9 +9,14 @@ enum { SITUATIONS = 40 };
 
 /* The smallest come first, so that a failure prints a short model. */
 static const ModelShape shapes[] = {
-    {3, 2, 4, 1, 20, FEATURES_FLAT},   {2, 1, 3, 1, 4, FEATURES_UTILITY},
-    {2, 2, 2, 1, 4, FEATURES_NAIVE},   {3, 2, 5, 2, 4, FEATURES_NAIVE},
-    {4, 3, 10, 3, 10, FEATURES_NAIVE}, {20, 4, 32, 4, 5, FEATURES_NAIVE},
+    {1, 1, 3, 1, 2, FEATURES_FLAT | FEATURE_GROUPS | FEATURE_SEQUENCES},
+    {2, 1, 5, 1, 2, FEATURES_NAIVE | FEATURE_SEQUENCES},
+    {3, 2, 4, 1, 20, FEATURES_FLAT},
+    {2, 1, 3, 1, 4, FEATURES_UTILITY},
+    {2, 2, 2, 1, 4, FEATURES_NAIVE},
+    {3, 2, 5, 2, 4, FEATURES_NAIVE},
+    {4, 3, 10, 3, 10, FEATURES_NAIVE},
+    {20, 4, 32, 4, 5, FEATURES_NAIVE},
 };
 
 typedef struct {
