@@ -62,13 +62,12 @@ static void add_side(Builder *builder, const Space *space, const Edge *edge, Sid
     add_row(builder, row, name);
 }
 
-/* An edge that is out of reach as a whole, for one reason, takes one line. */
-static const char *common_excuse(const Edge *edge, const SideFinding *findings) {
-    const char *why = findings[edge->scale == SCALE_NONE ? SIDE_ON : SIDE_BELOW].why;
-    for (Side side = SIDE_BELOW; side < SIDE_COUNT; side++) {
-        why = edge_has_side(edge, side) && findings[side].why != why ? NULL : why;
+/* An edge that is out of reach as a whole takes one line. */
+static const char *common_excuse(const SideFinding *findings) {
+    if (findings[SIDE_BELOW].point || findings[SIDE_ON].point || findings[SIDE_ABOVE].point) {
+        return NULL;
     }
-    return why;
+    return findings[SIDE_ON].why ? findings[SIDE_ON].why : findings[SIDE_BELOW].why;
 }
 
 static const char *whole_name(const Edge *edge, Arena *arena) {
@@ -84,7 +83,7 @@ static void add_edge(Builder *builder, const Edge *edge) {
     Space *space = scout_space(&builder->scout);
     SideFinding findings[SIDE_COUNT];
     sides_find(&builder->scout, space, edge, findings, &scratch);
-    const char *excuse = common_excuse(edge, findings);
+    const char *excuse = common_excuse(findings);
     if (excuse) {
         add_unreached(builder, whole_name(edge, builder->arena), excuse);
     }

@@ -1,6 +1,6 @@
 #include "analyze/edges/coverage.h"
 
-#include "analyze/edges/scout.h"
+#include "analyze/edges/sides.h"
 
 Tally tally_make(const npcwhy_model *model, bool (*wanted)(const Edge *edge), Arena *arena) {
     Tally tally = {case_blank(model, arena), edges_list(&model->model, arena),
@@ -82,17 +82,33 @@ bool coverage_counts(const Edge *edge) {
     return part_of(edge) != COVERAGE_PART_COUNT;
 }
 
-/* An action, a rule or a transition that can never act is still one that no case tests. */
-static bool is_worth_listing(Scout *scout, const Edge *edge, Side side) {
-    if (edge->kind == EDGE_CHOSEN || edge->kind == EDGE_RULE_DECIDES || edge->kind == EDGE_FIRES) {
-        return true;
+static bool lacks_a_side(const Edge *edge, const bool *reached) {
+    bool lacks = false;
+    for (Side side = SIDE_BELOW; side < SIDE_COUNT; side++) {
+        lacks |= edge_has_side(edge, side) && !reached[side];
     }
+    return lacks;
+}
+
+/* An action, a rule or a transition that can never act is still one that no case tests. */
+static void count_edge(CoverageList *list, Scout *scout, const Edge *edge, const bool *reached,
+                       Arena *arena) {
+    const bool always =
+        edge->kind == EDGE_CHOSEN || edge->kind == EDGE_RULE_DECIDES || edge->kind == EDGE_FIRES;
     Arena scratch = tool_arena();
-    Space *space = scout_space(scout);
-    const SearchResult result =
-        scout_find(scout, space, edge, edge_ask(space, edge, 0).sides[side], VALUE_TRUE, &scratch);
+    SideFinding findings[SIDE_COUNT] = {0};
+    if (!always && lacks_a_side(edge, reached)) {
+        sides_find(scout, scout_space(scout), edge, findings, &scratch);
+    }
+    for (Side side = SIDE_BELOW; side < SIDE_COUNT; side++) {
+        if (reached[side]) {
+            list->reached++;
+        } else if (findings[side].point || (always && side == SIDE_ON)) {
+            *TOOL_PUSH(arena, list->missed, list->missed_count) =
+                edge_side_name(edge, side, false, arena);
+        }
+    }
     arena_release(&scratch);
-    return result.verdict == SEARCH_FOUND;
 }
 
 Coverage coverage_sum_up(const Tally *tally, const Progress *progress, Arena *arena) {
@@ -100,16 +116,8 @@ Coverage coverage_sum_up(const Tally *tally, const Progress *progress, Arena *ar
     Scout scout = scout_make(&tally->base, arena);
     for (int index = 0; index < tally->edges.count; index++) {
         const Edge *edge = &tally->edges.items[index];
-        CoverageList *list = &coverage.parts[part_of(edge)];
         progress_show(progress, "coverage", index, tally->edges.count);
-        for (Side side = SIDE_BELOW; side < SIDE_COUNT; side++) {
-            if (tally->reached[index][side]) {
-                list->reached++;
-            } else if (edge_has_side(edge, side) && is_worth_listing(&scout, edge, side)) {
-                *TOOL_PUSH(arena, list->missed, list->missed_count) =
-                    edge_side_name(edge, side, false, arena);
-            }
-        }
+        count_edge(&coverage.parts[part_of(edge)], &scout, edge, tally->reached[index], arena);
     }
     scout_release(&scout);
     return coverage;

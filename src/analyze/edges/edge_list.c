@@ -115,6 +115,22 @@ static void add_rules(Lister *lister, int group) {
     }
 }
 
+static bool is_number(const Expression *expression) {
+    return !expression || expression->kind == EXPRESSION_NUMBER;
+}
+
+static bool has_fixed_score(const Node *node) {
+    return is_number(node->score) && is_number(node->weight) && node->modifier_count == 0;
+}
+
+/* Two fixed scores are a ranking, with no edge to cross. */
+static void add_contest(Lister *lister, Edge edge, const char *limit) {
+    const Node *nodes = lister->model->nodes;
+    if (!has_fixed_score(&nodes[edge.node]) || !has_fixed_score(&nodes[edge.index])) {
+        add_amount(lister, edge, NULL, limit);
+    }
+}
+
 static void add_margin(Lister *lister, int running, int rival) {
     const Node *group = &lister->model->nodes[lister->model->nodes[running].parent];
     const char *name = name_of(lister, running);
@@ -122,14 +138,14 @@ static void add_margin(Lister *lister, int running, int rival) {
                           ? titled(lister, EDGE_MARGIN, running, rival, "%s changes target", name)
                           : titled(lister, EDGE_MARGIN, running, rival, "%s takes over from %s",
                                    name_of(lister, rival), name);
-    add_amount(lister, edge, NULL, group->margin ? "the margin" : "an equal score");
+    add_contest(lister, edge, group->margin ? "the margin" : "a tie");
 }
 
 static void add_tie(Lister *lister, int earlier, int later) {
-    add_amount(lister,
-               titled(lister, EDGE_TIE, earlier, later, "%s against %s", name_of(lister, later),
-                      name_of(lister, earlier)),
-               NULL, "a tie");
+    add_contest(lister,
+                titled(lister, EDGE_TIE, earlier, later, "%s against %s", name_of(lister, later),
+                       name_of(lister, earlier)),
+                "a tie");
 }
 
 static void add_contests(Lister *lister, int group) {

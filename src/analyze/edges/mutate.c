@@ -204,8 +204,10 @@ static SearchResult search_under(const Case *base, const Mutant *mutant, const J
     const bool planned = result.verdict == SEARCH_UNDECIDED && result.obstacle == SEARCH_NEEDS_PLAN;
     const Case *lead = planned ? scan(jury, mutant, &scratch) : NULL;
     if (lead && case_longest_list(lead) <= space->list_bound) {
-        const SearchOptions options = {SEARCH_QUICK, .hint = point_of_case(space, lead, &scratch)};
-        result = search_find(space, differs, &options, &scratch);
+        result.point = point_of_case(space, lead, &scratch);
+        if (space_evaluate(space, result.point, &scratch)[space->valid] != 0) {
+            result.verdict = SEARCH_FOUND;
+        }
     }
     if (result.verdict != SEARCH_FOUND && may_outlast(space, edited)) {
         const SearchResult after =

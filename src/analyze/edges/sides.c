@@ -101,7 +101,7 @@ static const char *why_not(const Finder *finder, Side side, SearchResult result)
             .verdict != SEARCH_NONE) {
         return "something else always decides there";
     }
-    return side != SIDE_ON && finder->findings[SIDE_ON].point ? NULL : "no input gets there";
+    return side != SIDE_ON && finder->findings[SIDE_ON].point ? NULL : "no world gets there";
 }
 
 static void search_side(Finder *finder, Side side, const double *near) {
@@ -137,6 +137,13 @@ static void find_across(Finder *finder) {
         search_side(finder, SIDE_BELOW, findings[SIDE_ABOVE].point);
         if (findings[SIDE_BELOW].point) {
             step_from(finder, SIDE_BELOW);
+        }
+    }
+    /* One side alone shows no boundary. */
+    if (!findings[SIDE_BELOW].point != !findings[SIDE_ABOVE].point) {
+        const char *why = findings[findings[SIDE_BELOW].point ? SIDE_ABOVE : SIDE_BELOW].why;
+        for (Side side = SIDE_BELOW; side < SIDE_COUNT; side++) {
+            findings[side] = (SideFinding){.why = edge_has_side(finder->edge, side) ? why : NULL};
         }
     }
 }
