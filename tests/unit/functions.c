@@ -60,7 +60,7 @@ static void check_example(const Example *example, const char *scoring) {
         BUFFER_JOIN(&json, "{'inputs': {'input': {'min': -1e6, 'max': 1e6}}, 'curves': {", curves,
                     "}, 'values': {'x': '", meanings[i], "', 'nan': '(x - x) / 0', 'result': '(",
                     example->expression, ") * 1'}, 'actions': [{'name': 'it', ", scoring,
-                    "}, {'name': 'high', 'score': '0', 'requires': 'result > 1e300'},"
+                    "}, {'name': 'high', 'score': '0', 'requires': 'result > 1e300'},",
                     "{'name': 'low', 'score': '0', 'requires': 'result < -1e300'}]}");
         const double score = score_in(buffer_string(&json), example->x);
         require(same_number(score, example->expected), "%s, %s with x = %s is %.17g, not %.17g",

@@ -97,7 +97,7 @@ static void decide_and_compare(Trial *trial) {
     compare_decision(trial, &decision);
     compare_next(trial, trial->state->values);
     const char *target = trial->naive.next.target;
-    AGREE(trial, 0, strcmp(trial->state->targets[0].text, target ? target : ""), 0);
+    AGREE(trial, 0, strcmp(trial->state->targets[0].text, target ? target : "") == 0, true);
 }
 
 static void check_snapshots(Trial *trial) {
