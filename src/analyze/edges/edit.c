@@ -120,6 +120,15 @@ static double step_across(const Editor *editor, Site site, const Expression *par
     return other->kind == EXPRESSION_COUNT ? 1 : input ? input->step : 0;
 }
 
+/* The 0 and 1 of `clamp(x, 0, 1)` are the range of a score, not numbers that anyone tunes. */
+static int count_tunable_operands(const Expression *part) {
+    Expression *const *operands = part->operands;
+    const bool to_unit = part->kind == EXPRESSION_CLAMP && operands[1]->kind == EXPRESSION_NUMBER &&
+                         operands[1]->number == 0 && operands[2]->kind == EXPRESSION_NUMBER &&
+                         operands[2]->number == 1;
+    return to_unit ? 1 : part->operand_count;
+}
+
 static void edit_part(Editor *editor, Site site, Expression *part, double step) {
     if (part->label) {
         site.where = arena_format(editor->arena, "%s, %s", site.where, part->label);
@@ -135,7 +144,7 @@ static void edit_part(Editor *editor, Site site, Expression *part, double step) 
     } else if (expression_is_comparison(part)) {
         edit_operator(editor, site, part);
     }
-    for (int index = 0; index < part->operand_count; index++) {
+    for (int index = 0; index < count_tunable_operands(part); index++) {
         if (part->kind == EXPRESSION_AND || part->kind == EXPRESSION_OR) {
             drop_condition(editor, site.where, part->operands[index], part->kind == EXPRESSION_AND);
         }

@@ -1,6 +1,11 @@
 #include "analyze/edges/scout.h"
 
-enum { SMALL_GRAPH = 1500, LARGE_GRAPH_BUDGET = 3 * SEARCH_QUICK, SPARE_VALUES = 200 };
+enum {
+    SMALL_GRAPH = 1500,
+    LARGE_GRAPH_BUDGET = 3 * SEARCH_QUICK,
+    SPARE_VALUES = 200,
+    SPARE_PLACES = 2
+};
 
 /* From the most readable kind of world to any at all. */
 typedef enum { AIM_IDEAL, AIM_CALM, AIM_ANY } Aim;
@@ -130,6 +135,56 @@ static void pin_state(Space *space, const Edge *edge, Aim aim) {
     }
 }
 
+static bool is_fraction(const Dimension *dimension) {
+    return dimension->type && !dimension->type->whole;
+}
+
+static int step_places(const Dimension *dimension) {
+    int places = 0;
+    while (places < PLACES_EXACT &&
+           number_round(dimension->type->step, places) != dimension->type->step) {
+        places++;
+    }
+    return places;
+}
+
+/* Whether no number has more than `spare` decimals beyond those of its step. */
+static bool is_round(const Space *space, const double *point, int spare) {
+    bool round = true;
+    for (int index = 0; index < space->dimension_count; index++) {
+        const Dimension *dimension = &space->dimensions[index];
+        round &= !is_fraction(dimension) ||
+                 number_round(point[index], step_places(dimension) + spare) == point[index];
+    }
+    return round;
+}
+
+static void set_grid(Space *space, int spare) {
+    for (int index = 0; index < space->dimension_count; index++) {
+        Dimension *dimension = &space->dimensions[index];
+        if (is_fraction(dimension)) {
+            dimension->places = (int)fmin(step_places(dimension) + spare, PLACES_EXACT);
+        }
+    }
+}
+
+/* Where products must be equal, no single input of a witness can be rounded. A search that is held
+ * to a coarse grid finds another, which is then polished as usual. */
+static double *rounder_point(Space *space, Value goal, double *point, Arena *arena) {
+    for (int spare = 0; spare < SPARE_PLACES && !is_round(space, point, spare); spare++) {
+        SearchOptions options = {SEARCH_QUICK, .unpolished = true};
+        set_grid(space, spare);
+        const SearchResult coarse = search_find(space, goal, &options, arena);
+        set_grid(space, PLACES_EXACT);
+        if (coarse.verdict == SEARCH_FOUND) {
+            options = (SearchOptions){SEARCH_QUICK, .hint = coarse.point};
+            double *polished = search_find(space, goal, &options, arena).point;
+            point = polished && is_round(space, polished, spare) ? polished : coarse.point;
+        }
+    }
+    return point;
+}
+
 SearchResult scout_find(const Scout *scout, Space *space, const Edge *edge, Value truth,
                         Value preferred, Arena *arena) {
     Graph *graph = space->graph;
@@ -141,6 +196,9 @@ SearchResult scout_find(const Scout *scout, Space *space, const Edge *edge, Valu
                                        .use_z3 = aim == AIM_ANY && scout->use_z3};
         pin_state(space, edge, aim);
         result = search_find(space, goals[aim], &options, arena);
+        if (result.verdict == SEARCH_FOUND) {
+            result.point = rounder_point(space, goals[aim], result.point, arena);
+        }
     }
     pin_state(space, NULL, AIM_ANY);
     return result;
