@@ -94,7 +94,7 @@ static ExitStatus run_bench(Invocation *invocation) {
 
 const Command bench_command = {
     .name = "bench",
-    .summary = "measure the cost of a decision, alone and in a crowd",
+    .summary = "Measure the cost of a decision, alone and in a crowd",
     .usage = "MODEL",
     .help = "Decides for a million random worlds and current actions, one at a time and in a\n"
             "crowd, and says how many NPCs fit in a millisecond of one core. A large model\n"

@@ -22,6 +22,8 @@
 #define LANES_INLINE static ALWAYS_INLINE LANES_TARGET
 
 typedef double Lanes __attribute__((vector_size(LANES_WIDTH * sizeof(double))));
+/* For memory that may hold anything, at any address. */
+typedef double LooseLanes __attribute__((vector_size(sizeof(Lanes)), aligned(1), may_alias));
 typedef uint64_t LaneBits __attribute__((vector_size(sizeof(Lanes))));
 
 #if defined(LANES_AVX512)
@@ -101,13 +103,11 @@ LANES_INLINE Lanes lanes_of(double number) {
 }
 
 LANES_INLINE Lanes lanes_load(const double *numbers) {
-    Lanes lanes;
-    memcpy(&lanes, numbers, sizeof lanes);
-    return lanes;
+    return *(const LooseLanes *)numbers;
 }
 
 LANES_INLINE void lanes_store(double *numbers, Lanes lanes) {
-    memcpy(numbers, &lanes, sizeof lanes);
+    *(LooseLanes *)numbers = lanes;
 }
 
 LANES_INLINE Lanes lanes_absolute(Lanes lanes) {

@@ -143,7 +143,7 @@ static void write_part(const Block *block, Part part, void *array, npcwhy_type t
     const size_t size = crowd_type_size(type);
     char *entries = (char *)array + block->start * machines * size;
     if (is_whole(block) && machines == 1) {
-        columns_take(block->program, part, entries, type);
+        columns_take(block->program, (int)part, entries, type);
         return;
     }
     for (size_t machine = 0; machine < machines; machine++) {

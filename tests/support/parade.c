@@ -162,7 +162,7 @@ static void compare_decision(Parade *parade, int npc, const npcwhy_crowd_output 
             assert_int_equal(output->reasons[entry], expected.reason);
             assert_int_equal(output->changes[entry], expected.change);
         }
-        mix(parade, expected.action * 1e4 + expected.reason * 100 + expected.change);
+        mix(parade, expected.action * 10000 + (int)expected.reason * 100 + (int)expected.change);
     }
 }
 
