@@ -23,7 +23,7 @@ static CaseColumn read_variable(const Model *model, Span heading, Arena *arena) 
         return (CaseColumn){.kind = COLUMN_UNKNOWN};
     }
     return (CaseColumn){COLUMN_FIELD, type->fields[field].name, &type->fields[field], input,
-                        arena_copy_text(arena, path.id.start, path.id.length)};
+                        .id = arena_copy_text(arena, path.id.start, path.id.length)};
 }
 
 static const Names *names_after_dot(const Model *model, int kind) {

@@ -37,6 +37,7 @@ typedef struct {
     const Input *type; /* of an input or a field */
     int list;          /* of a field */
     const char *id;    /* of a field */
+    int target;        /* of a field: a number that the columns of one target share */
 } CaseColumn;
 
 /* An input or a param takes a heading such as `status` for itself; `case.status` is then the

@@ -1,9 +1,12 @@
-/* CSV case files: the header, the model of each row, and errors by row and column. */
+row->fault /* CSV case files: the header, the model of each row, and errors by row and column. */
 #include "scenario/case_reader.h"
 #include "scenario/case_row.h"
 #include "scenario/path.h"
 
-enum { LETTERS = 26, LONGEST_COLUMN_LETTERS = 8, MOST_COLUMNS = 100000 };
+    enum {
+        LETTERS = 26,
+        LONGEST_COLUMN_LETTERS = 8
+    };
 
 typedef struct {
     CaseReader *reader;
@@ -90,6 +93,18 @@ static bool has_every_input(const Sheet *sheet, Diagnostics *faults) {
     return faults->count == errors;
 }
 
+static void number_targets(CaseColumn *columns, int count, Arena *arena) {
+    Names targets = {.exact = true};
+    for (int index = 0; index < count; index++) {
+        CaseColumn *column = &columns[index];
+        if (column->kind == COLUMN_FIELD) {
+            const char *key = arena_format(arena, "%d %s", column->list, column->id);
+            const int known = names_find(&targets, span_of(key));
+            column->target = known < 0 ? names_add(&targets, arena, key) : known;
+        }
+    }
+}
+
 static bool read_columns(Sheet *sheet, const Model *model) {
     CaseColumn *columns = ARENA_NEW(sheet->reader->arena, CaseColumn, sheet->header.count);
     Diagnostics faults = {.arena = &sheet->scratch};
@@ -113,6 +128,7 @@ static bool read_columns(Sheet *sheet, const Model *model) {
             report(&faults, place, "duplicate column \"%.*s\"", SPAN_ARGUMENTS(heading));
         }
     }
+    number_targets(columns, sheet->header.count, &sheet->scratch);
     sheet->rows.model = model;
     sheet->rows.columns = columns;
     const bool usable = has_every_input(sheet, &faults);
@@ -216,7 +232,7 @@ static void read_sheet(Sheet *sheet) {
                    "model's inputs");
         }
     } else if (row->fault || row->count > MOST_COLUMNS) {
-        report_cell(sheet, row, -1, row->fault ? row->fault : "the limit is 100,000 columns");
+        report_cell(sheet, row, -1, row->fault);
     } else {
         keep_header(sheet, row, model);
         while ((row = csv_read_row(sheet->rows.csv)) && read_row(sheet, row)) {

@@ -81,25 +81,22 @@ static Json value_cell(const CaseRowReader *reader, const CsvRow *row, int colum
     return json;
 }
 
-static void add_field(const CaseRowReader *reader, Json *list, const CsvRow *row, int column) {
-    const char *id = reader->columns[column].id;
-    int index = list->count - 1;
-    for (; index >= 0; index--) {
-        const Json *known = json_member(&list->items[index], "id");
-        if (known && known->kind == JSON_STRING && strcmp(known->text, id) == 0) {
-            break;
-        }
+/* `counts` has, for each target, the length of its list when it joined; or 0. */
+static void add_field(const CaseRowReader *reader, Json *list, int *counts, const CsvRow *row,
+                      int column) {
+    int *count = &counts[reader->columns[column].target];
+    if (*count == 0) {
+        Json *target = append(reader, list, container(reader, JSON_OBJECT, NULL, column));
+        append(reader, target, container(reader, JSON_STRING, "id", column))->text =
+            reader->columns[column].id;
+        *count = list->count;
     }
-    Json *target = index >= 0 ? &items_of(list)[index]
-                              : append(reader, list, container(reader, JSON_OBJECT, NULL, column));
-    if (index < 0) {
-        append(reader, target, container(reader, JSON_STRING, "id", column))->text = id;
-    }
-    append(reader, target, value_cell(reader, row, column));
+    append(reader, &items_of(list)[*count - 1], value_cell(reader, row, column));
 }
 
 /* A list whose cells are all empty is empty, not missing. */
-static void add_to_world(const CaseRowReader *reader, Json *world, const CsvRow *row, int column) {
+static void add_to_world(const CaseRowReader *reader, Json *world, int *counts, const CsvRow *row,
+                         int column) {
     const CaseColumn *kind = &reader->columns[column];
     const Span cell = span_trim(row->cells[column]);
     if (kind->kind == COLUMN_INPUT && kind->type->type != TYPE_LIST) {
@@ -112,7 +109,7 @@ static void add_to_world(const CaseRowReader *reader, Json *world, const CsvRow 
     Json *list = member_or_new(reader, world, JSON_ARRAY,
                                is_field ? reader->model->inputs[kind->list].name : kind->key);
     if (cell.length > 0 && is_field) {
-        add_field(reader, list, row, column);
+        add_field(reader, list, counts, row, column);
     } else if (cell.length > 0) {
         const Json targets = structured_cell(reader, cell, column);
         json_expect(&targets, JSON_ARRAY, reader->diagnostics);
@@ -191,6 +188,7 @@ static bool adds_to_another(CaseColumnKind kind) {
 Json case_row_read(const CaseRowReader *reader, const CsvRow *row) {
     Json root = container(reader, JSON_OBJECT, NULL, -1);
     Json world = container(reader, JSON_OBJECT, "world", -1);
+    int *counts = ARENA_NEW(reader->scratch, int, reader->column_count);
     for (int pass = 0; pass < 2; pass++) {
         for (int column = 0; column < reader->column_count; column++) {
             const CaseColumnKind kind = reader->columns[column].kind;
@@ -198,7 +196,7 @@ Json case_row_read(const CaseRowReader *reader, const CsvRow *row) {
                 continue;
             }
             if (kind == COLUMN_INPUT || kind == COLUMN_FIELD) {
-                add_to_world(reader, &world, row, column);
+                add_to_world(reader, &world, counts, row, column);
             } else if (span_trim(row->cells[column]).length > 0) {
                 add_cell(reader, &root, row, column);
             }

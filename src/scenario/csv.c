@@ -7,7 +7,12 @@
 
 #include <csv.h>
 
-enum { MOST_TITLE_ROWS = 100, LONGEST_QUOTED_ROW = 1 << 24, PARSER_BLOCK_BYTES = 1 << 16 };
+enum {
+    MOST_TITLE_ROWS = 100,
+    MOST_COLUMNS = 100000,
+    LONGEST_QUOTED_ROW = 1 << 24,
+    PARSER_BLOCK_BYTES = 1 << 16
+};
 
 static const char separators[] = ",;\t";
 
@@ -71,6 +76,10 @@ bool csv_needs_guard(Span text) {
 static void take_cell(void *bytes, size_t length, void *context) {
     CsvReader *reader = context;
     Span cell = {bytes, length};
+    if (reader->row.count == MOST_COLUMNS) {
+        reader->row.fault = "this row has more than the limit of 100,000 columns";
+        return;
+    }
     if (length > 0 && cell.start[0] == '\'' && csv_needs_guard(cell)) {
         cell = (Span){cell.start + 1, length - 1};
     }

@@ -50,6 +50,12 @@ READING_TEST(a_quoted_cell_may_span_lines) {
     assert_rows("a,b\n~x\r\ny~~~,2\n3,4\n", "1/1:a|b 2/2:x\ny~|2 4/3:3|4 ");
 }
 
+READING_TEST(too_many_columns_are_refused) {
+    buffer_text(&reading->text, "a,b");
+    buffer_repeat(&reading->text, ',', 99999);
+    assert_rows(buffer_take(&reading->text, &reading->arena), "1/1:fault ");
+}
+
 READING_TEST(reading_goes_on_after_a_bad_row) {
     assert_rows("a,b\n1~,2\n3,\xFF\n5,6\n~7,8\n", "1/1:a|b 2/2:fault 3/3:fault 4/4:5|6 5/5:fault ");
 }
@@ -123,6 +129,7 @@ int main(void) {
         reading_test(every_dialect_gives_the_same_cells),
         reading_test(titles_and_empty_rows_are_skipped_but_counted),
         reading_test(a_quoted_cell_may_span_lines),
+        reading_test(too_many_columns_are_refused),
         reading_test(reading_goes_on_after_a_bad_row),
         reading_test(a_number_with_two_readings_is_refused),
         reading_test(what_is_written_reads_back),
