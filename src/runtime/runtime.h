@@ -81,6 +81,16 @@ static inline bool is_handle(int32_t handle, int count) {
     return handle >= 0 && handle < count;
 }
 
+/* Whether admitting the value would leave it as it is. This is quick, and may wrongly say no. */
+static inline bool needs_no_admitting(const Input *input, double value) {
+    return value >= input->minimum && value <= input->maximum &&
+           (!input->whole || (fabs(value) + 0x1p52) - 0x1p52 == fabs(value));
+}
+
+static inline double admit_quickly(const Input *input, double value) {
+    return needs_no_admitting(input, value) ? value : input_admit(input, value);
+}
+
 /* world.c: forgets an input's value, for its default if that is allowed and it has one. */
 void world_reset_input(npcwhy_world *world, int input, bool allows_default);
 

@@ -21,7 +21,7 @@ void shortlist_probe(npcwhy_world *world, const Scope *scope, int row, Routine l
     world->frame[scope->row] = row;
     for (int field = 0; field < field_count; field++) {
         const double value = fields[(ptrdiff_t)row * field_count + field];
-        world->frame[scope->fields[field]] = input_admit(&scope->list->fields[field], value);
+        world->frame[scope->fields[field]] = admit_quickly(&scope->list->fields[field], value);
     }
     routine_run(loop, world->frame);
 }

@@ -3,12 +3,6 @@
 
 #include "base/limits.h"
 
-/* Whether admitting the value would leave it as it is. This is quick, and may wrongly say no. */
-static inline bool is_exact(const Input *input, double value) {
-    return value >= input->minimum && value <= input->maximum &&
-           (!input->whole || (fabs(value) + 0x1p52) - 0x1p52 == fabs(value));
-}
-
 static void store_input(npcwhy_world *world, int input, double value) {
     double *slot = &world->frame[world->model->record.bindings.inputs[input]];
     world->missing_count += (isnan(value) != 0) - (isnan(*slot) != 0);
@@ -73,8 +67,7 @@ npcwhy_result npcwhy_set_input(npcwhy_world *world, int32_t input, double value)
     if (!is_handle(input, model->input_names.count) || model->inputs[input].type == TYPE_LIST) {
         return NPCWHY_BAD_HANDLE;
     }
-    const Input *declared = &model->inputs[input];
-    const double admitted = is_exact(declared, value) ? value : input_admit(declared, value);
+    const double admitted = admit_quickly(&model->inputs[input], value);
     store_input(world, input, admitted);
     return isnan(admitted) ? NPCWHY_BAD_VALUE : NPCWHY_OK;
 }
@@ -94,7 +87,7 @@ static bool store_if_exact(npcwhy_world *world, const double *values) {
     }
     world->decided = false;
     for (int input = 0; input < count; input++) {
-        if (inputs[input].type == TYPE_LIST || !is_exact(&inputs[input], values[input])) {
+        if (inputs[input].type == TYPE_LIST || !needs_no_admitting(&inputs[input], values[input])) {
             return false;
         }
         frame[slots[input]] = values[input];
@@ -129,7 +122,7 @@ static bool are_valid_targets(const Input *list, TargetList targets) {
             return false;
         }
         for (int field = 0; field < field_count; field++) {
-            if (isnan(input_admit(&list->fields[field], *value++))) {
+            if (isnan(admit_quickly(&list->fields[field], *value++))) {
                 return false;
             }
         }
