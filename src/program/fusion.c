@@ -1,7 +1,7 @@
 #include "program/fusion.h"
 
 typedef struct {
-    Program program;
+    Program earlier; /* than the step in hand */
     const int *readers;
     Fused *steps;
 } Fuser;
@@ -68,7 +68,7 @@ static Fused translate(const Graph *graph, const Instruction *instruction) {
 
 /* The step behind a value, if it is of this kind and its one reader may take it over. */
 static Fused *absorbable(const Fuser *fuser, Value value, FusedKind kind) {
-    const int index = fuser->readers[value] == 1 ? program_find(fuser->program, value) : -1;
+    const int index = fuser->readers[value] == 1 ? program_find(fuser->earlier, value) : -1;
     return index >= 0 && fuser->steps[index].kind == kind ? &fuser->steps[index] : NULL;
 }
 
@@ -119,8 +119,9 @@ static void fuse_product(const Fuser *fuser, Fused *product) {
 }
 
 Fused *program_fuse(const Graph *graph, Program program, const int *readers, Arena *arena) {
-    const Fuser fuser = {program, readers, ARENA_NEW(arena, Fused, program.count)};
+    Fuser fuser = {program, readers, ARENA_NEW(arena, Fused, program.count)};
     for (int index = 0; fuser.steps && index < program.count; index++) {
+        fuser.earlier.count = index;
         Fused *step = &fuser.steps[index];
         *step = translate(graph, &program.instructions[index]);
         if (readers && step->kind == FUSED_ADD) {

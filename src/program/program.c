@@ -82,8 +82,13 @@ Program program_extract(const Graph *graph, const Value *roots, int root_count, 
 }
 
 int program_find(Program program, Value value) {
-    int low = 0;
-    for (int count = program.count; count > 1; count -= count / 2) {
+    int reach = 4;
+    while (reach < program.count && program.instructions[program.count - reach].result > value) {
+        reach *= 8;
+    }
+    reach = reach < program.count ? reach : program.count;
+    int low = program.count - reach;
+    for (int count = reach; count > 1; count -= count / 2) {
         low += program.instructions[low + count / 2].result <= value ? count / 2 : 0;
     }
     return program.count > 0 && program.instructions[low].result == value ? low : -1;

@@ -40,7 +40,7 @@ void slicer_clear(Slicer *slicer);
 /* All that `roots` need. */
 Program program_extract(const Graph *graph, const Value *roots, int root_count, Arena *arena);
 
-/* The position of the instruction that works out a value, or -1. */
+/* The position of the instruction that works out a value, or -1. Quickest near the end. */
 int program_find(Program program, Value value);
 
 /* Holds the constants, and 0 everywhere else. NULL when the arena fails. */

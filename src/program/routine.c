@@ -22,11 +22,13 @@ static inline int step_words(FusedKind kind) {
 static void assign_turns(Plan *plan, const Graph *graph) {
     for (int index = 0; index < plan->program.count; index++) {
         const Fused *step = &plan->steps[index];
+        const Program earlier = {plan->program.instructions, index};
         int ready = 0;
         for (int operand = 0; operand < fused_arity(step->kind); operand++) {
             const Value value = step->operands[operand];
-            const int source =
-                graph_is_constant(graph, value) ? -1 : program_find(plan->program, value);
+            const int source = operation_arity(graph->nodes[value].operation) == 0
+                                   ? -1
+                                   : program_find(earlier, value);
             ready = source >= 0 && plan->turns[source] > ready ? plan->turns[source] : ready;
         }
         const int turn = ready + ((int)step->kind + KIND_COUNT - ready % KIND_COUNT) % KIND_COUNT;

@@ -13,6 +13,8 @@ typedef struct {
     const TargetList *list;
 } Search;
 
+enum { SOUND_TIER = 2 };
+
 static const Entry no_entry = {.parts[COPIED_TARGET] = NPCWHY_NONE};
 
 void shortlist_probe(npcwhy_world *world, const Scope *scope, int row, Routine loop) {
@@ -26,13 +28,17 @@ void shortlist_probe(npcwhy_world *world, const Scope *scope, int row, Routine l
     routine_run(loop, world->frame);
 }
 
-static Entry look_at(const Search *search, int row) {
+static Entry probed_entry(const Search *search) {
     Entry entry;
-    shortlist_probe(search->world, search->stage->scope, row, search->loop);
     for (int part = 0; part < COPIED_COUNT; part++) {
         entry.parts[part] = search->world->frame[search->stage->reads[part]];
     }
     return entry;
+}
+
+static Entry look_at(const Search *search, int row) {
+    shortlist_probe(search->world, search->stage->scope, row, search->loop);
+    return probed_entry(search);
 }
 
 /* Sound rows come first, then those that only a rule could pick. */
@@ -82,8 +88,14 @@ static Entry first_of_tied(const Search *search, const Entry *best, Entry first)
 
 static void find_rivals(const Search *search, Entry *rivals) {
     Entry best = no_entry, second = no_entry;
+    const double *score = &search->world->frame[search->stage->reads[COPIED_SCORE]];
     for (int row = 0; row < search->list->count; row++) {
-        const Entry entry = look_at(search, row);
+        shortlist_probe(search->world, search->stage->scope, row, search->loop);
+        /* Most rows of a long list end here. */
+        if (tier_of(&second) == SOUND_TIER && *score < second.parts[COPIED_SCORE]) {
+            continue;
+        }
+        const Entry entry = probed_entry(search);
         if (is_better(search, &entry, &second)) {
             const bool leads = is_better(search, &entry, &best);
             second = leads ? best : entry;
