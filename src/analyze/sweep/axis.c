@@ -228,7 +228,7 @@ static bool read_operands(Axes *axes, const Case *subject, const Json *json, Are
         text += strspn(text, " ");
         const size_t length = is_whole_key ? strcspn(text, " ") : strlen(text);
         valid &=
-            axis_read(ARENA_PUSH(arena, axes->items, axes->count), subject,
+            axis_read(TOOL_PUSH(arena, axes->items, axes->count), subject,
                       arena_copy_text(arena, text, length), json_place(json), arena, diagnostics);
         text += length;
     } while (text[strspn(text, " ")]);

@@ -25,7 +25,8 @@ static const double *evaluate_at(const Line *line, double value) {
 static double gap_of(const Band *band, const double *frame, Value value) {
     const GraphNode *node = &trial_graph(band->line->trial)->nodes[value];
     const double left = frame[node->operands[0]];
-    return fabs(left - (node->operation == OPERATION_FLOOR ? rint(left) : frame[node->operands[1]]));
+    return fabs(left -
+                (node->operation == OPERATION_FLOOR ? rint(left) : frame[node->operands[1]]));
 }
 
 /* Those whose sides are equal `inside`, and part slowly. Where they jump apart, the band is no
@@ -40,7 +41,7 @@ static Band find_band(const Line *line, const double *inside, const double *outs
         if (is_tolerant && inside[value] != outside[value] &&
             gap_of(&band, inside, value) < TOLERANCE &&
             gap_of(&band, outside, value) < 2 * TOLERANCE) {
-            *ARENA_PUSH(&line->trial->scratch, band.changed, band.changed_count) = value;
+            *TOOL_PUSH(&line->trial->scratch, band.changed, band.changed_count) = value;
         }
     }
     return band;

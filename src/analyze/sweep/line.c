@@ -51,9 +51,9 @@ static SearchResult search_between(Line *line, double from, double to, double *w
     space_fix_all(trial->space, trial_point(trial, &trial->scratch));
     dimension->low = fmin(start, to);
     dimension->high = fmax(start, to);
-    const SearchOptions options = {
-        .budget = SEARCH_QUICK + (long)BUDGET_PER_VALUE * trial->space->graph->count,
-        .unpolished = true};
+    const SearchOptions options = {.budget = SEARCH_QUICK +
+                                             (long)BUDGET_PER_VALUE * trial->space->graph->count,
+                                   .unpolished = true};
     const SearchResult result = search_find(trial->space, line->truth, &options, &trial->scratch);
     trial->spent += result.spent + trial->space->graph->count;
     *witness = result.point ? result.point[index] : NAN;

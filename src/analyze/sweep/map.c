@@ -54,7 +54,7 @@ static void fill(Survey *survey, Block block, MapCell cell) {
     Map *map = survey->map;
     while (map->region_count <= cell_selection(cell)) {
         const Region region = {.selection = map->trial->selections[map->region_count]};
-        *ARENA_PUSH(map->trial->arena, map->regions, map->region_count) = region;
+        *TOOL_PUSH(map->trial->arena, map->regions, map->region_count) = region;
     }
     const long area = (long)block.width * block.height;
     map->regions[cell_selection(cell)].cells += area;
@@ -121,6 +121,7 @@ Raster map_survey(Map *map, Block block, int width, int height, Arena *arena) {
     if (width > 0) {
         raster.cells = ARENA_NEW(arena, MapCell, (long)raster.width * raster.height);
     }
+    map->region_count = block.column == 0 && block.row == 0 ? 0 : map->region_count;
     Survey survey = {map, raster, .done = (double)block.row * map->x.count + block.column};
     survey_block(&survey, block);
     return raster;

@@ -29,6 +29,11 @@ typedef struct {
     MapCell *cells; /* row after row, from the lowest */
 } Raster;
 
+/* Which of `count` cells is kept at this position, of `kept`. */
+static inline int raster_cell(int position, int count, int kept) {
+    return kept > 1 ? (int)((long long)position * (count - 1) / (kept - 1)) : 0;
+}
+
 typedef struct {
     const Selection *selection;
     long cells, held_cells;
@@ -52,7 +57,8 @@ static inline Block map_whole(const Map *map) {
     return (Block){0, 0, map->x.count, map->y.count};
 }
 
-/* Decides and counts every cell of the block, and keeps at most `width` by `height` of them. */
+/* Decides and counts every cell of the block, and keeps at most `width` by `height` of them.
+ * A block that holds the map's first cell starts the counts afresh. */
 Raster map_survey(Map *map, Block block, int width, int height, Arena *arena);
 /* The regions in the model's order, with nothing last. */
 const Region **map_sorted_regions(const Map *map, Arena *arena);

@@ -31,7 +31,7 @@ struct CellDecider {
 };
 
 static void add_sign(Signs *signs, Value value, Arena *arena) {
-    *ARENA_PUSH(arena, signs->values, signs->count) = value;
+    *TOOL_PUSH(arena, signs->values, signs->count) = value;
 }
 
 /* Each machine's action and target; then, for each group with a margin above a current action,

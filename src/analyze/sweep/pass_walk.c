@@ -43,11 +43,11 @@ static Value *watch(const Record *record, int *count, Arena *arena) {
         const MachineRecord *machine = &record->machines[index];
         const Value parts[] = {machine->action, machine->target, machine->reason, machine->change};
         for (int part = 0; part < COUNT_OF(parts); part++) {
-            *ARENA_PUSH(arena, values, *count) = parts[part];
+            *TOOL_PUSH(arena, values, *count) = parts[part];
         }
     }
     for (int cell = 0; cell < model->cell_names.count; cell++) {
-        *ARENA_PUSH(arena, values, *count) =
+        *TOOL_PUSH(arena, values, *count) =
             model->cells[cell].kind == CELL_LATCH
                 ? record->cells[cell]
                 : record_value(record, NULL, model->cells[cell].when);
@@ -133,15 +133,15 @@ static bool follow(Walk *walk) {
 
 static void add_stretch(Walk *walk, Edge edge) {
     Trial *trial = walk->trial;
-    const Stretch stretch = {
-        .edge = edge,
-        .selection = trial_selection(trial),
-        .decisions = ARENA_COPY(trial->arena, npcwhy_decision, trial->decisions,
-                                trial_model(trial)->machine_count),
-        .state = state_create_in(trial->subject.model, trial->arena),
-        .has_event = walk->has_event};
+    const Stretch stretch = {.edge = edge,
+                             .selection = trial_selection(trial),
+                             .decisions =
+                                 ARENA_COPY(trial->arena, npcwhy_decision, trial->decisions,
+                                            trial_model(trial)->machine_count),
+                             .state = state_create_in(trial->subject.model, trial->arena),
+                             .has_event = walk->has_event};
     npcwhy_state_copy(stretch.state, trial->subject.state);
-    *ARENA_PUSH(trial->arena, walk->pass->stretches, walk->pass->stretch_count) = stretch;
+    *TOOL_PUSH(trial->arena, walk->pass->stretches, walk->pass->stretch_count) = stretch;
 }
 
 /* Decides until the state settles or comes round again, which Brent's method sees. With an edge,
@@ -156,7 +156,8 @@ static Cycle settle(Walk *walk, const Edge *edge) {
         }
         trial_decide(walk->trial);
         const Selection *selection = trial_selection(walk->trial);
-        cycle.first = cycle.first && cycle.first->number < selection->number ? cycle.first : selection;
+        cycle.first =
+            cycle.first && cycle.first->number < selection->number ? cycle.first : selection;
         cycle.last = cycle.last && cycle.last->number > selection->number ? cycle.last : selection;
         if (edge) {
             add_stretch(walk, *edge);

@@ -10,7 +10,7 @@ static void find_switches(Pass *pass, int machine_count, Arena *arena) {
             const npcwhy_decision old = from->decisions[machine];
             const npcwhy_decision new = to->decisions[machine];
             if (old.action != new.action || old.target != new.target) {
-                *ARENA_PUSH(arena, pass->switches, pass->switch_count) =
+                *TOOL_PUSH(arena, pass->switches, pass->switch_count) =
                     (Switch){to->edge.at,     to->edge.inclusive, machine,
                              from->selection, to->selection,      new.reason};
             }
@@ -35,7 +35,7 @@ static void find_segments(Passes *passes, Arena *arena) {
         }
         segment.stretches[RISING] = up;
         segment.stretches[FALLING] = down;
-        *ARENA_PUSH(arena, passes->segments, passes->segment_count) = segment;
+        *TOOL_PUSH(arena, passes->segments, passes->segment_count) = segment;
         segment.low = INFINITY;
         if (down->edge.first < passes->axis.high) {
             segment = (Segment){down->edge.before, down->edge.at, {0}};

@@ -5,7 +5,7 @@ enum { FEW_TARGETS = 8 };
 static void add_track(ScoreTracks *tracks, const Case *subject, int node, int row, Arena *arena) {
     const Model *model = &subject->model->model;
     const char *id = row < 0 ? NULL : subject->lists[model->nodes[node].targets].ids[row];
-    *ARENA_PUSH(arena, tracks->items, tracks->count) =
+    *TOOL_PUSH(arena, tracks->items, tracks->count) =
         (ScoreTrack){choice_name(model, (Choice){node, id}, arena), node, row};
 }
 

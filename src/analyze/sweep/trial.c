@@ -80,11 +80,12 @@ static const Selection *make_selection(Trial *trial) {
     Selection *selection = ARENA_NEW(trial->arena, Selection, 1);
     *selection = (Selection){trial->selection_count, NULL,
                              ARENA_NEW(trial->arena, Choice, model->machine_count),
-                             ARENA_NEW(trial->arena, const char *, model->machine_count)};
+                             ARENA_NEW(trial->arena, const char *, model->machine_count), true};
     for (int machine = 0; machine < model->machine_count; machine++) {
         const npcwhy_decision decision = trial->decisions[machine];
         const Choice choice = {decision.action, world_target_id(trial->world, decision)};
         selection->choices[machine] = choice;
+        selection->is_nothing &= choice.node < 0;
         selection->names[machine] = choice_name(model, choice, trial->arena);
         BUFFER_JOIN(&trial->key, machine > 0 ? " + " : "", selection->names[machine]);
     }
@@ -104,7 +105,7 @@ const Selection *trial_selection(Trial *trial) {
         number =
             names_add(&trial->selection_keys, trial->arena, buffer_take(&trial->key, trial->arena));
         const Selection *selection = make_selection(trial);
-        *ARENA_PUSH(trial->arena, trial->selections, trial->selection_count) = selection;
+        *TOOL_PUSH(trial->arena, trial->selections, trial->selection_count) = selection;
     }
     return trial->selections[number];
 }

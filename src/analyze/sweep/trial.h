@@ -15,6 +15,7 @@ typedef struct {
     const char *name;   /* `attack:orc`, "nothing", or `walk + aim` */
     Choice *choices;    /* for each machine */
     const char **names; /* for each machine */
+    bool is_nothing;
 } Selection;
 
 typedef struct {

@@ -1,6 +1,7 @@
 #include "render/svg/svg.h"
 
 #include "base/number.h"
+#include "render/crop.h"
 #include "render/escape.h"
 
 enum { FONT_SIZE = 12, PLACES_PIXELS = 2, TITLE_MARGIN = 16 };
@@ -79,17 +80,8 @@ double svg_text_width(const char *text) {
 
 static void write_cut_text(Svg *svg, const char *text, double room) {
     Buffer kept = buffer_make(svg->output->allocator);
-    double width = COLUMN_WIDTH;
-    for (Span rest = span_of(text); rest.length > 0;) {
-        const size_t length = text_character_length(rest);
-        const Span character = {rest.start, length > 0 ? length : 1};
-        width += COLUMN_WIDTH * (double)text_width(character);
-        if (width > room) {
-            break;
-        }
-        buffer_append(&kept, character.start, character.length);
-        rest = (Span){rest.start + character.length, rest.length - character.length};
-    }
+    const Span start = text_within_width(span_of(text), (size_t)fmax(room / COLUMN_WIDTH - 1, 0));
+    buffer_append(&kept, start.start, start.length);
     escape_xml(svg->output, buffer_string(&kept));
     buffer_text(svg->output, "…");
     write_tip(svg, text);

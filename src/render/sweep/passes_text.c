@@ -1,0 +1,208 @@
+/* The two passes as text or Markdown. */
+#include "render/sweep/parts.h"
+
+enum { SWITCHES_IN_HEADING = 6, LOOPS_IN_SUMMARY = 3 };
+
+static const char *describe_place(const Axis *axis, int pass, const Switch *change, Arena *arena) {
+    const char *word = change->inclusive ? "at" : pass == RISING ? "just above" : "just below";
+    return arena_format(arena, "%s %s", word, axis_text(axis, change->at, arena));
+}
+
+static void write_heading(const SweepPage *page, const Passes *passes) {
+    Buffer text = tool_buffer();
+    for (int which = RISING; which < PASS_COUNT; which++) {
+        const Pass *pass = &passes->passes[which];
+        BUFFER_JOIN(&text, which == RISING ? "" : "; ", pass_names[which], " ",
+                    pass->stretches->selection->name);
+        for (int index = 0; index < pass->switch_count && index < SWITCHES_IN_HEADING; index++) {
+            const Switch *change = &pass->switches[index];
+            BUFFER_JOIN(&text, ", ", change->to->names[change->machine], " ",
+                        describe_place(&passes->axis, which, change, page->arena));
+        }
+        if (pass->switch_count > SWITCHES_IN_HEADING) {
+            buffer_format(&text, " and %d more", pass->switch_count - SWITCHES_IN_HEADING);
+        }
+    }
+    render_heading(page->output, page->style, passes->subject->name, buffer_string(&text));
+    buffer_release(&text);
+}
+
+static const char *describe_reasons(const Passes *passes, const Stretch *stretch, Arena *arena) {
+    if (stretch->rival) {
+        return arena_format(arena, "flip-flops with %s", stretch->rival->name);
+    }
+    const char *text = npcwhy_reason_name(stretch->decisions->reason);
+    for (int machine = 1; machine < passes->subject->model->model.machine_count; machine++) {
+        text = arena_format(arena, "%s + %s", text,
+                            npcwhy_reason_name(stretch->decisions[machine].reason));
+    }
+    return text;
+}
+
+static bool passes_differ(const Segment *segment) {
+    const Stretch *rising = segment->stretches[RISING];
+    const Stretch *falling = segment->stretches[FALLING];
+    return rising->selection != falling->selection && !rising->rival && !falling->rival;
+}
+
+/* Steps next to one another at which both passes decide alike. */
+typedef struct {
+    int first, end;
+    const char *cells[2 * PASS_COUNT];
+    bool differs;
+} StepRun;
+
+static StepRun run_of(const Passes *passes, int index, Arena *arena) {
+    const Segment *segment = &passes->segments[index];
+    const Axis *axis = &passes->axis;
+    const bool is_last = index + 1 == passes->segment_count;
+    const Stretch *rising = segment->stretches[RISING];
+    const Stretch *falling = segment->stretches[FALLING];
+    return (StepRun){axis_count_below(axis, segment->low),
+                     is_last ? axis->count : axis_count_below(axis, segment[1].low),
+                     {rising->selection->name, describe_reasons(passes, rising, arena),
+                      falling->selection->name, describe_reasons(passes, falling, arena)},
+                     passes_differ(segment)};
+}
+
+static bool reads_the_same(const StepRun *left, const StepRun *right) {
+    bool same = left->end > left->first;
+    for (int index = 0; same && index < COUNT_OF(left->cells); index++) {
+        same = strcmp(left->cells[index], right->cells[index]) == 0;
+    }
+    return same;
+}
+
+static void add_run(Table *table, const Axis *axis, const StepRun *run) {
+    if (run->end == run->first) {
+        return;
+    }
+    const char *values = axis_text(axis, axis_value(axis, run->first), table->arena);
+    if (run->end > run->first + 1) {
+        values = arena_format(table->arena, "%s to %s", values,
+                              axis_text(axis, axis_value(axis, run->end - 1), table->arena));
+    }
+    TABLE_ROW(table, run->differs ? COLOUR_YELLOW : COLOUR_NONE, values, run->cells[0],
+              run->cells[1], run->cells[2], run->cells[3]);
+}
+
+static void write_steps(const SweepPage *page, const Passes *passes) {
+    const Axis *axis = &passes->axis;
+    Table table = TABLE_MAKE(page->arena, axis_title(axis, page->arena), "Rising", "Reason",
+                             "Falling", "Reason");
+    StepRun run = {0};
+    for (int index = 0; index < passes->segment_count; index++) {
+        const StepRun next = run_of(passes, index, page->arena);
+        if (reads_the_same(&run, &next)) {
+            run.end = next.end;
+        } else if (next.end > next.first) {
+            add_run(&table, axis, &run);
+            run = next;
+        }
+    }
+    add_run(&table, axis, &run);
+    page_table(page, &table);
+}
+
+static void write_switches(const SweepPage *page, const Passes *passes) {
+    Table table = TABLE_MAKE(page->arena, "Pass", "Switch", "From", "To", "Reason");
+    for (int which = RISING; which < PASS_COUNT; which++) {
+        const Pass *pass = &passes->passes[which];
+        for (int index = 0; index < pass->switch_count; index++) {
+            const Switch *change = &pass->switches[index];
+            TABLE_ROW(&table, COLOUR_NONE, pass_names[which],
+                      describe_place(&passes->axis, which, change, page->arena),
+                      change->from->names[change->machine], change->to->names[change->machine],
+                      npcwhy_reason_name(change->reason));
+        }
+    }
+    if (table_row_count(&table) > 0) {
+        page_table(page, &table);
+    }
+}
+
+/* Segments `first` up to `end`. Whole numbers are named by the first and the last of them. */
+static void append_range(Buffer *text, const Passes *passes, int first, int end, Arena *arena) {
+    const Axis *axis = &passes->axis;
+    const bool whole = axis->places == 0;
+    const double low = whole ? passes->segments[first].low : passes->segments[first].label;
+    const double high = end == passes->segment_count ? axis->high
+                        : whole                      ? passes->segments[end].low - 1
+                                                     : passes->segments[end].label;
+    if (low >= high) {
+        BUFFER_JOIN(text, "at ", axis_text(axis, low, arena));
+    } else {
+        BUFFER_JOIN(text, whole ? "from " : "between ", axis_text(axis, low, arena),
+                    whole ? " to " : " and ", axis_text(axis, high, arena));
+    }
+}
+
+/* The parts of the range where the test holds, or NULL if there are none. */
+static const char *describe_where(const Passes *passes, bool (*test)(const Segment *),
+                                  Arena *arena) {
+    Buffer text = tool_buffer();
+    int count = 0;
+    for (int first = 0, end = 0; first < passes->segment_count; first = end + 1) {
+        for (end = first; end < passes->segment_count && test(&passes->segments[end]);) {
+            end++;
+        }
+        if (end > first && count++ < LOOPS_IN_SUMMARY) {
+            buffer_text(&text, count > 1 ? ", and " : "");
+            append_range(&text, passes, first, end, arena);
+        }
+    }
+    if (count > LOOPS_IN_SUMMARY) {
+        buffer_format(&text, ", and in %d more place%s", count - LOOPS_IN_SUMMARY,
+                      plural(count - LOOPS_IN_SUMMARY));
+    }
+    const char *where = count > 0 ? buffer_take(&text, arena) : NULL;
+    buffer_release(&text);
+    return where;
+}
+
+static bool flip_flops(const Segment *segment) {
+    return segment->stretches[RISING]->rival || segment->stretches[FALLING]->rival;
+}
+
+static const char *summarise(const Passes *passes, Arena *arena) {
+    const char *name = passes->axis.name;
+    const char *restless = describe_where(passes, flip_flops, arena);
+    const char *loops = describe_where(passes, passes_differ, arena);
+    if (restless) {
+        return arena_format(arena, "The choice never settles with %s %s.", name, restless);
+    }
+    if (loops) {
+        return arena_format(arena, "With %s %s, the choice depends on which way it came.", name,
+                            loops);
+    }
+    if (passes->passes[RISING].switch_count + passes->passes[FALLING].switch_count > 0) {
+        return "There is no hysteresis: both passes choose alike at every value.";
+    }
+    return arena_format(arena, "Nothing switches: it is %s at every value.",
+                        passes->passes[RISING].stretches->selection->name);
+}
+
+void write_passes_text(const SweepPage *page, const Passes *passes) {
+    static const char *const obstacles[] = {
+        [RIGOUR_TOO_HARD] = "the search could not rule them all out",
+        [RIGOUR_PLAN] = "they depend on a plan",
+        [RIGOUR_LONG_LIST] = "the list of targets is long",
+    };
+    Arena *arena = page->arena;
+    write_heading(page, passes);
+    page_paragraph(page, COLOUR_NONE,
+                   arena_format(arena, "Sweep %s, starting from %s.",
+                                describe_axis(&passes->axis, arena),
+                                describe_current(passes->subject, arena)));
+    write_steps(page, passes);
+    write_loop_picture(page, passes);
+    write_switches(page, passes);
+    page_paragraph(page, COLOUR_BOLD, summarise(passes, arena));
+    if (passes->rigour != RIGOUR_EXACT) {
+        page_paragraph(page, COLOUR_YELLOW,
+                       arena_format(arena, "Points between the steps were only sampled: %s.",
+                                    obstacles[passes->rigour]));
+        render_line(page->output, page->style, COLOUR_YELLOW,
+                    "A window narrower than the step may be missed.");
+    }
+}
