@@ -125,8 +125,8 @@ static void add_key(const Sketch *sketch, Table *table, const Selection *selecti
                     long cells) {
     const double share = 100.0 * (double)cells / sketch->map->x.count / sketch->map->y.count;
     const char symbol[] = {symbol_of(sketch, selection->number, held), '\0'};
-    table_add(table, colour_of(selection->number), symbol);
-    TABLE_ROW(table, COLOUR_NONE, held ? "of which only the margin holds" : selection->name,
+    TABLE_ROW(table, colour_of(selection->number), symbol,
+              held ? "  held only by the margin" : selection->name,
               number_shortest((double)cells).text,
               share < 0.05 ? "<0.1%" : arena_format(table->arena, "%.1f%%", share));
 }

@@ -172,11 +172,11 @@ static const char *summarise(const Passes *passes, Arena *arena) {
         return arena_format(arena, "The choice never settles with %s %s.", name, restless);
     }
     if (loops) {
-        return arena_format(arena, "With %s %s, the choice depends on which way it came.", name,
-                            loops);
+        return arena_format(arena, "Hysteresis: with %s %s, the choice depends on the direction.",
+                            name, loops);
     }
     if (passes->passes[RISING].switch_count + passes->passes[FALLING].switch_count > 0) {
-        return "There is no hysteresis: both passes choose alike at every value.";
+        return "No hysteresis: both passes choose alike at every value.";
     }
     return arena_format(arena, "Nothing switches: it is %s at every value.",
                         passes->passes[RISING].stretches->selection->name);
