@@ -147,17 +147,22 @@ static double state_coordinate(const Trial *trial, int position) {
     return list < 0 ? -1 : trial_space_row(trial, list, state->targets[variable->owner].text);
 }
 
+Variable trial_variable(const Trial *trial, const Dimension *dimension) {
+    const int index = dimension->index;
+    return dimension->kind == DIMENSION_INPUT
+               ? (Variable){VARIABLE_INPUT, index, .type = dimension->type}
+               : (Variable){VARIABLE_FIELD, index, trial->case_rows[index][dimension->row],
+                            dimension->field, dimension->type};
+}
+
 static double coordinate(const Trial *trial, const Dimension *dimension) {
     const Case *subject = &trial->subject;
     const Bindings *compiled = &subject->model->record.bindings;
     const int index = dimension->index;
     switch (dimension->kind) {
     case DIMENSION_INPUT:
-        return subject->inputs[index];
     case DIMENSION_FIELD:
-        return *variable_value(subject, (Variable){VARIABLE_FIELD, index,
-                                                   trial->case_rows[index][dimension->row],
-                                                   dimension->field, dimension->type});
+        return *variable_value(subject, trial_variable(trial, dimension));
     case DIMENSION_PARAM:
         return subject->params[index];
     case DIMENSION_STATE:

@@ -62,6 +62,8 @@ double *trial_evaluate(Trial *trial, Arena *arena);
 /* The rest need a space. */
 double *trial_point(const Trial *trial, Arena *arena);
 int trial_dimension(const Trial *trial, Variable variable);
+/* Of an input or a field. */
+Variable trial_variable(const Trial *trial, const Dimension *dimension);
 /* The space's row for a target's id, or -1. */
 int trial_space_row(const Trial *trial, int list, const char *id);
 

@@ -1,0 +1,100 @@
+/* Several inputs at once. Each answer takes one of its inputs out of the next search, so that the
+ * answers differ in what they change. */
+#include "analyze/search/grid.h"
+#include "analyze/search/search.h"
+#include "analyze/why/inquiry.h"
+
+enum { MOST_COMBINATIONS = 3 };
+
+static bool is_in_world(const Dimension *dimension) {
+    return dimension->kind == DIMENSION_FIELD ||
+           (dimension->kind == DIMENSION_INPUT && dimension->type->type != TYPE_LIST);
+}
+
+static const Axis *axis_of_dimension(const Inquiry *inquiry, const Dimension *dimension) {
+    Axis *axis = ARENA_NEW(inquiry->arena, Axis, 1);
+    *axis = axis_over_input(inquiry->why->subject, trial_variable(inquiry->trial, dimension),
+                            inquiry->arena);
+    return axis;
+}
+
+/* Back to where it was if the others are enough, and otherwise to its edge if that is a round
+ * number. False if the move is not needed. */
+static bool tighten(Inquiry *inquiry, Move *move) {
+    const Axis *axis = move->axis;
+    Line line = inquiry_line(inquiry, axis);
+    Edge edge;
+    if (line_holds_at(&line, axis->usual)) {
+        return false;
+    }
+    if (!axis_has_words(axis) && line_find(&line, axis->usual, move_value(move), &edge) &&
+        grid_floor(edge.at, PLACES_TEXT) == edge.at) {
+        move->edge = edge;
+    }
+    trial_set(inquiry->trial, axis->variable, move_value(move));
+    return true;
+}
+
+/* Gives the dimension that it moves furthest, or -1 if no real decision agrees. */
+static int offer_point(Inquiry *inquiry, const double *start, const double *point) {
+    Trial *trial = inquiry->trial;
+    Move *moves = NULL;
+    int count = 0;
+    for (int index = 0; index < trial->space->dimension_count; index++) {
+        const Dimension *dimension = &trial->space->dimensions[index];
+        if (is_in_world(dimension) && point[index] != start[index]) {
+            const Move move = {axis_of_dimension(inquiry, dimension), edge_at(point[index])};
+            *TOOL_PUSH(inquiry->arena, moves, count) = move;
+            trial_set(trial, move.axis->variable, point[index]);
+        }
+    }
+    int kept = 0, furthest = 0;
+    for (int index = 0; index < count; index++) {
+        if (tighten(inquiry, &moves[index])) {
+            moves[kept] = moves[index];
+            furthest =
+                move_distance(&moves[kept]) > move_distance(&moves[furthest]) ? kept : furthest;
+            kept++;
+        }
+    }
+    return kept > 0 && inquiry_offer(inquiry, moves, kept)
+               ? trial_dimension(trial, moves[furthest].axis->variable)
+               : -1;
+}
+
+static SearchResult search_near(Inquiry *inquiry, const double *start, const bool *barred) {
+    Space *space = inquiry->trial->space;
+    space_fix_all(space, start);
+    for (int index = 0; index < space->dimension_count; index++) {
+        if (is_in_world(&space->dimensions[index]) && !barred[index]) {
+            space_free(space, index);
+        }
+    }
+    const bool has_answer = inquiry->why->change_count > 0;
+    const SearchOptions options = {.budget = has_answer ? SEARCH_USUAL / 10 : SEARCH_USUAL,
+                                   .near = start};
+    return search_find(space, inquiry->truth, &options, inquiry->arena);
+}
+
+bool find_combinations(Inquiry *inquiry) {
+    Trial *trial = inquiry->trial;
+    const Why *why = inquiry->why;
+    if (!trial->space) {
+        return false;
+    }
+    const double *start = trial_point(trial, inquiry->arena);
+    bool *barred = ARENA_NEW(inquiry->arena, bool, trial->space->dimension_count);
+    for (int index = 0; index < why->change_count; index++) {
+        barred[trial_dimension(trial, why->changes[index].moves->axis->variable)] = true;
+    }
+    for (int round = 0; round < MOST_COMBINATIONS; round++) {
+        progress_show(inquiry->progress, "combining inputs", round, MOST_COMBINATIONS);
+        const SearchResult result = search_near(inquiry, start, barred);
+        const int moved = result.point ? offer_point(inquiry, start, result.point) : -1;
+        if (moved < 0) {
+            return round == 0 && result.verdict == SEARCH_NONE;
+        }
+        barred[moved] = true;
+    }
+    return false;
+}

@@ -1,0 +1,36 @@
+/* What the files that answer a `why` share. */
+#ifndef ANALYZE_WHY_INQUIRY_H
+#define ANALYZE_WHY_INQUIRY_H
+
+#include "analyze/why/why.h"
+
+typedef struct {
+    Why *why;
+    Trial *trial;
+    Arena *arena;
+    npcwhy_decision *original; /* for each machine */
+    bool assumes;              /* the case itself meets `assume`, so changes must too */
+    Value truth;               /* inquiry_holds, in the trial's space */
+    const Progress *progress;
+} Inquiry;
+
+/* goal.c. The trial must be the case as it stands, and have just decided. */
+void inquiry_set_goal(Inquiry *inquiry);
+/* Decides, and says whether that does what is wanted. */
+bool inquiry_holds(void *inquiry);
+Line inquiry_line(Inquiry *inquiry, const Axis *axis);
+double move_distance(const Move *move);
+/* Makes the moves, keeps them as a change if a real decision agrees, and puts the inputs back. */
+bool inquiry_offer(Inquiry *inquiry, const Move *moves, int count);
+
+static inline void name_list_add(NameList *list, const char *name, Arena *arena) {
+    *TOOL_PUSH(arena, list->names, list->count) = name;
+}
+
+void find_blockers(Inquiry *inquiry);
+void find_single_changes(Inquiry *inquiry);
+/* Of inputs that do not do it alone. True if it is proved that there is none. */
+bool find_combinations(Inquiry *inquiry);
+void find_other_ways(Inquiry *inquiry);
+
+#endif

@@ -1,0 +1,61 @@
+#include "cli/commands.h"
+#include "cli/load.h"
+#include "render/why.h"
+
+static bool read_wanted(Invocation *invocation, const Case *subject, Choice *wanted) {
+    const Model *model = &subject->model->model;
+    if (!choice_read(model, span_of(invocation->operands[1]), (Place){0}, wanted, invocation->arena,
+                     invocation->diagnostics)) {
+        return false;
+    }
+    if (!wanted->target) {
+        return true;
+    }
+    const CaseList *list = &subject->lists[model->nodes[wanted->node].targets];
+    for (int row = 0; row < list->count; row++) {
+        if (strcmp(list->ids[row], wanted->target) == 0) {
+            return true;
+        }
+    }
+    report_unknown(invocation->diagnostics, (Place){0}, "target", span_of(wanted->target),
+                   list->ids, list->count);
+    return false;
+}
+
+static ExitStatus run_why(Invocation *invocation) {
+    const Case *subject = load_one_case(invocation, invocation->operands[0]);
+    const bool has_wanted = invocation->operand_count > 1;
+    Choice wanted = {0};
+    if (!subject || (has_wanted && !read_wanted(invocation, subject, &wanted))) {
+        return EXIT_BAD_INPUT;
+    }
+    if (subject->steps || subject->simulate) {
+        invocation_notice(invocation, "this is the case's starting point, before its %s",
+                          subject->steps ? "steps" : "simulation");
+    }
+    const Why *why =
+        why_ask(subject, has_wanted ? &wanted : NULL, invocation->progress, invocation->arena);
+    render_why(invocation->output, why, invocation->style, invocation->arena);
+    if (why->verdict == WHY_NOT_FOUND) {
+        return EXIT_UNDECIDED;
+    }
+    return why->verdict == WHY_NEVER && has_wanted ? EXIT_FINDING : EXIT_FINE;
+}
+
+const Command why_command = {
+    .name = "why",
+    .summary = "Show what blocks an action, and the least that would make it win",
+    .usage = "CASE [ACTION]",
+    .help = "Names what blocks ACTION, and gives the smallest changes that make it win:\n"
+            "single inputs first, then combinations. ACTION may be a group, or an action\n"
+            "and its target, such as attack:orc. Without ACTION, shows how far each input\n"
+            "is from flipping the decision. It exits 1 if no inputs can make ACTION win\n"
+            "from the case's state, and 3 if it can neither find any nor rule them out.\n",
+    .example = "npcwhy why cases/robot/margin.json help\n"
+               "npcwhy why cases/robot/margin.json\n",
+    .least_operands = 1,
+    .most_operands = 2,
+    .takes = TAKES_ALL,
+    .formats = FORMATS_TABLES,
+    .run = run_why,
+};
