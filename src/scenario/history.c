@@ -1,0 +1,248 @@
+#include "scenario/history.h"
+
+static const Extent no_extent = {INFINITY, -INFINITY};
+
+static Microseconds column_start(const History *history, int column) {
+    return history->start + history->length * column / HISTORY_COLUMNS;
+}
+
+History history_make(const Case *subject, Microseconds start, Microseconds length, Arena *arena) {
+    const Model *model = &subject->model->model;
+    History history = {.model = subject->model,
+                       .arena = arena,
+                       .start = start,
+                       .length = length,
+                       .lanes = ARENA_NEW(arena, Lane, model->node_count),
+                       .bad_score = -1,
+                       .watches = ARENA_NEW(arena, SwitchWatch, model->machine_count)};
+    history.column_end = column_start(&history, 1);
+    for (int machine = 0; machine < model->machine_count; machine++) {
+        switch_watch_see(&history.watches[machine], state_choice(subject->state, machine), start);
+    }
+    return history;
+}
+
+static void add_plot(History *history, const char *name, const Input *type, bool is_truth,
+                     const double *source) {
+    if (history->plot_count == MOST_PLOTS) {
+        return;
+    }
+    Plot *plot = ARENA_PUSH(history->arena, history->plots, history->plot_count);
+    plot->name = name;
+    plot->type = type;
+    plot->is_truth = is_truth;
+    plot->source = source;
+    plot->whole = no_extent;
+    for (int column = 0; column < HISTORY_COLUMNS; column++) {
+        plot->columns[column] = no_extent;
+    }
+}
+
+void history_plot(History *history, const char *name, const Input *type, const double *source) {
+    add_plot(history, name, type, type->type == TYPE_BOOL, source);
+}
+
+void history_plot_cells(History *history, const npcwhy_world *world) {
+    const Model *model = &history->model->model;
+    for (int cell = 0; cell < model->cell_names.count; cell++) {
+        add_plot(history, model->cells[cell].name, NULL, model->cells[cell].kind == CELL_LATCH,
+                 &world->frame[history->model->record.cells[cell]]);
+    }
+}
+
+/* NULL for a machine that is a single action and is not running it. */
+static Lane *lane_of(const History *history, int machine, int action) {
+    const int top = history->model->layout.machines[machine].root;
+    if (action < 0 && node_is_action(&history->model->model.nodes[top])) {
+        return NULL;
+    }
+    return &history->lanes[action < 0 ? top : action];
+}
+
+static Choice kept_choice(const History *history, const Doing *doing) {
+    const Choice choice = doing_choice(doing);
+    return (Choice){choice.node, choice.target ? arena_text(history->arena, choice.target) : NULL};
+}
+
+static Switch last_switch(const History *history, const SwitchWatch *watch, npcwhy_reason reason) {
+    return (Switch){watch->switched_at, kept_choice(history, &watch->before),
+                    kept_choice(history, &watch->now), reason};
+}
+
+static void note_machine(History *history, const npcwhy_world *world, int machine,
+                         Microseconds now) {
+    const npcwhy_decision decision = world_decision(world, machine);
+    if (decision.change == NPCWHY_CHANGE_CONTINUE) {
+        return;
+    }
+    SwitchWatch *watch = &history->watches[machine];
+    const SwitchKind kind = switch_watch_see(watch, world_choice(world, machine), now);
+    if (decision.action >= 0) {
+        history->lanes[decision.action].starts++;
+    }
+    if (kind != SWITCH_NONE && history->switches++ < MOST_SWITCHES_KEPT) {
+        history->first_switches[history->switches - 1] =
+            last_switch(history, watch, decision.reason);
+    }
+    if (kind == SWITCH_FLIP && history->flips++ == 0) {
+        history->first_flip = last_switch(history, watch, decision.reason);
+    }
+}
+
+/* An option that a stage fills has its final score only. */
+static double merit(const double *frame, const Option *option) {
+    return frame[option->scope ? option->modified : option->score];
+}
+
+static bool stays_by_bonus(const npcwhy_world *world, const Node *group) {
+    double kept = INFINITY;
+    double best = -INFINITY;
+    for (int index = 0; index < group->child_count; index++) {
+        const NodeRecord *child = &world->model->record.nodes[group->children[index]];
+        for (int entry = 0; entry < child->option_count; entry++) {
+            const Option *option = &child->options[entry];
+            const double score = merit(world->frame, option);
+            kept = world->frame[option->picked] != 0 ? score : kept;
+            best = world->frame[option->candidate] != 0 && score > best ? score : best;
+        }
+    }
+    return number_less(kept, best);
+}
+
+static bool holds_back(const npcwhy_world *world, int group) {
+    const npcwhy_reason reason =
+        (npcwhy_reason)world->frame[world->model->record.nodes[group].reason];
+    return reason == NPCWHY_REASON_WITHIN_MARGIN || reason == NPCWHY_REASON_HELD ||
+           reason == NPCWHY_REASON_COMMITTED ||
+           (reason == NPCWHY_REASON_STILL_BEST &&
+            stays_by_bonus(world, &world->model->model.nodes[group]));
+}
+
+static bool is_delayed(const History *history, const npcwhy_world *world) {
+    const Model *model = &history->model->model;
+    for (int machine = 0; machine < model->machine_count; machine++) {
+        for (int node = history->watches[machine].now.action; node > ROOT;) {
+            node = model->nodes[node].parent;
+            if (holds_back(world, node)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static void note_delay(History *history, const npcwhy_world *world, Microseconds span) {
+    const bool delayed = is_delayed(history, world);
+    history->delay += delayed ? span : 0;
+    history->delay_so_far = delayed ? history->delay_so_far + span : 0;
+    if (history->delay_so_far > history->longest_delay) {
+        history->longest_delay = history->delay_so_far;
+    }
+}
+
+static bool has_bad_score(const npcwhy_world *world, int node) {
+    const NodeRecord *record = &world->model->record.nodes[node];
+    const Option *option = record->options;
+    return node_is_scored(&world->model->model, node) && record->option_count > 0 &&
+           option->scope && world->frame[option->finite] == 0 &&
+           world->frame[option->allowed] != 0 && world->frame[record->reached] != 0;
+}
+
+static void note_nodes(History *history, const npcwhy_world *world, Microseconds now,
+                       Microseconds span) {
+    for (int node = ROOT + 1; node < history->model->model.node_count; node++) {
+        if (world->frame[history->model->record.nodes[node].eligible] != 0) {
+            history->lanes[node].eligible += span;
+        } else if (history->bad_score < 0 && has_bad_score(world, node)) {
+            history->bad_score = node;
+            history->bad_score_time = now;
+        }
+    }
+}
+
+static void widen(Extent *extent, double value) {
+    extent->low = value < extent->low ? value : extent->low;
+    extent->high = value > extent->high ? value : extent->high;
+}
+
+static void note_plots(History *history) {
+    for (int index = 0; index < history->plot_count; index++) {
+        Plot *plot = &history->plots[index];
+        plot->last = *plot->source;
+        plot->first = history->decisions == 0 ? plot->last : plot->first;
+        widen(&plot->whole, plot->last);
+    }
+}
+
+static void fill_column(History *history, Microseconds span) {
+    for (int machine = 0; machine < history->model->model.machine_count; machine++) {
+        Lane *lane = lane_of(history, machine, history->watches[machine].now.action);
+        if (lane && !lane->columns) {
+            lane->columns = ARENA_NEW(history->arena, Microseconds, HISTORY_COLUMNS);
+        }
+        if (lane) {
+            lane->ran += span;
+            lane->columns[history->column] += span;
+        }
+    }
+    for (int index = 0; index < history->plot_count; index++) {
+        widen(&history->plots[index].columns[history->column], history->plots[index].last);
+    }
+}
+
+static void fill_columns(History *history, Microseconds now, Microseconds end) {
+    while (now < end) {
+        while (now >= history->column_end) {
+            history->column_end = column_start(history, ++history->column + 1);
+        }
+        const Microseconds stop = end < history->column_end ? end : history->column_end;
+        fill_column(history, stop - now);
+        now = stop;
+    }
+}
+
+void history_decide(History *history, npcwhy_world *world, const npcwhy_state *state,
+                    Microseconds now, Microseconds span) {
+    world_run(world, state, &history->model->explain);
+    for (int machine = 0; machine < history->model->model.machine_count; machine++) {
+        note_machine(history, world, machine, now);
+    }
+    note_delay(history, world, span);
+    note_nodes(history, world, now, span);
+    note_plots(history);
+    fill_columns(history, now, now + span);
+    history->decisions++;
+}
+
+double history_share(const History *history, int node, int first_column, int count) {
+    const Microseconds *columns = history->lanes[node].columns;
+    Microseconds ran = 0;
+    for (int column = first_column; columns && column < first_column + count; column++) {
+        ran += columns[column];
+    }
+    const Microseconds whole =
+        column_start(history, first_column + count) - column_start(history, first_column);
+    return ran == 0 ? 0 : (double)ran / (double)whole;
+}
+
+bool history_is_starved(const History *history, int node) {
+    const Model *model = &history->model->model;
+    const Node *action = &model->nodes[node];
+    const Lane *lane = &history->lanes[node];
+    return node_is_action(action) && lane->eligible > 0 && lane->ran == 0 && lane->starts == 0 &&
+           !model_is_fallback(model, node) &&
+           (action->score || model->nodes[action->parent].choose != CHOOSE_BEST);
+}
+
+bool history_has_lane(const History *history, int node) {
+    const Lane *lane = &history->lanes[node];
+    return lane->ran > 0 || lane->starts > 0 || history_is_starved(history, node);
+}
+
+const char *history_lane_name(const History *history, int node) {
+    const Node *top = &history->model->model.nodes[node];
+    if (node_is_action(top)) {
+        return top->name;
+    }
+    return node == ROOT ? "nothing" : arena_format(history->arena, "nothing in %s", top->name);
+}

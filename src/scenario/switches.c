@@ -1,0 +1,42 @@
+#include "scenario/switches.h"
+
+static bool is_doing(const Doing *doing, Choice choice) {
+    return doing->action == choice.node &&
+           (choice.target ? strcmp(doing->target.text, choice.target) == 0
+                          : doing->target.text[0] == '\0');
+}
+
+static void take_up(Doing *doing, Choice choice) {
+    const char *target = choice.target ? choice.target : "";
+    doing->action = choice.node;
+    memcpy(doing->target.text, target, strlen(target) + 1);
+}
+
+SwitchKind switch_watch_see(SwitchWatch *watch, Choice choice, Microseconds time) {
+    if (!watch->started) {
+        watch->started = choice.node >= 0;
+        take_up(&watch->now, choice);
+        return SWITCH_NONE;
+    }
+    if (is_doing(&watch->now, choice)) {
+        return SWITCH_NONE;
+    }
+    const Microseconds away = time - watch->switched_at;
+    const bool flips =
+        watch->switched && away >= 0 && away <= FLIP_WINDOW && is_doing(&watch->before, choice);
+    take_up(&watch->before, doing_choice(&watch->now));
+    take_up(&watch->now, choice);
+    watch->switched = true;
+    watch->switched_at = time;
+    return flips ? SWITCH_FLIP : SWITCH_PLAIN;
+}
+
+Choice state_choice(const npcwhy_state *state, int machine) {
+    const char *target = state->targets[machine].text;
+    return (Choice){npcwhy_state_action(state, machine), target[0] ? target : NULL};
+}
+
+Choice world_choice(const npcwhy_world *world, int machine) {
+    const npcwhy_decision decision = world_decision(world, machine);
+    return (Choice){decision.action, world_target_id(world, decision)};
+}
