@@ -22,31 +22,31 @@ History history_make(const Case *subject, Microseconds start, Microseconds lengt
     return history;
 }
 
-static void add_plot(History *history, const char *name, const Input *type, bool is_truth,
-                     const double *source) {
-    if (history->plot_count == MOST_PLOTS) {
+static void add_signal(History *history, const char *name, const Input *type, bool is_truth,
+                       const double *source) {
+    if (history->signal_count == MOST_SIGNALS) {
         return;
     }
-    Plot *plot = ARENA_PUSH(history->arena, history->plots, history->plot_count);
-    plot->name = name;
-    plot->type = type;
-    plot->is_truth = is_truth;
-    plot->source = source;
-    plot->whole = no_extent;
+    Signal *signal = ARENA_PUSH(history->arena, history->signals, history->signal_count);
+    signal->name = name;
+    signal->type = type;
+    signal->is_truth = is_truth;
+    signal->source = source;
+    signal->whole = no_extent;
     for (int column = 0; column < HISTORY_COLUMNS; column++) {
-        plot->columns[column] = no_extent;
+        signal->columns[column] = no_extent;
     }
 }
 
-void history_plot(History *history, const char *name, const Input *type, const double *source) {
-    add_plot(history, name, type, type->type == TYPE_BOOL, source);
+void history_follow(History *history, const char *name, const Input *type, const double *source) {
+    add_signal(history, name, type, type->type == TYPE_BOOL, source);
 }
 
-void history_plot_cells(History *history, const npcwhy_world *world) {
+void history_follow_cells(History *history, const npcwhy_world *world) {
     const Model *model = &history->model->model;
     for (int cell = 0; cell < model->cell_names.count; cell++) {
-        add_plot(history, model->cells[cell].name, NULL, model->cells[cell].kind == CELL_LATCH,
-                 &world->frame[history->model->record.cells[cell]]);
+        add_signal(history, model->cells[cell].name, NULL, model->cells[cell].kind == CELL_LATCH,
+                   &world->frame[history->model->record.cells[cell]]);
     }
 }
 
@@ -64,9 +64,10 @@ static Choice kept_choice(const History *history, const Doing *doing) {
     return (Choice){choice.node, choice.target ? arena_text(history->arena, choice.target) : NULL};
 }
 
-static Switch last_switch(const History *history, const SwitchWatch *watch, npcwhy_reason reason) {
-    return (Switch){watch->switched_at, kept_choice(history, &watch->before),
-                    kept_choice(history, &watch->now), reason};
+static SwitchNote last_switch(const History *history, const SwitchWatch *watch,
+                              npcwhy_reason reason) {
+    return (SwitchNote){watch->switched_at, kept_choice(history, &watch->before),
+                        kept_choice(history, &watch->now), reason};
 }
 
 static void note_machine(History *history, const npcwhy_world *world, int machine,
@@ -165,12 +166,12 @@ static void widen(Extent *extent, double value) {
     extent->high = value > extent->high ? value : extent->high;
 }
 
-static void note_plots(History *history) {
-    for (int index = 0; index < history->plot_count; index++) {
-        Plot *plot = &history->plots[index];
-        plot->last = *plot->source;
-        plot->first = history->decisions == 0 ? plot->last : plot->first;
-        widen(&plot->whole, plot->last);
+static void note_signals(History *history) {
+    for (int index = 0; index < history->signal_count; index++) {
+        Signal *signal = &history->signals[index];
+        signal->last = *signal->source;
+        signal->first = history->decisions == 0 ? signal->last : signal->first;
+        widen(&signal->whole, signal->last);
     }
 }
 
@@ -185,8 +186,8 @@ static void fill_column(History *history, Microseconds span) {
             lane->columns[history->column] += span;
         }
     }
-    for (int index = 0; index < history->plot_count; index++) {
-        widen(&history->plots[index].columns[history->column], history->plots[index].last);
+    for (int index = 0; index < history->signal_count; index++) {
+        widen(&history->signals[index].columns[history->column], history->signals[index].last);
     }
 }
 
@@ -209,7 +210,7 @@ void history_decide(History *history, npcwhy_world *world, const npcwhy_state *s
     }
     note_delay(history, world, span);
     note_nodes(history, world, now, span);
-    note_plots(history);
+    note_signals(history);
     fill_columns(history, now, now + span);
     history->decisions++;
 }

@@ -5,7 +5,7 @@
 #include "scenario/case.h"
 #include "scenario/switches.h"
 
-enum { HISTORY_COLUMNS = 720, MOST_PLOTS = 8, MOST_SWITCHES_KEPT = 12 };
+enum { HISTORY_COLUMNS = 720, MOST_SIGNALS = 8, MOST_SWITCHES_KEPT = 12 };
 
 /* Of one action. The node at the top of a machine stands for doing nothing. */
 typedef struct {
@@ -26,13 +26,13 @@ typedef struct {
     const double *source;
     double first, last;
     Extent whole, columns[HISTORY_COLUMNS];
-} Plot;
+} Signal;
 
 typedef struct {
     Microseconds time;
     Choice from, to;
     npcwhy_reason reason;
-} Switch;
+} SwitchNote;
 
 typedef struct {
     const npcwhy_model *model;
@@ -42,10 +42,10 @@ typedef struct {
     /* Time on an action that only a margin, a hold, a commitment or a bonus keeps. */
     Microseconds delay, longest_delay;
     Lane *lanes; /* for each node */
-    Plot *plots;
-    int plot_count;
-    Switch first_switches[MOST_SWITCHES_KEPT];
-    Switch first_flip;
+    Signal *signals;
+    int signal_count;
+    SwitchNote first_switches[MOST_SWITCHES_KEPT];
+    SwitchNote first_flip;
     int bad_score; /* the first node whose score was not finite, or -1 */
     Microseconds bad_score_time;
 
@@ -55,9 +55,9 @@ typedef struct {
 } History;
 
 History history_make(const Case *subject, Microseconds start, Microseconds length, Arena *arena);
-/* Both do nothing past MOST_PLOTS. `source` is read at each decision. */
-void history_plot(History *history, const char *name, const Input *type, const double *source);
-void history_plot_cells(History *history, const npcwhy_world *world);
+/* Both do nothing past MOST_SIGNALS. `source` is read at each decision. */
+void history_follow(History *history, const char *name, const Input *type, const double *source);
+void history_follow_cells(History *history, const npcwhy_world *world);
 
 /* Decides, and notes that the decision stands from `now` for `span`. The world then holds the
  * whole record; the state is not changed. */

@@ -37,7 +37,7 @@ static void start_motions(Executor *executor, Arena *arena) {
         double *reading = variable_value(executor->now, mover->variable);
         executor->motions[index] =
             (Motion){*reading, 0, reading, noise_stream(simulation->seed, mover->name)};
-        history_plot(&executor->result->history, mover->name, mover->variable.type, reading);
+        history_follow(&executor->result->history, mover->name, mover->variable.type, reading);
     }
 }
 
@@ -238,7 +238,7 @@ SimulationResult simulation_run(const Simulation *simulation, npcwhy_world *worl
     Executor executor = {simulation, &now.model->model, world, &result, &now, NULL};
     case_apply(&now, world);
     start_motions(&executor, arena);
-    history_plot_cells(&result.history, world);
+    history_follow_cells(&result.history, world);
     const int64_t count = simulation_tick_count(simulation);
     for (int64_t tick = 0; tick < count; tick++) {
         run_tick(&executor, tick * simulation->tick, observer);
@@ -263,7 +263,7 @@ void simulation_check(const SimulationResult *result, Failures *failures) {
         if (result->never_times[index] >= 0) {
             failures_add(failures, "expected never %s, but it runs at %s s",
                          choice_name(model, expect->never.items[index], failures->arena),
-                         number_shortest(to_seconds(result->never_times[index])).text);
+                         seconds_text(result->never_times[index]).text);
         }
     }
     for (int index = 0; index < expect->visits.count; index++) {

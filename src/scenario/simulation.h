@@ -7,6 +7,19 @@
 #include "scenario/progress.h"
 #include "scenario/variable.h"
 
+enum {
+    SIMULATE_KEY_SECONDS,
+    SIMULATE_KEY_TICK,
+    SIMULATE_KEY_DRIFT,
+    SIMULATE_KEY_DURING,
+    SIMULATE_KEY_DURATION,
+    SIMULATE_KEY_NOISE,
+    SIMULATE_KEY_SEED,
+    SIMULATE_KEY_COUNT,
+};
+
+extern const char *const simulate_keys[SIMULATE_KEY_COUNT];
+
 /* An input, or a target's field, that the simulation moves or blurs. */
 typedef struct {
     const char *name;

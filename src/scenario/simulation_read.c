@@ -2,19 +2,8 @@
 #include "base/limits.h"
 #include "scenario/simulation.h"
 
-enum {
-    KEY_SECONDS,
-    KEY_TICK,
-    KEY_DRIFT,
-    KEY_DURING,
-    KEY_DURATION,
-    KEY_NOISE,
-    KEY_SEED,
-    KEY_COUNT,
-};
-
-static const char *const keys[KEY_COUNT] = {"seconds",  "tick",  "drift", "during",
-                                            "duration", "noise", "seed"};
+const char *const simulate_keys[SIMULATE_KEY_COUNT] = {"seconds",  "tick",  "drift", "during",
+                                                       "duration", "noise", "seed"};
 
 enum { DEFAULT_TICK = SECOND / 10 };
 
@@ -146,15 +135,15 @@ static bool read_span(const Reader *reader, const Json *json, Microseconds *span
 
 static void read_clock(const Reader *reader, const Json *const *members) {
     Simulation *simulation = reader->simulation;
-    if (!members[KEY_SECONDS]) {
+    if (!members[SIMULATE_KEY_SECONDS]) {
         report(reader->diagnostics, json_place(simulation->subject->simulate),
                "\"simulate\" needs \"seconds\", how long to run");
     }
-    const bool has_length = read_span(reader, members[KEY_SECONDS], &simulation->length);
-    const bool has_tick =
-        !members[KEY_TICK] || read_span(reader, members[KEY_TICK], &simulation->tick);
+    const bool has_length = read_span(reader, members[SIMULATE_KEY_SECONDS], &simulation->length);
+    const bool has_tick = !members[SIMULATE_KEY_TICK] ||
+                          read_span(reader, members[SIMULATE_KEY_TICK], &simulation->tick);
     if (has_length && has_tick && simulation_tick_count(simulation) > LIMIT_CELLS) {
-        report(reader->diagnostics, json_place(members[KEY_SECONDS]),
+        report(reader->diagnostics, json_place(members[SIMULATE_KEY_SECONDS]),
                "this is %lld ticks, more than the limit of 100 million; run for less time, or with "
                "a longer tick",
                (long long)simulation_tick_count(simulation));
@@ -178,16 +167,17 @@ bool simulation_read(Simulation *simulation, const Case *subject, Arena *arena,
                      Diagnostics *diagnostics) {
     const int errors = diagnostics->count;
     const Reader reader = {simulation, &subject->model->model, arena, diagnostics};
-    const Json *members[KEY_COUNT];
+    const Json *members[SIMULATE_KEY_COUNT];
     *simulation = (Simulation){.subject = subject, .tick = DEFAULT_TICK, .mover_names.exact = true};
-    if (!json_read_members(subject->simulate, keys, KEY_COUNT, members, diagnostics)) {
+    if (!json_read_members(subject->simulate, simulate_keys, SIMULATE_KEY_COUNT, members,
+                           diagnostics)) {
         return false;
     }
     read_clock(&reader, members);
-    read_drift(&reader, object_or_null(&reader, members[KEY_DRIFT]));
-    read_during(&reader, object_or_null(&reader, members[KEY_DURING]));
-    read_durations(&reader, object_or_null(&reader, members[KEY_DURATION]));
-    read_noise(&reader, object_or_null(&reader, members[KEY_NOISE]));
-    read_seed(&reader, members[KEY_SEED]);
+    read_drift(&reader, object_or_null(&reader, members[SIMULATE_KEY_DRIFT]));
+    read_during(&reader, object_or_null(&reader, members[SIMULATE_KEY_DURING]));
+    read_durations(&reader, object_or_null(&reader, members[SIMULATE_KEY_DURATION]));
+    read_noise(&reader, object_or_null(&reader, members[SIMULATE_KEY_NOISE]));
+    read_seed(&reader, members[SIMULATE_KEY_SEED]);
     return diagnostics->count == errors;
 }

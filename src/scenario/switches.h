@@ -18,6 +18,14 @@ static inline double to_seconds(Microseconds time) {
     return (double)time / SECOND;
 }
 
+static inline NumberText seconds_text(Microseconds time) {
+    return number_shortest(to_seconds(time));
+}
+
+static inline double per_minute(int64_t count, Microseconds length) {
+    return length > 0 ? (double)count * 60 / to_seconds(length) : 0;
+}
+
 /* A switch is any change of action or target, except the first start. A flip is a switch that
  * undoes the one before it, at most a second later. */
 typedef enum { SWITCH_NONE, SWITCH_PLAIN, SWITCH_FLIP } SwitchKind;

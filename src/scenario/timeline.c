@@ -4,10 +4,8 @@
 #include "runtime/state_json.h"
 #include "scenario/expect.h"
 
-enum { KEY_AT, KEY_NAME, KEY_WORLD, KEY_STATUS, KEY_EVENT, KEY_INTENT, KEY_EXPECT, KEY_COUNT };
-
-static const char *const keys[KEY_COUNT] = {"at",    "name",   "world", "status",
-                                            "event", "intent", "expect"};
+const char *const step_keys[STEP_KEY_COUNT] = {"at",    "name",   "world", "status",
+                                               "event", "intent", "expect"};
 
 typedef struct {
     Case now; /* the world as the steps so far have left it */
@@ -49,7 +47,8 @@ static npcwhy_status *read_statuses(const StepReader *reader, const Json *json) 
 static double read_time(StepReader *reader, const Json *step, const Json *json) {
     double at = reader->clock;
     if (!json) {
-        report(reader->diagnostics, json_place(step), "this step has no \"at\", its time in seconds");
+        report(reader->diagnostics, json_place(step),
+               "this step has no \"at\", its time in seconds");
     } else if (json_read_seconds(json, &at, reader->diagnostics) && at < reader->clock) {
         report(reader->diagnostics, json_place(json),
                "time runs backwards: this step is at %s s, and the one before it at %s s",
@@ -59,25 +58,25 @@ static double read_time(StepReader *reader, const Json *step, const Json *json) 
 }
 
 static Step read_step(StepReader *reader, const Json *json) {
-    const Json *members[KEY_COUNT];
+    const Json *members[STEP_KEY_COUNT];
     Diagnostics *diagnostics = reader->diagnostics;
     Step step = {.place = json_place(json)};
-    if (!json_read_members(json, keys, KEY_COUNT, members, diagnostics)) {
+    if (!json_read_members(json, step_keys, STEP_KEY_COUNT, members, diagnostics)) {
         return step;
     }
-    step.at = read_time(reader, json, members[KEY_AT]);
-    step.name = json_read_text(members[KEY_NAME], diagnostics);
-    step.changes = members[KEY_WORLD];
+    step.at = read_time(reader, json, members[STEP_KEY_AT]);
+    step.name = json_read_text(members[STEP_KEY_NAME], diagnostics);
+    step.changes = members[STEP_KEY_WORLD];
     case_read_world(&reader->now, step.changes, reader->arena, diagnostics);
-    step.statuses = read_statuses(reader, members[KEY_STATUS]);
-    case_read_event(&reader->now, members[KEY_EVENT], diagnostics);
-    case_read_intent(&reader->now, members[KEY_INTENT], reader->arena, diagnostics);
+    step.statuses = read_statuses(reader, members[STEP_KEY_STATUS]);
+    case_read_event(&reader->now, members[STEP_KEY_EVENT], diagnostics);
+    case_read_intent(&reader->now, members[STEP_KEY_INTENT], reader->arena, diagnostics);
     step.event = reader->now.event;
     step.intent = reader->now.intent;
     reader->now.event = -1;
     reader->now.intent = NULL;
     step.expect =
-        expect_read(members[KEY_EXPECT], reader->now.model, false, reader->arena, diagnostics);
+        expect_read(members[STEP_KEY_EXPECT], reader->now.model, false, reader->arena, diagnostics);
     return step;
 }
 
@@ -91,7 +90,8 @@ static void check_first_status(const Timeline *timeline, Diagnostics *diagnostic
         runs |= npcwhy_state_action(subject->state, machine) != NPCWHY_NONE;
     }
     if (ends && !runs) {
-        report(diagnostics, json_place(json_member(json_first(subject->steps), keys[KEY_STATUS])),
+        report(diagnostics,
+               json_place(json_member(json_first(subject->steps), step_keys[STEP_KEY_STATUS])),
                "a status tells how the action before the step ended, and the case has no "
                "\"current\"");
     }
@@ -157,4 +157,41 @@ bool timeline_next(TimelineWalk *walk) {
     leave_step(walk);
     enter_step(walk, step + 1, step[1].at - step->at);
     return true;
+}
+
+/* Inputs come in the model's order, so that a picture does not depend on the order of keys. */
+static void follow_changed_inputs(History *history, const Timeline *timeline, const Case *now) {
+    const Model *model = &now->model->model;
+    bool *changed = ARENA_NEW(history->arena, bool, model->input_names.count);
+    for (int index = 1; index < timeline->count; index++) {
+        JSON_EACH(member, timeline->steps[index].changes) {
+            const int input = names_find(&model->input_names, span_of(member->key));
+            if (input >= 0) {
+                changed[input] = true;
+            }
+        }
+    }
+    for (int input = 0; input < model->input_names.count; input++) {
+        const Input *type = &model->inputs[input];
+        if (changed[input] && (type->type == TYPE_NUMBER || type->type == TYPE_BOOL)) {
+            history_follow(history, type->name, type, &now->inputs[input]);
+        }
+    }
+}
+
+History timeline_history(const Timeline *timeline, Microseconds tail, npcwhy_world *world,
+                         Arena *arena) {
+    const Microseconds start = to_microseconds(timeline->steps[0].at);
+    const Microseconds end = to_microseconds(timeline->steps[timeline->count - 1].at) + tail;
+    History history = history_make(timeline->subject, start, end - start, arena);
+    TimelineWalk walk = timeline_walk(timeline, world, arena);
+    follow_changed_inputs(&history, timeline, &walk.now);
+    history_follow_cells(&history, world);
+    while (timeline_next(&walk)) {
+        const Microseconds now = to_microseconds(walk.step->at);
+        const Microseconds next =
+            timeline_is_last(timeline, walk.step) ? end : to_microseconds(walk.step[1].at);
+        history_decide(&history, world, walk.now.state, now, next - now);
+    }
+    return history;
 }

@@ -2,7 +2,20 @@
 #ifndef SCENARIO_TIMELINE_H
 #define SCENARIO_TIMELINE_H
 
-#include "scenario/case.h"
+#include "scenario/history.h"
+
+enum {
+    STEP_KEY_AT,
+    STEP_KEY_NAME,
+    STEP_KEY_WORLD,
+    STEP_KEY_STATUS,
+    STEP_KEY_EVENT,
+    STEP_KEY_INTENT,
+    STEP_KEY_EXPECT,
+    STEP_KEY_COUNT,
+};
+
+extern const char *const step_keys[STEP_KEY_COUNT];
 
 typedef struct {
     double at;
@@ -40,6 +53,10 @@ TimelineWalk timeline_walk(const Timeline *timeline, npcwhy_world *world, Arena 
 /* Makes the decision of the step that it leaves, and applies the next step to the world. The
  * caller may use the world as it likes in between. False after the last step. */
 bool timeline_next(TimelineWalk *walk);
+
+/* From the first step to `tail` after the last. */
+History timeline_history(const Timeline *timeline, Microseconds tail, npcwhy_world *world,
+                         Arena *arena);
 
 static inline bool timeline_is_last(const Timeline *timeline, const Step *step) {
     return step == &timeline->steps[timeline->count - 1];

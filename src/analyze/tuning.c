@@ -1,0 +1,105 @@
+#include "analyze/tuning.h"
+
+#include "base/limits.h"
+#include "scenario/simulation.h"
+#include "scenario/timeline.h"
+
+enum { MOST_VALUES = 100000 };
+
+typedef struct {
+    Tuning *tuning;
+    Case varied;
+    Timeline timeline; /* one of these two is read */
+    Simulation simulation;
+    npcwhy_world *world;
+    const Progress *progress;
+} Tuner;
+
+static void take_value(Tuner *tuner, double value) {
+    const Axis *axis = &tuner->tuning->axis;
+    if (axis->is_tick) {
+        tuner->simulation.tick = to_microseconds(fmin(value, LIMIT_SECONDS));
+    } else {
+        *variable_value(&tuner->varied, axis->variable) = value;
+    }
+}
+
+static double count_decisions(Tuner *tuner) {
+    const Axis *axis = &tuner->tuning->axis;
+    double count = 0;
+    for (int index = 0; index < axis->count; index++) {
+        take_value(tuner, axis_value(axis, index));
+        count += tuner->varied.steps ? tuner->timeline.count
+                                     : (double)simulation_tick_count(&tuner->simulation);
+    }
+    return count;
+}
+
+static bool check_size(Tuner *tuner, Diagnostics *diagnostics) {
+    const Axis *axis = &tuner->tuning->axis;
+    if (axis->is_tick && axis->low < to_seconds(1)) {
+        report(diagnostics, axis->place, "a tick must be at least a microsecond, not %s",
+               number_shortest(axis->low).text);
+    } else if (axis->count > MOST_VALUES) {
+        report(diagnostics, axis->place,
+               "%s takes %d values, more than the limit of %d runs: use a larger step", axis->name,
+               axis->count, MOST_VALUES);
+    } else if (count_decisions(tuner) > LIMIT_CELLS) {
+        report(diagnostics, axis->place,
+               "the %d runs have %s ticks in all, more than the limit of 100 million: use a larger "
+               "step, or a shorter run",
+               axis->count, number_shortest(count_decisions(tuner)).text);
+    } else {
+        return true;
+    }
+    return false;
+}
+
+static TuningRow run_once(Tuner *tuner, double value, Arena *scratch) {
+    SimulationResult result = {0};
+    take_value(tuner, value);
+    if (tuner->varied.steps) {
+        result.history = timeline_history(&tuner->timeline, 0, tuner->world, scratch);
+    } else {
+        result = simulation_run(&tuner->simulation, tuner->world, NULL, NULL, scratch);
+    }
+    const History *history = &result.history;
+    tuner->tuning->length = history->length;
+    tuner->tuning->has_bad_number |= history->bad_score >= 0;
+    return (TuningRow){value,          history->switches,      history->flips,
+                       history->delay, history->longest_delay, result.lost};
+}
+
+static void run_all(Tuner *tuner) {
+    Tuning *tuning = tuner->tuning;
+    Arena scratch = tool_arena();
+    for (int index = 0; index < tuning->axis.count; index++) {
+        TuningRow *row = &tuning->rows[index];
+        progress_show(tuner->progress, "tuning", index, tuning->axis.count);
+        *row = run_once(tuner, axis_value(&tuning->axis, index), &scratch);
+        if (!tuning->calm && row->flips == 0) {
+            tuning->calm = row;
+        } else if (tuning->calm && !tuning->relapse && row->flips > 0) {
+            tuning->relapse = row;
+        }
+        arena_reset(&scratch);
+    }
+    arena_release(&scratch);
+}
+
+bool tuning_run(Tuning *tuning, const Case *subject, const Axis *axis, npcwhy_world *world,
+                const Progress *progress, Arena *arena, Diagnostics *diagnostics) {
+    *tuning = (Tuning){.subject = subject, .axis = *axis};
+    Tuner tuner = {tuning, case_copy(subject, arena), .world = world, .progress = progress};
+    if (subject->steps ? !timeline_read(&tuner.timeline, &tuner.varied, arena, diagnostics)
+                       : !simulation_read(&tuner.simulation, &tuner.varied, arena, diagnostics)) {
+        return false;
+    }
+    tuning->axis.usual = axis->is_tick ? to_seconds(tuner.simulation.tick) : axis->usual;
+    if (!check_size(&tuner, diagnostics)) {
+        return false;
+    }
+    tuning->rows = ARENA_NEW(arena, TuningRow, axis->count);
+    run_all(&tuner);
+    return true;
+}

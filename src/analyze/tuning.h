@@ -1,0 +1,29 @@
+/* A timeline or a simulation, run once for each value of a param or of the tick. */
+#ifndef ANALYZE_TUNING_H
+#define ANALYZE_TUNING_H
+
+#include "analyze/sweep/axis.h"
+#include "scenario/progress.h"
+#include "scenario/switches.h"
+
+typedef struct {
+    double value;
+    int64_t switches, flips;
+    Microseconds delay, longest_delay, lost;
+} TuningRow;
+
+typedef struct {
+    const Case *subject;
+    Axis axis;
+    Microseconds length;      /* of each run */
+    TuningRow *rows;          /* for each value of the axis */
+    const TuningRow *calm;    /* the first with no flips, or NULL */
+    const TuningRow *relapse; /* the first after that with some, or NULL */
+    bool has_bad_number;
+} Tuning;
+
+/* False after reporting. Every run has the same noise. `progress` may be NULL. */
+bool tuning_run(Tuning *tuning, const Case *subject, const Axis *axis, npcwhy_world *world,
+                const Progress *progress, Arena *arena, Diagnostics *diagnostics);
+
+#endif
