@@ -16,12 +16,12 @@
 
 /* Valid until log_player_leave. */
 typedef struct {
-    bool sound;  /* false after reporting a bad row */
-    bool placed; /* even if it is not sound, the next three are known */
-    int npc;     /* numbered from 0 as they first appear */
-    int64_t time;   /* in microseconds */
-    Choice *logged; /* what the game chose, for each machine */
-    Case snapshot;  /* what the game decided on; it has no name */
+    bool sound;                 /* false after reporting a bad row */
+    bool placed;                /* even if it is not sound, the next three are known */
+    int npc;                    /* numbered from 0 as they first appear */
+    int64_t time;               /* in microseconds */
+    Choice *logged;             /* what the game chose, for each machine */
+    Case snapshot;              /* what the game decided on; it has no name */
     npcwhy_world *world;        /* the player's own, with the snapshot applied and decided */
     npcwhy_decision *decisions; /* the model's, for each machine */
 } LogEntry;
@@ -42,6 +42,7 @@ void log_player_leave(LogPlayer *player);
 
 /* True if the decision that the entry's world last made is the one in the log. */
 bool log_entry_agrees(const LogEntry *entry);
+bool log_machine_agrees(const LogEntry *entry, int machine);
 /* The snapshot, to outlive the row. */
 Case log_entry_keep(const LogEntry *entry, Arena *arena);
 

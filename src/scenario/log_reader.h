@@ -18,7 +18,7 @@ typedef struct {
 typedef struct LogReader LogReader;
 
 /* True for a .jsonl or .ndjson file, and for a file whose first row has `time`, `npc` and
- * `action`. It does not look at standard input. */
+ * `action`. It does not look into standard input or a pipe. */
 bool path_is_log(const char *path);
 
 /* "-" is standard input. NULL after reporting. */

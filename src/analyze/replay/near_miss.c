@@ -1,0 +1,207 @@
+/* Over so small a box the model is all but linear, so a cure lies at a corner; or, where numbers
+ * have to be equal, at the decimals that the floats stood for. */
+#include "analyze/replay/near_miss.h"
+
+#include "scenario/log_cells.h"
+
+enum { MOST_FOR_EVERY_CORNER = 6, MOST_TARGETS_MOVED = 3 };
+
+typedef struct {
+    double *value; /* in the snapshot */
+    int input;     /* or -1 for a target's field, which the world borrows */
+    double logged, low, high;
+    double favoured; /* the end at which the game's choice gains on the model's */
+} Move;
+
+struct NearMiss {
+    const npcwhy_model *model;
+    Tolerance tolerance;
+    Interval *ranges; /* a frame; NULL where stages keep intervals from telling anything */
+    Move *moves;
+    int count;
+    LogEntry *entry;
+};
+
+NearMiss *near_miss_create(const npcwhy_model *model, Tolerance tolerance, Arena *arena) {
+    int room = 0;
+    for (int input = 0; input < model->model.input_names.count; input++) {
+        room += 1 + model->model.inputs[input].field_names.count * MOST_TARGETS_MOVED *
+                        model->model.machine_count;
+    }
+    NearMiss *search = ARENA_NEW(arena, NearMiss, 1);
+    *search = (NearMiss){model, tolerance, .moves = ARENA_NEW(arena, Move, room)};
+    if (model->record.stage_count == 0) {
+        search->ranges = interval_frame_create(&model->graph, arena);
+    }
+    return search;
+}
+
+static void add_move(NearMiss *search, const Input *type, double *value, int input) {
+    double reach = search->tolerance.amount;
+    if (search->tolerance.follows_floats && float_error(*value) > reach) {
+        reach = float_error(*value);
+    }
+    reach = type->whole ? floor(reach) : reach;
+    if (type->type == TYPE_NUMBER && reach > 0) {
+        const double low = *value - reach > type->minimum ? *value - reach : type->minimum;
+        const double high = *value + reach < type->maximum ? *value + reach : type->maximum;
+        search->moves[search->count++] = (Move){value, input, *value, low, high, *value};
+    }
+}
+
+static bool is_in_question(const LogEntry *entry, const char *id) {
+    for (int machine = 0; machine < entry->snapshot.model->model.machine_count; machine++) {
+        const char *const targets[MOST_TARGETS_MOVED] = {
+            entry->logged[machine].target, world_choice(entry->world, machine).target,
+            state_choice(entry->snapshot.state, machine).target};
+        for (int index = 0; index < MOST_TARGETS_MOVED; index++) {
+            if (targets[index] && strcmp(targets[index], id) == 0) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static void list_moves(NearMiss *search) {
+    const Case *snapshot = &search->entry->snapshot;
+    search->count = 0;
+    for (int input = 0; input < search->model->model.input_names.count; input++) {
+        const Input *type = &search->model->model.inputs[input];
+        const CaseList *list = &snapshot->lists[input];
+        const int width = type->field_names.count;
+        if (type->type == TYPE_NUMBER) {
+            add_move(search, type, &snapshot->inputs[input], input);
+        }
+        for (int row = 0; row < list->count; row++) {
+            const bool moves = is_in_question(search->entry, list->ids[row]);
+            for (int field = 0; moves && field < width; field++) {
+                add_move(search, &type->fields[field], &list->fields[row * width + field], -1);
+            }
+        }
+    }
+}
+
+static void copy_slots(const NearMiss *search, const Value *slots, int count) {
+    for (int index = 0; index < count; index++) {
+        search->ranges[slots[index]] = interval_of(search->entry->world->frame[slots[index]]);
+    }
+}
+
+/* One run over ranges rules out nearly every real disagreement. */
+static bool is_out_of_reach(const NearMiss *search) {
+    const Model *model = &search->model->model;
+    const Record *record = &search->model->record;
+    const Bindings *bindings = &record->bindings;
+    copy_slots(search, bindings->inputs, model->input_names.count);
+    copy_slots(search, bindings->params, model->param_names.count);
+    copy_slots(search, bindings->state, search->model->layout.count);
+    copy_slots(search, &bindings->event, 1);
+    copy_slots(search, &bindings->proposal, 1);
+    copy_slots(search, bindings->intent_fields, model->intent_field_names.count);
+    for (const Move *move = search->moves; move < search->moves + search->count; move++) {
+        search->ranges[bindings->inputs[move->input]] = interval_between(move->low, move->high);
+    }
+    interval_run(search->model->decide.before[0], search->ranges);
+    for (int machine = 0; machine < model->machine_count; machine++) {
+        if (!interval_contains(search->ranges[record->machines[machine].action],
+                               search->entry->logged[machine].node)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void put(const NearMiss *search, const Move *move, double value) {
+    *move->value = value;
+    if (move->input >= 0) {
+        npcwhy_set_input(search->entry->world, move->input, value);
+    }
+}
+
+static bool is_cured(const NearMiss *search, const Schedule *schedule) {
+    world_run(search->entry->world, search->entry->snapshot.state, schedule);
+    return log_entry_agrees(search->entry);
+}
+
+static bool try_decimals(const NearMiss *search) {
+    for (const Move *move = search->moves; move < search->moves + search->count; move++) {
+        const double decimal = number_roundest(move->low, move->high, move->logged);
+        put(search, move, isnan(decimal) ? move->logged : decimal);
+    }
+    return is_cured(search, &search->model->decide);
+}
+
+static bool try_every_corner(const NearMiss *search) {
+    for (unsigned corner = 0; corner < 1U << search->count; corner++) {
+        for (int index = 0; index < search->count; index++) {
+            const Move *move = &search->moves[index];
+            put(search, move, corner >> index & 1 ? move->high : move->low);
+        }
+        if (is_cured(search, &search->model->decide)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static double path_score(const NearMiss *search, int action) {
+    double sum = 0;
+    for (int node = action; node > ROOT; node = search->model->model.nodes[node].parent) {
+        sum += search->entry->world->frame[search->model->record.nodes[node].score];
+    }
+    return sum;
+}
+
+static double game_lead(const NearMiss *search) {
+    double lead = 0;
+    for (int machine = 0; machine < search->model->model.machine_count; machine++) {
+        lead += path_score(search, search->entry->logged[machine].node) -
+                path_score(search, search->entry->decisions[machine].action);
+    }
+    return lead;
+}
+
+static void put_all_back(const NearMiss *search) {
+    for (const Move *move = search->moves; move < search->moves + search->count; move++) {
+        put(search, move, move->logged);
+    }
+}
+
+/* Each number alone, and then all of them the way that each one helped. */
+static bool try_each_then_all(const NearMiss *search) {
+    put_all_back(search);
+    for (Move *move = search->moves; move < search->moves + search->count; move++) {
+        double leads[2];
+        for (int end = 0; end < 2; end++) {
+            put(search, move, end ? move->high : move->low);
+            if (is_cured(search, &search->model->explain)) {
+                return true;
+            }
+            leads[end] = game_lead(search);
+        }
+        move->favoured = leads[1] > leads[0] ? move->high : move->low;
+        put(search, move, move->logged);
+    }
+    for (const Move *move = search->moves; move < search->moves + search->count; move++) {
+        put(search, move, move->favoured);
+    }
+    return is_cured(search, &search->model->decide);
+}
+
+bool near_miss_find(NearMiss *search, LogEntry *entry) {
+    search->entry = entry;
+    list_moves(search);
+    if (search->count == 0 || (search->ranges && is_out_of_reach(search))) {
+        return false;
+    }
+    if (try_decimals(search) || try_each_then_all(search) ||
+        (search->count <= MOST_FOR_EVERY_CORNER && try_every_corner(search))) {
+        for (const Move *move = search->moves; move < search->moves + search->count; move++) {
+            *move->value = move->logged;
+        }
+        return true;
+    }
+    put_all_back(search);
+    return is_cured(search, &search->model->decide);
+}

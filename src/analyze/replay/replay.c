@@ -1,0 +1,205 @@
+#include "analyze/replay/replay.h"
+
+#include <stdlib.h>
+
+enum { ROWS_BETWEEN_PROGRESS = 1 << 12, KIND_BUCKETS = 4 * MOST_MISMATCH_KINDS };
+
+typedef struct {
+    const ReplayJob *job;
+    Replay replay;
+    NearMiss *near_miss;
+    Flapper *npcs;
+    int *kinds; /* a hash table of mismatches: each one's number plus one, or 0 */
+} Tally;
+
+static void count_switches(Tally *tally, const LogEntry *entry) {
+    const int machines = tally->replay.model->model.machine_count;
+    if (entry->npc == tally->replay.npc_count) {
+        ARENA_PUSH(tally->job->arena, tally->npcs, tally->replay.npc_count)->watches =
+            ARENA_NEW(tally->job->arena, SwitchWatch, machines);
+    }
+    Flapper *npc = &tally->npcs[entry->npc];
+    npc->rows++;
+    for (int machine = 0; machine < machines; machine++) {
+        SwitchWatch *watch = &npc->watches[machine];
+        const SwitchKind kind = switch_watch_see(watch, entry->logged[machine], entry->time);
+        npc->switches += kind != SWITCH_NONE;
+        if (kind == SWITCH_FLIP && npc->flips++ == 0) {
+            npc->first_flip_line = log_row(tally->job->reader)->line;
+            npc->flip_from = watch->before.action;
+            npc->flip_to = watch->now.action;
+        }
+    }
+}
+
+static Mismatch describe_mismatch(const LogEntry *entry) {
+    int machine = 0;
+    while (log_machine_agrees(entry, machine)) {
+        machine++;
+    }
+    return (Mismatch){.game = entry->logged[machine],
+                      .model = world_choice(entry->world, machine),
+                      .reason = entry->decisions[machine].reason};
+}
+
+static bool is_same_kind(const Mismatch *left, const Mismatch *right) {
+    return left->close == right->close && left->game.node == right->game.node &&
+           left->model.node == right->model.node && left->reason == right->reason;
+}
+
+static int *find_kind(const Tally *tally, const Mismatch *mismatch) {
+    const unsigned actions = (unsigned)mismatch->game.node * 31 + (unsigned)mismatch->model.node;
+    unsigned bucket = (actions * NPCWHY_REASON_COUNT + mismatch->reason) % KIND_BUCKETS;
+    while (tally->kinds[bucket] != 0 &&
+           !is_same_kind(&tally->replay.mismatches[tally->kinds[bucket] - 1], mismatch)) {
+        bucket = (bucket + 1) % KIND_BUCKETS;
+    }
+    return &tally->kinds[bucket];
+}
+
+static const char *kept_text(const Tally *tally, const char *text) {
+    return text ? arena_text(tally->job->arena, text) : NULL;
+}
+
+static void count_mismatch(Tally *tally, const LogEntry *entry, Mismatch mismatch) {
+    Replay *replay = &tally->replay;
+    int *kind = find_kind(tally, &mismatch);
+    if (*kind == 0 && replay->mismatch_count < MOST_MISMATCH_KINDS) {
+        mismatch.game.target = kept_text(tally, mismatch.game.target);
+        mismatch.model.target = kept_text(tally, mismatch.model.target);
+        mismatch.line = log_row(tally->job->reader)->line;
+        mismatch.npc = kept_text(tally, log_player_npcs(tally->job->player)->names[entry->npc]);
+        mismatch.time = entry->time;
+        mismatch.snapshot = log_entry_keep(entry, tally->job->arena);
+        *ARENA_PUSH(tally->job->arena, replay->mismatches, replay->mismatch_count) = mismatch;
+        *kind = replay->mismatch_count;
+    }
+    if (*kind != 0) {
+        replay->mismatches[*kind - 1].count++;
+    }
+    ++*(mismatch.close ? &replay->close : &replay->disagree);
+}
+
+static void judge(Tally *tally, LogEntry *entry) {
+    if (!entry->sound) {
+        tally->replay.bad++;
+    } else if (log_entry_agrees(entry)) {
+        tally->replay.agree++;
+    } else {
+        Mismatch mismatch = describe_mismatch(entry);
+        mismatch.close = near_miss_find(tally->near_miss, entry);
+        count_mismatch(tally, entry, mismatch);
+    }
+}
+
+static int compare_mismatches(const void *left_item, const void *right_item) {
+    const Mismatch *left = left_item;
+    const Mismatch *right = right_item;
+    if (left->close != right->close) {
+        return left->close ? 1 : -1;
+    }
+    if (left->count != right->count) {
+        return left->count < right->count ? 1 : -1;
+    }
+    return (left->line > right->line) - (left->line < right->line);
+}
+
+static bool flaps_more(const Flapper *left, const Flapper *right) {
+    return left->flips != right->flips ? left->flips > right->flips
+                                       : left->switches > right->switches;
+}
+
+static void rank_flapper(Replay *replay, const Flapper *npc) {
+    int place = replay->flapper_count;
+    replay->flapper_count += replay->flapper_count < MOST_FLAPPERS;
+    for (; place > 0 && flaps_more(npc, &replay->flappers[place - 1]); place--) {
+        if (place < MOST_FLAPPERS) {
+            replay->flappers[place] = replay->flappers[place - 1];
+        }
+    }
+    if (place < MOST_FLAPPERS) {
+        replay->flappers[place] = *npc;
+    }
+}
+
+static void sum_up(Tally *tally) {
+    Replay *replay = &tally->replay;
+    for (int index = 0; index < replay->npc_count; index++) {
+        Flapper *npc = &tally->npcs[index];
+        npc->name = log_player_npcs(tally->job->player)->names[index];
+        replay->switches += npc->switches;
+        replay->flips += npc->flips;
+        if (npc->switches > 0) {
+            rank_flapper(replay, npc);
+        }
+    }
+    for (int index = 0; index < replay->flapper_count; index++) {
+        replay->flappers[index].name = kept_text(tally, replay->flappers[index].name);
+    }
+    if (replay->mismatch_count > 0) {
+        qsort(replay->mismatches, (size_t)replay->mismatch_count, sizeof(Mismatch),
+              compare_mismatches);
+    }
+}
+
+static void show_progress(const ReplayJob *job, int64_t rows) {
+    if (rows % ROWS_BETWEEN_PROGRESS == 0) {
+        progress_show(job->progress, "replaying rows", (double)rows, 0);
+    }
+}
+
+Replay replay_run(const ReplayJob *job) {
+    Tally tally = {job,
+                   {.model = job->model, .tolerance = job->tolerance},
+                   near_miss_create(job->model, job->tolerance, job->arena),
+                   NULL,
+                   ARENA_NEW(job->arena, int, KIND_BUCKETS)};
+    while (log_read(job->reader, job->diagnostics)) {
+        LogEntry *entry = log_player_enter(job->player, job->diagnostics);
+        if (entry->placed) {
+            count_switches(&tally, entry);
+        }
+        judge(&tally, entry);
+        log_player_leave(job->player);
+        show_progress(job, ++tally.replay.rows);
+    }
+    sum_up(&tally);
+    return tally.replay;
+}
+
+/* A row's line is known only once it is read, so its fault waits here until then. */
+static const LogRow *read_up_to(const ReplayJob *job, int64_t line, Diagnostics *faults) {
+    NearMiss *near_miss = near_miss_create(job->model, job->tolerance, job->arena);
+    for (int64_t rows = 1;; rows++) {
+        arena_reset(faults->arena);
+        *faults = (Diagnostics){.arena = faults->arena};
+        const LogRow *row = log_read(job->reader, faults);
+        if (!row || row->line >= line) {
+            return row;
+        }
+        LogEntry *entry = log_player_enter(job->player, faults);
+        if (entry->sound && !log_entry_agrees(entry)) {
+            near_miss_find(near_miss, entry);
+        }
+        log_player_leave(job->player);
+        show_progress(job, rows);
+    }
+}
+
+const LogEntry *replay_to_line(const ReplayJob *job, int64_t line) {
+    Arena scratch = tool_arena();
+    Diagnostics faults = {.arena = &scratch};
+    const LogRow *row = read_up_to(job, line, &faults);
+    const LogEntry *entry = NULL;
+    if (faults.count > 0 && (!row || row->line == line)) {
+        report(job->diagnostics, log_place(job->reader), "%s", faults.entries[0].error.message);
+    } else if (!row || row->line > line) {
+        report(job->diagnostics, log_place(job->reader),
+               "no row starts on line %lld; this is the %s", (long long)line,
+               row ? "next" : "last");
+    } else {
+        entry = log_player_enter(job->player, job->diagnostics);
+    }
+    arena_release(&scratch);
+    return entry && entry->sound ? entry : NULL;
+}

@@ -1,0 +1,60 @@
+/* A game's log against the model: where they disagree, and which NPCs flap. */
+#ifndef ANALYZE_REPLAY_REPLAY_H
+#define ANALYZE_REPLAY_REPLAY_H
+
+#include "analyze/replay/near_miss.h"
+#include "scenario/progress.h"
+#include "scenario/switches.h"
+
+enum { MOST_MISMATCH_KINDS = 1000, MOST_FLAPPERS = 10 };
+
+/* The rows on which the game chose one action, and the model another for one reason. Under an
+ * `all` root, a row goes by the first machine that differs. */
+typedef struct {
+    bool close;
+    Choice game, model; /* with the targets of the first row */
+    npcwhy_reason reason;
+    int64_t count;
+    int64_t line; /* this and the rest are of the first row */
+    const char *npc;
+    Microseconds time;
+    Case snapshot;
+} Mismatch;
+
+typedef struct {
+    const char *name;
+    int64_t rows, switches, flips;
+    int64_t first_flip_line;
+    int flip_from, flip_to; /* the actions of the first flip */
+    SwitchWatch *watches;   /* for each machine */
+} Flapper;
+
+typedef struct {
+    const npcwhy_model *model;
+    Tolerance tolerance;
+    int64_t rows, agree, close, disagree, bad; /* the last four add up to the first */
+    int64_t switches, flips;                   /* the game's own */
+    int npc_count;
+    Mismatch *mismatches; /* disagreements and then close ones, each by falling count */
+    int mismatch_count;
+    Flapper flappers[MOST_FLAPPERS]; /* by flips, then by switches */
+    int flapper_count;
+} Replay;
+
+typedef struct {
+    LogReader *reader;
+    LogPlayer *player;
+    const npcwhy_model *model;
+    Tolerance tolerance;
+    const Progress *progress; /* or NULL */
+    Arena *arena;
+    Diagnostics *diagnostics;
+} ReplayJob;
+
+/* Reports each bad row, and reads on. The result needs neither the reader nor the player. */
+Replay replay_run(const ReplayJob *job);
+
+/* Replays in silence up to the row on `line`. NULL after reporting that it is bad or absent. */
+const LogEntry *replay_to_line(const ReplayJob *job, int64_t line);
+
+#endif

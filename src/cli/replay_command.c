@@ -1,0 +1,159 @@
+#include "cli/commands.h"
+#include "cli/load.h"
+#include "render/case_table.h"
+#include "render/escape.h"
+#include "render/replay.h"
+#include "scenario/case_write.h"
+#include "scenario/expect.h"
+#include "scenario/path.h"
+
+enum { OPTION_LINE, OPTION_TOLERANCE, OPTION_COUNT };
+
+static const CommandOption options[OPTION_COUNT] = {
+    {"line", "N", "print the row on line N as a case"},
+    {"tolerance", "X", "how far inputs may move for a row to be close (default 1e-6)"},
+};
+
+#define USUAL_TOLERANCE 1e-6
+#define LARGEST_TOLERANCE 1e9
+
+static void notice_ignored(Invocation *invocation, const Names *ignored) {
+    Buffer list = tool_buffer();
+    for (int index = 0; index < ignored->count; index++) {
+        BUFFER_JOIN(&list, index > 0 ? ", " : "", ignored->names[index]);
+    }
+    if (ignored->count > 0) {
+        invocation_notice(invocation, "ignoring the column%s %s", plural(ignored->count),
+                          buffer_string(&list));
+    }
+    buffer_release(&list);
+}
+
+/* A number that lost its last digits is still a number, so nothing else can show the cut. */
+static void notice_open_end(Invocation *invocation, const LogReader *reader) {
+    const LogRow *last = log_row(reader);
+    if (log_has_header(reader) && last->cells && !last->ended && !last->broken) {
+        invocation_notice(invocation,
+                          "line %lld has no line ending: check that its last cell is not cut off",
+                          (long long)last->line);
+    }
+}
+
+static void append_option(Buffer *command, const char *option, const char *value) {
+    if (value) {
+        buffer_text(command, option);
+        escape_shell(command, value);
+    }
+}
+
+static const char *own_command(const Invocation *invocation) {
+    const char *const *operands = invocation->operands;
+    if (strcmp(operands[0], "-") == 0 || strcmp(operands[1], "-") == 0) {
+        return NULL;
+    }
+    Buffer command = tool_buffer();
+    append_option(&command, "npcwhy replay ", operands[0]);
+    append_option(&command, " ", operands[1]);
+    append_option(&command, " --profile ", invocation->overrides.profile);
+    for (int index = 0; index < invocation->overrides.assignment_count; index++) {
+        append_option(&command, " --set ", invocation->overrides.assignments[index]);
+    }
+    append_option(&command, " --tolerance ", invocation->values[OPTION_TOLERANCE]);
+    const char *text = buffer_take(&command, invocation->arena);
+    buffer_release(&command);
+    return text;
+}
+
+static ExitStatus print_report(Invocation *invocation, const ReplayJob *job) {
+    const Replay replay = replay_run(job);
+    const ReplayNames names = {file_display_name(invocation->operands[1]),
+                               model_path_for_output(invocation, job->model),
+                               own_command(invocation)};
+    notice_ignored(invocation, log_player_ignored(job->player));
+    notice_open_end(invocation, job->reader);
+    if (replay.rows == 0) {
+        report(job->diagnostics, log_place(job->reader), "this log has a header, and no rows");
+        return EXIT_BAD_INPUT;
+    }
+    render_replay(invocation->output, &replay, names, models_world(invocation->models, job->model),
+                  invocation->style, invocation->arena);
+    return replay.disagree > 0 ? EXIT_FINDING : EXIT_FINE;
+}
+
+static const char *name_row(const ReplayJob *job, const LogEntry *entry, const char *log_path) {
+    const char *name = arena_format(job->arena, "line %lld of %s, where %s chose",
+                                    (long long)log_row(job->reader)->line,
+                                    path_last_part(file_display_name(log_path)),
+                                    log_player_npcs(job->player)->names[entry->npc]);
+    for (int machine = 0; machine < job->model->model.machine_count; machine++) {
+        name = arena_format(job->arena, "%s%s %s", name, machine > 0 ? "," : "",
+                            choice_name(&job->model->model, entry->logged[machine], job->arena));
+    }
+    return name;
+}
+
+static ExitStatus print_row(Invocation *invocation, const ReplayJob *job, int64_t line) {
+    const LogEntry *entry = replay_to_line(job, line);
+    if (!entry) {
+        return EXIT_BAD_INPUT;
+    }
+    const char *model_path = model_path_for_output(invocation, job->model);
+    Case row = log_entry_keep(entry, job->arena);
+    row.name = name_row(job, entry, invocation->operands[1]);
+    row.expect = expect_decision(&row, entry->world, job->arena);
+    if (invocation->style.format == FORMAT_CSV || invocation->style.format == FORMAT_MARKDOWN) {
+        const Table table = case_table(&row, 1, NULL, model_path, job->arena);
+        table_write(&table, invocation->style, invocation->output);
+    } else {
+        case_write_json(&row, model_path, &(JsonWriter){invocation->output, .broken_levels = 1},
+                        NULL);
+        buffer_character(invocation->output, '\n');
+    }
+    return EXIT_FINE;
+}
+
+static ExitStatus run(Invocation *invocation) {
+    long long line = 0;
+    ReplayJob job = {.tolerance = {USUAL_TOLERANCE, !invocation->values[OPTION_TOLERANCE]},
+                     .progress = invocation->progress,
+                     .arena = invocation->arena,
+                     .diagnostics = invocation->diagnostics};
+    if (!invocation_integer(invocation, OPTION_LINE, 1, INT64_C(1) << 50, &line) ||
+        !invocation_number(invocation, OPTION_TOLERANCE, 0, LARGEST_TOLERANCE,
+                           &job.tolerance.amount)) {
+        return EXIT_BAD_INPUT;
+    }
+    job.model = load_model(invocation, invocation->operands[0]);
+    job.reader = job.model ? log_open(invocation->operands[1], job.diagnostics) : NULL;
+    if (!job.reader) {
+        return EXIT_BAD_INPUT;
+    }
+    job.player = log_player_create(job.reader, job.model, &invocation->overrides,
+                                   job.tolerance.amount, job.diagnostics);
+    ExitStatus status = EXIT_BAD_INPUT;
+    if (job.player) {
+        status = line > 0 ? print_row(invocation, &job, line) : print_report(invocation, &job);
+    }
+    log_player_free(job.player);
+    log_close(job.reader);
+    return status;
+}
+
+const Command replay_command = {
+    .name = "replay",
+    .summary = "check a game's log against the model",
+    .usage = "MODEL LOG",
+    .help = "Decides each row of LOG again, and reports where the game chose otherwise.\n"
+            "LOG is CSV or flat JSON Lines, with time, npc, action, the inputs, and\n"
+            "optionally target, status and event. Each NPC's current action is the one\n"
+            "that the log gave before, so one mismatch does not lead to more.\n",
+    .example = "npcwhy replay cases/robot/model.json cases/robot/session.jsonl\n"
+               "npcwhy replay cases/robot/model.json cases/robot/session.jsonl --line 12\n",
+    .least_operands = 2,
+    .most_operands = 2,
+    .options = options,
+    .option_count = OPTION_COUNT,
+    .takes = TAKES_PROFILE | TAKES_SET | TAKES_OUTPUT,
+    .formats = FORMATS_TABLES,
+    .run = run,
+};

@@ -1,0 +1,242 @@
+#include "render/replay.h"
+
+#include "render/explanation.h"
+#include "render/history.h"
+#include "render/table.h"
+#include "scenario/case_write.h"
+
+enum { MOST_KINDS_SHOWN = 20 };
+
+typedef struct {
+    Buffer *output;
+    const Replay *replay;
+    const Model *model;
+    ReplayNames names;
+    npcwhy_world *world;
+    Style style;
+    Arena *arena;
+} Report;
+
+static const char *action_name(const Report *report, int action) {
+    return choice_name(report->model, (Choice){action, NULL}, report->arena);
+}
+
+static const char *model_action_name(const Report *report, const Mismatch *mismatch) {
+    const char *name = action_name(report, mismatch->model.node);
+    return mismatch->game.node == mismatch->model.node
+               ? arena_format(report->arena, "%s, another target", name)
+               : name;
+}
+
+static void write_paragraph(const Report *report, Colour colour, const char *text) {
+    buffer_character(report->output, '\n');
+    render_line(report->output, report->style, colour, text);
+}
+
+static void write_table(const Report *report, const Table *table) {
+    buffer_character(report->output, '\n');
+    table_write(table, report->style, report->output);
+}
+
+static const char *outcome(const Report *report) {
+    const Replay *replay = report->replay;
+    if (replay->disagree > 0) {
+        return arena_format(report->arena, "the game and the model disagree on %lld of %lld row%s",
+                            (long long)replay->disagree, (long long)replay->rows,
+                            plural(replay->rows));
+    }
+    if (replay->bad > 0) {
+        return arena_format(report->arena, "%lld of %lld row%s could not be checked",
+                            (long long)replay->bad, (long long)replay->rows, plural(replay->rows));
+    }
+    return "the game does what the model says";
+}
+
+static void add_count(Table *table, Colour colour, const char *label, int64_t count,
+                      const char *remark) {
+    TABLE_ROW(table, count > 0 ? colour : COLOUR_NONE, label, count_text(count, table->arena),
+              count > 0 ? remark : "");
+}
+
+static void write_counts(const Report *report) {
+    const Replay *replay = report->replay;
+    Arena *arena = report->arena;
+    Table table = TABLE_MAKE(arena, "Measure", "Count", "Remark");
+    table.headless = table.right_aligned[1] = true;
+    add_count(&table, COLOUR_NONE, "Rows", replay->rows,
+              arena_format(arena, "of %d NPC%s", replay->npc_count, plural(replay->npc_count)));
+    add_count(&table, COLOUR_NONE, "Agree", replay->agree,
+              share_text((double)replay->agree / (double)replay->rows, arena));
+    add_count(&table, COLOUR_NONE, "Close", replay->close,
+              arena_format(arena, "would agree with inputs moved by %s%s",
+                           number_shortest(replay->tolerance.amount).text,
+                           replay->tolerance.follows_floats ? ", or by a float's rounding" : ""));
+    add_count(&table, COLOUR_RED, "Disagree", replay->disagree, "");
+    add_count(&table, COLOUR_RED, "Bad", replay->bad, "reported on standard error");
+    add_count(&table, COLOUR_NONE, "Switches", replay->switches, "");
+    add_count(&table, COLOUR_YELLOW, "Flips", replay->flips, "A to B and back within a second");
+    write_table(report, &table);
+}
+
+static Table mismatch_table(const Report *report, int most) {
+    Arena *arena = report->arena;
+    Table table =
+        report->style.format == FORMAT_CSV
+            ? TABLE_MAKE(arena, "kind", "rows", "game", "model", "reason", "line", "npc", "time")
+            : TABLE_MAKE(arena, "Kind", "Rows", "Game", "Model", "Reason", "First line", "NPC",
+                         "Time");
+    table.right_aligned[1] = table.right_aligned[5] = true;
+    for (int index = 0; index < report->replay->mismatch_count && index < most; index++) {
+        const Mismatch *mismatch = &report->replay->mismatches[index];
+        TABLE_ROW(&table, mismatch->close ? COLOUR_DIM : COLOUR_NONE,
+                  mismatch->close ? "close" : "disagree", count_text(mismatch->count, arena),
+                  action_name(report, mismatch->game.node), model_action_name(report, mismatch),
+                  npcwhy_reason_name(mismatch->reason), count_text(mismatch->line, arena),
+                  mismatch->npc, seconds_text(mismatch->time).text);
+    }
+    return table;
+}
+
+static void write_mismatches(const Report *report) {
+    const Replay *replay = report->replay;
+    const Table table = mismatch_table(report, MOST_KINDS_SHOWN);
+    long long left = replay->close + replay->disagree;
+    for (int index = 0; index < table_row_count(&table); index++) {
+        left -= replay->mismatches[index].count;
+    }
+    if (replay->mismatch_count > 0) {
+        write_table(report, &table);
+    }
+    if (left > 0) {
+        write_paragraph(report, COLOUR_DIM,
+                        arena_format(report->arena,
+                                     "%lld more row%s of other kinds: --format csv lists up to %d "
+                                     "kinds.",
+                                     left, plural(left), MOST_MISMATCH_KINDS));
+    }
+}
+
+static const char *describe_flip(const Report *report, const Flapper *npc) {
+    return npc->flips == 0
+               ? ""
+               : arena_format(report->arena, "line %lld: %s back to %s",
+                              (long long)npc->first_flip_line, action_name(report, npc->flip_from),
+                              npc->flip_from == npc->flip_to ? "its last target"
+                                                             : action_name(report, npc->flip_to));
+}
+
+static void write_flappers(const Report *report) {
+    Arena *arena = report->arena;
+    Table table = TABLE_MAKE(arena, "Flaps the most", "Flips", "Switches", "Rows", "First flip");
+    table.right_aligned[1] = table.right_aligned[2] = table.right_aligned[3] = true;
+    for (int index = 0; index < report->replay->flapper_count; index++) {
+        const Flapper *npc = &report->replay->flappers[index];
+        TABLE_ROW(&table, COLOUR_NONE, npc->name, count_text(npc->flips, arena),
+                  count_text(npc->switches, arena), count_text(npc->rows, arena),
+                  describe_flip(report, npc));
+    }
+    if (table_row_count(&table) > 0) {
+        write_table(report, &table);
+    }
+}
+
+static void explain_mismatch(const Report *report, const Mismatch *mismatch) {
+    Explanation explanation;
+    case_apply(&mismatch->snapshot, report->world);
+    explanation_build(&explanation, report->world, mismatch->snapshot.state, report->arena);
+    buffer_character(report->output, '\n');
+    render_explanation(report->output, &explanation,
+                       arena_format(report->arena, "line %lld, where %s chose %s; the model",
+                                    (long long)mismatch->line, mismatch->npc,
+                                    choice_name(report->model, mismatch->game, report->arena)),
+                       report->style);
+}
+
+static void write_text(const Report *report) {
+    const Replay *replay = report->replay;
+    render_heading(report->output, report->style, report->names.log_name, outcome(report));
+    write_counts(report);
+    write_mismatches(report);
+    write_flappers(report);
+    for (int index = 0; index < replay->mismatch_count && index < MOST_KINDS_SHOWN; index++) {
+        if (!replay->mismatches[index].close) {
+            explain_mismatch(report, &replay->mismatches[index]);
+        }
+    }
+    if (replay->disagree > 0 && report->names.command) {
+        write_paragraph(report, COLOUR_DIM,
+                        arena_format(report->arena, "To turn a row into a case: %s --line %lld",
+                                     report->names.command, (long long)replay->mismatches->line));
+    }
+}
+
+static void write_action(const Report *report, JsonWriter *writer, const char *key, int action) {
+    json_write_text(writer, key, action < 0 ? NULL : action_name(report, action));
+}
+
+static void write_json_mismatches(const Report *report, JsonWriter *writer, const char *key,
+                                  bool close) {
+    json_begin_array(writer, key);
+    for (int index = 0; index < report->replay->mismatch_count; index++) {
+        const Mismatch *mismatch = &report->replay->mismatches[index];
+        if (mismatch->close == close) {
+            json_begin_object(writer, NULL);
+            write_action(report, writer, "game", mismatch->game.node);
+            write_action(report, writer, "model", mismatch->model.node);
+            json_write_text(writer, "reason", npcwhy_reason_name(mismatch->reason));
+            json_write_number(writer, "rows", (double)mismatch->count);
+            json_write_number(writer, "line", (double)mismatch->line);
+            json_write_text(writer, "npc", mismatch->npc);
+            json_write_exact(writer, "time", to_seconds(mismatch->time));
+            case_write_json(&mismatch->snapshot, report->names.model_path, writer, "case");
+            json_end_object(writer);
+        }
+    }
+    json_end_array(writer);
+}
+
+static void write_json_flappers(const Replay *replay, JsonWriter *writer) {
+    json_begin_array(writer, "flappers");
+    for (int index = 0; index < replay->flapper_count; index++) {
+        const Flapper *npc = &replay->flappers[index];
+        json_begin_object(writer, NULL);
+        json_write_text(writer, "npc", npc->name);
+        json_write_number(writer, "flips", (double)npc->flips);
+        json_write_number(writer, "switches", (double)npc->switches);
+        json_write_number(writer, "rows", (double)npc->rows);
+        json_end_object(writer);
+    }
+    json_end_array(writer);
+}
+
+static void write_json(const Report *report) {
+    const Replay *replay = report->replay;
+    JsonWriter writer = {.output = report->output};
+    json_begin_object(&writer, NULL);
+    json_write_number(&writer, "rows", (double)replay->rows);
+    json_write_number(&writer, "agree", (double)replay->agree);
+    json_write_number(&writer, "close", (double)replay->close);
+    json_write_number(&writer, "disagree", (double)replay->disagree);
+    json_write_number(&writer, "bad", (double)replay->bad);
+    json_write_number(&writer, "switches", (double)replay->switches);
+    json_write_number(&writer, "flips", (double)replay->flips);
+    json_write_number(&writer, "npcs", replay->npc_count);
+    write_json_mismatches(report, &writer, "disagreements", false);
+    write_json_mismatches(report, &writer, "nearMisses", true);
+    write_json_flappers(replay, &writer);
+    json_end_object(&writer);
+    buffer_character(report->output, '\n');
+}
+
+void render_replay(Buffer *output, const Replay *replay, ReplayNames names, npcwhy_world *world,
+                   Style style, Arena *arena) {
+    const Report report = {output, replay, &replay->model->model, names, world, style, arena};
+    if (style.format == FORMAT_JSON) {
+        write_json(&report);
+    } else if (style.format == FORMAT_CSV) {
+        const Table table = mismatch_table(&report, MOST_MISMATCH_KINDS);
+        table_write(&table, style, output);
+    } else {
+        write_text(&report);
+    }
+}

@@ -1,0 +1,263 @@
+#include "scenario/log_cells.h"
+
+#include "runtime/state_json.h"
+
+/* It takes in seconds since 1970, and its microseconds still fit a whole number. */
+#define LATEST_TIME 1e12
+
+static Place here(const LogCells *cells) {
+    return log_place(cells->reader);
+}
+
+static bool is_empty(const LogCells *cells, int column) {
+    return column < 0 || cells->row->cells[column].length == 0;
+}
+
+bool log_check_header(const LogCells *cells) {
+    const int errors = cells->diagnostics->count;
+    for (int input = 0; input < cells->model->input_names.count; input++) {
+        const Input *type = &cells->model->inputs[input];
+        if (cells->columns.inputs[input] >= 0 || cells->columns.targets[input].ids.count > 0 ||
+            type->has_default || !isnan(cells->overridden[input])) {
+            continue;
+        }
+        if (type->type == TYPE_LIST) {
+            report(cells->diagnostics, here(cells),
+                   "this header has no columns for the list %s, such as %s.ID.FIELD", type->name,
+                   type->name);
+        } else {
+            report(cells->diagnostics, here(cells),
+                   "this header has no column for the input %s; add one, or give --set %s=VALUE",
+                   type->name, type->name);
+        }
+    }
+    return cells->diagnostics->count == errors;
+}
+
+static bool settle_decimal(const LogCells *cells, int column) {
+    const char *advice = log_settle_decimal(cells->reader, column);
+    if (advice) {
+        report(cells->diagnostics, here(cells), "%.*s: %.*s %s",
+               SPAN_ARGUMENTS(cells->row->keys[column]), SPAN_ARGUMENTS(cells->row->cells[column]),
+               advice);
+    }
+    return !advice;
+}
+
+bool log_read_time(const LogCells *cells, Microseconds *time) {
+    double seconds = 0;
+    if (!settle_decimal(cells, cells->columns.fixed[LOG_TIME])) {
+        return false;
+    }
+    const Span text = span_trim(log_cell(cells, LOG_TIME));
+    if (!number_parse(text, &seconds) || fabs(seconds) > LATEST_TIME) {
+        report(cells->diagnostics, here(cells),
+               "time must be a number of seconds, up to 1e12, not \"%.*s\"", SPAN_ARGUMENTS(text));
+        return false;
+    }
+    *time = to_microseconds(seconds);
+    return true;
+}
+
+/* Under an `all` root a cell has a part for each machine, between commas. */
+static Span take_part(const LogCells *cells, Span *rest) {
+    const char *comma =
+        cells->model->machine_count > 1 ? memchr(rest->start, ',', rest->length) : NULL;
+    const Span part = {rest->start, comma ? (size_t)(comma - rest->start) : rest->length};
+    const size_t used = part.length + (comma != NULL);
+    *rest = (Span){rest->start + used, rest->length - used};
+    return part;
+}
+
+static bool read_choice(const LogCells *cells, Span name, Choice *choice) {
+    *choice = (Choice){model_find_node(cells->model, name), NULL};
+    if (choice->node < 0 && !choice_read(cells->model, span_trim(name), here(cells), choice,
+                                         cells->arena, cells->diagnostics)) {
+        return false;
+    }
+    const Node *node = choice->node < 0 ? NULL : &cells->model->nodes[choice->node];
+    if (node && !node_is_action(node)) {
+        report(cells->diagnostics, here(cells), "%s is a group: a log names the action in it",
+               node->name);
+        return false;
+    }
+    const Span target = log_cell(cells, LOG_TARGET);
+    if (node && node->targets >= 0 && !choice->target && target.length > 0) {
+        choice->target = arena_copy_text(cells->arena, target.start, target.length);
+    }
+    if (choice->target && strlen(choice->target) > NPCWHY_TARGET_ID_LIMIT) {
+        report(cells->diagnostics, here(cells), "a target's id must have from 1 to %d bytes",
+               NPCWHY_TARGET_ID_LIMIT);
+        return false;
+    }
+    return true;
+}
+
+bool log_read_choices(const LogCells *cells, Choice *choices) {
+    for (int machine = 0; machine < cells->model->machine_count; machine++) {
+        choices[machine] = (Choice){-1, NULL};
+    }
+    for (Span rest = log_cell(cells, LOG_ACTION); rest.length > 0;) {
+        Choice choice;
+        if (!read_choice(cells, take_part(cells, &rest), &choice)) {
+            return false;
+        }
+        Choice *slot = choice.node < 0 ? NULL : &choices[cells->model->nodes[choice.node].machine];
+        if (slot && slot->node >= 0) {
+            report(cells->diagnostics, here(cells), "%s and %s belong to the same machine",
+                   cells->model->nodes[slot->node].name, cells->model->nodes[choice.node].name);
+            return false;
+        }
+        if (slot) {
+            *slot = choice;
+        }
+    }
+    return true;
+}
+
+/* One word alone is for every machine. Where nothing was running, it says nothing. */
+bool log_read_statuses(const LogCells *cells, npcwhy_state *state) {
+    const Span whole = log_cell(cells, LOG_STATUS);
+    const bool is_list = whole.length > 0 && memchr(whole.start, ',', whole.length);
+    Span rest = whole;
+    for (int machine = 0; whole.length > 0 && machine < cells->model->machine_count; machine++) {
+        const Span word = span_trim(is_list ? take_part(cells, &rest) : whole);
+        const int status = word.length == 0
+                               ? NPCWHY_RUNNING
+                               : name_index(status_names, COUNT_OF(status_names), word);
+        if (status < 0) {
+            report_unknown(cells->diagnostics, here(cells), "status", word, status_names,
+                           COUNT_OF(status_names));
+            return false;
+        }
+        npcwhy_state_set_status(state, machine, (npcwhy_status)status);
+    }
+    return true;
+}
+
+bool log_read_name(const LogCells *cells, LogColumn kind, const Names *names, int *number) {
+    const Span text = log_cell(cells, kind);
+    *number = text.length == 0 ? -1 : names_find(names, text);
+    return *number >= 0 || span_trim(text).length == 0 ||
+           names_require(names, text, log_column_names[kind], here(cells), cells->diagnostics) >= 0;
+}
+
+/* A float that stands for the end of a range, or for a whole number, may lie just beside it. */
+static bool forgive_rounding(const LogCells *cells, const Input *type, Span text, double *value) {
+    double written = 0;
+    if (type->type != TYPE_NUMBER || !number_parse(span_trim(text), &written)) {
+        return false;
+    }
+    const double meant =
+        fmin(fmax(type->whole ? rint(written) : written, type->minimum), type->maximum);
+    if (!number_less_equal(fabs(meant - written), fmax(cells->slack, float_error(meant)))) {
+        return false;
+    }
+    *value = meant;
+    return true;
+}
+
+static bool read_value(const LogCells *cells, const Input *type, int column, double *value) {
+    if (type->type == TYPE_NUMBER && !settle_decimal(cells, column)) {
+        return false;
+    }
+    const Span text = cells->row->cells[column];
+    return input_parse_text(type, text, value) || forgive_rounding(cells, type, text, value) ||
+           input_read_text(type, text, here(cells), value, cells->diagnostics);
+}
+
+static bool is_present(const LogCells *cells, const int *columns, int count) {
+    for (int field = 0; field < count; field++) {
+        if (!is_empty(cells, columns[field])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool read_target(const LogCells *cells, const Input *list, const char *id,
+                        const int *columns, double *fields) {
+    for (int field = 0; field < list->field_names.count; field++) {
+        const Input *type = &list->fields[field];
+        fields[field] = type->default_value;
+        if (is_empty(cells, columns[field]) && !type->has_default) {
+            report(cells->diagnostics, here(cells), "this row has no value for %s.%s.%s",
+                   list->name, id, type->name);
+            return false;
+        }
+        if (!is_empty(cells, columns[field]) &&
+            !read_value(cells, type, columns[field], &fields[field])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A target whose cells are all empty is not in the list. */
+static bool read_target_columns(const LogCells *cells, Case *snapshot, int input) {
+    const Input *type = &cells->model->inputs[input];
+    const TargetColumns *targets = &cells->columns.targets[input];
+    const int width = type->field_names.count;
+    CaseList *list = case_resize_list(snapshot, input, targets->ids.count, cells->arena);
+    bool valid = true;
+    list->count = 0;
+    for (int row = 0; valid && row < targets->ids.count; row++) {
+        if (is_present(cells, targets->fields[row], width)) {
+            list->ids[list->count] = targets->ids.names[row];
+            valid = read_target(cells, type, targets->ids.names[row], targets->fields[row],
+                                &list->fields[(ptrdiff_t)list->count * width]);
+            list->count += valid;
+        }
+    }
+    snapshot->inputs[input] = list->count;
+    return valid;
+}
+
+static bool read_json_list(const LogCells *cells, Case *snapshot, int input, Span text) {
+    const char *name = cells->model->inputs[input].name;
+    Diagnostics faults = {.arena = cells->arena};
+    const Source source = {"",
+                           {arena_copy_text(cells->arena, text.start, text.length), text.length}};
+    const Json *list = json_parse(&source, JSON_LENIENT, cells->arena, &faults);
+    if (list) {
+        Json member = *list;
+        member.key = name;
+        const Json world = {.source = &source, .kind = JSON_OBJECT, .items = &member, .count = 1};
+        case_read_world(snapshot, &world, cells->arena, &faults);
+    }
+    if (faults.count > 0) {
+        case_resize_list(snapshot, input, 0, cells->arena);
+        report(cells->diagnostics, here(cells), "in %s: %s", name, faults.entries[0].error.message);
+    }
+    return faults.count == 0;
+}
+
+static bool read_input(const LogCells *cells, Case *snapshot, int input) {
+    const Input *type = &cells->model->inputs[input];
+    const int column = cells->columns.inputs[input];
+    if (type->type == TYPE_LIST) {
+        return is_empty(cells, column)
+                   ? read_target_columns(cells, snapshot, input)
+                   : read_json_list(cells, snapshot, input, cells->row->cells[column]);
+    }
+    if (!isnan(cells->overridden[input])) {
+        return true;
+    }
+    if (!is_empty(cells, column)) {
+        return read_value(cells, type, column, &snapshot->inputs[input]);
+    }
+    if (type->has_default) {
+        snapshot->inputs[input] = type->default_value;
+    } else {
+        report(cells->diagnostics, here(cells), "this row has no value for %s", type->name);
+    }
+    return type->has_default;
+}
+
+bool log_read_inputs(const LogCells *cells, Case *snapshot) {
+    bool valid = true;
+    for (int input = 0; input < cells->model->input_names.count; input++) {
+        valid &= read_input(cells, snapshot, input);
+    }
+    return valid;
+}

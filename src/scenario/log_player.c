@@ -1,0 +1,258 @@
+#include "scenario/log_player.h"
+
+#include "base/limits.h"
+#include "scenario/log_cells.h"
+#include "scenario/overrule.h"
+#include "scenario/variable.h"
+
+enum { MOST_IGNORED_KEPT = 20 };
+
+typedef struct {
+    npcwhy_state *state;
+    Microseconds time;
+} Npc;
+
+struct LogPlayer {
+    Arena arena;
+    Arena shape_arena, row_arena;
+    LogCells cells;
+    int64_t shape; /* that the columns are for, or 0 */
+    LogEntry entry;
+    Case *settings; /* the params with no profile column, and then for each profile */
+    npcwhy_state *before;
+    Npc *npcs;
+    Names npc_names, ignored;
+};
+
+static const double *find_overridden(const npcwhy_model *model, const Overrides *overrides,
+                                     Arena *arena, Diagnostics *diagnostics) {
+    Case probe = case_blank(model, arena);
+    for (int input = 0; input < model->model.input_names.count; input++) {
+        probe.inputs[input] = NAN;
+    }
+    for (int index = 0; index < overrides->assignment_count; index++) {
+        case_assign(&probe, overrides->assignments[index], diagnostics);
+    }
+    return probe.inputs;
+}
+
+static bool read_settings(LogPlayer *player, const npcwhy_model *model, const Overrides *given,
+                          Diagnostics *diagnostics) {
+    const Names *profiles = &model->model.profile_names;
+    player->settings = ARENA_NEW(&player->arena, Case, profiles->count + 1);
+    for (int index = 0; index <= profiles->count; index++) {
+        const Overrides overrides = {
+            .profile = given->profile || index == 0 ? given->profile : profiles->names[index - 1],
+            .assignments = given->assignments,
+            .assignment_count = given->assignment_count};
+        if (!case_from_overrides(&player->settings[index], model, &overrides, &player->arena,
+                                 diagnostics)) {
+            return false;
+        }
+    }
+    player->cells.overridden = find_overridden(model, given, &player->arena, diagnostics);
+    return true;
+}
+
+static void note_ignored(LogPlayer *player) {
+    const LogColumns *columns = &player->cells.columns;
+    for (int index = 0; index < columns->ignored_count; index++) {
+        const Span key = span_trim(player->cells.row->keys[columns->ignored[index]]);
+        if (key.length > 0 && player->ignored.count < MOST_IGNORED_KEPT &&
+            names_find(&player->ignored, key) < 0) {
+            names_add(&player->ignored, &player->arena,
+                      arena_copy_text(&player->arena, key.start, key.length));
+        }
+    }
+}
+
+static bool read_columns(LogPlayer *player) {
+    LogCells *cells = &player->cells;
+    if (player->shape == cells->row->shape) {
+        return true;
+    }
+    arena_reset(&player->shape_arena);
+    const bool valid = log_columns_read(&cells->columns, cells->model, cells->reader,
+                                        &player->shape_arena, cells->diagnostics);
+    note_ignored(player);
+    player->shape = valid ? cells->row->shape : 0;
+    return valid;
+}
+
+static bool read_header(LogPlayer *player) {
+    const bool has_columns = read_columns(player);
+    return log_check_header(&player->cells) && has_columns;
+}
+
+static void start_entry(LogPlayer *player, const npcwhy_model *model) {
+    const int machines = model->model.machine_count;
+    player->entry = (LogEntry){.logged = ARENA_NEW(&player->arena, Choice, machines),
+                               .snapshot = case_copy(player->settings, &player->arena),
+                               .world = npcwhy_world_create(model),
+                               .decisions = ARENA_NEW(&player->arena, npcwhy_decision, machines)};
+    player->before = state_create_in(model, &player->arena);
+}
+
+LogPlayer *log_player_create(LogReader *reader, const npcwhy_model *model,
+                             const Overrides *overrides, double slack, Diagnostics *diagnostics) {
+    LogPlayer *player = arena_create_owner(tool_allocator, sizeof *player);
+    player->shape_arena = player->row_arena = tool_arena();
+    player->npc_names.exact = true;
+    player->cells = (LogCells){reader,
+                               log_row(reader),
+                               &model->model,
+                               .slack = slack,
+                               .arena = &player->row_arena,
+                               .diagnostics = diagnostics};
+    if (!read_settings(player, model, overrides, diagnostics) ||
+        (log_has_header(reader) && !read_header(player))) {
+        log_player_free(player);
+        return NULL;
+    }
+    start_entry(player, model);
+    return player;
+}
+
+void log_player_free(LogPlayer *player) {
+    if (player) {
+        npcwhy_world_free(player->entry.world);
+        arena_release(&player->shape_arena);
+        arena_release(&player->row_arena);
+        arena_release(&player->arena);
+    }
+}
+
+static bool find_npc(LogPlayer *player) {
+    const Span name = log_cell(&player->cells, LOG_NPC);
+    LogEntry *entry = &player->entry;
+    if (name.length == 0) {
+        report(player->cells.diagnostics, log_place(player->cells.reader), "this row names no npc");
+        return false;
+    }
+    entry->npc = names_find(&player->npc_names, name);
+    if (entry->npc < 0) {
+        int count = player->npc_names.count;
+        *ARENA_PUSH(&player->arena, player->npcs, count) =
+            (Npc){state_create_in(entry->snapshot.model, &player->arena), entry->time};
+        entry->npc = names_add(&player->npc_names, &player->arena,
+                               arena_copy_text(&player->arena, name.start, name.length));
+    }
+    entry->snapshot.state = player->npcs[entry->npc].state;
+    return true;
+}
+
+/* After a step back the clock runs on from there, so a game that restarts costs one bad row. */
+static bool pass_time(LogPlayer *player) {
+    const LogEntry *entry = &player->entry;
+    Npc *npc = &player->npcs[entry->npc];
+    const Microseconds last = npc->time;
+    npc->time = entry->time;
+    if (entry->time < last) {
+        report(player->cells.diagnostics, log_place(player->cells.reader),
+               "time runs backwards for %s, from %s to %s", player->npc_names.names[entry->npc],
+               seconds_text(last).text, seconds_text(entry->time).text);
+        return false;
+    }
+    const double seconds = to_seconds(entry->time - last);
+    npcwhy_state_advance(npc->state, seconds < LIMIT_SECONDS ? seconds : LIMIT_SECONDS);
+    return true;
+}
+
+static bool read_snapshot(LogPlayer *player) {
+    const LogCells *cells = &player->cells;
+    Case *snapshot = &player->entry.snapshot;
+    const Span intent = log_cell(cells, LOG_INTENT);
+    int profile = -1;
+    bool valid = pass_time(player);
+    valid &= log_read_statuses(cells, snapshot->state);
+    valid &= log_read_name(cells, LOG_EVENT, &cells->model->event_names, &snapshot->event);
+    valid &= log_read_name(cells, LOG_PROFILE, &cells->model->profile_names, &profile);
+    valid &= log_read_inputs(cells, snapshot);
+    snapshot->profile = player->settings[profile + 1].profile;
+    snapshot->params = player->settings[profile + 1].params;
+    snapshot->intent =
+        intent.length > 0 ? arena_copy_text(cells->arena, intent.start, intent.length) : NULL;
+    return valid;
+}
+
+/* A bad row that says who did what, and when, is still followed, so that it spoils no other. */
+LogEntry *log_player_enter(LogPlayer *player, Diagnostics *diagnostics) {
+    LogEntry *entry = &player->entry;
+    LogCells *cells = &player->cells;
+    cells->diagnostics = diagnostics;
+    arena_reset(&player->row_arena);
+    entry->placed = !cells->row->broken && read_columns(player) &&
+                    log_read_time(cells, &entry->time) && log_read_choices(cells, entry->logged) &&
+                    find_npc(player);
+    entry->sound = entry->placed && read_snapshot(player);
+    if (entry->placed) {
+        case_apply(&entry->snapshot, entry->world);
+        npcwhy_decide(entry->world, entry->snapshot.state, entry->decisions, NULL);
+    }
+    return entry;
+}
+
+bool log_machine_agrees(const LogEntry *entry, int machine) {
+    const Choice decided = world_choice(entry->world, machine);
+    const Choice logged = entry->logged[machine];
+    return decided.node == logged.node &&
+           (!logged.target || (decided.target && strcmp(logged.target, decided.target) == 0));
+}
+
+bool log_entry_agrees(const LogEntry *entry) {
+    for (int machine = 0; machine < entry->snapshot.model->model.machine_count; machine++) {
+        if (!log_machine_agrees(entry, machine)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void restore_memory(npcwhy_state *state, const npcwhy_state *before) {
+    const StateLayout *layout = &state->model->layout;
+    const int end = layout_cell(layout, state->model->model.cell_names.count);
+    for (int index = layout_cell(layout, 0); index < end; index++) {
+        state->values[index] = before->values[index];
+    }
+}
+
+void log_player_leave(LogPlayer *player) {
+    const LogEntry *entry = &player->entry;
+    npcwhy_state *state = entry->snapshot.state;
+    if (!entry->placed) {
+        return;
+    }
+    if (entry->sound && log_entry_agrees(entry)) {
+        world_write_next(entry->world, state);
+        return;
+    }
+    npcwhy_state_copy(player->before, state);
+    world_write_next(entry->world, state);
+    for (int machine = 0; machine < state->model->model.machine_count; machine++) {
+        if (!log_machine_agrees(entry, machine)) {
+            state_overrule(state, player->before, entry->world, machine, entry->logged[machine]);
+        }
+    }
+    if (!entry->sound) {
+        restore_memory(state, player->before);
+    }
+}
+
+Case log_entry_keep(const LogEntry *entry, Arena *arena) {
+    Case kept = case_copy(&entry->snapshot, arena);
+    kept.intent = kept.intent ? arena_text(arena, kept.intent) : NULL;
+    for (int input = 0; input < kept.model->model.input_names.count; input++) {
+        for (int row = 0; row < kept.lists[input].count; row++) {
+            kept.lists[input].ids[row] = arena_text(arena, kept.lists[input].ids[row]);
+        }
+    }
+    return kept;
+}
+
+const Names *log_player_npcs(const LogPlayer *player) {
+    return &player->npc_names;
+}
+
+const Names *log_player_ignored(const LogPlayer *player) {
+    return &player->ignored;
+}

@@ -1,0 +1,232 @@
+#include "scenario/log_reader.h"
+
+#include "scenario/csv.h"
+#include "scenario/file.h"
+#include "scenario/flat_json.h"
+#include "scenario/log_columns.h"
+#include "scenario/path.h"
+
+#include <sys/stat.h>
+
+struct LogReader {
+    Arena arena;
+    const char *name;
+    FILE *stream;
+    LineReader lines;
+    CsvReader *csv; /* NULL for JSON Lines */
+    LogRow row;
+    Arena row_arena, key_arena;
+    Buffer place_name;
+    Source place_source;
+};
+
+Place log_place(LogReader *reader) {
+    reader->place_name.length = 0;
+    BUFFER_JOIN(&reader->place_name, reader->name, ":",
+                number_shortest((double)reader->row.line).text);
+    reader->place_source.name = buffer_string(&reader->place_name);
+    return (Place){&reader->place_source, NO_OFFSET};
+}
+
+static Place file_place(LogReader *reader) {
+    reader->place_source.name = reader->name;
+    return (Place){&reader->place_source, NO_OFFSET};
+}
+
+static void keep_keys(LogReader *reader, const Span *keys, int count) {
+    arena_reset(&reader->key_arena);
+    Span *kept = ARENA_COPY(&reader->key_arena, Span, keys, count);
+    for (int index = 0; index < count; index++) {
+        kept[index].start =
+            arena_copy_text(&reader->key_arena, keys[index].start, keys[index].length);
+    }
+    reader->row.keys = kept;
+    reader->row.count = count;
+    reader->row.shape++;
+}
+
+static bool has_same_keys(const LogRow *row, const FlatObject *object) {
+    bool same = row->shape > 0 && row->count == object->count;
+    for (int index = 0; same && index < object->count; index++) {
+        same = span_equals(row->keys[index], object->keys[index]);
+    }
+    return same;
+}
+
+/* Leaves out empty lines and comments. */
+static bool next_json_line(LineReader *lines) {
+    while (lines_next(lines)) {
+        const Span text = span_trim(lines->line.text);
+        if (text.length > 0 && (text.length < 2 || memcmp(text.start, "//", 2) != 0)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool knows_column(const void *context, Span name) {
+    (void)context;
+    const int kind = log_column_find(name);
+    return kind >= 0 && kind < LOG_REQUIRED_COUNT;
+}
+
+static bool read_header(LogReader *reader, Diagnostics *diagnostics) {
+    reader->csv = csv_open(&reader->lines);
+    const CsvRow *header = csv_read_header(reader->csv, knows_column, NULL);
+    if (!header) {
+        report(diagnostics, file_place(reader), "%s",
+               reader->lines.fault ? reader->lines.fault
+                                   : "this is not a log: it has neither a CSV header with time, "
+                                     "npc and action, nor a JSON object on each line");
+        return false;
+    }
+    reader->row.line = header->line;
+    if (header->fault) {
+        report(diagnostics, log_place(reader), "%s", header->fault);
+        return false;
+    }
+    keep_keys(reader, header->cells, header->count);
+    return true;
+}
+
+static bool start_reading(LogReader *reader, Diagnostics *diagnostics) {
+    if (!next_json_line(&reader->lines)) {
+        report(diagnostics, file_place(reader), "%s",
+               reader->lines.fault ? reader->lines.fault : "this log is empty");
+        return false;
+    }
+    lines_repeat(&reader->lines);
+    return span_trim(reader->lines.line.text).start[0] == '{' ||
+           path_ends_with(reader->name, ".jsonl") || read_header(reader, diagnostics);
+}
+
+LogReader *log_open(const char *path, Diagnostics *diagnostics) {
+    FILE *stream = file_open(path, diagnostics);
+    if (!stream) {
+        return NULL;
+    }
+    LogReader *reader = arena_create_owner(tool_allocator, sizeof *reader);
+    reader->name = arena_text(&reader->arena, file_display_name(path));
+    reader->stream = stream;
+    reader->lines = lines_from_stream(stream);
+    reader->row_arena = reader->key_arena = tool_arena();
+    reader->place_name = tool_buffer();
+    if (!start_reading(reader, diagnostics)) {
+        log_close(reader);
+        return NULL;
+    }
+    return reader;
+}
+
+void log_close(LogReader *reader) {
+    if (reader->csv) {
+        csv_close(reader->csv);
+    }
+    lines_release(&reader->lines);
+    file_close(reader->stream);
+    buffer_release(&reader->place_name);
+    arena_release(&reader->row_arena);
+    arena_release(&reader->key_arena);
+    arena_release(&reader->arena);
+}
+
+static const char *check_width(LogReader *reader, const CsvRow *row) {
+    const int width = reader->row.count;
+    if (row->count < width) {
+        return arena_format(&reader->row_arena, "this row is cut off: it has %d of %d cells",
+                            row->count, width);
+    }
+    for (int column = width; column < row->count; column++) {
+        if (row->cells[column].length > 0) {
+            return arena_format(&reader->row_arena,
+                                "this row has %d cells, and the header %d; does a number have a "
+                                "decimal comma?",
+                                row->count, width);
+        }
+    }
+    return NULL;
+}
+
+static bool read_csv(LogReader *reader, const char **fault) {
+    const CsvRow *row = csv_read_row(reader->csv);
+    if (row) {
+        reader->row.cells = row->cells;
+        reader->row.line = row->line;
+        reader->row.ended = row->ended;
+        *fault = row->fault ? row->fault : check_width(reader, row);
+    }
+    return row != NULL;
+}
+
+static bool read_json(LogReader *reader, const char **fault) {
+    if (!next_json_line(&reader->lines)) {
+        return false;
+    }
+    FlatObject object;
+    *fault = flat_json_scan(&object, reader->lines.line.text, &reader->row_arena);
+    if (!*fault && !has_same_keys(&reader->row, &object)) {
+        keep_keys(reader, object.keys, object.count);
+    }
+    reader->row.cells = object.values;
+    reader->row.line = reader->lines.line.number;
+    reader->row.ended = reader->lines.line.ended;
+    return true;
+}
+
+const LogRow *log_read(LogReader *reader, Diagnostics *diagnostics) {
+    const char *fault = NULL;
+    arena_reset(&reader->row_arena);
+    if (!(reader->csv ? read_csv : read_json)(reader, &fault)) {
+        if (reader->lines.fault) {
+            report(diagnostics, file_place(reader), "cannot read past line %lld: %s",
+                   (long long)reader->lines.line.number, reader->lines.fault);
+        }
+        return NULL;
+    }
+    reader->row.broken = fault != NULL;
+    if (fault) {
+        report(diagnostics, log_place(reader), "%s", fault);
+    }
+    return &reader->row;
+}
+
+const LogRow *log_row(const LogReader *reader) {
+    return &reader->row;
+}
+
+bool log_has_header(const LogReader *reader) {
+    return reader->csv != NULL;
+}
+
+const char *log_settle_decimal(LogReader *reader, int column) {
+    return reader->csv ? csv_settle_decimal(reader->csv, column) : NULL;
+}
+
+static bool has_required_keys(const LogRow *row) {
+    unsigned seen = 0;
+    for (int column = 0; column < row->count; column++) {
+        seen |=
+            knows_column(NULL, row->keys[column]) ? 1U << log_column_find(row->keys[column]) : 0;
+    }
+    return seen == (1U << LOG_REQUIRED_COUNT) - 1;
+}
+
+bool path_is_log(const char *path) {
+    if (path_ends_with(path, ".jsonl") || path_ends_with(path, ".ndjson")) {
+        return true;
+    }
+    struct stat file;
+    if (strcmp(path, "-") == 0 || stat(path, &file) != 0 || !S_ISREG(file.st_mode)) {
+        return false;
+    }
+    Arena arena = tool_arena();
+    Diagnostics ignored = {.arena = &arena};
+    LogReader *reader = log_open(path, &ignored);
+    bool is_log = false;
+    if (reader) {
+        is_log = (reader->csv || log_read(reader, &ignored)) && has_required_keys(&reader->row);
+        log_close(reader);
+    }
+    arena_release(&arena);
+    return is_log;
+}
