@@ -167,11 +167,10 @@ static void add_move(TimelinePage *page, const Step *step, const Explanation *ex
 static void add_details(TimelinePage *page, const Step *step, const Explanation *explanation) {
     BUFFER_JOIN(&page->details, "\n", page->style.format == FORMAT_MARKDOWN ? "### " : "-- ");
     render_text(&page->details, page->style, COLOUR_BOLD,
-                arena_format(explanation->arena, "at %s s: %s (%s)", number_shortest(step->at).text,
-                             each_machine(explanation, action_of, ", "),
-                             each_machine(explanation, reason_of, ", ")));
+                arena_format(explanation->arena, "at %s s: %s", number_shortest(step->at).text,
+                             explanation_outcome_text(explanation)));
     buffer_text(&page->details, "\n\n");
-    render_explanation_body(&page->details, explanation, page->style);
+    render_explanation(&page->details, explanation, NULL, page->style);
 }
 
 static void write_json(const TimelinePage *page, const Step *step, const Explanation *explanation) {
@@ -182,7 +181,7 @@ static void write_json(const TimelinePage *page, const Step *step, const Explana
     if (step->name) {
         json_write_text(&writer, "step", step->name);
     }
-    explanation_write_members(explanation, &writer);
+    explanation_write_json(explanation, &writer);
     json_end_object(&writer);
     buffer_character(page->output, '\n');
 }
