@@ -1,12 +1,9 @@
-row->fault /* CSV case files: the header, the model of each row, and errors by row and column. */
+/* CSV case files: the header, the model of each row, and errors by row and column. */
 #include "scenario/case_reader.h"
 #include "scenario/case_row.h"
 #include "scenario/path.h"
 
-    enum {
-        LETTERS = 26,
-        LONGEST_COLUMN_LETTERS = 8
-    };
+enum { LETTERS = 26, LONGEST_COLUMN_LETTERS = 8 };
 
 typedef struct {
     CaseReader *reader;
@@ -231,7 +228,7 @@ static void read_sheet(Sheet *sheet) {
                    "found no header: a row of columns such as name, current, expect and the "
                    "model's inputs");
         }
-    } else if (row->fault || row->count > MOST_COLUMNS) {
+    } else if (row->fault) {
         report_cell(sheet, row, -1, row->fault);
     } else {
         keep_header(sheet, row, model);

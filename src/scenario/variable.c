@@ -17,7 +17,7 @@ bool field_path_split(Span name, FieldPath *path) {
     return true;
 }
 
-static int require_row(const CaseList *list, Span id, Place place, Diagnostics *diagnostics) {
+int case_require_row(const CaseList *list, Span id, Place place, Diagnostics *diagnostics) {
     for (int row = 0; row < list->count; row++) {
         if (span_equals(span_of(list->ids[row]), id)) {
             return row;
@@ -64,7 +64,7 @@ bool variable_find(const Case *subject, Span name, Place place, Variable *variab
         *variable = (Variable){.kind = VARIABLE_INPUT, .index = input, .type = type};
         return type->type != TYPE_LIST;
     }
-    const int row = require_row(&subject->lists[input], path.id, place, diagnostics);
+    const int row = case_require_row(&subject->lists[input], path.id, place, diagnostics);
     const int field = names_require(&type->field_names, path.field, "field", place, diagnostics);
     if (row < 0 || field < 0) {
         return false;

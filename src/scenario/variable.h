@@ -20,6 +20,9 @@ typedef struct {
 /* False unless the name has the form LIST.ID.FIELD. The id may hold dots. */
 bool field_path_split(Span name, FieldPath *path);
 
+/* The row of the target with this id, or -1 after reporting. */
+int case_require_row(const CaseList *list, Span id, Place place, Diagnostics *diagnostics);
+
 /* False after reporting. A whole list is no variable. */
 bool variable_find(const Case *subject, Span name, Place place, Variable *variable,
                    Diagnostics *diagnostics);
