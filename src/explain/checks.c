@@ -91,7 +91,7 @@ static void say_blocked(Narrator *narrator, const Transition *row) {
     for (int node = row->to; node != row->group; node = narrator->model->nodes[node].parent) {
         const Entry *entry = standing_entry_of(narrator, node);
         if (entry && entry->cause) {
-            SAY(narrator, entry->name, " is excluded");
+            SAY(narrator, entry->cause);
             return;
         }
     }
@@ -126,6 +126,11 @@ static void describe(Narrator *narrator, const Transition *row, const Transition
                           : "applies, but a deeper or earlier row fires");
     }
     check->result = take(narrator);
+    if (holds(narrator, record->triggered) && !holds(narrator, record->applies) &&
+        row->event >= 0 && !narrator->blocked_transition) {
+        SAY(narrator, check->name, " is ", check->result);
+        narrator->blocked_transition = take(narrator);
+    }
 }
 
 void list_transitions(Narrator *narrator) {

@@ -39,7 +39,8 @@ typedef struct {
     const npcwhy_state *state;
     const Model *model;
     const Record *record;
-    Standing **standings; /* for each group whose inside is shown */
+    Standing **standings;           /* for each group whose inside is shown */
+    const char *blocked_transition; /* the first, in words, or NULL */
     Buffer text;
     int node;           /* whose expressions are being read */
     const Scope *scope; /* and where, or NULL */

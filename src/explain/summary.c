@@ -22,7 +22,8 @@ static void say_highest(Narrator *narrator, const Standing *standing) {
     } else if (number_equal(picked->score, rival->score)) {
         SAY(narrator, subject(narrator, standing), " ties with ", rival->name, " at ");
         say_score(narrator, standing, picked);
-        SAY(narrator, picked->running ? " and is already running" : " and comes first");
+        SAY(narrator, picked->running ? " and is already running" : " and comes first",
+            !picked->running && picked->node == rival->node ? " by id" : "");
     } else {
         SAY(narrator, subject(narrator, standing), " scores ");
         say_score(narrator, standing, picked);
@@ -142,6 +143,16 @@ static const Standing *telling_level(const Narrator *narrator, const Outcome *ou
     return narrator->standings[outcome->path[outcome->path_length - 1].group];
 }
 
+/* Where that level picked a group, the sentence still has to arrive at the action. */
+static void say_inner_step(Narrator *narrator, const Outcome *outcome, const Standing *outer) {
+    const Standing *inner = narrator->standings[outcome->path[outcome->path_length - 1].group];
+    if (inner && inner != outer && inner->reason != NPCWHY_REASON_TRANSITION &&
+        outcome->decision.change != NPCWHY_CHANGE_CONTINUE) {
+        SAY(narrator, "; in ", node_name(narrator, inner->group), ", ");
+        say_reason(narrator, inner);
+    }
+}
+
 static void say_current(Narrator *narrator, int machine) {
     const char *target = narrator->state->targets[machine].text;
     SAY(narrator, node_name(narrator, npcwhy_state_action(narrator->state, machine)),
@@ -206,8 +217,21 @@ static void say_outcome(Narrator *narrator, int machine) {
         SAY(narrator, "it runs beside the others");
     } else if (standing) {
         say_reason(narrator, standing);
+        say_inner_step(narrator, outcome, standing);
     } else {
         SAY(narrator, "the model's own condition does not hold");
+    }
+}
+
+static void say_what_was_turned_down(Narrator *narrator) {
+    const Explanation *explanation = narrator->explanation;
+    if (narrator->blocked_transition) {
+        SAY(narrator, "; ", narrator->blocked_transition);
+    } else if (explanation->event_ignored) {
+        SAY(narrator, "; the event ", explanation->event, " changes nothing here");
+    }
+    if (explanation->intent_fault) {
+        SAY(narrator, "; the reply is rejected (", explanation->intent_fault, ")");
     }
 }
 
@@ -217,9 +241,7 @@ void write_summary(Narrator *narrator) {
         say_between(narrator, 0, ". ");
         say_outcome(narrator, machine);
     }
-    if (explanation->event_ignored) {
-        SAY(narrator, "; the event ", explanation->event, " changes nothing here");
-    }
+    say_what_was_turned_down(narrator);
     SAY(narrator, ".");
     explanation->summary = take(narrator);
 }

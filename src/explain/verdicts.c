@@ -96,7 +96,9 @@ static void say_outranked(Narrator *narrator, const Standing *standing, const En
                 picked->score - entry->score);
     } else if (number_equal(entry->score, picked->score) || !picked->running) {
         SAY(narrator, "level, but ", picked->name,
-            picked->running ? " is running" : " comes first");
+            picked->running               ? " is running"
+            : picked->node == entry->node ? " comes first by id"
+                                          : " comes first");
     } else {
         say_lead(narrator, standing, entry, picked);
         if (standing->reason != NPCWHY_REASON_WITHIN_MARGIN) {
