@@ -160,6 +160,44 @@ static void add_suspended(Narrator *narrator) {
     }
 }
 
+static void add_setting(Narrator *narrator, const char *key, const Expression *setting,
+                        bool is_bad) {
+    if (is_bad) {
+        SAY(narrator, key, " of ", node_name(narrator, narrator->node));
+        const char *name = take(narrator);
+        say_number(narrator, number_of(narrator, setting), PLACES_TEXT);
+        SAY(narrator, ", from ");
+        say_source(narrator, setting);
+        add(narrator, name);
+    }
+}
+
+static void add_if_nan(Narrator *narrator, const char *key, const Expression *setting) {
+    add_setting(narrator, key, setting,
+                setting && !setting->reads_target && isnan(number_of(narrator, setting)));
+}
+
+/* A comparison with NaN is false, so these would otherwise just seem not to be there. */
+static void add_bad_settings(Narrator *narrator, int index) {
+    const Node *node = &narrator->model->nodes[index];
+    focus_on_group(narrator, index);
+    if (narrator->standings[index]) {
+        add_if_nan(narrator, "cutoff", node->cutoff);
+    }
+    if (holds(narrator, narrator->record->nodes[index].current)) {
+        add_if_nan(narrator, "hold", node->hold);
+        add_if_nan(narrator, "cooldown", node->cooldown);
+        add_if_nan(narrator, "timeout", node->timeout);
+    }
+    if (node->cost && narrator->standings[node->parent] &&
+        holds(narrator, narrator->record->nodes[index].available)) {
+        narrator->scope =
+            narrator->record->stages[narrator->record->nodes[node->parent].plan_stage].scope;
+        const double cost = number_of(narrator, node->cost);
+        add_setting(narrator, "unusable cost", node->cost, !isfinite(cost) || number_less(cost, 0));
+    }
+}
+
 static void add_proposal(Narrator *narrator) {
     const Explanation *explanation = narrator->explanation;
     if (explanation->intent == NPCWHY_INTENT_NONE) {
@@ -192,4 +230,7 @@ void list_facts(Narrator *narrator) {
         add(narrator, "event");
     }
     add_proposal(narrator);
+    for (int index = 0; index < narrator->model->node_count; index++) {
+        add_bad_settings(narrator, index);
+    }
 }

@@ -103,7 +103,7 @@ static void say_outranked(Narrator *narrator, const Standing *standing, const En
         say_lead(narrator, standing, entry, picked);
         if (standing->reason != NPCWHY_REASON_WITHIN_MARGIN) {
             SAY(narrator, "; ", picked->name,
-                standing->reason == NPCWHY_REASON_HELD ? " is held" : " is committed");
+                standing->reason == NPCWHY_REASON_HELD ? " is held" : " is under way");
         }
     }
 }

@@ -10,14 +10,28 @@ void choice_offer(Choice *choice, Option *option, Value condition) {
     }
 }
 
+/* A state or a step has no margin to protect its target, so it keeps the one that it has. */
+static Value keeps_target(const Choice *choice, const NodeRecord *child) {
+    Value keeps = VALUE_FALSE;
+    const bool by_score =
+        choice->node->choose == CHOOSE_FIRST || choice->node->choose == CHOOSE_ALL;
+    for (int index = 0; !by_score && index < child->option_count; index++) {
+        keeps = graph_or(choice->graph, keeps, child->options[index].incumbent);
+    }
+    return keeps;
+}
+
 void choice_offer_child(Choice *choice, int child, Value condition) {
+    Graph *graph = choice->graph;
     const NodeRecord *record = &choice->lowering->nodes[child];
+    const Value keeps = keeps_target(choice, record);
     for (int index = 0; index < record->option_count; index++) {
         Option *option = &record->options[index];
+        const Value best = graph_and(graph, option->candidate, option->favourite);
         const Value leads = record->option_count == 1
                                 ? option->candidate
-                                : graph_and(choice->graph, option->candidate, option->favourite);
-        choice_offer(choice, option, graph_and(choice->graph, condition, leads));
+                                : graph_select(graph, keeps, option->incumbent, best);
+        choice_offer(choice, option, graph_and(graph, condition, leads));
     }
 }
 

@@ -55,13 +55,23 @@ static Value fact_after(Lowering *lowering, const Scope *scope, const Node *step
     return scope->inputs[fact];
 }
 
+/* Earlier steps can meet a step's requirements, but cure nothing else that excludes it. Otherwise
+ * any idle step would do as a way round a cooldown. */
+static Value may_be_planned(Lowering *lowering, int child) {
+    Graph *graph = lowering->graph;
+    const NodeRecord *record = &lowering->nodes[child];
+    const Value required =
+        lower_conditions(lowering, NULL, lowering->model->nodes[child].requirements);
+    const Value barred = graph_or(graph, record->cooling, record->options->failed);
+    return graph_or(graph, record->available, graph_not(graph, graph_or(graph, required, barred)));
+}
+
 static void lower_step(Lowering *lowering, const Future *future, int child, Value *reads) {
     const Node *step = &lowering->model->nodes[child];
     const Scope *scope = &future->scope;
     reads[STEP_CAN_START] = lowering->nodes[child].available;
-    reads[STEP_REQUIRES] = model_is_fallback(lowering->model, child)
-                               ? VALUE_FALSE
-                               : lower_conditions(lowering, scope, step->requirements);
+    reads[STEP_REQUIRES] = graph_and(lowering->graph, may_be_planned(lowering, child),
+                                     lower_conditions(lowering, scope, step->requirements));
     reads[STEP_COST] = lower_or_default(lowering, scope, step->cost, VALUE_ONE);
     for (int index = 0; index < future->fact_count; index++) {
         reads[STEP_FACTS + index] = fact_after(lowering, scope, step, future->facts[index]);

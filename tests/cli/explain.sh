@@ -135,3 +135,17 @@ json '.exits == ["hit", "fight"] and .enters == ["idle"]'
 
 run 0 npcwhy explain "$TOP/cases/woodcutter/boundaries.json" --case "nothing provides flint"
 prints "lightFire needs hasFlint, which nothing provides"
+
+explain 1 '{"inputs": {"x": {"min": 0, "max": 1}}, "cutoff": "x / x", "actions": [{"name": "a", "score": 1}]}' \
+    '{"world": {"x": 0}}'
+prints "NaN, from x / x"
+
+# An idle step is no way round a cooldown.
+explain 0 '{"inputs": {"g": "bool", "h": "bool"}, "choose": "plan", "goal": "g", "actions": [
+    {"name": "a", "cooldown": 99, "effects": {"g": true}}, {"name": "b", "effects": {"h": true}}]}' \
+    '{"world": {"g": false, "h": false}, "cooldowns": {"a": 50}}' --format json
+json '.action == null and .reason == "no-plan"'
+
+# A state keeps its target, though another scores higher.
+explain 0 "$(jq -c '.choose = "states"' <<<"$crowd")" "$foes" --format json
+json '.target == "f500" and .reason == "stay" and .change == "continue"'
