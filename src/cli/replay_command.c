@@ -141,14 +141,14 @@ static ExitStatus run(Invocation *invocation) {
 
 const Command replay_command = {
     .name = "replay",
-    .summary = "check a game's log against the model",
+    .summary = "Check a game's log against the model",
     .usage = "MODEL LOG",
     .help = "Decides each row of LOG again, and reports where the game chose otherwise.\n"
             "LOG is CSV or flat JSON Lines, with time, npc, action, the inputs, and\n"
             "optionally target, status and event. Each NPC's current action is the one\n"
             "that the log gave before, so one mismatch does not lead to more.\n",
     .example = "npcwhy replay cases/robot/model.json cases/robot/session.jsonl\n"
-               "npcwhy replay cases/robot/model.json cases/robot/session.jsonl --line 12\n",
+               "npcwhy replay cases/robot/model.json cases/robot/session.jsonl --line 4\n",
     .least_operands = 2,
     .most_operands = 2,
     .options = options,

@@ -169,7 +169,7 @@ static void add_details(TimelinePage *page, const Step *step, const Explanation 
     render_text(&page->details, page->style, COLOUR_BOLD,
                 arena_format(explanation->arena, "at %s s: %s", number_shortest(step->at).text,
                              explanation_outcome_text(explanation)));
-    buffer_text(&page->details, "\n\n");
+    buffer_character(&page->details, '\n');
     render_explanation(&page->details, explanation, NULL, page->style);
 }
 

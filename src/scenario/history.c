@@ -27,7 +27,7 @@ static void add_signal(History *history, const char *name, const Input *type, bo
     if (history->signal_count == MOST_SIGNALS) {
         return;
     }
-    Signal *signal = ARENA_PUSH(history->arena, history->signals, history->signal_count);
+    Signal *signal = TOOL_PUSH(history->arena, history->signals, history->signal_count);
     signal->name = name;
     signal->type = type;
     signal->is_truth = is_truth;

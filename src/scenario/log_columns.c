@@ -35,7 +35,7 @@ static int *field_slot(LogColumns *columns, const Model *model, CaseColumn colum
     int row = names_find(&targets->ids, span_of(column.id));
     if (row < 0) {
         int count = targets->ids.count;
-        *ARENA_PUSH(arena, targets->fields, count) = no_columns(list->field_names.count, arena);
+        *TOOL_PUSH(arena, targets->fields, count) = no_columns(list->field_names.count, arena);
         row = names_add(&targets->ids, arena, column.id);
     }
     return &targets->fields[row][column.type - list->fields];
@@ -104,7 +104,7 @@ bool log_columns_read(LogColumns *columns, const Model *model, LogReader *reader
     for (int column = 0; column < row->count; column++) {
         int *slot = find_slot(columns, model, row->keys[column], arena);
         if (!slot) {
-            *ARENA_PUSH(arena, columns->ignored, columns->ignored_count) = column;
+            *TOOL_PUSH(arena, columns->ignored, columns->ignored_count) = column;
         } else if (*slot >= 0) {
             report(diagnostics, log_place(reader), "\"%.*s\" is given twice",
                    SPAN_ARGUMENTS(row->keys[column]));

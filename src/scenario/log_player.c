@@ -132,7 +132,7 @@ static bool find_npc(LogPlayer *player) {
     entry->npc = names_find(&player->npc_names, name);
     if (entry->npc < 0) {
         int count = player->npc_names.count;
-        *ARENA_PUSH(&player->arena, player->npcs, count) =
+        *TOOL_PUSH(&player->arena, player->npcs, count) =
             (Npc){state_create_in(entry->snapshot.model, &player->arena), entry->time};
         entry->npc = names_add(&player->npc_names, &player->arena,
                                arena_copy_text(&player->arena, name.start, name.length));

@@ -42,7 +42,7 @@ static int read_mover(const Reader *reader, const Json *member) {
     if (known >= 0) {
         return known;
     }
-    *ARENA_PUSH(reader->arena, simulation->movers, count) =
+    *TOOL_PUSH(reader->arena, simulation->movers, count) =
         (Mover){.name = name, .variable = variable};
     return names_add(&simulation->mover_names, reader->arena, name);
 }
@@ -77,7 +77,7 @@ static void read_influences(const Reader *reader, Choice during, const Json *obj
         Influence influence = {during, read_mover(reader, member), 0};
         if (influence.mover >= 0 &&
             json_read_number(member, &influence.rate, reader->diagnostics)) {
-            *ARENA_PUSH(reader->arena, simulation->influences, simulation->influence_count) =
+            *TOOL_PUSH(reader->arena, simulation->influences, simulation->influence_count) =
                 influence;
         }
     }

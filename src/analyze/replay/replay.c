@@ -15,7 +15,7 @@ typedef struct {
 static void count_switches(Tally *tally, const LogEntry *entry) {
     const int machines = tally->replay.model->model.machine_count;
     if (entry->npc == tally->replay.npc_count) {
-        ARENA_PUSH(tally->job->arena, tally->npcs, tally->replay.npc_count)->watches =
+        TOOL_PUSH(tally->job->arena, tally->npcs, tally->replay.npc_count)->watches =
             ARENA_NEW(tally->job->arena, SwitchWatch, machines);
     }
     Flapper *npc = &tally->npcs[entry->npc];
@@ -71,7 +71,7 @@ static void count_mismatch(Tally *tally, const LogEntry *entry, Mismatch mismatc
         mismatch.npc = kept_text(tally, log_player_npcs(tally->job->player)->names[entry->npc]);
         mismatch.time = entry->time;
         mismatch.snapshot = log_entry_keep(entry, tally->job->arena);
-        *ARENA_PUSH(tally->job->arena, replay->mismatches, replay->mismatch_count) = mismatch;
+        *TOOL_PUSH(tally->job->arena, replay->mismatches, replay->mismatch_count) = mismatch;
         *kind = replay->mismatch_count;
     }
     if (*kind != 0) {
