@@ -17,6 +17,7 @@ struct NearMiss {
     const npcwhy_model *model;
     Tolerance tolerance;
     Interval *ranges; /* a frame; NULL where stages keep intervals from telling anything */
+    Program program;  /* of the actions, to run on the ranges */
     Move *moves;
     int count;
     LogEntry *entry;
@@ -31,6 +32,12 @@ NearMiss *near_miss_create(const npcwhy_model *model, Tolerance tolerance, Arena
     NearMiss *search = ARENA_NEW(arena, NearMiss, 1);
     *search = (NearMiss){model, tolerance, .moves = ARENA_NEW(arena, Move, room)};
     if (model->record.stage_count == 0) {
+        Value *actions = ARENA_NEW(arena, Value, model->model.machine_count);
+        for (int machine = 0; machine < model->model.machine_count; machine++) {
+            actions[machine] = model->record.machines[machine].action;
+        }
+        search->program =
+            program_extract(&model->graph, actions, model->model.machine_count, arena);
         search->ranges = interval_frame_create(&model->graph, arena);
     }
     return search;
@@ -102,7 +109,7 @@ static bool is_out_of_reach(const NearMiss *search) {
     for (const Move *move = search->moves; move < search->moves + search->count; move++) {
         search->ranges[bindings->inputs[move->input]] = interval_between(move->low, move->high);
     }
-    interval_run(search->model->decide.before[0], search->ranges);
+    interval_run(search->program, search->ranges);
     for (int machine = 0; machine < model->machine_count; machine++) {
         if (!interval_contains(search->ranges[record->machines[machine].action],
                                search->entry->logged[machine].node)) {
