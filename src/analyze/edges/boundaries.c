@@ -42,6 +42,18 @@ static void add_unreached(Builder *builder, const char *name, const char *why) {
         (Unreached){name, why};
 }
 
+static const char *cell_outcome(const Record *record, const double *frame, int state,
+                                Arena *arena) {
+    const MachineRecord *machine = &record->machines[record->model->nodes[state].machine];
+    const char *next =
+        frame[machine->change] == NPCWHY_CHANGE_CONTINUE
+            ? NULL
+            : choice_name(record->model, (Choice){(int)frame[machine->action], NULL}, arena);
+    const bool rejected =
+        frame[record->bindings.proposal] >= 0 && frame[record->intent_accepted] == 0;
+    return rejected ? arena_format(arena, "%s (rejected)", next ? next : "stays") : next;
+}
+
 static void add_side(Builder *builder, const Space *space, const Edge *edge, Side side,
                      const SideFinding *finding, Arena *scratch) {
     const Record *record = space->record;
@@ -50,13 +62,9 @@ static void add_side(Builder *builder, const Space *space, const Edge *edge, Sid
                        .event = -1};
     const char *name = edge_side_name(edge, side, finding->close, builder->arena);
     if (edge->kind == EDGE_STATE_EVENT) {
-        const MachineRecord *machine = &record->machines[record->model->nodes[edge->node].machine];
-        const Choice next = {(int)frame[machine->action], NULL};
         row.state = edge->node;
         row.event = edge->index;
-        row.outcome = frame[machine->change] == NPCWHY_CHANGE_CONTINUE
-                          ? NULL
-                          : choice_name(record->model, next, builder->arena);
+        row.outcome = cell_outcome(record, frame, edge->node, builder->arena);
         name = arena_format(builder->arena, "%s: %s", name, row.outcome ? row.outcome : "stays");
     }
     add_row(builder, row, name);
@@ -126,6 +134,7 @@ static void add_edits(Builder *builder, const Model *model) {
             add_row(builder, (BoundaryRow){result.witness, .state = -1, .event = -1}, edit->claim);
         } else if (result.fate == EDIT_UNDECIDED) {
             add_unreached(builder, edit->claim, result.why);
+            scout_tire(&builder->scout);
         }
     }
 }

@@ -83,6 +83,10 @@ static bool is_planned(const Asker *asker) {
     return asker->option && nodes[nodes[asker->edge->node].parent].choose == CHOOSE_PLAN;
 }
 
+static Value wins(const Asker *asker) {
+    return asker->node->option_count == 1 ? asker->node->chosen : asker->option->picked;
+}
+
 /* Equal truths are one value, wherever they are written, so the change must go by way of `cause`
  * and `effect`, which belong to this edge. */
 static Value decides(Asker *asker, Value truth, Value cause, Value effect) {
@@ -96,7 +100,7 @@ static Value decides(Asker *asker, Value truth, Value cause, Value effect) {
     Value shows = graph_and(graph, changes(asker, &twin, effect), outcome_changes(asker, &twin));
     const Value reason = twin_of(&twin, asker->record->machines[node->machine].reason);
     prefer(asker, graph_not(graph, graph_is(graph, reason, NPCWHY_REASON_TIE)));
-    if (is_planned(asker) && effect == asker->option->picked) {
+    if (is_planned(asker) && effect == wins(asker)) {
         shows = graph_or(graph, shows,
                          graph_unless(graph, asker->node->reached, asker->node->available));
     }
@@ -162,7 +166,7 @@ static Question ask_condition(Asker *asker) {
         cause = asker->record->transitions[edge->index].fires;
     } else if (asker->option) {
         return ask_part(asker, judged_by(asker, edge->kind == EDGE_WHILE), asker->option->meets,
-                        asker->option->picked);
+                        wins(asker));
     }
     return ask_part(asker, VALUE_TRUE, cause, cause);
 }
@@ -196,7 +200,7 @@ static Question ask_cooldown(Asker *asker) {
     const Value cools = graph_less(asker->graph, VALUE_ZERO, node->cooldown_left);
     Question question = compare(
         asker, VALUE_ZERO, node->cooldown_left,
-        graph_unless(asker->graph, decides(asker, cools, cools, node->picked), node->current));
+        graph_unless(asker->graph, decides(asker, cools, cools, node->chosen), node->current));
     question.mover = node->cooldown_left;
     return question;
 }
@@ -205,7 +209,7 @@ static Question ask_cutoff(Asker *asker) {
     const Option *option = asker->option;
     const Node *group = &asker->model->nodes[asker->model->nodes[asker->edge->node].parent];
     return compare(asker, option->modified, value_of(asker, group->cutoff),
-                   decides(asker, option->above_cutoff, option->above_cutoff, option->picked));
+                   decides(asker, option->above_cutoff, option->above_cutoff, wins(asker)));
 }
 
 static Value challenges(Graph *graph, const Option *option) {
@@ -283,6 +287,14 @@ static Question ask_tie(Asker *asker) {
 static Value gives_reason(const Asker *asker, int reason) {
     return graph_and(asker->graph, asker->node->reached,
                      graph_is(asker->graph, asker->node->reason, reason));
+}
+
+/* Where the group is chosen, or would be if it selected something. */
+static Question ask_reason(Asker *asker) {
+    const NodeRecord *node = asker->node;
+    const Twin selecting = replace(asker, node->selects, VALUE_TRUE, node->chosen);
+    const Value matters = asker->option ? twin_of(&selecting, node->chosen) : VALUE_TRUE;
+    return situation(graph_and(asker->graph, gives_reason(asker, asker->edge->index), matters));
 }
 
 static Question ask_even_rival(const Asker *asker) {
@@ -364,8 +376,6 @@ static Value ask_plain_situation(const Asker *asker) {
     const Edge *edge = asker->edge;
     const NodeRecord *node = asker->node;
     switch (edge->kind) {
-    case EDGE_REASON:
-        return gives_reason(asker, edge->index);
     case EDGE_LOST_TARGET:
         return graph_unless(graph, has_status(asker, NPCWHY_RUNNING), node->active);
     case EDGE_BLOCKED:
@@ -408,6 +418,8 @@ static Question ask(Asker *asker) {
         return ask_margin(asker);
     case EDGE_TIE:
         return ask_tie(asker);
+    case EDGE_REASON:
+        return ask_reason(asker);
     case EDGE_EVEN_RIVAL:
         return ask_even_rival(asker);
     case EDGE_EVEN_TARGETS:

@@ -157,6 +157,22 @@ static const Case *scan(const Jury *jury, const Mutant *mutant, Arena *arena) {
     return NULL;
 }
 
+/* One of the nodes whose scores the edit moves is chosen in only one of the two decisions. This
+ * shows a search which way to go, as the numbers of two actions do not. */
+static Value rescored_node_flips(Space *space, const Record *edited) {
+    Graph *graph = space->graph;
+    Value any = VALUE_FALSE;
+    for (int index = ROOT + 1; index < edited->model->node_count; index++) {
+        const NodeRecord *before = &space->record->nodes[index], *after = &edited->nodes[index];
+        if (before->options->modified != after->options->modified) {
+            any = graph_or(graph, any,
+                           graph_select(graph, before->chosen, graph_not(graph, after->chosen),
+                                        after->chosen));
+        }
+    }
+    return any == VALUE_FALSE ? VALUE_TRUE : any;
+}
+
 /* A restart, or a timer, cell or stack that is left behind. */
 static Value aftermath_differs(Space *space, const Record *edited) {
     Graph *graph = space->graph;
@@ -200,7 +216,8 @@ static SearchResult search_under(const Case *base, const Mutant *mutant, const J
     const Case same = restate(mutant, base);
     const Record *edited = space_add_model(space, &same);
     const Value differs = space_differs(space, space->record, edited);
-    SearchResult result = scout_find(scout, space, NULL, differs, VALUE_TRUE, &scratch);
+    SearchResult result =
+        scout_find(scout, space, NULL, differs, rescored_node_flips(space, edited), &scratch);
     const bool planned = result.verdict == SEARCH_UNDECIDED && result.obstacle == SEARCH_NEEDS_PLAN;
     const Case *lead = planned ? scan(jury, mutant, &scratch) : NULL;
     if (lead && case_longest_list(lead) <= space->list_bound) {

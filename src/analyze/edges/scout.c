@@ -3,8 +3,10 @@
 enum {
     SMALL_GRAPH = 1500,
     LARGE_GRAPH_BUDGET = 3 * SEARCH_QUICK,
+    LEAST_BUDGET = SEARCH_QUICK / 4,
+    ROUNDING_BUDGET = SEARCH_QUICK / 2,
     SPARE_VALUES = 200,
-    SPARE_PLACES = 2
+    SPARE_PLACES = 2,
 };
 
 /* From the most readable kind of world to any at all. */
@@ -122,16 +124,49 @@ static double pinned(const Model *model, const StateVariable *variable, const Ed
     }
 }
 
+static void pin(Space *space, int dimension, double value) {
+    if (isnan(value)) {
+        space_free(space, dimension);
+    } else {
+        space_fix(space, dimension, value);
+    }
+}
+
 static void pin_state(Space *space, const Edge *edge, Aim aim) {
     const Record *record = space->record;
     for (int position = 0; position < record->layout->count; position++) {
-        const int dimension = space_find(space, DIMENSION_STATE, position, 0, 0);
-        const double value = pinned(record->model, &record->layout->variables[position], edge, aim);
-        if (isnan(value)) {
-            space_free(space, dimension);
-        } else {
-            space_fix(space, dimension, value);
-        }
+        pin(space, space_find(space, DIMENSION_STATE, position, 0, 0),
+            pinned(record->model, &record->layout->variables[position], edge, aim));
+    }
+    const bool silent = aim == AIM_IDEAL && !(edge && edge->kind == EDGE_STATE_EVENT);
+    const bool proposes = !silent && record->model->intent_names.count > 0;
+    pin(space, space_find(space, DIMENSION_EVENT, 0, 0, 0), silent ? -1.0 : NAN);
+    pin(space, space_find(space, DIMENSION_PROPOSAL, 0, 0, 0),
+        proposes ? NAN : (double)PROPOSAL_NONE);
+}
+
+/* Some numbers of a machine's state are tied together, so polishing cannot put them back one by
+ * one. This puts back all from `first` to the last timer, if the goal still holds then. */
+static void reset_machine(const Space *space, Value goal, const MachineLayout *machine, int first,
+                          double *point) {
+    Arena scratch = tool_arena();
+    double *reset = ARENA_COPY(&scratch, double, point, space->dimension_count);
+    for (int position = first; position < machine->elapsed + machine->depth; position++) {
+        reset[space_find(space, DIMENSION_STATE, position, 0, 0)] =
+            space->record->layout->variables[position].initial;
+    }
+    const double *frame = space_evaluate(space, reset, &scratch);
+    if (frame[goal] != 0 && frame[space->valid] != 0) {
+        memcpy(point, reset, (size_t)space->dimension_count * sizeof *point);
+    }
+    arena_release(&scratch);
+}
+
+static void reset_machines(const Space *space, Value goal, double *point) {
+    for (int index = 0; index < space->record->model->machine_count; index++) {
+        const MachineLayout *machine = &space->record->layout->machines[index];
+        reset_machine(space, goal, machine, machine->action, point);
+        reset_machine(space, goal, machine, machine->elapsed, point);
     }
 }
 
@@ -172,7 +207,7 @@ static void set_grid(Space *space, int spare) {
  * to a coarse grid finds another, which is then polished as usual. */
 static double *rounder_point(Space *space, Value goal, double *point, Arena *arena) {
     for (int spare = 0; spare < SPARE_PLACES && !is_round(space, point, spare); spare++) {
-        SearchOptions options = {SEARCH_QUICK, .unpolished = true};
+        SearchOptions options = {ROUNDING_BUDGET, .unpolished = true};
         set_grid(space, spare);
         const SearchResult coarse = search_find(space, goal, &options, arena);
         set_grid(space, PLACES_EXACT);
@@ -190,18 +225,25 @@ SearchResult scout_find(const Scout *scout, Space *space, const Edge *edge, Valu
     Graph *graph = space->graph;
     const Value calm = graph_and(graph, truth, calm_truth(space, edge));
     const Value goals[] = {graph_and(graph, calm, preferred), calm, truth};
+    const long modest = scout->budget < SEARCH_QUICK ? scout->budget : SEARCH_QUICK;
     SearchResult result = {.verdict = SEARCH_NONE};
     for (Aim aim = AIM_IDEAL; aim <= AIM_ANY && result.verdict != SEARCH_FOUND; aim++) {
-        const SearchOptions options = {.budget = aim == AIM_ANY ? scout->budget : SEARCH_QUICK,
-                                       .use_z3 = aim == AIM_ANY && scout->use_z3};
+        const SearchOptions options = {.budget = aim == AIM_ANY ? scout->budget : modest,
+                                       .use_z3 = aim == AIM_ANY && scout->use_z3 &&
+                                                 scout->budget > LARGE_GRAPH_BUDGET};
         pin_state(space, edge, aim);
         result = search_find(space, goals[aim], &options, arena);
         if (result.verdict == SEARCH_FOUND) {
             result.point = rounder_point(space, goals[aim], result.point, arena);
+            reset_machines(space, goals[aim], result.point);
         }
     }
     pin_state(space, NULL, AIM_ANY);
     return result;
+}
+
+void scout_tire(Scout *scout) {
+    scout->budget -= (scout->budget - LEAST_BUDGET) / 5;
 }
 
 const char *scout_excuse(SearchResult result, const char *if_none) {

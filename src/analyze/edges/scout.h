@@ -11,8 +11,8 @@ typedef struct {
     int list_bound;
     double *usual; /* for each dimension of the model */
     int dimension_count;
-    long budget; /* of one search */
-    bool use_z3;
+    long budget;  /* of one search */
+    bool use_z3;  /* for a small model; on a large one it only adds its time limit */
     Space *space; /* lent by scout_space */
     Arena space_arena;
     int fresh_size; /* of its graph */
@@ -20,6 +20,10 @@ typedef struct {
 
 Scout scout_make(const Case *base, Arena *arena);
 void scout_release(Scout *scout);
+
+/* Call it when a search has given up. Later ones get less, so that a model with many such searches
+ * still ends soon. */
+void scout_tire(Scout *scout);
 
 /* A space whose graph has not grown much. It lasts until the next call. */
 Space *scout_space(Scout *scout);

@@ -1,7 +1,7 @@
 #include "analyze/edges/sides.h"
 
 typedef struct {
-    const Scout *scout;
+    Scout *scout;
     Space *space;
     const Edge *edge;
     Question question;
@@ -94,7 +94,7 @@ static void step_from(Finder *finder, Side origin) {
 
 static const char *why_not(const Finder *finder, Side side, SearchResult result) {
     if (result.verdict != SEARCH_NONE || finder->edge->scale == SCALE_NONE) {
-        return scout_excuse(result, "it never happens");
+        return scout_excuse(result, "no world gets there");
     }
     const SearchOptions options = {.budget = SEARCH_QUICK, .unpolished = true};
     if (search_find(finder->space, finder->question.relations[side], &options, finder->arena)
@@ -112,6 +112,9 @@ static void search_side(Finder *finder, Side side, const double *near) {
                            finder->arena)
              : scout_find(finder->scout, finder->space, finder->edge, truth,
                           finder->question.preferred, finder->arena);
+    if (result.verdict == SEARCH_UNDECIDED) {
+        scout_tire(finder->scout);
+    }
     finder->findings[side] = result.verdict == SEARCH_FOUND
                                  ? (SideFinding){.point = result.point}
                                  : (SideFinding){.why = why_not(finder, side, result)};
@@ -148,8 +151,8 @@ static void find_across(Finder *finder) {
     }
 }
 
-void sides_find(const Scout *scout, Space *space, const Edge *edge,
-                SideFinding findings[SIDE_COUNT], Arena *arena) {
+void sides_find(Scout *scout, Space *space, const Edge *edge, SideFinding findings[SIDE_COUNT],
+                Arena *arena) {
     Finder finder = {scout, space, edge, edge_ask(space, edge, 0), findings, arena, tool_arena()};
     memset(findings, 0, SIDE_COUNT * sizeof *findings);
     if (edge_has_side(edge, SIDE_ON)) {

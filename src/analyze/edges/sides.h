@@ -11,7 +11,7 @@ typedef struct {
     const char *why;
 } SideFinding;
 
-void sides_find(const Scout *scout, Space *space, const Edge *edge,
-                SideFinding findings[SIDE_COUNT], Arena *arena);
+void sides_find(Scout *scout, Space *space, const Edge *edge, SideFinding findings[SIDE_COUNT],
+                Arena *arena);
 
 #endif
