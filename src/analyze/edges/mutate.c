@@ -242,7 +242,7 @@ static SearchResult search_under(const Case *base, const Mutant *mutant, const J
 
 static void confirm(EditResult *result, const Mutant *mutant, const Jury *jury, Arena *arena) {
     const Observation seen = observe(jury, &result->witness, arena);
-    const bool confirmed = catches(&seen, mutant);
+    const bool confirmed = jury->world->decided && catches(&seen, mutant);
     result->fate = confirmed ? EDIT_MISSED : EDIT_UNDECIDED;
     result->why = confirmed ? NULL : "not found: the real decision did not bear the search out";
     result->witness.name = mutant->edit->claim;
