@@ -145,7 +145,7 @@ static void write_text(TestRun *run) {
         test_report_annotations(&run->findings, output);
     }
     if (run->coverage) {
-        test_coverage_end(run->coverage);
+        test_coverage_end(run->coverage, NULL);
     }
     const Colour colour = run->findings.failed > 0 || !run->has_files ? COLOUR_RED : COLOUR_GREEN;
     colour_begin(output, style, colour);
@@ -169,10 +169,14 @@ static void write_results(TestRun *run) {
         write_text(run);
         return;
     }
-    test_report_json(&run->findings, invocation->output);
+    JsonWriter writer = {.output = invocation->output};
+    json_begin_object(&writer, NULL);
+    test_report_json(&run->findings, &writer);
     if (run->coverage) {
-        test_coverage_end(run->coverage);
+        test_coverage_end(run->coverage, &writer);
     }
+    json_end_object(&writer);
+    buffer_character(invocation->output, '\n');
 }
 
 static ExitStatus run_once(Invocation *invocation, Watch *watch) {

@@ -41,7 +41,7 @@ void test_coverage_see(TestCoverage *coverage, const Case *subject) {
     tally->skipped += !seen;
 }
 
-void test_coverage_end(TestCoverage *coverage) {
+void test_coverage_end(TestCoverage *coverage, JsonWriter *writer) {
     Invocation *invocation = coverage->invocation;
     Coverage *results = ARENA_NEW(&coverage->arena, Coverage, coverage->count);
     for (int index = 0; index < coverage->count; index++) {
@@ -49,7 +49,11 @@ void test_coverage_end(TestCoverage *coverage) {
             coverage_sum_up(coverage->tallies[index], invocation->progress, &coverage->arena);
         tally_release(coverage->tallies[index]);
     }
-    coverage_write(results, coverage->count, invocation->style, invocation->output,
-                   &coverage->arena);
+    if (writer) {
+        coverage_write_json(results, coverage->count, writer);
+    } else {
+        coverage_write(results, coverage->count, invocation->style, invocation->output,
+                       &coverage->arena);
+    }
     arena_release(&coverage->arena);
 }

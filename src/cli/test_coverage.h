@@ -6,10 +6,10 @@
 
 typedef struct TestCoverage TestCoverage;
 
-TestCoverage *test_coverage_begin(Invocation *invocation) __attribute__((weak));
+TestCoverage *test_coverage_begin(Invocation *invocation);
 /* The case lasts only for the call; its model lasts until test_coverage_end. */
-void test_coverage_see(TestCoverage *coverage, const Case *subject) __attribute__((weak));
-/* Appends the report to the invocation's output, and releases `coverage`. */
-void test_coverage_end(TestCoverage *coverage) __attribute__((weak));
+void test_coverage_see(TestCoverage *coverage, const Case *subject);
+/* Writes the report to `writer`, or if that is NULL as text, and releases `coverage`. */
+void test_coverage_end(TestCoverage *coverage, JsonWriter *writer);
 
 #endif

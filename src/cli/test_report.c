@@ -1,6 +1,5 @@
 #include "cli/test_report.h"
 
-#include "base/json_write.h"
 #include "render/line_diff.h"
 #include "scenario/path.h"
 
@@ -112,26 +111,22 @@ void test_report_text(const TestFindings *findings, Differences *differences, St
     }
 }
 
-void test_report_json(const TestFindings *findings, Buffer *output) {
-    JsonWriter writer = {.output = output};
-    json_begin_object(&writer, NULL);
-    json_write_number(&writer, "passed", findings->passed);
-    json_write_number(&writer, "failed", findings->failed);
-    json_begin_array(&writer, "findings");
+void test_report_json(const TestFindings *findings, JsonWriter *writer) {
+    json_write_number(writer, "passed", findings->passed);
+    json_write_number(writer, "failed", findings->failed);
+    json_begin_array(writer, "findings");
     for (int index = 0; index < findings->count; index++) {
         const TestFinding *finding = &findings->items[index];
-        json_begin_object(&writer, NULL);
-        json_write_text(&writer, "kind", finding_kind_names[finding->kind]);
-        json_write_text(&writer, "file", finding->path);
-        json_write_number(&writer, "line", finding->line > 0 ? (double)finding->line : NAN);
-        json_write_text(&writer, "name", finding->name);
-        json_write_text(&writer, "message", finding->message);
-        json_write_bool(&writer, "accepted", finding->accepted);
-        json_end_object(&writer);
+        json_begin_object(writer, NULL);
+        json_write_text(writer, "kind", finding_kind_names[finding->kind]);
+        json_write_text(writer, "file", finding->path);
+        json_write_number(writer, "line", finding->line > 0 ? (double)finding->line : NAN);
+        json_write_text(writer, "name", finding->name);
+        json_write_text(writer, "message", finding->message);
+        json_write_bool(writer, "accepted", finding->accepted);
+        json_end_object(writer);
     }
-    json_end_array(&writer);
-    json_end_object(&writer);
-    buffer_character(output, '\n');
+    json_end_array(writer);
 }
 
 static void escape_workflow(Buffer *output, const char *text, const char *special) {

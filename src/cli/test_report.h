@@ -17,7 +17,8 @@ void result_write_difference(const CaseResult *result, Style style, Buffer *outp
 /* Changed decisions first, and the differing lines last. */
 void test_report_text(const TestFindings *findings, Differences *differences, Style style,
                       Buffer *output);
-void test_report_json(const TestFindings *findings, Buffer *output);
+/* The members of an object that the caller has begun. */
+void test_report_json(const TestFindings *findings, JsonWriter *writer);
 /* Workflow commands that make GitHub Actions mark each failure on its case's line. */
 void test_report_annotations(const TestFindings *findings, Buffer *output);
 

@@ -1,7 +1,5 @@
 #include "render/coverage_report.h"
 
-#include "base/json_write.h"
-
 static const struct {
     const char *key, *words;
 } parts[COVERAGE_PART_COUNT] = {{"actions", "actions"},
@@ -62,19 +60,15 @@ static void write_text(const Coverage *coverage, Style style, Buffer *output, Ar
 
 void coverage_write(const Coverage *coverages, int count, Style style, Buffer *output,
                     Arena *arena) {
-    if (style.format != FORMAT_JSON) {
-        for (int index = 0; index < count; index++) {
-            write_text(&coverages[index], style, output, arena);
-        }
-        return;
-    }
-    JsonWriter writer = {.output = output};
-    json_begin_object(&writer, NULL);
-    json_begin_array(&writer, "coverage");
     for (int index = 0; index < count; index++) {
-        write_json(&coverages[index], &writer);
+        write_text(&coverages[index], style, output, arena);
     }
-    json_end_array(&writer);
-    json_end_object(&writer);
-    buffer_character(output, '\n');
+}
+
+void coverage_write_json(const Coverage *coverages, int count, JsonWriter *writer) {
+    json_begin_array(writer, "coverage");
+    for (int index = 0; index < count; index++) {
+        write_json(&coverages[index], writer);
+    }
+    json_end_array(writer);
 }

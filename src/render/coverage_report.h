@@ -3,10 +3,12 @@
 #define RENDER_COVERAGE_REPORT_H
 
 #include "analyze/edges/coverage.h"
+#include "base/json_write.h"
 #include "render/style.h"
 
-/* As one line of JSON, or else as text. */
 void coverage_write(const Coverage *coverages, int count, Style style, Buffer *output,
                     Arena *arena);
+/* The member "coverage" of an object that the caller has begun. */
+void coverage_write_json(const Coverage *coverages, int count, JsonWriter *writer);
 
 #endif

@@ -49,6 +49,8 @@ unchanged
 check "JUnit counts" test "$(xmllint --xpath 'count(//testcase/failure) = /testsuites/@failures and /testsuites/@tests = 3' out/results.xml)" = true
 run 1 npcwhy test --format json
 json '.failed == 3 and (.findings | map(.kind)) == ["decision", "details", "details"]'
+run 1 npcwhy test --format json --coverage
+json -s 'length == 1 and .[0].failed == 3 and .[0].coverage[0].model == "cases/robot/model.json"'
 line=$(($(grep -n '"inside"' cases/robot/a.json | cut -d: -f1) - 1))
 run 1 env GITHUB_ACTIONS=true npcwhy test
 prints "::error file=cases/robot/a.json,line=$line,title=inside::repair -> help"
