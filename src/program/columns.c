@@ -72,6 +72,10 @@ LaneSet columns_fill(Columns *columns, int input, const void *items, npcwhy_type
                                  &columns->inputs[input].slot);
 }
 
+void columns_copy(Columns *columns, int input, const double *numbers) {
+    columns->kernel.narrow(columns_input(columns, input), NPCWHY_DOUBLE, numbers);
+}
+
 void columns_run(Columns *columns) {
     columns->kernel.run(columns->steps, columns->step_count, columns->numbers, columns->truths);
 }

@@ -54,13 +54,15 @@ bool columns_reads(const Columns *columns, int input);
 /* Fills an input from COLUMN_LANES items, a float as the decimal that it was typed as. Gives the
  * lanes that are not exactly within the slot's range, or not whole where they must be. */
 LaneSet columns_fill(Columns *columns, int input, const void *items, npcwhy_type type);
+/* Fills an input from COLUMN_LANES numbers that need no check. */
+void columns_copy(Columns *columns, int input, const double *numbers);
 
 void columns_run(Columns *columns);
 
 /* COLUMN_LANES numbers, by position in the request. They keep their address too. A result that is
  * itself an input is that input's column. */
 const double *columns_result(const Columns *columns, int result);
-/* Writes a result as COLUMN_LANES items, NPCWHY_INT32 or NPCWHY_UINT8. Every lane must fit. */
+/* Writes a result as COLUMN_LANES items of any type but float. Every lane must fit it. */
 void columns_take(const Columns *columns, int result, void *items, npcwhy_type type);
 
 #endif

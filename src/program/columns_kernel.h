@@ -5,11 +5,10 @@
 #include "program/columns_step.h"
 #include "program/lanes_math.h"
 
-#define EACH_VECTOR(lane) for (int lane = 0; (lane) < COLUMN_LANES; (lane) += LANES_WIDTH)
-#define EACH_VECTOR_UNROLLED(lane) _Pragma("GCC unroll 8") EACH_VECTOR(lane)
-#define EACH_OPERAND(operand, count)                                                               \
-    _Pragma("GCC unroll 5") for (int operand = 0; (operand) < (count); (operand)++)
-#define EACH_LANE(lane) for (int lane = 0; (lane) < COLUMN_LANES; (lane)++)
+#define EACH_LANE for (int lane = 0; lane < COLUMN_LANES; lane++)
+#define EACH_VECTOR for (int lane = 0; lane < COLUMN_LANES; lane += LANES_WIDTH)
+#define EACH_VECTOR_UNROLLED _Pragma("GCC unroll 8") EACH_VECTOR
+#define EACH_OPERAND _Pragma("GCC unroll 5") for (int operand = 0; operand < arity; operand++)
 
 LANES_INLINE Lanes lanes_snap(Lanes x) {
     return lanes_choose(lanes_below(lanes_absolute(x), lanes_of(TOLERANCE)), lanes_of(0), x);
@@ -100,13 +99,13 @@ LANES_INLINE void run_loop(int kind, Operation operation, int shared, const Colu
     double *result = numbers + (gives_truth ? 0 : step->result);
     const double *columns[MOST_FUSED_OPERANDS];
     Lanes operands[MOST_FUSED_OPERANDS];
-    EACH_OPERAND(operand, arity) {
+    EACH_OPERAND {
         columns[operand] = numbers + step->operands[operand];
         operands[operand] = lanes_of(*columns[operand]);
     }
     LaneSet holds = 0;
-    EACH_VECTOR_UNROLLED(lane) {
-        EACH_OPERAND(operand, arity) {
+    EACH_VECTOR_UNROLLED {
+        EACH_OPERAND {
             if (!(shared >> operand & 1)) {
                 operands[operand] = lanes_load(columns[operand] + lane);
             }
@@ -152,7 +151,7 @@ static LANES_TARGET void run_power(const ColumnStep *step, double *numbers) {
         logarithms[lane / LANES_WIDTH] = power_logarithm(lanes_snap(fetch(step, numbers, 0, lane)),
                                                          fetch(step, numbers, 1, lane));
     }
-    EACH_VECTOR(lane) {
+    EACH_VECTOR {
         const Lanes base = lanes_snap(fetch(step, numbers, 0, lane));
         lanes_store(numbers + step->result + lane,
                     squares ? base * base
@@ -179,7 +178,7 @@ static LANES_TARGET __attribute__((noinline)) void run_plain(const ColumnStep *s
         run_power(step, numbers);
         break;
     default:
-        EACH_VECTOR(lane) {
+        EACH_VECTOR {
             const Lanes operand = fetch(step, numbers, 0, lane);
             lanes_store(numbers + step->result + lane,
                         calculate_plainly(step->operation, operand, operand));
@@ -219,19 +218,19 @@ static LANES_TARGET void run_steps(const ColumnStep *steps, int count, double *n
 /* Compilers vectorise these plain loops, since the count is fixed and nothing overlaps. */
 LANES_INLINE void convert(double *restrict column, const void *restrict items, npcwhy_type type) {
     if (type == NPCWHY_FLOAT) {
-        EACH_LANE(lane) {
+        EACH_LANE {
             column[lane] = ((const float *)items)[lane];
         }
     } else if (type == NPCWHY_INT32) {
-        EACH_LANE(lane) {
+        EACH_LANE {
             column[lane] = ((const int32_t *)items)[lane];
         }
     } else if (type == NPCWHY_UINT8) {
-        EACH_LANE(lane) {
+        EACH_LANE {
             column[lane] = ((const uint8_t *)items)[lane];
         }
     } else {
-        EACH_VECTOR(lane) {
+        EACH_VECTOR_UNROLLED {
             lanes_store(column + lane, lanes_load((const double *)items + lane));
         }
     }
@@ -242,10 +241,10 @@ static LANES_TARGET LaneSet widen(double *restrict column, const void *restrict 
     convert(column, items, type);
     if (type == NPCWHY_FLOAT) {
         Lanes scales[COLUMN_LANES / LANES_WIDTH];
-        EACH_VECTOR(lane) {
+        EACH_VECTOR {
             scales[lane / LANES_WIDTH] = decimal_scale(lanes_load(column + lane));
         }
-        EACH_VECTOR(lane) {
+        EACH_VECTOR {
             lanes_store(column + lane,
                         decimal_from(scales[lane / LANES_WIDTH], lanes_load(column + lane)));
         }
@@ -254,7 +253,7 @@ static LANES_TARGET LaneSet widen(double *restrict column, const void *restrict 
     const Lanes high = lanes_of(slot->high);
     const bool must_round = slot->whole && (type == NPCWHY_FLOAT || type == NPCWHY_DOUBLE);
     LaneSet fitting = 0;
-    EACH_VECTOR_UNROLLED(lane) {
+    EACH_VECTOR_UNROLLED {
         const Lanes x = lanes_load(column + lane);
         Mask fits = lanes_at_most(low, x) & lanes_at_most(x, high);
         if (must_round) {
@@ -267,12 +266,14 @@ static LANES_TARGET LaneSet widen(double *restrict column, const void *restrict 
 
 static LANES_TARGET void narrow(void *restrict items, npcwhy_type type,
                                 const double *restrict column) {
-    if (type == NPCWHY_INT32) {
-        EACH_LANE(lane) {
+    if (type == NPCWHY_DOUBLE) {
+        convert(items, column, type);
+    } else if (type == NPCWHY_INT32) {
+        EACH_LANE {
             ((int32_t *)items)[lane] = (int32_t)column[lane];
         }
     } else {
-        EACH_LANE(lane) {
+        EACH_LANE {
             ((uint8_t *)items)[lane] = (uint8_t)(int32_t)column[lane];
         }
     }

@@ -80,6 +80,7 @@ static inline void gather(const Block *block, const CrowdColumn *column, char *p
     const size_t stride = column->stride;
     const size_t count = (size_t)(block->high - block->low);
     packed += (size_t)block->low * size;
+#pragma GCC unroll 8
     for (size_t index = 0; index < count; index++) {
         memcpy(packed + index * size, item + index * stride, size);
     }
@@ -89,12 +90,13 @@ static inline void gather(const Block *block, const CrowdColumn *column, char *p
 static LaneSet load_column(const Block *block, int input) {
     const CrowdColumn *column = &block->crowd->columns[input];
     const size_t size = crowd_type_size(column->type);
-    if (is_whole(block) && column->stride == size) {
+    const bool aligned = ((uintptr_t)column->values & (size - 1)) == 0;
+    if (is_whole(block) && column->stride == size && aligned) {
         prefetch_after(column->values + block->start * size, size);
         return columns_fill(block->program, input, column->values + block->start * size,
                             column->type);
     }
-    double packed[COLUMN_LANES] = {0};
+    double *packed = block->crowd->packed;
     if (size == sizeof(double)) {
         gather(block, column, (char *)packed, sizeof(double));
     } else if (size == sizeof(float)) {
@@ -132,8 +134,7 @@ static void load(Block *block) {
     for (int variable = 0; variable < model->layout.count; variable++) {
         if (columns_reads(block->program, first_state + variable)) {
             prefetch_after(state_column(block, variable), sizeof(double));
-            memcpy(columns_input(block->program, first_state + variable),
-                   state_column(block, variable), COLUMN_LANES * sizeof(double));
+            columns_copy(block->program, first_state + variable, state_column(block, variable));
         }
     }
 }
@@ -182,7 +183,7 @@ static void keep_states(const Block *block) {
         const double *next = columns_result(block->program, first_state + variable);
         double *kept = state_column(block, variable);
         if (is_whole(block) && !block->failed && kind != STATE_COOLDOWN) {
-            memcpy(kept, next, COLUMN_LANES * sizeof *kept);
+            columns_take(block->program, first_state + variable, kept, NPCWHY_DOUBLE);
             continue;
         }
         for (int lane = block->low; lane < block->high; lane++) {
