@@ -1,0 +1,179 @@
+# One input: the rising and falling passes.
+source tests/support/harness.sh
+robot=$TOP/cases/robot/margin.json
+
+# model NAME JSON [CASE KEYS]: writes NAME.model.json, and a case NAME.json with x at 0.
+model() {
+    echo "$2" >"$1.model.json"
+    echo "{\"model\": \"$1.model.json\", ${3:-\"world\": {\"x\": 0\}}}" >"$1.json"
+}
+x='"inputs": {"x": {"min": 0, "max": 1}}'
+# switches UP DOWN: each a list of [at, inclusive, to].
+switches() {
+    json --argjson up "$1" --argjson down "$2" \
+        '[.up, .down | map([.at, .inclusive, .to])] == [$up, $down]'
+}
+sweep() { run 0 npcwhy sweep "$@" --format json; }
+
+sweep "$robot" requestUrgency
+json '.up == [{at: 0.95, inclusive: true, from: "repair", to: "help", reason: "outscored"}]'
+json '.down == [{at: 0.65, inclusive: true, from: "help", to: "repair", reason: "outscored"}]'
+json '.exact and .settles and .first == {up: "repair", down: "help"} and .input.count == 101'
+sweep "$robot" requestUrgency=0:1:0.1 --set leakSeverity=0.803
+switches '[[0.953, true, "help"]]' '[[0.653, true, "repair"]]'
+sweep "$robot" battery --set chargerReachable=true --set requestUrgency=0.5
+switches '[[0.35, true, "repair"]]' '[[0.1, false, "charge"]]'
+sweep "$robot" margin
+switches '[]' '[[0.14, true, "help"]]'
+json '.input == {name: "margin", low: 0, high: 1, step: 0.01, count: 101}'
+sweep "$robot" pumpReachable
+switches '[]' '[[false, true, "help"]]'
+sweep "$robot" ' REQUESTURGENCY=50%:100%:25%'
+json '.input == {name: "requestUrgency", low: 0.5, high: 1, step: 0.25, count: 3}'
+sweep "$robot" requestUrgency=0:1:0.00000002
+switches '[[0.95, true, "help"]]' '[[0.65, true, "repair"]]'
+sweep "$robot" requestUrgency=0.5:0.5
+switches '[]' '[]'
+
+run 0 npcwhy sweep "$robot" requestUrgency
+prints ': rising repair, help at 0.95; falling help, repair at 0.65'
+prints '0.81 to 0.94    repair  within-margin  help     still-best'
+prints '  repair  ========================================>>>>>>>>>>>>>>>>>>'
+prints 'with requestUrgency between 0.65 and 0.95, the choice depends on the direction'
+run 0 npcwhy sweep "$robot" requestUrgency --format md
+prints '```text'
+run 0 npcwhy sweep "$robot" requestUrgency=0:1:0.3 --format csv
+prints 'pass,requestUrgency,action,reason,score(charge),score(repair),score(help)'
+prints 'rising,0.9,repair,within-margin,'
+prints 'falling,0.9,help,still-best,'
+check "a row for each value of each pass, with the range's end" test "$(output | wc -l)" = 11
+run 0 npcwhy sweep "$robot" requestUrgency -o loop.svg
+check "the picture is XML" xmllint --noout loop.svg
+check "it names the switch points" grep -q '>0.95<' loop.svg
+
+# The tolerance band, behind a weight and behind a wide range.
+model weighted '{'"$x"', "margin": 0.015, "actions": [
+    {"name": "a", "score": 0.8, "weight": 0.1}, {"name": "b", "score": "x", "weight": 0.1}]}'
+sweep weighted.json x
+switches '[[0.95, true, "b"]]' '[[0.65, true, "a"]]'
+model wide '{"inputs": {"x": {"min": 0, "max": 100000}}, "choose": "first",
+    "actions": [{"name": "a", "requires": "x / 100000 > 0.25"}, {"name": "b"}]}'
+sweep wide.json x
+switches '[[25000, false, "a"]]' '[[25000, true, "b"]]'
+model plateau '{'"$x"', "cutoff": 0, "actions": [{"name": "a", "score": "max(0, x - 0.50001) / 100"}]}'
+sweep plateau.json x
+switches '[[0.50001, false, "a"]]' '[[0.50001, true, null]]'
+
+# Windows narrower than the step, down to one value.
+model window '{'"$x"', "choose": "first", "actions": [
+    {"name": "one", "requires": "x == 0.123456789"},
+    {"name": "few", "requires": "x > 0.7001 and x <= 0.7002"}, {"name": "rest"}]}'
+sweep window.json x=0:1:0.5
+json '.up | map([.at, .inclusive, .to]) == [[0.123456789, true, "one"], [0.123456789, false, "rest"],
+    [0.7001, false, "few"], [0.7002, false, "rest"]]'
+model tied '{'"$x"', "actions": [{"name": "a", "score": "x * 0.5 * 0.8"}, {"name": "b", "score": "0.8 * x * 0.5"}]}'
+sweep tied.json x
+json '.exact and .up == []'
+
+model kinds '{"inputs": {"ammo": {"min": 0, "max": 30, "int": true}, "mood": ["calm", "wary", "angry"]},
+    "choose": "first", "actions": [{"name": "reload", "requires": "ammo < 3", "while": "ammo < 10"},
+    {"name": "shout", "requires": "mood == '"'wary'"'"}, {"name": "idle"}]}' '"world": {"ammo": 20, "mood": "calm"}'
+sweep kinds.json ammo
+switches '[[10, true, "idle"]]' '[[2, true, "reload"]]'
+run 0 npcwhy sweep kinds.json ammo
+prints 'with ammo from 3 to 9,'
+sweep kinds.json mood
+switches '[["wary", true, "shout"], ["angry", true, "idle"]]' '[["wary", true, "shout"], ["calm", true, "idle"]]'
+
+# A latch's dwell passes, a trace keeps its last value, and no other time passes.
+model latch '{'"$x"', "memory": {"near": {"on": "x >= 0.6", "off": "x < 0.4", "dwell": 2}},
+    "choose": "first", "actions": [{"name": "chase", "requires": "near"}, {"name": "idle"}]}'
+sweep latch.json x
+switches '[[0.6, true, "chase"]]' '[[0.4, false, "idle"]]'
+model trace '{'"$x"', "memory": {"heard": {"when": "x >= 0.5", "set": "x", "halfLife": 1}},
+    "choose": "first", "actions": [{"name": "look", "requires": "heard > 0.5"}, {"name": "idle"}]}'
+sweep trace.json x
+switches '[[0.5, false, "look"]]' '[[0.5, true, "idle"]]'
+model hold '{'"$x"', "actions": [{"name": "a", "score": 0.5, "hold": 1}, {"name": "b", "score": "x"}]}'
+sweep hold.json x
+switches '[]' '[[0.5, false, "a"]]'
+
+model states '{'"$x"', "choose": "states", "actions": [{"name": "a"}, {"name": "b"}, {"name": "c"}],
+    "transitions": [{"from": "a", "when": "x > 0.5", "to": "b"}, {"from": "b", "when": "x > 0.2", "to": "c"},
+    {"from": "c", "when": "x < 0.1", "to": "a"}]}'
+sweep states.json x
+json '.up | map([.at, .to]) == [[0.5, "b"], [0.5, "c"]]'
+model toggle '{'"$x"', "choose": "states", "actions": [{"name": "a"}, {"name": "b"}],
+    "transitions": [{"from": "a", "on": "poke", "when": "x >= 0.3", "to": "b"}, {"from": "b", "on": "poke", "to": "a"}]}' \
+    '"world": {"x": 0}, "current": "a", "event": "poke"'
+sweep toggle.json x
+switches '[[0.3, true, "b"]]' '[]'
+model restless '{'"$x"', "choose": "first", "actions": [
+    {"name": "a", "requires": "x >= 0.4", "while": "x >= 0.6"}, {"name": "b"}]}'
+sweep restless.json x
+json '.settles == false and .up[0].at == 0.4'
+run 0 npcwhy sweep restless.json x
+prints 'never settles with x between 0.4 and 0.6'
+model both '{'"$x"', "choose": "all", "actions": [
+    {"name": "legs", "choose": "first", "actions": [{"name": "run", "requires": "x > 0.3"}, {"name": "walk"}]},
+    {"name": "arms", "choose": "first", "actions": [{"name": "aim", "requires": "x >= 0.8"}]}]}'
+sweep both.json x
+json '.up | map([.at, .machine, .from, .to]) == [[0.3, "legs", "walk", "run"], [0.8, "arms", null, "aim"]]'
+
+wood=("$TOP/cases/woodcutter/boundaries.json" --case 'three cheap steps beat two dear ones')
+sweep "${wood[@]}" forestDistance
+switches '[[30, true, "fetchAxe"]]' '[[30, false, "gatherBranches"]]'
+run 0 npcwhy sweep "${wood[@]}" forestDistance
+prints 'only sampled: they depend on a plan'
+
+# crowd COUNT: the orc, the wolf at 20 m, and that many more far away.
+crowd() {
+    jq -n --argjson count "$1" --arg model "$TOP/cases/tower-guard/model.json" '{$model,
+        world: {bolts: 12, enemies: ([{id: "wolf", distance: 20}, {id: "orc", distance: 10}]
+            + [range($count) | {id: "rat\(.)", distance: 45}] | map(.visible = true))}}' >crowd.json
+}
+for count in 0 5000; do
+    crowd $count
+    sweep crowd.json enemies.orc.distance=0:30:5 --model "$TOP/cases/tower-guard/model.json"
+    json ".exact == ($count == 0)"
+    switches '[[25, true, "attack:wolf"]]' '[[15, true, "attack:orc"]]'
+done
+
+model names '{'"$x"', "actions": [{"name": "<b>&```", "score": "x"}, {"name": "=守る", "score": 0.5}]}'
+run 0 npcwhy sweep names.json x -o names.svg
+check "names stay text" xmllint --noout names.svg
+run 0 npcwhy sweep names.json x --format csv
+omits ',=守る'
+
+mkdir cases
+cp "$TOP/cases/robot/model.json" cases
+jq '.sweep = "requestUrgency"' "$robot" >cases/loop.json
+run 0 npcwhy test --update
+check "the golden holds the sweep" grep -q 'help at 0.95' golden/loop.txt
+run 0 npcwhy sweep cases/loop.json
+prints 'help at 0.95'
+sed -i 's/"margin": 0.15/"margin": 0.16/' cases/model.json
+run 1 npcwhy test
+prints 'help at 0.96'
+jq '.sweep = ["batery"]' "$robot" >cases/loop.json
+run 2 npcwhy explain cases/loop.json
+complains 'cases/loop.json:'
+complains 'did you mean "battery"'
+
+refused() {
+    local message=$1
+    shift
+    run 2 npcwhy sweep "$@"
+    complains "$message"
+}
+refused 'name an input' "$robot"
+refused 'must be LO:HI' "$robot" battery=0.5
+refused 'must rise, as 0:1' "$robot" battery=1:0
+refused 'step of battery' "$robot" battery=0:1:0
+refused 'battery' "$robot" battery=0:2
+refused 'whole number' kinds.json ammo=0:9:0.5
+refused 'limit of 100 million' "$robot" battery=0:1:1e-9
+refused 'swept twice' "$robot" battery BATTERY
+refused 'one input or two' "$robot" battery margin leakSeverity
+model busy '{'"$x"', "choose": "first", "actions": [{"name": "a", "requires": "sin(x * 100000) > 0"}, {"name": "b"}]}'
+refused 'narrower range' busy.json x
