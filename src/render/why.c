@@ -38,7 +38,10 @@ static void write_blockers(const Page *page) {
     for (int index = 0; index < why->blocker_count; index++) {
         const ExplainedRow *row = why->blockers[index].row;
         const Check *rule = why->blockers[index].rule;
-        TABLE_ROW(&table, COLOUR_RED, row->row.name, row->score_text, row->row.verdict);
+        const bool is_inside = row->row.node > why->wanted->node;
+        TABLE_ROW(&table, COLOUR_RED,
+                  arena_format(page->arena, "%s%s", is_inside ? "  " : "", row->row.name),
+                  row->score_text, row->row.verdict);
         if (rule) {
             TABLE_ROW(&table, COLOUR_YELLOW, arena_format(page->arena, "  . rule %s", rule->name),
                       "", arena_format(page->arena, "%s? %s", rule->condition, rule->result));
@@ -92,10 +95,11 @@ static void write_changes(const Page *page) {
     write_table(page, &table);
 }
 
-static void add_names(const Page *page, Table *table, const char *label, NameList list) {
+static void add_names(const Page *page, Table *table, const char *label, const char *lead,
+                      NameList list) {
     Buffer text = tool_buffer();
     for (int index = 0; index < list.count && index < MOST_NAMES; index++) {
-        BUFFER_JOIN(&text, index > 0 ? ", " : "", list.names[index]);
+        BUFFER_JOIN(&text, index > 0 ? ", " : "", lead, list.names[index]);
     }
     if (list.count > MOST_NAMES) {
         buffer_format(&text, " and %d more", list.count - MOST_NAMES);
@@ -111,13 +115,13 @@ static void write_notes(const Page *page) {
     Table table = TABLE_MAKE(page->arena, "Besides", "");
     table.headless = true;
     if (why->wait > 0) {
-        TABLE_ROW(&table, COLOUR_NONE, "Enough: a wait of",
-                  arena_format(page->arena, "%s s", number_shortest(why->wait).text));
+        TABLE_ROW(&table, COLOUR_NONE, "Also enough:",
+                  arena_format(page->arena, "a wait of %s s", number_shortest(why->wait).text));
     }
-    add_names(page, &table, "Enough: the event", why->events);
-    add_names(page, &table, "Enough: the end of", why->finishes);
-    add_names(page, &table, "Never enough alone:", why->powerless);
-    add_names(page, &table, "None found alone:", why->unsettled);
+    add_names(page, &table, "Also enough:", "the event ", why->events);
+    add_names(page, &table, "Also enough:", "the end of ", why->finishes);
+    add_names(page, &table, "Never enough alone:", "", why->powerless);
+    add_names(page, &table, "None found alone:", "", why->unsettled);
     if (why->skipped_targets > 0) {
         TABLE_ROW(&table, COLOUR_NONE, "Not tried alone:",
                   arena_format(page->arena, "%d targets far from winning", why->skipped_targets));

@@ -1,5 +1,5 @@
 # Two inputs: who wins where.
-source tests/support/harness.sh
+. tests/support/harness.sh
 robot=("$TOP/cases/robot/margin.json" --set chargerReachable=true)
 fine=(leakSeverity=0:1:0.001 requestUrgency=0:1:0.001)
 

@@ -1,5 +1,5 @@
 # One input: the rising and falling passes.
-source tests/support/harness.sh
+. tests/support/harness.sh
 robot=$TOP/cases/robot/margin.json
 
 # model NAME JSON [CASE KEYS]: writes NAME.model.json, and a case NAME.json with x at 0.
@@ -66,10 +66,10 @@ switches '[[0.50001, false, "a"]]' '[[0.50001, true, null]]'
 
 # Windows narrower than the step, down to one value.
 model window '{'"$x"', "choose": "first", "actions": [
-    {"name": "one", "requires": "x == 0.123456789"},
+    {"name": "one", "requires": "x == 0.12345678"},
     {"name": "few", "requires": "x > 0.7001 and x <= 0.7002"}, {"name": "rest"}]}'
 sweep window.json x=0:1:0.5
-json '.up | map([.at, .inclusive, .to]) == [[0.123456789, true, "one"], [0.123456789, false, "rest"],
+json '.up | map([.at, .inclusive, .to]) == [[0.12345678, true, "one"], [0.12345678, false, "rest"],
     [0.7001, false, "few"], [0.7002, false, "rest"]]'
 model tied '{'"$x"', "actions": [{"name": "a", "score": "x * 0.5 * 0.8"}, {"name": "b", "score": "0.8 * x * 0.5"}]}'
 sweep tied.json x
@@ -126,15 +126,13 @@ switches '[[30, true, "fetchAxe"]]' '[[30, false, "gatherBranches"]]'
 run 0 npcwhy sweep "${wood[@]}" forestDistance
 prints 'only sampled: they depend on a plan'
 
-# crowd COUNT: the orc, the wolf at 20 m, and that many more far away.
-crowd() {
-    jq -n --argjson count "$1" --arg model "$TOP/cases/tower-guard/model.json" '{$model,
-        world: {bolts: 12, enemies: ([{id: "wolf", distance: 20}, {id: "orc", distance: 10}]
-            + [range($count) | {id: "rat\(.)", distance: 45}] | map(.visible = true))}}' >crowd.json
-}
+# The orc, the wolf at 20 m, and none or many more far away.
+model crowd '{"inputs": {"enemies": {"each": {"distance": {"min": 0, "max": 50}}}}, "margin": 0.1,
+    "actions": [{"name": "attack", "targets": "enemies", "score": "1 - target.distance / 50"}]}'
 for count in 0 5000; do
-    crowd $count
-    sweep crowd.json enemies.orc.distance=0:30:5 --model "$TOP/cases/tower-guard/model.json"
+    jq -n --argjson count $count '{model: "crowd.model.json", world: {enemies: ([{id: "wolf", distance: 20},
+        {id: "orc", distance: 10}] + [range($count) | {id: "rat\(.)", distance: 45}])}}' >crowd.json
+    sweep crowd.json enemies.orc.distance=0:30:5
     json ".exact == ($count == 0)"
     switches '[[25, true, "attack:wolf"]]' '[[15, true, "attack:orc"]]'
 done

@@ -1,5 +1,5 @@
 # What blocks an action, and the changes that make it win.
-source tests/support/harness.sh
+. tests/support/harness.sh
 robot=("$TOP/cases/robot/margin.json" --set requestUrgency=0.9 --set chargerReachable=true)
 why() {
     local status=$1

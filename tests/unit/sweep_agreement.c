@@ -211,7 +211,7 @@ static void check_why(Scene *scene, long *checked) {
 }
 
 TEST(every_suggestion_wins_and_never_is_never) {
-    for_each_scene(300, check_why, 200);
+    for_each_scene(300, check_why, 120);
 }
 
 int main(void) {

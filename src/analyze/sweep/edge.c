@@ -7,6 +7,10 @@
 /* A score that dies away equals 0 over a long way, so a band is cut off at this share of the
  * number's scale. */
 #define WIDEST_BAND 1e-4
+/* Where the comparison is out of sight, a decimal must be this near, as a share of the scale, and
+ * this near as a share of its own last place, which is too near to be chance. */
+#define WIDEST_HIDDEN_BAND 1e-7
+#define NO_COINCIDENCE 1e-3
 /* Sides this close differ only by rounding. */
 #define ROUNDING_NOISE 1e-14
 
@@ -57,10 +61,13 @@ static double widest_gap(const Band *band, const double *frame) {
     return widest;
 }
 
+static double scale_of(const Axis *axis) {
+    return fmax(1, fmax(axis->high, -axis->low));
+}
+
 /* Drops one decimal after another, from `start` towards `limit`, until the sides meet exactly. */
 static double shorten(const Band *band, double start, double limit, bool holds) {
-    const Axis *axis = band->line->axis;
-    const double reach = WIDEST_BAND * fmax(1, fmax(axis->high, -axis->low));
+    const double reach = WIDEST_BAND * scale_of(band->line->axis);
     const int direction = limit > start ? 1 : -1;
     double shortest = start;
     bool met = band->changed_count == 0;
@@ -90,6 +97,23 @@ static int places_of(double value) {
     return places;
 }
 
+/* Stages compare the costs of plans, and the scores of many targets, outside the graph. */
+static void round_by_nearness(Edge *edge, const Line *line, double from, double to) {
+    double last_place = 1;
+    for (int places = 0; places < PLACES_EXACT; places++) {
+        const double value = number_round(edge->first, places);
+        const double reach =
+            fmin(WIDEST_HIDDEN_BAND * scale_of(line->axis), NO_COINCIDENCE * last_place);
+        if (fabs(value - edge->first) <= reach && value >= fmin(from, to) &&
+            value <= fmax(from, to)) {
+            edge->at = value;
+            edge->inclusive = line_holds_at(line, value);
+            return;
+        }
+        last_place /= 10;
+    }
+}
+
 void edge_round(Edge *edge, const Line *line, double from, double to) {
     if (line->axis->places == 0) {
         return;
@@ -103,4 +127,8 @@ void edge_round(Edge *edge, const Line *line, double from, double to) {
     const double included = shorten(&ahead, edge->first, to, true);
     edge->inclusive = places_of(included) <= places_of(excluded);
     edge->at = edge->inclusive ? included : excluded;
+    if (behind.changed_count + ahead.changed_count == 0 &&
+        trial_record(line->trial)->stage_count > 0) {
+        round_by_nearness(edge, line, from, to);
+    }
 }

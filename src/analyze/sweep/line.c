@@ -8,12 +8,13 @@
 enum { FIRST_SAMPLES = 16, FAILED_PROOF_LIMIT = 3, BUDGET_PER_VALUE = 300 };
 
 static Edge bisect(const Line *line, double missed, double held) {
+    const int places = line->axis->places;
     for (;;) {
-        const double middle =
-            grid_middle(fmin(missed, held), fmax(missed, held), line->axis->places);
-        if (middle == missed || middle == held) {
+        const double inner = grid_next(fmin(missed, held), places, 1);
+        if (inner >= fmax(missed, held)) {
             return (Edge){missed, held, held, true};
         }
+        const double middle = grid_middle(inner, fmax(missed, held), places);
         if (line_holds_at(line, middle)) {
             held = middle;
         } else {
