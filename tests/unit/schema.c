@@ -5,6 +5,8 @@
 #include "runtime/state_json.h"
 #include "scenario/case_reader.h"
 #include "scenario/expect_words.h"
+#include "scenario/simulation.h"
+#include "scenario/timeline.h"
 #include "support/reading.h"
 #include "support/testing.h"
 
@@ -94,6 +96,10 @@ READING_TEST(the_model_schema_has_the_words_of_the_loader) {
 
 READING_TEST(the_case_schema_has_the_keys_of_the_readers) {
     const Json *root = print_schema(reading, "case");
+    expect_keys_of(root, "#", case_keys, CASE_KEY_COUNT);
+    expect_keys_of(root, IN("expect"), expect_keys, EXPECT_KEY_COUNT);
+    expect_keys_of(root, IN("step"), step_keys, STEP_KEY_COUNT);
+    expect_keys_of(root, IN("simulate"), simulate_keys, SIMULATE_KEY_COUNT);
     expect_keys_of(root, IN("current"), activity_keys, ACTIVITY_KEY_COUNT);
     expect_keys_of(root, IN("suspended"), activity_keys, ACTIVITY_KEY_TARGET);
 }
