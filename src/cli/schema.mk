@@ -1,1 +1,1 @@
-$(BUILD)/src/cli/schema_command.o: src/cli/model.schema.json src/cli/case.schema.json
+$(BUILD)/src/cli/schema_command.o $(BUILD)/tests/unit/schema.o: $(wildcard src/cli/*.schema.json)

@@ -1,7 +1,7 @@
 /* The JSON Schemas list exactly the keys and words that the readers take, and describe each key. */
 #include "base/json_read.h"
-#include "cli/commands.h"
 #include "model/keys.h"
+#include "render/embed.h"
 #include "runtime/state_json.h"
 #include "scenario/case_reader.h"
 #include "scenario/expect_words.h"
@@ -10,11 +10,12 @@
 #include "support/reading.h"
 #include "support/testing.h"
 
-static const Json *print_schema(Reading *reading, const char *kind) {
-    Invocation invocation = {.operands = &kind, .operand_count = 1, .output = &reading->text};
-    assert_int_equal(schema_command.run(&invocation), EXIT_FINE);
-    const Json *schema = json_parse(reading_source(reading, reading_take_text(reading)),
-                                    JSON_STRICT, &reading->arena, &reading->diagnostics);
+EMBED(model_schema, "src/cli/model.schema.json");
+EMBED(case_schema, "src/cli/case.schema.json");
+
+static const Json *read_schema(Reading *reading, const char *text) {
+    const Json *schema = json_parse(reading_source(reading, text), JSON_STRICT, &reading->arena,
+                                    &reading->diagnostics);
     assert_string_equal(reading_errors(reading), "");
     return schema;
 }
@@ -64,7 +65,7 @@ static void expect_words_of(const Json *root, const char *pointer, const char *c
 #define IN(path) "#/definitions/" path
 
 READING_TEST(the_model_schema_has_the_keys_of_the_loader) {
-    const Json *root = print_schema(reading, "model");
+    const Json *root = read_schema(reading, model_schema);
     expect_keys_of(root, "#", model_keys + KEY_NAME, KEY_COUNT - KEY_NAME);
     expect_keys_of(root, IN("node"), model_keys, KEY_INPUTS);
     expect_keys_of(root, IN("nestedConsiderations"), model_keys + KEY_CONSIDERATIONS, 2);
@@ -85,7 +86,7 @@ READING_TEST(the_model_schema_has_the_keys_of_the_loader) {
 }
 
 READING_TEST(the_model_schema_has_the_words_of_the_loader) {
-    const Json *root = print_schema(reading, "model");
+    const Json *root = read_schema(reading, model_schema);
     expect_words_of(root, IN("node/properties/choose"), choose_names + CHOOSE_BEST, CHOOSE_ALL);
     expect_words_of(root, IN("combine"), combine_names, COUNT_OF(combine_names));
     expect_words_of(root, IN("lint"), lint_names, LINT_COUNT);
@@ -95,7 +96,7 @@ READING_TEST(the_model_schema_has_the_words_of_the_loader) {
 }
 
 READING_TEST(the_case_schema_has_the_keys_of_the_readers) {
-    const Json *root = print_schema(reading, "case");
+    const Json *root = read_schema(reading, case_schema);
     expect_keys_of(root, "#", case_keys, CASE_KEY_COUNT);
     expect_keys_of(root, IN("expect"), expect_keys, EXPECT_KEY_COUNT);
     expect_keys_of(root, IN("step"), step_keys, STEP_KEY_COUNT);
@@ -114,7 +115,7 @@ static void expect_codes_of(const Json *root, const char *pointer, const char *(
 }
 
 READING_TEST(the_case_schema_has_the_words_of_the_readers) {
-    const Json *root = print_schema(reading, "case");
+    const Json *root = read_schema(reading, case_schema);
     expect_words_of(root, IN("status"), status_names, COUNT_OF(status_names));
     expect_codes_of(root, IN("expect/properties/reason"), reason_word, NPCWHY_REASON_COUNT);
     expect_codes_of(root, IN("expect/properties/change"), change_word, NPCWHY_CHANGE_COUNT);
