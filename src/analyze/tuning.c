@@ -66,8 +66,7 @@ static TuningRow run_once(Tuner *tuner, double value, Arena *scratch) {
     const History *history = &result.history;
     tuner->tuning->length = history->length;
     tuner->tuning->has_bad_number |= history->bad_score >= 0;
-    return (TuningRow){value,          history->switches,      history->flips,
-                       history->delay, history->longest_delay, result.lost};
+    return (TuningRow){value, history->switches, history->flips, history->delay, result.lost};
 }
 
 static void run_all(Tuner *tuner) {

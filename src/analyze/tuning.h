@@ -3,13 +3,14 @@
 #define ANALYZE_TUNING_H
 
 #include "analyze/sweep/axis.h"
+#include "scenario/history.h"
 #include "scenario/progress.h"
-#include "scenario/switches.h"
 
 typedef struct {
     double value;
     int64_t switches, flips;
-    Microseconds delay, longest_delay, lost;
+    Delay delay;
+    Microseconds lost;
 } TuningRow;
 
 typedef struct {

@@ -32,7 +32,12 @@ static void notice_ignored(Invocation *invocation, const Names *ignored) {
 /* A number that lost its last digits is still a number, so nothing else can show the cut. */
 static void notice_open_end(Invocation *invocation, const LogReader *reader) {
     const LogRow *last = log_row(reader);
-    if (log_has_header(reader) && last->cells && !last->ended && !last->broken) {
+    if (!log_has_header(reader) || !last->cells || last->ended || last->broken) {
+        return;
+    }
+    const Span cell = last->cells[last->count - 1];
+    double number = 0;
+    if (cell.length == 0 || number_parse(cell, &number)) {
         invocation_notice(invocation,
                           "line %lld has no line ending: check that its last cell is not cut off",
                           (long long)last->line);

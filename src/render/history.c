@@ -4,6 +4,11 @@
 
 enum { STRIP_WIDTH = 72, COLUMNS_A_CHARACTER = HISTORY_COLUMNS / STRIP_WIDTH };
 
+void delay_write_json(Delay delay, JsonWriter *writer) {
+    json_write_number(writer, "delay", to_seconds(delay.longest));
+    json_write_number(writer, "totalDelay", to_seconds(delay.total));
+}
+
 static const char *counted(int64_t count, const char *one, const char *many, Arena *arena) {
     return arena_format(arena, "%s %s", count == 0 ? "no" : count_text(count, arena),
                         count == 1 ? one : many);
@@ -23,6 +28,13 @@ const char *count_text(int64_t count, Arena *arena) {
 
 const char *time_text(Microseconds time, Arena *arena) {
     return arena_format(arena, "%s s", seconds_text(time).text);
+}
+
+const char *signal_text(const Signal *signal, double value, Arena *arena) {
+    if (signal->is_truth) {
+        return value != 0 ? "true" : "false";
+    }
+    return arena_text(arena, number_text(value, PLACES_TEXT).text);
 }
 
 const char *share_text(double share, Arena *arena) {

@@ -5,7 +5,7 @@ enum {
     LANE_HEIGHT = 24,
     LANE_GAP = 3,
     SIGNAL_HEIGHT = 72,
-    TRUTH_HEIGHT = 28,
+    TRUTH_HEIGHT = 32,
     LABEL_GAP = 8,
     WIDEST_LABEL = 200,
     SHARE_ROOM = 64,
@@ -77,14 +77,25 @@ static void draw_lanes(Picture *picture) {
     }
 }
 
-static Scale signal_scale(const Signal *signal) {
-    static const char *const truths[] = {"false", "true"};
-    if (signal->is_truth) {
-        return (Scale){0, 1, .words = truths};
-    }
+static Extent drawn_extent(const Signal *signal) {
     const bool finite = isfinite(signal->whole.low) && isfinite(signal->whole.high);
-    return scale_rounded((Scale){finite ? signal->whole.low : 0, finite ? signal->whole.high : 1,
-                                 .whole = signal->type && signal->type->whole});
+    return finite && !signal->is_truth ? signal->whole : (Extent){0, 1};
+}
+
+/* The margins keep the line off the frame. */
+static Scale signal_scale(const Signal *signal) {
+    const Extent extent = drawn_extent(signal);
+    const double margin = (extent.high - extent.low) * (signal->is_truth ? 0.25 : 0.12);
+    return (Scale){extent.low - margin, extent.high + margin, .bare = true};
+}
+
+static void mark_level(Picture *picture, const Signal *signal, double value) {
+    const Plot *plot = &picture->plot;
+    const SvgPoint start = plot_point(plot, plot->x.low, value);
+    svg_line(&picture->svg, start, plot_point(plot, plot->x.high, value), SVG_GRID, false);
+    svg_text(&picture->svg, start.x - LABEL_GAP, start.y,
+             (SvgText){.anchor = SVG_END, .faint = true, .room = start.x - LABEL_GAP},
+             signal_text(signal, value, picture->history->arena));
 }
 
 /* One line through both ends of each column, which fills in where the value jitters. */
@@ -101,6 +112,10 @@ static void draw_signal(Picture *picture, const Signal *signal) {
         *next++ = (SvgPoint){column_x(picture, column + 1), plot_y(&picture->plot, last)};
     }
     plot_draw(&picture->svg, &picture->plot);
+    mark_level(picture, signal, drawn_extent(signal).low);
+    if (drawn_extent(signal).low < drawn_extent(signal).high) {
+        mark_level(picture, signal, drawn_extent(signal).high);
+    }
     const char *unit = signal->type ? signal->type->unit : NULL;
     svg_text(&picture->svg, picture->plot.box.x, picture->plot.box.y - SVG_LINE_HEIGHT / 2.0,
              (SvgText){.room = picture->plot.box.width},

@@ -56,13 +56,13 @@ static const char *describe_flips(const Report *report) {
 }
 
 static const char *describe_delay(const Report *report) {
-    if (report->history->delay == 0) {
+    const Delay delay = report->history->delay;
+    if (delay.total == 0) {
         return "none";
     }
-    return arena_format(report->arena,
-                        "%s on an action that was no longer the best, at most %s at a time",
-                        time_text(report->history->delay, report->arena),
-                        time_text(report->history->longest_delay, report->arena));
+    return arena_format(
+        report->arena, "up to %s on an action that is no longer the best, %s in all",
+        time_text(delay.longest, report->arena), time_text(delay.total, report->arena));
 }
 
 static const char *describe_lost_work(const Report *report) {
@@ -108,7 +108,7 @@ static void write_measures(const Report *report) {
                            plural(history->decisions), time_text(simulation->tick, arena),
                            (long long)simulation->seed));
     TABLE_ROW(&table, COLOUR_NONE, "Switches",
-              arena_format(arena, "%s, or %s a minute", count_text(history->switches, arena),
+              arena_format(arena, "%s (%s a minute)", count_text(history->switches, arena),
                            number_text(per_minute(history->switches, history->length), 2).text));
     TABLE_ROW(&table, history->flips > 0 ? COLOUR_YELLOW : COLOUR_NONE, "Flips",
               describe_flips(report));
@@ -170,9 +170,7 @@ static void write_signals(const Report *report) {
                                  signal->last};
         table_add(&table, COLOUR_NONE, signal->name);
         for (int column = 0; column < COUNT_OF(values); column++) {
-            const char *truth = values[column] != 0 ? "true" : "false";
-            table_add(&table, COLOUR_NONE,
-                      signal->is_truth ? truth : number_text(values[column], PLACES_TEXT).text);
+            table_add(&table, COLOUR_NONE, signal_text(signal, values[column], report->arena));
         }
     }
     write_table(report, &table);
@@ -281,8 +279,7 @@ static void write_json(const Report *report) {
     json_write_number(&writer, "switches", (double)history->switches);
     json_write_number(&writer, "switchesPerMinute", per_minute(history->switches, history->length));
     json_write_number(&writer, "flips", (double)history->flips);
-    json_write_number(&writer, "delay", to_seconds(history->delay));
-    json_write_number(&writer, "longestDelay", to_seconds(history->longest_delay));
+    delay_write_json(history->delay, &writer);
     json_write_number(&writer, "lostWork", to_seconds(report->result->lost));
     write_json_actions(report, &writer);
     write_json_switches(report, &writer);

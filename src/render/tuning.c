@@ -30,18 +30,17 @@ static const char *conclusion(const Tuning *tuning, Arena *arena) {
     const char *relapse = tuning->relapse ? arena_format(arena, " They come back at %s.",
                                                          value_text(tuning, tuning->relapse, arena))
                                           : "";
-    return arena_format(arena, "The smallest %s with no flips is %s, with a delay of %s in %s.%s",
+    return arena_format(arena, "The smallest %s with no flips is %s, with a delay of up to %s.%s",
                         name, value_text(tuning, tuning->calm, arena),
-                        time_text(tuning->calm->delay, arena), time_text(tuning->length, arena),
-                        relapse);
+                        time_text(tuning->calm->delay.longest, arena), relapse);
 }
 
 /* Only a simulation has work to lose. */
 static Table make_table(const Tuning *tuning, Style style, Arena *arena) {
-    const char *const keys[] = {tuning->axis.name, "switches",     "switchesPerMinute", "flips",
-                                "delay",           "longestDelay", "lostWork"};
-    const char *const headings[] = {tuning->axis.name, "Switches",    "A minute",     "Flips",
-                                    "Delay (s)",       "Longest (s)", "Lost work (s)"};
+    const char *const keys[] = {tuning->axis.name, "switches",   "switchesPerMinute", "flips",
+                                "delay",           "totalDelay", "lostWork"};
+    const char *const headings[] = {tuning->axis.name, "Switches",   "A minute",     "Flips",
+                                    "Delay (s)",       "In all (s)", "Lost work (s)"};
     const bool bare = style.format == FORMAT_CSV;
     Table table =
         table_make(arena, bare ? keys : headings, COUNT_OF(keys) - !tuning->subject->simulate);
@@ -53,7 +52,7 @@ static Table make_table(const Tuning *tuning, Style style, Arena *arena) {
         TABLE_ROW(&table, row == tuning->calm ? COLOUR_GREEN : COLOUR_NONE,
                   value_text(tuning, row, arena), count_text(row->switches, arena),
                   number_text(rate, bare ? PLACES_EXACT : 2).text, count_text(row->flips, arena),
-                  seconds_text(row->delay).text, seconds_text(row->longest_delay).text,
+                  seconds_text(row->delay.longest).text, seconds_text(row->delay.total).text,
                   seconds_text(row->lost).text);
     }
     return table;
@@ -71,8 +70,7 @@ static void write_json(Buffer *output, const Tuning *tuning) {
         axis_write_json(&tuning->axis, row->value, &writer, "value");
         json_write_number(&writer, "switches", (double)row->switches);
         json_write_number(&writer, "flips", (double)row->flips);
-        json_write_number(&writer, "delay", to_seconds(row->delay));
-        json_write_number(&writer, "longestDelay", to_seconds(row->longest_delay));
+        delay_write_json(row->delay, &writer);
         json_write_number(&writer, "lostWork", to_seconds(row->lost));
         json_end_object(&writer);
     }
@@ -88,7 +86,7 @@ static void write_json(Buffer *output, const Tuning *tuning) {
 
 static double measure_of(const TuningRow *row, Measure measure) {
     return measure == MEASURE_DELAY
-               ? to_seconds(row->delay)
+               ? to_seconds(row->delay.longest)
                : (double)(measure == MEASURE_FLIPS ? row->flips : row->switches);
 }
 
@@ -155,9 +153,9 @@ static void write_tables(Buffer *output, const Tuning *tuning, Style style, Aren
     buffer_character(output, '\n');
     table_write(&table, style, output);
     buffer_character(output, '\n');
+    render_line(output, style, COLOUR_DIM, "A flip is A to B and back within a second.");
     render_line(output, style, COLOUR_DIM,
-                "A flip is A to B and back within a second. Delay is time on an action that is no "
-                "longer the best.");
+                "Delay is the longest stay on an action that is no longer the best.");
     buffer_text(output, style.format == FORMAT_MARKDOWN ? "\n" : "");
     render_line(output, style, COLOUR_NONE, conclusion(tuning, arena));
 }

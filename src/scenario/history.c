@@ -133,11 +133,15 @@ static bool is_delayed(const History *history, const npcwhy_world *world) {
 }
 
 static void note_delay(History *history, const npcwhy_world *world, Microseconds span) {
-    const bool delayed = is_delayed(history, world);
-    history->delay += delayed ? span : 0;
-    history->delay_so_far = delayed ? history->delay_so_far + span : 0;
-    if (history->delay_so_far > history->longest_delay) {
-        history->longest_delay = history->delay_so_far;
+    Delay *delay = &history->delay;
+    if (!is_delayed(history, world)) {
+        history->delay_so_far = 0;
+        return;
+    }
+    delay->total += span;
+    history->delay_so_far += span;
+    if (history->delay_so_far > delay->longest) {
+        delay->longest = history->delay_so_far;
     }
 }
 

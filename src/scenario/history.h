@@ -34,13 +34,17 @@ typedef struct {
     npcwhy_reason reason;
 } SwitchNote;
 
+/* Stays on an action that only a margin, a hold, a commitment or a bonus keeps. */
+typedef struct {
+    Microseconds longest, total;
+} Delay;
+
 typedef struct {
     const npcwhy_model *model;
     Arena *arena;
     Microseconds start, length;
     int64_t decisions, switches, flips;
-    /* Time on an action that only a margin, a hold, a commitment or a bonus keeps. */
-    Microseconds delay, longest_delay;
+    Delay delay;
     Lane *lanes; /* for each node */
     Signal *signals;
     int signal_count;

@@ -24,11 +24,14 @@ static int shared_group(const Model *model, int was, int now) {
     return group;
 }
 
-static void start_cooldowns(npcwhy_state *next, const npcwhy_world *world, int ended, int kept) {
+/* Only the whole record is sure to hold a cooldown's length. */
+static void start_cooldowns(npcwhy_state *next, const npcwhy_state *before, npcwhy_world *world,
+                            int ended, int kept) {
     const Model *model = &world->model->model;
     for (int node = ended; node > kept; node = model->nodes[node].parent) {
         const Expression *cooldown = model->nodes[node].cooldown;
         if (cooldown) {
+            world_run(world, before, &world->model->explain);
             const double length = world->frame[record_value(&world->model->record, NULL, cooldown)];
             npcwhy_state_set_cooldown(next, node, fmin(fmax(length, 0), LIMIT_SECONDS));
         }
@@ -50,7 +53,7 @@ static void set_timers(npcwhy_state *next, const npcwhy_state *before, int machi
     }
 }
 
-void state_overrule(npcwhy_state *next, const npcwhy_state *before, const npcwhy_world *world,
+void state_overrule(npcwhy_state *next, const npcwhy_state *before, npcwhy_world *world,
                     int machine, Choice choice) {
     const Model *model = &before->model->model;
     const MachineLayout *layout = &before->model->layout.machines[machine];
@@ -64,7 +67,7 @@ void state_overrule(npcwhy_state *next, const npcwhy_state *before, const npcwhy
 
     restore_cooldowns_and_stack(next, before, machine);
     if (!goes_on) {
-        start_cooldowns(next, world, was, group);
+        start_cooldowns(next, before, world, was, group);
     }
     set_timers(next, before, machine, choice.node, model->nodes[kept].depth);
     next->values[layout->action] = choice.node;

@@ -7,7 +7,7 @@
 /* `next` follows from `before` by the world's last decision. This rewrites one machine's part of
  * it as if `choice` had been made: levels that go on keep their timers, those that end start their
  * cooldowns, and a suspended action resumes. Memory does not depend on the choice. */
-void state_overrule(npcwhy_state *next, const npcwhy_state *before, const npcwhy_world *world,
+void state_overrule(npcwhy_state *next, const npcwhy_state *before, npcwhy_world *world,
                     int machine, Choice choice);
 
 #endif

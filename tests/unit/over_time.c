@@ -1,0 +1,105 @@
+/* State over time: saving it in the middle of things, and overruling a decision. */
+#include "base/random.h"
+#include "scenario/overrule.h"
+#include "support/fixture.h"
+#include "support/testing.h"
+
+enum { TICKS = 3000, SAVE_BYTES = 1024 };
+
+static const char model_text[] =
+    "{\"inputs\": {\"x\": {\"min\": 0, \"max\": 1}, \"y\": {\"min\": 0, \"max\": 1}},"
+    " \"memory\": {\"wary\": {\"on\": \"x > 0.4\", \"off\": \"x < 0.6\", \"dwell\": 0.3},"
+    "   \"heard\": {\"when\": \"y > 0.95\", \"halfLife\": 0.7},"
+    "   \"seen\": {\"when\": \"x > 0.95\", \"keep\": 0.5}},"
+    " \"actions\": [{\"name\": \"fight\", \"score\": \"x + 0.2 * wary\", \"hold\": 0.2,"
+    "   \"cooldown\": 0.4, \"actions\": ["
+    "     {\"name\": \"slash\", \"score\": \"y\", \"cooldown\": \"0.1 + x / 3\"},"
+    "     {\"name\": \"block\", \"score\": \"0.4 + seen\", \"hold\": 0.3}]},"
+    "   {\"name\": \"listen\", \"score\": \"heard\", \"cooldown\": 0.8},"
+    "   {\"name\": \"rest\", \"score\": \"0.5\", \"requires\": \"y < 0.8\"}]}";
+
+typedef struct {
+    npcwhy_model *model;
+    npcwhy_world *world;
+    npcwhy_state *state, *next, *other;
+    Random random;
+} Run;
+
+static Run start_run(void) {
+    npcwhy_model *model = fixture_load(model_text);
+    return (Run){model,
+                 npcwhy_world_create(model),
+                 npcwhy_state_create(model),
+                 npcwhy_state_create(model),
+                 npcwhy_state_create(model),
+                 {1}};
+}
+
+static void end_run(const Run *run) {
+    npcwhy_state_free(run->state);
+    npcwhy_state_free(run->next);
+    npcwhy_state_free(run->other);
+    npcwhy_world_free(run->world);
+    npcwhy_model_free(run->model);
+}
+
+/* Takes `state` on from the last decision, and decides into `next`. */
+static void tick(Run *run) {
+    const double inputs[] = {random_fraction(&run->random), random_fraction(&run->random)};
+    npcwhy_state_copy(run->state, run->next);
+    npcwhy_state_advance(run->state, 0.1);
+    if (random_below(&run->random, 5) == 0) {
+        npcwhy_state_set_status(run->state, 0, (npcwhy_status)random_below(&run->random, 3));
+    }
+    npcwhy_set_inputs(run->world, inputs);
+    npcwhy_decision decision;
+    assert_int_equal(npcwhy_decide(run->world, run->state, &decision, run->next), NPCWHY_OK);
+}
+
+static void assert_same_state(const npcwhy_state *actual, const npcwhy_state *expected) {
+    for (int index = 0; index < actual->model->layout.count; index++) {
+        require(actual->values[index] == expected->values[index], "number %d is %.17g, not %.17g",
+                index, actual->values[index], expected->values[index]);
+    }
+}
+
+TEST(a_restored_state_resumes_exactly) {
+    Run run = start_run();
+    const int dwell = layout_cell(&run.model->layout, npcwhy_find_cell(run.model, "wary")) + 1;
+    int mid_dwell = 0;
+    for (int count = 0; count < TICKS; count++) {
+        char saved[SAVE_BYTES];
+        size_t length = 0;
+        npcwhy_decision decision;
+        tick(&run);
+        mid_dwell += run.state->values[dwell] > 0;
+        assert_int_equal(npcwhy_state_save(run.state, saved, sizeof saved, &length), NPCWHY_OK);
+        assert_int_equal(npcwhy_state_restore(run.other, saved, length, NULL), NPCWHY_OK);
+        npcwhy_decide(run.world, run.other, &decision, run.other);
+        assert_same_state(run.other, run.next);
+    }
+    assert_true(mid_dwell > TICKS / 10);
+    end_run(&run);
+}
+
+TEST(overruling_with_the_models_own_choice_changes_nothing) {
+    Run run = start_run();
+    for (int count = 0; count < TICKS; count++) {
+        tick(&run);
+        const Choice own = world_choice(run.world, 0);
+        npcwhy_state_copy(run.other, run.next);
+        state_overrule(run.other, run.state, run.world, 0,
+                       (Choice){npcwhy_find_node(run.model, "rest"), NULL});
+        state_overrule(run.other, run.state, run.world, 0, own);
+        assert_same_state(run.other, run.next);
+    }
+    end_run(&run);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_restored_state_resumes_exactly),
+        cmocka_unit_test(overruling_with_the_models_own_choice_changes_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
