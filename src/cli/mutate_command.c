@@ -64,8 +64,7 @@ static ExitStatus run(Invocation *invocation) {
         return EXIT_BAD_INPUT;
     }
     if (unused > 0) {
-        invocation_notice(invocation, "left out %d sweep%s or simulation%s", unused, plural(unused),
-                          plural(unused));
+        invocation_notice(invocation, "left out %d sweep%s", unused, plural(unused));
     }
     mutation_report_write(&report, invocation->style, invocation->output, arena);
     return mutation_report_total(&report, EDIT_MISSED) > 0      ? EXIT_FINDING

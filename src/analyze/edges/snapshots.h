@@ -7,8 +7,8 @@
 /* The snapshot lasts only for the call. */
 typedef void SeeSnapshot(void *context, const Case *snapshot);
 
-/* A snapshot is its own; a timeline has one for each step. False for a sweep or a simulation,
- * which give none, and after reporting bad steps. */
+/* A snapshot is its own; a timeline has one for each step, and a simulation for each of its first
+ * ticks. False for a sweep, which gives none. */
 bool case_each_snapshot(const Case *subject, npcwhy_world *world, SeeSnapshot *see, void *context,
                         Diagnostics *diagnostics);
 
