@@ -111,10 +111,10 @@ json '.equivalents[0].edit == "help and wait swap places"'
 output >missed.json
 
 # The ready case passes with the model as it is, and fails with the edit made by hand.
-jq '.missed[] | select(.edit | contains("<=")) | .case | del(.model)' missed.json >strict.json
+jq '.missed[] | select(.edit | contains("<=")) | .case | del(.model)' missed.json >cases/strict.json
 sed 's/battery < lowBattery/battery <= lowBattery/' "$robot" >edited.model.json
-run 0 npcwhy explain strict.json --model "$robot"
-run 1 npcwhy explain strict.json --model edited.model.json
+run 0 npcwhy test cases/strict.json --update
+run 1 npcwhy test cases/strict.json --update --model edited.model.json
 jq '{cases: [.missed[].case | del(.model)]}' missed.json >cases/ready.json
 run 0 npcwhy mutate
 prints "15 caught, 0 missed, 1 equivalent"
