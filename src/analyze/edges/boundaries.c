@@ -2,6 +2,7 @@
  * of them brings about, or an edit of the model that none of them would catch. */
 #include "analyze/edges/boundaries.h"
 
+#include "analyze/edges/case_point.h"
 #include "analyze/edges/coverage.h"
 #include "analyze/edges/mutate.h"
 #include "analyze/edges/plain.h"

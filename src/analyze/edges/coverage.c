@@ -1,5 +1,6 @@
 #include "analyze/edges/coverage.h"
 
+#include "analyze/edges/case_point.h"
 #include "analyze/edges/sides.h"
 
 Tally tally_make(const npcwhy_model *model, bool (*wanted)(const Edge *edge), Arena *arena) {

@@ -2,18 +2,21 @@
  * decision, with that one truth reversed, comes out differently. */
 #include "analyze/edges/edge.h"
 
+#include "analyze/edges/twin.h"
+
 #include <float.h>
 
 enum { FEW_CHILDREN = 5 };
 
 typedef struct {
+    const Space *space;
     Graph *graph;
     const Record *record;
     const Model *model;
     const Edge *edge;
     int instance;
     const NodeRecord *node;
-    const Option *option; /* NULL for the root */
+    const Option *option; /* an empty one for the root */
     const Scope *scope;
     Value preferred; /* all that has been found to make a better illustration */
     Arena scratch;
@@ -23,64 +26,11 @@ static void prefer(Asker *asker, Value truth) {
     asker->preferred = graph_and(asker->graph, asker->preferred, truth);
 }
 
-/* The decision with one value replaced: the copy of each value up to `last`. */
-typedef struct {
-    Value *values;
-    Value last;
-} Twin;
-
-static Value twin_of(const Twin *twin, Value value) {
-    return value <= twin->last ? twin->values[value] : value;
-}
-
-static Value later(Value left, Value right) {
-    return left > right ? left : right;
-}
-
-/* It reaches each machine's outcome, and all that `last` needs. */
-static Twin replace(Asker *asker, Value old, Value fresh, Value last) {
-    for (int index = 0; index < asker->model->machine_count; index++) {
-        const MachineRecord *machine = &asker->record->machines[index];
-        last = later(later(last, machine->change), later(machine->action, machine->target));
-        last = later(last, machine->reason);
-    }
-    const Twin twin = {ARENA_NEW(&asker->scratch, Value, last + 1), last};
-    Value *copies = twin.values;
-    for (Value value = 0; value <= last; value++) {
-        const GraphNode node = asker->graph->nodes[value];
-        const Value operands[] = {copies[node.operands[0]], copies[node.operands[1]],
-                                  copies[node.operands[2]]};
-        const bool same = memcmp(operands, node.operands, sizeof operands) == 0;
-        copies[value] = value == old && !graph_is_constant(asker->graph, old) ? fresh
-                        : same                                                ? value
-                               : graph_apply(asker->graph, node.operation, operands[0], operands[1],
-                                             operands[2]);
-    }
-    return twin;
-}
-
-static Value changes(const Asker *asker, const Twin *twin, Value value) {
-    const Value copy = twin_of(twin, value);
-    return copy == value ? VALUE_FALSE
-                         : graph_not(asker->graph, graph_equal(asker->graph, value, copy));
-}
-
-static Value outcome_changes(const Asker *asker, const Twin *twin) {
-    Graph *graph = asker->graph;
-    Value any = VALUE_FALSE;
-    for (int index = 0; index < asker->model->machine_count; index++) {
-        const MachineRecord *machine = &asker->record->machines[index];
-        any = graph_or(graph, any, changes(asker, twin, machine->action));
-        any = graph_or(graph, any, changes(asker, twin, machine->target));
-        any = graph_or(graph, any, changes(asker, twin, machine->change));
-    }
-    return any;
-}
-
 /* A twin cannot run the planner again. */
 static bool is_planned(const Asker *asker) {
     const Node *nodes = asker->model->nodes;
-    return asker->option && nodes[nodes[asker->edge->node].parent].choose == CHOOSE_PLAN;
+    return asker->edge->node != ROOT &&
+           nodes[nodes[asker->edge->node].parent].choose == CHOOSE_PLAN;
 }
 
 static Value wins(const Asker *asker) {
@@ -95,16 +45,17 @@ static Value decides(Asker *asker, Value truth, Value cause, Value effect) {
     if (graph->nodes[truth].operation == OPERATION_NOT) {
         truth = graph->nodes[truth].operands[0];
     }
-    const Twin twin = replace(asker, truth, graph_not(graph, truth), later(cause, effect));
+    const Twin twin = twin_make(asker->space, truth, graph_not(graph, truth),
+                                (Value[]){cause, effect}, &asker->scratch);
     const Node *node = &asker->model->nodes[asker->edge->node];
-    Value shows = graph_and(graph, changes(asker, &twin, effect), outcome_changes(asker, &twin));
-    const Value reason = twin_of(&twin, asker->record->machines[node->machine].reason);
+    Value shows = graph_and(graph, twin_changes(&twin, effect), twin_changes_outcome(&twin));
+    const Value reason = twin.values[asker->record->machines[node->machine].reason];
     prefer(asker, graph_not(graph, graph_is(graph, reason, NPCWHY_REASON_TIE)));
     if (is_planned(asker) && effect == wins(asker)) {
         shows = graph_or(graph, shows,
                          graph_unless(graph, asker->node->reached, asker->node->available));
     }
-    return graph_and(graph, changes(asker, &twin, cause), shows);
+    return graph_and(graph, twin_changes(&twin, cause), shows);
 }
 
 static Question question_of(Graph *graph, Question question, Value decisive) {
@@ -145,7 +96,7 @@ static Question ask_part(Asker *asker, Value context, Value cause, Value effect)
 
 /* Whether the node is judged by `while`, or else by `requires`. */
 static Value judged_by(const Asker *asker, bool is_while) {
-    if (!asker->option || !asker->model->nodes[asker->edge->node].has_while) {
+    if (asker->edge->node == ROOT || !asker->model->nodes[asker->edge->node].has_while) {
         return VALUE_TRUE;
     }
     return is_while ? asker->option->running : graph_not(asker->graph, asker->option->running);
@@ -164,7 +115,7 @@ static Question ask_condition(Asker *asker) {
         cause = asker->record->cells[edge->index];
     } else if (edge->kind == EDGE_GUARD) {
         cause = asker->record->transitions[edge->index].fires;
-    } else if (asker->option) {
+    } else if (edge->node != ROOT) {
         return ask_part(asker, judged_by(asker, edge->kind == EDGE_WHILE), asker->option->meets,
                         wins(asker));
     }
@@ -292,8 +243,9 @@ static Value gives_reason(const Asker *asker, int reason) {
 /* Where the group is chosen, or would be if it selected something. */
 static Question ask_reason(Asker *asker) {
     const NodeRecord *node = asker->node;
-    const Twin selecting = replace(asker, node->selects, VALUE_TRUE, node->chosen);
-    const Value matters = asker->option ? twin_of(&selecting, node->chosen) : VALUE_TRUE;
+    const Twin selecting = twin_make(asker->space, node->selects, VALUE_TRUE,
+                                     (Value[2]){node->chosen}, &asker->scratch);
+    const Value matters = asker->edge->node != ROOT ? selecting.values[node->chosen] : VALUE_TRUE;
     return situation(graph_and(asker->graph, gives_reason(asker, asker->edge->index), matters));
 }
 
@@ -335,9 +287,10 @@ static Question ask_ended(Asker *asker) {
         return situation(ended);
     }
     const Twin running =
-        replace(asker, status_of(asker), graph_constant(graph, NPCWHY_RUNNING), node->continues);
+        twin_make(asker->space, status_of(asker), graph_constant(graph, NPCWHY_RUNNING),
+                  (Value[2]){node->continues}, &asker->scratch);
     prefer(asker, graph_not(graph, node->chosen));
-    return situation(graph_and(graph, ended, twin_of(&running, node->continues)));
+    return situation(graph_and(graph, ended, running.values[node->continues]));
 }
 
 /* An event that is named after an intent comes as that proposal. */
@@ -450,8 +403,9 @@ static void prefer_full_field(Asker *asker) {
 
 Question edge_ask(Space *space, const Edge *edge, int instance) {
     const NodeRecord *node = &space->record->nodes[edge->node];
-    Asker asker = {space->graph, space->record, space->record->model,    edge,
-                   instance,     node,          .preferred = VALUE_TRUE, .scratch = tool_arena()};
+    Asker asker = {
+        space,    space->graph, space->record, space->record->model,    edge,
+        instance, node,         &(Option){0},  .preferred = VALUE_TRUE, .scratch = tool_arena()};
     if (edge->node != ROOT) {
         asker.option = &node->options[edge->kind == EDGE_AFTER ? 0 : instance];
         asker.scope = asker.option->scope;

@@ -1,5 +1,6 @@
 #include "analyze/edges/mutate.h"
 
+#include "analyze/edges/case_point.h"
 #include "scenario/expect.h"
 
 enum { SCAN_DECISIONS = 100000, SCAN_FINENESS = 10 };

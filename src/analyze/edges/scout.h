@@ -41,8 +41,4 @@ const char *scout_excuse(SearchResult result, const char *if_none);
 double step_beside(double number);
 double step_beside_seconds(double seconds);
 
-int case_longest_list(const Case *subject);
-/* The point of a case, whose lists must fit the space. It applies the case to the space's world. */
-double *point_of_case(const Space *space, const Case *subject, Arena *arena);
-
 #endif

@@ -1,0 +1,81 @@
+#include "analyze/edges/case_point.h"
+
+int case_longest_list(const Case *subject) {
+    int rows = 0;
+    for (int input = 0; input < subject->model->model.input_names.count; input++) {
+        rows = subject->lists[input].count > rows ? subject->lists[input].count : rows;
+    }
+    return rows;
+}
+
+static int rank_of_id(const CaseList *list, const char *id) {
+    int rank = 0;
+    for (int row = 0; row < list->count; row++) {
+        rank += strcmp(list->ids[row], id) < 0;
+    }
+    return rank;
+}
+
+static void place_list(const Space *space, const Case *subject, int input, double *point) {
+    const CaseList *list = &subject->lists[input];
+    const int width = subject->model->model.inputs[input].field_names.count;
+    for (int row = 0; row < list->count; row++) {
+        const int rank = rank_of_id(list, list->ids[row]);
+        for (int field = 0; field < width; field++) {
+            point[space_find(space, DIMENSION_FIELD, input, rank, field)] =
+                list->fields[row * width + field];
+        }
+    }
+}
+
+static void place_target(const Space *space, const Case *subject, int machine, double *point) {
+    const int action = npcwhy_state_action(subject->state, machine);
+    const int input = action < 0 ? -1 : subject->model->model.nodes[action].targets;
+    const int position = subject->model->layout.machines[machine].target;
+    const char *id = subject->state->targets[machine].text;
+    for (int row = 0; input >= 0 && row < subject->lists[input].count; row++) {
+        if (strcmp(subject->lists[input].ids[row], id) == 0) {
+            point[space_find(space, DIMENSION_STATE, position, 0, 0)] =
+                rank_of_id(&subject->lists[input], id);
+        }
+    }
+}
+
+static double coordinate(const Dimension *dimension, const Case *subject, const double *frame) {
+    const Bindings *compiled = &subject->model->record.bindings;
+    switch (dimension->kind) {
+    case DIMENSION_INPUT:
+        return subject->inputs[dimension->index];
+    case DIMENSION_PARAM:
+        return subject->params[dimension->index];
+    case DIMENSION_STATE:
+        return subject->state->values[dimension->index];
+    case DIMENSION_EVENT:
+        return subject->event;
+    case DIMENSION_PROPOSAL:
+        return frame[compiled->proposal];
+    case DIMENSION_INTENT_FIELD:
+        return frame[compiled->intent_fields[dimension->index]];
+    default:
+        return dimension->usual;
+    }
+}
+
+double *point_of_case(const Space *space, const Case *subject, Arena *arena) {
+    const Model *model = &subject->model->model;
+    npcwhy_world *world = space->sides[0].world;
+    double *point = ARENA_NEW(arena, double, space->dimension_count);
+    case_apply(subject, world);
+    for (int index = 0; index < space->dimension_count; index++) {
+        const Dimension *dimension = &space->dimensions[index];
+        point[index] =
+            dimension->side == 0 ? coordinate(dimension, subject, world->frame) : dimension->usual;
+    }
+    for (int input = 0; input < model->input_names.count; input++) {
+        place_list(space, subject, input, point);
+    }
+    for (int machine = 0; machine < model->machine_count; machine++) {
+        place_target(space, subject, machine, point);
+    }
+    return point;
+}
