@@ -130,6 +130,15 @@ run 1 npcwhy mutate
 prints "param swingTime: 0.4 becomes 0.39"
 omits "param swingTime: 0.4 becomes 0.41"
 
+# What only a long list would show is not called equivalent.
+cd .. && cat >horde.model.json <<'END'
+{"inputs": {"foes": {"each": {"near": "bool"}}}, "choose": "first",
+ "actions": [{"name": "flee", "requires": "count(foes) >= 50"}, {"name": "stand"}]}
+END
+echo '{"model": "horde.model.json", "world": {"foes": []}}' >horde.json
+run 3 npcwhy mutate horde.json --format json
+json '.equivalent == 0 and (.undecided[0].why | contains("longer lists"))'
+
 mkdir empty
 run 2 npcwhy mutate empty
 run 2 npcwhy boundaries missing.json

@@ -245,7 +245,8 @@ static Question ask_reason(Asker *asker) {
     const NodeRecord *node = asker->node;
     const Twin selecting = twin_make(asker->space, node->selects, VALUE_TRUE,
                                      (Value[2]){node->chosen}, &asker->scratch);
-    const Value matters = asker->edge->node != ROOT ? selecting.values[node->chosen] : VALUE_TRUE;
+    const Value matters = asker->edge->node != ROOT ? selecting.values[node->chosen]
+                                                    : graph_not(asker->graph, node->excluded);
     return situation(graph_and(asker->graph, gives_reason(asker, asker->edge->index), matters));
 }
 

@@ -266,9 +266,9 @@ static EditResult look_for_witness(const Mutant *mutant, const Jury *jury, const
             search_under(&base, mutant, jury, scout, &result.witness, arena);
         if (search.verdict == SEARCH_FOUND) {
             confirm(&result, mutant, jury, arena);
-        } else if (search.verdict == SEARCH_UNDECIDED) {
+        } else if (search.verdict == SEARCH_UNDECIDED || mutant->edit->counts_targets) {
             result.fate = EDIT_UNDECIDED;
-            result.why = scout_excuse(search, NULL);
+            result.why = scout_excuse(search, short_lists_excuse);
         }
     }
     return result;

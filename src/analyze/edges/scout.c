@@ -1,12 +1,12 @@
 #include "analyze/edges/scout.h"
 
+#include "analyze/edges/tidy.h"
+
 enum {
     SMALL_GRAPH = 1500,
     LARGE_GRAPH_BUDGET = 3 * SEARCH_QUICK,
     LEAST_BUDGET = SEARCH_QUICK / 4,
-    ROUNDING_BUDGET = SEARCH_QUICK / 2,
     SPARE_VALUES = 200,
-    SPARE_PLACES = 2,
 };
 
 /* From the most readable kind of world to any at all. */
@@ -114,6 +114,13 @@ static double pinned(const Model *model, const StateVariable *variable, const Ed
         return own_machine && edge->kind == EDGE_ENDED ? (double)edge->index
                : aim == AIM_ANY                        ? NAN
                                                        : (double)NPCWHY_RUNNING;
+    case STATE_TARGET:
+        return aim != AIM_ANY && own_machine && needs_current(edge) &&
+                       edge->kind != EDGE_LOST_TARGET && model->nodes[edge->node].targets >= 0
+                   ? 0.0
+                   : NAN;
+    case STATE_CELL_TIMER:
+        return aim != AIM_ANY && model->cells[variable->owner].half_life ? 0.0 : NAN;
     case STATE_COOLDOWN:
         return aim == AIM_ANY || (edge && edge->node == variable->owner &&
                                   (edge->kind == EDGE_COOLDOWN || edge->kind == EDGE_COOLING))
@@ -145,81 +152,6 @@ static void pin_state(Space *space, const Edge *edge, Aim aim) {
         proposes ? NAN : (double)PROPOSAL_NONE);
 }
 
-/* Some numbers of a machine's state are tied together, so polishing cannot put them back one by
- * one. This puts back all from `first` to the last timer, if the goal still holds then. */
-static void reset_machine(const Space *space, Value goal, const MachineLayout *machine, int first,
-                          double *point) {
-    Arena scratch = tool_arena();
-    double *reset = ARENA_COPY(&scratch, double, point, space->dimension_count);
-    for (int position = first; position < machine->elapsed + machine->depth; position++) {
-        reset[space_find(space, DIMENSION_STATE, position, 0, 0)] =
-            space->record->layout->variables[position].initial;
-    }
-    const double *frame = space_evaluate(space, reset, &scratch);
-    if (frame[goal] != 0 && frame[space->valid] != 0) {
-        memcpy(point, reset, (size_t)space->dimension_count * sizeof *point);
-    }
-    arena_release(&scratch);
-}
-
-static void reset_machines(const Space *space, Value goal, double *point) {
-    for (int index = 0; index < space->record->model->machine_count; index++) {
-        const MachineLayout *machine = &space->record->layout->machines[index];
-        reset_machine(space, goal, machine, machine->action, point);
-        reset_machine(space, goal, machine, machine->elapsed, point);
-    }
-}
-
-static bool is_fraction(const Dimension *dimension) {
-    return dimension->type && !dimension->type->whole;
-}
-
-static int step_places(const Dimension *dimension) {
-    int places = 0;
-    while (places < PLACES_EXACT &&
-           number_round(dimension->type->step, places) != dimension->type->step) {
-        places++;
-    }
-    return places;
-}
-
-/* Whether no number has more than `spare` decimals beyond those of its step. */
-static bool is_round(const Space *space, const double *point, int spare) {
-    bool round = true;
-    for (int index = 0; index < space->dimension_count; index++) {
-        const Dimension *dimension = &space->dimensions[index];
-        round &= !is_fraction(dimension) ||
-                 number_round(point[index], step_places(dimension) + spare) == point[index];
-    }
-    return round;
-}
-
-static void set_grid(Space *space, int spare) {
-    for (int index = 0; index < space->dimension_count; index++) {
-        Dimension *dimension = &space->dimensions[index];
-        if (is_fraction(dimension)) {
-            dimension->places = (int)fmin(step_places(dimension) + spare, PLACES_EXACT);
-        }
-    }
-}
-
-/* Where products must be equal, no single input of a witness can be rounded. A search that is held
- * to a coarse grid finds another, which is then polished as usual. */
-static double *rounder_point(Space *space, Value goal, double *point, Arena *arena) {
-    for (int spare = 0; spare < SPARE_PLACES && !is_round(space, point, spare); spare++) {
-        SearchOptions options = {ROUNDING_BUDGET, .unpolished = true};
-        set_grid(space, spare);
-        const SearchResult coarse = search_find(space, goal, &options, arena);
-        set_grid(space, PLACES_EXACT);
-        if (coarse.verdict == SEARCH_FOUND) {
-            options = (SearchOptions){SEARCH_QUICK, .hint = coarse.point};
-            double *polished = search_find(space, goal, &options, arena).point;
-            point = polished && is_round(space, polished, spare) ? polished : coarse.point;
-        }
-    }
-    return point;
-}
-
 SearchResult scout_find(const Scout *scout, Space *space, const Edge *edge, Value truth,
                         Value preferred, Arena *arena) {
     Graph *graph = space->graph;
@@ -234,8 +166,7 @@ SearchResult scout_find(const Scout *scout, Space *space, const Edge *edge, Valu
         pin_state(space, edge, aim);
         result = search_find(space, goals[aim], &options, arena);
         if (result.verdict == SEARCH_FOUND) {
-            result.point = rounder_point(space, goals[aim], result.point, arena);
-            reset_machines(space, goals[aim], result.point);
+            result.point = tidy_witness(space, goals[aim], result.point, arena);
         }
     }
     pin_state(space, NULL, AIM_ANY);
@@ -252,6 +183,16 @@ const char *scout_excuse(SearchResult result, const char *if_none) {
     }
     return result.obstacle == SEARCH_NEEDS_PLAN ? "not found: it depends on what the planner does"
                                                 : "not found: the search ran out of budget";
+}
+
+const char short_lists_excuse[] = "not found: longer lists of targets are not searched";
+
+bool expression_counts_targets(const Expression *expression) {
+    bool counts = expression->kind == EXPRESSION_COUNT;
+    for (int index = 0; index < expression->operand_count; index++) {
+        counts |= expression_counts_targets(expression->operands[index]);
+    }
+    return counts;
 }
 
 Space *scout_create_space(const Scout *scout, const Case *base, Arena *arena) {

@@ -37,6 +37,10 @@ SearchResult scout_find(const Scout *scout, Space *space, const Edge *edge, Valu
 /* Why a search that found nothing did so. `if_none` is for a proof. */
 const char *scout_excuse(SearchResult result, const char *if_none);
 
+/* A search holds only short lists, so it proves nothing about an expression that counts one. */
+bool expression_counts_targets(const Expression *expression);
+extern const char short_lists_excuse[];
+
 /* One step for a number that has none of its own: about a tenth of its first digit. */
 double step_beside(double number);
 double step_beside_seconds(double seconds);

@@ -6,6 +6,7 @@ typedef struct {
     const Edge *edge;
     Question question;
     SideFinding *findings;
+    bool fine; /* steps are a tenth of their size */
     Arena *arena;
     Arena scratch;
 } Finder;
@@ -17,9 +18,10 @@ static double *stepped(const Finder *finder, const double *from, int index, int 
     const StateVariable *variables = space->record->layout->variables;
     const StateVariable *moved =
         dimension->kind == DIMENSION_STATE ? &variables[dimension->index] : NULL;
-    const double step = dimension->type          ? dimension->type->step
-                        : dimension->places == 0 ? 1
-                                                 : step_beside_seconds(from[index]);
+    const double whole_step = dimension->type          ? dimension->type->step
+                              : dimension->places == 0 ? 1
+                                                       : step_beside_seconds(from[index]);
+    const double step = finder->fine && dimension->places > 0 ? whole_step / 10 : whole_step;
     double *point = ARENA_COPY(finder->arena, double, from, space->dimension_count);
     point[index] = number_round(from[index] + direction * step, dimension->places);
     for (int position = 0;
@@ -60,7 +62,8 @@ static bool step_along(Finder *finder, Side origin, int dimension) {
     const bool complete = (origin == SIDE_BELOW || reached[SIDE_BELOW]) &&
                           (origin == SIDE_ABOVE || reached[SIDE_ABOVE]);
     for (Side side = SIDE_BELOW; side <= SIDE_ABOVE; side += 2) {
-        if (side != origin && reached[side] && (complete || !finder->findings[side].close)) {
+        if (side != origin && reached[side] &&
+            ((complete && !finder->fine) || !finder->findings[side].close)) {
             finder->findings[side] = (SideFinding){reached[side], .close = true};
             finder->findings[origin].close = true;
         }
@@ -96,6 +99,9 @@ static const char *why_not(const Finder *finder, Side side, SearchResult result)
     if (result.verdict != SEARCH_NONE || finder->edge->scale == SCALE_NONE) {
         return scout_excuse(result, "no world gets there");
     }
+    if (finder->edge->expression && expression_counts_targets(finder->edge->expression)) {
+        return finder->findings[SIDE_ON].point ? NULL : short_lists_excuse;
+    }
     const SearchOptions options = {.budget = SEARCH_QUICK, .unpolished = true};
     if (search_find(finder->space, finder->question.relations[side], &options, finder->arena)
             .verdict != SEARCH_NONE) {
@@ -122,6 +128,10 @@ static void search_side(Finder *finder, Side side, const double *near) {
 
 static void find_around(Finder *finder) {
     step_from(finder, SIDE_ON);
+    if (!finder->findings[SIDE_BELOW].point || !finder->findings[SIDE_ABOVE].point) {
+        finder->fine = true;
+        step_from(finder, SIDE_ON);
+    }
     for (Side side = SIDE_BELOW; side <= SIDE_ABOVE; side += 2) {
         if (!finder->findings[side].point) {
             search_side(finder, side, finder->findings[SIDE_ON].point);
@@ -153,7 +163,8 @@ static void find_across(Finder *finder) {
 
 void sides_find(Scout *scout, Space *space, const Edge *edge, SideFinding findings[SIDE_COUNT],
                 Arena *arena) {
-    Finder finder = {scout, space, edge, edge_ask(space, edge, 0), findings, arena, tool_arena()};
+    Finder finder = {scout,    space, edge,  edge_ask(space, edge, 0),
+                     findings, false, arena, tool_arena()};
     memset(findings, 0, SIDE_COUNT * sizeof *findings);
     if (edge_has_side(edge, SIDE_ON)) {
         search_side(&finder, SIDE_ON, NULL);
