@@ -145,7 +145,11 @@ static void check_map(Scene *scene, long *checked) {
     for (int index = 0; index < raster.width * raster.height; index++) {
         situation.inputs[0] = axis_value(&map->x, index % raster.width);
         situation.inputs[1] = axis_value(&map->y, index / raster.width);
-        const MapCell cell = raster.cells[index];
+        const CellRun *run = raster.rows[index / raster.width].runs;
+        while (run->end <= index % raster.width) {
+            run++;
+        }
+        const MapCell cell = run->cell;
         const NaiveResult naive = naive_decide(&scene->model, &situation);
         const bool held = naive.decision.reason == NPCWHY_REASON_WITHIN_MARGIN;
         const bool agrees =

@@ -9,6 +9,7 @@ enum { TILE_SIDE = 8, WORK_BETWEEN_REPORTS = 10000 };
 typedef struct {
     Map *map;
     Raster raster;
+    Arena *arena;
     double done;
     long unreported;
 } Survey;
@@ -34,7 +35,9 @@ static int kept_before(int cell, int count, int kept) {
     return (int)(((long long)cell * (kept - 1) + count - 2) / (count - 1));
 }
 
-static void paint(const Raster *raster, Block block, MapCell cell) {
+/* The blocks of any one row come from left to right. */
+static void paint(const Survey *survey, Block block, MapCell cell) {
+    const Raster *raster = &survey->raster;
     const Block whole = raster->block;
     const int column = block.column - whole.column;
     const int row = block.row - whole.row;
@@ -42,10 +45,12 @@ static void paint(const Raster *raster, Block block, MapCell cell) {
     const int top = kept_before(row + block.height, whole.height, raster->height);
     const int left = kept_before(column, whole.width, raster->width);
     const int right = kept_before(column + block.width, whole.width, raster->width);
-    for (int y = bottom; y < top; y++) {
-        MapCell *cells = &raster->cells[(ptrdiff_t)y * raster->width];
-        for (int x = left; x < right; x++) {
-            cells[x] = cell;
+    for (RasterRow *line = &raster->rows[bottom]; left < right && line < &raster->rows[top];
+         line++) {
+        if (line->count > 0 && line->runs[line->count - 1].cell == cell) {
+            line->runs[line->count - 1].end = right;
+        } else {
+            *TOOL_PUSH(survey->arena, line->runs, line->count) = (CellRun){left, right, cell};
         }
     }
 }
@@ -60,8 +65,8 @@ static void fill(Survey *survey, Block block, MapCell cell) {
     map->regions[cell_selection(cell)].cells += area;
     map->regions[cell_selection(cell)].held_cells += cell_is_held(cell) ? area : 0;
     survey->done += (double)area;
-    if (survey->raster.cells) {
-        paint(&survey->raster, block, cell);
+    if (survey->raster.rows) {
+        paint(survey, block, cell);
     }
 }
 
@@ -94,11 +99,13 @@ static int first_half(int length) {
 static void survey_block(Survey *survey, Block block) {
     MapCell cell = 0;
     Block rest = block;
-    if ((long)block.width * block.height <= COLUMN_LANES) {
+    const long area = (long)block.width * block.height;
+    if (area <= COLUMN_LANES) {
         survey_tile(survey, block);
         return;
     }
-    if (cells_alike(survey->map->decider, block, &cell)) {
+    /* Two tiles cost less than one look at their ranges and then, most likely, both of them. */
+    if (area > 2L * COLUMN_LANES && cells_alike(survey->map->decider, block, &cell)) {
         fill(survey, block, cell);
         return;
     }
@@ -119,10 +126,10 @@ Raster map_survey(Map *map, Block block, int width, int height, Arena *arena) {
     Raster raster = {block, width < block.width ? width : block.width,
                      height < block.height ? height : block.height, NULL};
     if (width > 0) {
-        raster.cells = ARENA_NEW(arena, MapCell, (long)raster.width * raster.height);
+        raster.rows = ARENA_NEW(arena, RasterRow, raster.height);
     }
     map->region_count = block.column == 0 && block.row == 0 ? 0 : map->region_count;
-    Survey survey = {map, raster, .done = (double)block.row * map->x.count + block.column};
+    Survey survey = {map, raster, arena, .done = (double)block.row * map->x.count + block.column};
     survey_block(&survey, block);
     return raster;
 }

@@ -22,11 +22,22 @@ static inline bool cell_is_held(MapCell cell) {
     return cell % 2 != 0;
 }
 
+/* Cells side by side that are the same, from the column `start` up to `end`. */
+typedef struct {
+    int start, end;
+    MapCell cell;
+} CellRun;
+
+typedef struct {
+    CellRun *runs;
+    int count;
+} RasterRow;
+
 /* The cells of a block, or evenly spaced ones that include its first and its last. */
 typedef struct {
     Block block;
     int width, height;
-    MapCell *cells; /* row after row, from the lowest */
+    RasterRow *rows; /* from the lowest */
 } Raster;
 
 /* Which of `count` cells is kept at this position, of `kept`. */

@@ -192,31 +192,43 @@ static void run_columns(CellDecider *decider, Block block) {
     columns_run(decider->columns);
 }
 
-/* Reads a cell's signs, and says whether they differ from those in hand. */
-static bool read_signs(CellDecider *decider, int lane) {
-    const double *frame = decider->trial->world->frame;
-    bool changed = false;
-    for (int index = 0; index < decider->real.count; index++) {
-        const double number =
-            decider->columns ? decider->results[index][lane] : frame[decider->real.values[index]];
-        changed |= number != decider->numbers[index];
-        decider->numbers[index] = number;
+/* The lanes whose signs are not those of the lane before. */
+static LaneSet find_changes(const CellDecider *decider) {
+    LaneSet changes = 1;
+    for (int index = 0; index < decider->signs.count; index++) {
+        const double *lanes = decider->results[index];
+        if (memcmp(lanes, lanes + 1, (COLUMN_LANES - 1) * sizeof *lanes) != 0) {
+            for (int lane = 1; lane < COLUMN_LANES; lane++) {
+                changes |= (LaneSet)(lanes[lane] != lanes[lane - 1]) << lane;
+            }
+        }
     }
-    return changed;
+    return changes;
+}
+
+static MapCell read_lane(CellDecider *decider, Block block, int lane) {
+    const int column = block.column + lane % block.width;
+    const int row = block.row + lane / block.width;
+    const double *frame = decider->trial->world->frame;
+    if (!decider->columns) {
+        decide_cell(decider, column, row);
+    }
+    for (int index = 0; index < decider->real.count; index++) {
+        decider->numbers[index] =
+            decider->columns ? decider->results[index][lane] : frame[decider->real.values[index]];
+    }
+    return identify(decider, column, row);
 }
 
 void cells_decide(CellDecider *decider, Block block, MapCell *cells) {
+    LaneSet changes = ~(LaneSet)0;
     if (decider->columns) {
         run_columns(decider, block);
+        changes = find_changes(decider);
     }
-    int lane = 0;
-    for (int row = block.row; row < block.row + block.height; row++) {
-        for (int column = block.column; column < block.column + block.width; column++, lane++) {
-            if (!decider->columns) {
-                decide_cell(decider, column, row);
-            }
-            const bool is_new = read_signs(decider, lane) || lane == 0;
-            cells[lane] = is_new ? identify(decider, column, row) : cells[lane - 1];
-        }
+    MapCell cell = 0;
+    for (int lane = 0; lane < block.width * block.height; lane++, changes >>= 1) {
+        cell = changes & 1 ? read_lane(decider, block, lane) : cell;
+        cells[lane] = cell;
     }
 }

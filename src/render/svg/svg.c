@@ -18,7 +18,7 @@ static const struct {
     const char *tile, *dashes;
 } rounds[] = {
     {NULL, NULL},          {"M0 4h8", "8 4"},        {"M4 0v8", "2 3"},
-    {"M3 4h2", "8 3 2 3"}, {"M0 4h8M4 0v8", "14 4"}, {"M0 0l8 8", "4 6"},
+    {"M3 4h2", "8 3 2 3"}, {"M0 4h8M4 0v8", "14 4"}, {"M0 8l8-8", "4 6"},
 };
 
 enum { SERIES_COUNT = COUNT_OF(colours) * COUNT_OF(rounds) };
@@ -138,7 +138,7 @@ static bool prepare_pattern(Svg *svg, int series) {
     if (series == SERIES_HATCH) {
         if (!svg->has_hatch) {
             begin_pattern(svg, series);
-            buffer_text(svg->output, "<path d=\"M-1 1l2-2M0 8l8-8M7 9l2-2\" stroke=\"#000000\" "
+            buffer_text(svg->output, "<path d=\"M7-1l2 2M0 0l8 8M-1 7l2 2\" stroke=\"#000000\" "
                                      "stroke-width=\"1.2\"/></pattern></defs>\n");
         }
         svg->has_hatch = true;

@@ -38,23 +38,24 @@ static void write_json(const SweepPage *page, Map *map) {
     page_end_json(&writer);
 }
 
-/* All of a row but its first field is the same as the row before, until the cell changes. */
+/* Along a run, only the first field changes. */
 static bool write_csv_line(const SweepPage *page, const Map *map, const Raster *raster, int row) {
-    const MapCell *cells = &raster->cells[(ptrdiff_t)row * raster->width];
+    const RasterRow *line = &raster->rows[row];
     Buffer rest = tool_buffer();
     bool wanted = true;
-    for (int column = 0; wanted && column < raster->width; column++) {
-        if (column == 0 || cells[column] != cells[column - 1]) {
-            rest.length = 0;
-            buffer_character(&rest, ',');
-            axis_write_csv(&map->y, axis_value(&map->y, raster->block.row + row), &rest);
-            buffer_character(&rest, ',');
-            escape_csv(&rest, map->regions[cell_selection(cells[column])].selection->name);
-            buffer_text(&rest, cell_is_held(cells[column]) ? ",true" : ",false");
+    for (const CellRun *run = line->runs; wanted && run < line->runs + line->count; run++) {
+        rest.length = 0;
+        buffer_character(&rest, ',');
+        axis_write_csv(&map->y, axis_value(&map->y, raster->block.row + row), &rest);
+        buffer_character(&rest, ',');
+        escape_csv(&rest, map->regions[cell_selection(run->cell)].selection->name);
+        buffer_text(&rest, cell_is_held(run->cell) ? ",true" : ",false");
+        for (int column = run->start; wanted && column < run->end; column++) {
+            axis_write_csv(&map->x, axis_value(&map->x, raster->block.column + column),
+                           page->output);
+            buffer_append(page->output, rest.bytes, rest.length);
+            wanted = page_end_row(page);
         }
-        axis_write_csv(&map->x, axis_value(&map->x, raster->block.column + column), page->output);
-        buffer_append(page->output, rest.bytes, rest.length);
-        wanted = page_end_row(page);
     }
     buffer_release(&rest);
     return wanted;

@@ -50,47 +50,62 @@ static Scale cell_scale(const Axis *axis, Arena *arena) {
     return scale;
 }
 
+/* Borders lie on whole pixels. */
 static void append_box(Buffer *path, SvgBox box) {
-    const NumberText width = number_text(box.width, 0);
-    buffer_character(path, 'M');
-    svg_append_point(path, box.x, box.y);
-    BUFFER_JOIN(path, "h", width.text, "v", number_text(box.height, 0).text, "h-", width.text, "z");
+    const NumberText width = number_shortest(box.width);
+    BUFFER_JOIN(path, "M", number_shortest(box.x).text, " ", number_shortest(box.y).text, "h",
+                width.text, "v", number_shortest(box.height).text, "h-", width.text, "z");
 }
 
-static const MapCell *row_cells(const Drawing *drawing, int row) {
-    return &drawing->raster.cells[(ptrdiff_t)row * drawing->raster.width];
-}
-
-/* Rows `bottom` up to `top` are all the same. */
-static void trace_rows(Drawing *drawing, int bottom, int top) {
-    const MapCell *cells = row_cells(drawing, bottom);
-    for (int start = 0, end = 1; start < drawing->raster.width; end++) {
-        if (end < drawing->raster.width && cells[end] == cells[start]) {
-            continue;
-        }
-        const SvgBox box = {drawing->xs[start], drawing->ys[top],
-                            drawing->xs[end] - drawing->xs[start],
-                            drawing->ys[bottom] - drawing->ys[top]};
-        const double area = box.width * box.height;
-        Patch *patch = &drawing->patches[cell_selection(cells[start])];
-        append_box(&patch->path, box);
-        patch->area += area;
-        patch->moment.x += area * (box.x + box.width / 2);
-        patch->moment.y += area * (box.y + box.height / 2);
-        if (cell_is_held(cells[start])) {
-            append_box(&drawing->hatch, box);
-        }
-        start = end;
+static void trace_box(Drawing *drawing, const CellRun *run, int bottom, int top) {
+    const SvgBox box = {drawing->xs[run->start], drawing->ys[top],
+                        drawing->xs[run->end] - drawing->xs[run->start],
+                        drawing->ys[bottom] - drawing->ys[top]};
+    const double area = box.width * box.height;
+    Patch *patch = &drawing->patches[cell_selection(run->cell)];
+    const size_t start = patch->path.length;
+    append_box(&patch->path, box);
+    patch->area += area;
+    patch->moment.x += area * (box.x + box.width / 2);
+    patch->moment.y += area * (box.y + box.height / 2);
+    if (cell_is_held(run->cell)) {
+        buffer_append(&drawing->hatch, patch->path.bytes + start, patch->path.length - start);
     }
 }
 
+static const CellRun *run_at(const Raster *raster, int column, int row) {
+    const CellRun *runs = raster->rows[row].runs;
+    int least = 0;
+    for (int most = raster->rows[row].count - 1; least < most;) {
+        const int middle = (least + most) / 2;
+        if (runs[middle].end <= column) {
+            least = middle + 1;
+        } else {
+            most = middle;
+        }
+    }
+    return &runs[least];
+}
+
+static bool row_has_run(const Raster *raster, int row, const CellRun *run) {
+    return row >= 0 && row < raster->height &&
+           memcmp(run_at(raster, run->start, row), run, sizeof *run) == 0;
+}
+
+/* The same run in rows one above another is one box. */
 static void trace_regions(Drawing *drawing) {
-    const size_t row_size = (size_t)drawing->raster.width * sizeof(MapCell);
-    for (int bottom = 0, top = 1; bottom < drawing->raster.height; top++) {
-        if (top == drawing->raster.height ||
-            memcmp(row_cells(drawing, bottom), row_cells(drawing, top), row_size) != 0) {
-            trace_rows(drawing, bottom, top);
-            bottom = top;
+    const Raster *raster = &drawing->raster;
+    for (int row = 0; row < raster->height; row++) {
+        const RasterRow *line = &raster->rows[row];
+        for (const CellRun *run = line->runs; run < line->runs + line->count; run++) {
+            if (row_has_run(raster, row - 1, run)) {
+                continue;
+            }
+            int top = row + 1;
+            while (row_has_run(raster, top, run)) {
+                top++;
+            }
+            trace_box(drawing, run, row, top);
         }
     }
 }
@@ -106,7 +121,7 @@ static int selection_at(const Drawing *drawing, double x, double y) {
     }
     const bool inside =
         column >= 0 && column < drawing->raster.width && row >= 0 && row < drawing->raster.height;
-    return inside ? cell_selection(row_cells(drawing, row)[column]) : -1;
+    return inside ? cell_selection(run_at(&drawing->raster, column, row)->cell) : -1;
 }
 
 /* At the region's centre, if the name fits there. */

@@ -69,16 +69,13 @@ static const char *row_label(const Sketch *sketch, int row) {
 
 static void write_row(const Sketch *sketch, int row) {
     const SweepPage *page = sketch->page;
-    const MapCell *cells = &sketch->raster.cells[(ptrdiff_t)row * sketch->raster.width];
-    for (int start = 0, end = 1; start < sketch->raster.width; end++) {
-        if (end == sketch->raster.width || cells[end] != cells[start]) {
-            const int selection = cell_selection(cells[start]);
-            colour_begin(page->output, page->style, colour_of(selection));
-            buffer_repeat(page->output, symbol_of(sketch, selection, cell_is_held(cells[start])),
-                          (size_t)(end - start) * (size_t)sketch->stretch);
-            colour_end(page->output, page->style, colour_of(selection));
-            start = end;
-        }
+    const RasterRow *line = &sketch->raster.rows[row];
+    for (const CellRun *run = line->runs; run < line->runs + line->count; run++) {
+        const int selection = cell_selection(run->cell);
+        colour_begin(page->output, page->style, colour_of(selection));
+        buffer_repeat(page->output, symbol_of(sketch, selection, cell_is_held(run->cell)),
+                      (size_t)(run->end - run->start) * (size_t)sketch->stretch);
+        colour_end(page->output, page->style, colour_of(selection));
     }
     buffer_character(page->output, '\n');
 }
