@@ -99,13 +99,39 @@ static void prepare_ranges(CellDecider *decider, const double *frame) {
     }
 }
 
+static void fold(const CellDecider *decider, const double *frame, Value *values, int count) {
+    for (Value *value = values; value < values + count; value++) {
+        if (*value != decider->slots[0] && *value != decider->slots[1]) {
+            *value = graph_constant(decider->trial->space->graph, frame[*value]);
+        }
+    }
+}
+
+/* With constants for all but the two axes, most of the decision folds away. */
+static const Record *lower_for_map(const CellDecider *decider) {
+    Trial *trial = decider->trial;
+    const Model *model = trial_model(trial);
+    const Record *whole = trial->space->record;
+    const double *frame = trial_evaluate(trial, &trial->scratch);
+    Bindings bindings = space_copy_bindings(trial->space, whole);
+    fold(decider, frame, bindings.inputs, model->input_names.count);
+    fold(decider, frame, bindings.params, model->param_names.count);
+    fold(decider, frame, bindings.state, whole->layout->count);
+    for (int input = 0; input < model->input_names.count; input++) {
+        const UnrolledList *list = &bindings.lists[input];
+        fold(decider, frame, list->fields,
+             list->row_count * model->inputs[input].field_names.count);
+    }
+    return space_lower(trial->space, whole, &bindings);
+}
+
 static void prepare_evaluators(CellDecider *decider) {
     Trial *trial = decider->trial;
     const Space *space = trial->space;
-    double *frame = trial_evaluate(trial, trial->arena);
-    decider->signs = find_signs(trial, space->record);
     decider->slots[0] = space->dimensions[trial_dimension(trial, decider->x->variable)].slot;
     decider->slots[1] = space->dimensions[trial_dimension(trial, decider->y->variable)].slot;
+    decider->signs = find_signs(trial, lower_for_map(decider));
+    double *frame = trial_evaluate(trial, trial->arena);
     prepare_ranges(decider, frame);
     const ColumnsRequest request = {.inputs = decider->slots,
                                     .input_count = COUNT_OF(decider->slots),
