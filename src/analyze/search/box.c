@@ -61,7 +61,7 @@ static bool is_progress(Interval old, Interval range) {
 
 void box_narrow(Box *box, Value value, Interval range, Reasons reasons) {
     const Interval old = box->ranges[value];
-    const Step *step = &box->tape->steps[value];
+    const TapeStep *step = &box->tape->steps[value];
     range = interval_meet(range, old);
     if (box->empty || (range.low == old.low && range.high == old.high && range.nan == old.nan)) {
         return;
@@ -93,7 +93,7 @@ static bool operands_changed(const Box *box, const Value *operands, long since) 
 }
 
 /* Leaves out the operands that make no difference. */
-static Reasons forward_reasons(const Box *box, const Step *step) {
+static Reasons forward_reasons(const Box *box, const TapeStep *step) {
     const Value *operands = step->operands;
     const Interval first = box->ranges[operands[0]];
     if (step->operation == OPERATION_SELECT && interval_is_point(first)) {
@@ -120,7 +120,7 @@ static void run_forward(Box *box) {
             !(polynomial && box->freshness[polynomial->source].changed > freshness->forward)) {
             continue;
         }
-        const Step *step = &box->tape->steps[value];
+        const TapeStep *step = &box->tape->steps[value];
         box_narrow(box, value, tape_apply(step, box->ranges), forward_reasons(box, step));
         if (polynomial) {
             box_narrow(box, value, polynomial_range(polynomial, box->ranges[polynomial->source]),
@@ -133,7 +133,7 @@ static void run_forward(Box *box) {
 }
 
 static void narrow_operands(Box *box, Value value) {
-    const Step *step = &box->tape->steps[value];
+    const TapeStep *step = &box->tape->steps[value];
     const Interval result = box->ranges[value];
     Interval operands[3];
     Reasons reasons = box->reasons[value];

@@ -8,7 +8,7 @@ static bool is_number(const Box *box, Value value, double number) {
     return interval_is_point(box->ranges[value]) && box->ranges[value].low == number;
 }
 
-static int extreme_operand(const Box *box, const Step *step) {
+static int extreme_operand(const Box *box, const TapeStep *step) {
     const Interval left = box->ranges[step->operands[0]];
     const Interval right = box->ranges[step->operands[1]];
     if (left.nan || right.nan || (left.high > right.low && right.high > left.low)) {
@@ -17,7 +17,7 @@ static int extreme_operand(const Box *box, const Step *step) {
     return (left.high <= right.low) == (step->operation == OPERATION_MINIMUM) ? 0 : 1;
 }
 
-static int operand_beside(const Box *box, const Step *step, double neutral, Reasons *reasons) {
+static int operand_beside(const Box *box, const TapeStep *step, double neutral, Reasons *reasons) {
     for (int index = step->operation == OPERATION_SUBTRACT; index < 2; index++) {
         if (is_number(box, step->operands[index], neutral)) {
             *reasons = box->reasons[step->operands[index]];
@@ -34,7 +34,7 @@ static bool share_name(const Box *box, Value left, Value right, Reasons *reasons
 
 /* The operand that a value equals throughout the box. */
 static int equal_operand(const Box *box, Value value, Reasons *reasons) {
-    const Step *step = &box->tape->steps[value];
+    const TapeStep *step = &box->tape->steps[value];
     const Value *operands = step->operands;
     switch (step->operation) {
     case OPERATION_SELECT:
@@ -96,26 +96,35 @@ static void identify(Box *box, Value value, Value other, Reasons reasons) {
     box->name_reasons[value] = reasons | box->name_reasons[other];
 }
 
-static Reasons operand_name_reasons(const Box *box, Value value) {
-    const Value *operands = box->tape->steps[value].operands;
-    return box->name_reasons[operands[0]] | box->name_reasons[operands[1]] |
-           box->name_reasons[operands[2]];
+TapeStep box_named_step(const Box *box, Value value, Reasons *reasons) {
+    TapeStep named = box->tape->steps[value];
+    for (int index = 0; index < 3; index++) {
+        *reasons |= box->name_reasons[named.operands[index]];
+        named.operands[index] = box->names[named.operands[index]];
+    }
+    const TapeStep *condition = &box->tape->steps[named.operands[0]];
+    if (named.operation == OPERATION_SELECT && condition->operation == OPERATION_NOT) {
+        const Value when_true = named.operands[1];
+        *reasons |= box->name_reasons[condition->operands[0]];
+        named.operands[0] = box->names[condition->operands[0]];
+        named.operands[1] = named.operands[2];
+        named.operands[2] = when_true;
+    }
+    return named;
 }
 
 static void name_by_operands(Box *box, Value value) {
-    Step named = box->tape->steps[value];
-    for (int index = 0; index < 3; index++) {
-        named.operands[index] = box->names[named.operands[index]];
-    }
+    Reasons reasons = 0;
+    const TapeStep named = box_named_step(box, value, &reasons);
     const Value first = named.operands[0];
     const Value second = named.operands[1];
     const Value other = box_first_with(box, value, named.operation, named.operands);
     if (other != value) {
-        identify(box, value, other,
-                 operand_name_reasons(box, value) | operand_name_reasons(box, other));
+        box->settled[value] |= box->settled[other];
+        box_named_step(box, other, &reasons);
+        identify(box, value, other, reasons);
     } else if (first == second && operation_arity(named.operation) == 2) {
-        box_narrow(box, value, tape_apply(&named, box->ranges),
-                   operand_name_reasons(box, value) | box->reasons[first]);
+        box_narrow(box, value, tape_apply(&named, box->ranges), reasons | box->reasons[first]);
     }
 }
 
@@ -130,16 +139,18 @@ static void name_by_number(Box *box, Value value) {
 void box_find_names(Box *box) {
     box_forget_keys(box);
     for (Value value = 0; value < box->tape->count && !box->empty; value++) {
-        const Step *step = &box->tape->steps[value];
+        const TapeStep *step = &box->tape->steps[value];
         Reasons reasons = 0;
         const int operand = equal_operand(box, value, &reasons);
         box->names[value] = value;
         box->name_reasons[value] = 0;
         box->settled[value] = operand != NO_OPERAND;
+        /* A choice is no consequence of the operands, so later copies need to find it. */
+        if (operand == NO_OPERAND ? operation_arity(step->operation) > 0 : box->choices[value]) {
+            name_by_operands(box, value);
+        }
         if (operand != NO_OPERAND) {
             identify(box, value, step->operands[operand], reasons);
-        } else if (operation_arity(step->operation) > 0) {
-            name_by_operands(box, value);
         }
         if (interval_is_point(box->ranges[value])) {
             name_by_number(box, value);

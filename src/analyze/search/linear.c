@@ -9,13 +9,27 @@ enum { MOST_ROWS = 400, MOST_ROWS_FOR_PRODUCTS = 120, MOST_LEAVES = 2000 };
 
 /* Stands in for "less than" while the simplex runs. The check of its answer does not use it. */
 #define STRICTNESS 2e-13
+/* Keeps what is not exact out of a contradiction that is only as wide as that. */
+#define LOOSENESS (20 * STRICTNESS)
+
+/* Rounding is monotonic, so a comparison that rounds a difference is an exact test of that
+ * difference against some real number: `number` plus or minus the tolerance, very nearly. Rows with
+ * the same threshold can be set against each other with no allowance for rounding. */
+typedef struct {
+    double number;
+    int side; /* 1 or -1; 0 for a bound of exactly 0 */
+} Threshold;
 
 typedef struct {
     Reasons reasons;
-    /* It is exact, with factors of 1 and -1, and its one bound is 0 or the tolerance. */
-    bool is_order;
+    bool is_order; /* one value less another is at least `threshold`, or strictly below it */
     bool is_strict;
+    Threshold threshold;
 } RowNote;
+
+static double threshold_value(Threshold threshold) {
+    return threshold.number + threshold.side * TOLERANCE;
+}
 
 typedef struct {
     Box *box;
@@ -42,7 +56,7 @@ static int term_for(Relaxation *relaxation, Value name) {
         const Interval range = relaxation->box->ranges[name];
         relaxation->values[relaxation->term_count] = name;
         relaxation->terms[relaxation->term_count] =
-            (LinearTerm){range.low, range.high, relaxation->frame[name]};
+            (LinearTerm){range.low - LOOSENESS, range.high + LOOSENESS, relaxation->frame[name]};
         relaxation->term_of[name] = ++relaxation->term_count;
     }
     return relaxation->term_of[name] - 1;
@@ -59,7 +73,8 @@ static void constrain(Relaxation *relaxation, Constraint constraint, RowNote not
     if (!usable) {
         return;
     }
-    LinearRow row = {.low = constraint.low, .high = constraint.high};
+    const double slack = note.is_order ? 0 : LOOSENESS;
+    LinearRow row = {.low = constraint.low - slack, .high = constraint.high + slack};
     for (int index = 0; index < ROW_WIDTH; index++) {
         const Value name = box->names[constraint.values[index]];
         row.terms[index] = term_for(relaxation, name);
@@ -72,28 +87,56 @@ static void constrain(Relaxation *relaxation, Constraint constraint, RowNote not
     relaxation->rows[relaxation->row_count++] = row;
 }
 
+static void add_order(Relaxation *relaxation, Value left, Value right, Threshold threshold,
+                      bool reaches, Reasons reasons) {
+    const double bound = threshold_value(threshold);
+    constrain(relaxation,
+              (Constraint){{left, right},
+                           {1, -1},
+                           reaches ? bound : -INFINITY,
+                           reaches ? INFINITY : bound - STRICTNESS},
+              (RowNote){reasons, true, !reaches, threshold});
+}
+
+/* For a difference that is compared with a constant, as a lead is with the margin. */
+static void add_compared_difference(Relaxation *relaxation, Value value, int index) {
+    const Box *box = relaxation->box;
+    const Value *operands = box->tape->steps[value].operands;
+    const TapeStep *difference = &box->tape->steps[operands[index]];
+    const Interval other = box->tape->ranges[operands[1 - index]];
+    if (difference->operation == OPERATION_SUBTRACT && interval_is_point(other) &&
+        is_moderate(other)) {
+        add_order(relaxation, difference->operands[0], difference->operands[1],
+                  (Threshold){other.low, index == 1 ? 1 : -1},
+                  interval_is_true(box->ranges[value]) == (index == 1), box->reasons[value]);
+    }
+}
+
 static void add_comparison(Relaxation *relaxation, Value value) {
     const Box *box = relaxation->box;
-    const Step *step = &box->tape->steps[value];
+    const TapeStep *step = &box->tape->steps[value];
     const bool holds = interval_is_true(box->ranges[value]);
     const double error = tape_comparison_error(box->tape, step);
-    const bool on_grid = isfinite(error);
-    Constraint constraint = {{step->operands[1], step->operands[0]}, {1, -1}, -INFINITY, INFINITY};
-    if (step->operation == OPERATION_EQUAL) {
-        constraint.low = constraint.high = 0;
-    } else if (holds) {
-        constraint.low = on_grid ? 2 * TOLERANCE - error : TOLERANCE;
-    } else {
-        constraint.high = on_grid ? error : TOLERANCE - STRICTNESS;
+    Constraint constraint = {{step->operands[1], step->operands[0]}, {1, -1}, 0, 0};
+    if (step->operation == OPERATION_LESS) {
+        add_compared_difference(relaxation, value, 0);
+        add_compared_difference(relaxation, value, 1);
+        constraint.low = holds ? 2 * TOLERANCE - error : -INFINITY;
+        constraint.high = holds ? INFINITY : error;
     }
-    constrain(relaxation, constraint, (RowNote){box->reasons[value], !on_grid, !on_grid && !holds});
+    if (isfinite(error)) {
+        constrain(relaxation, constraint, (RowNote){.reasons = box->reasons[value]});
+    } else if (step->operation == OPERATION_LESS) {
+        add_order(relaxation, step->operands[1], step->operands[0], (Threshold){0, 1}, holds,
+                  box->reasons[value]);
+    }
 }
 
 /* A maximum is at least each operand, and each of theirs if they are maxima too. */
 static void bound_by(Relaxation *relaxation, Value extreme, Value operand, Reasons reasons) {
     const Box *box = relaxation->box;
     const Operation operation = box->tape->steps[extreme].operation;
-    const Step *below = &box->tape->steps[box->names[operand]];
+    const TapeStep *below = &box->tape->steps[box->names[operand]];
     if (relaxation->leaves_left-- <= 0 || box->names[operand] == box->names[extreme]) {
         return;
     }
@@ -104,7 +147,7 @@ static void bound_by(Relaxation *relaxation, Value extreme, Value operand, Reaso
     if (below->operation != operation || relaxation->term_of[box->names[operand]]) {
         const double sign = operation == OPERATION_MAXIMUM ? 1 : -1;
         constrain(relaxation, (Constraint){{extreme, operand}, {sign, -sign}, 0, INFINITY},
-                  (RowNote){reasons, true, false});
+                  (RowNote){.reasons = reasons, .is_order = true});
     }
 }
 
@@ -118,7 +161,7 @@ static void define(Relaxation *relaxation, Value value, double left, double righ
         2 * rounding_error((always_moderate ? box->tape->ranges : box->ranges)[value]);
     constrain(relaxation,
               (Constraint){{value, operands[0], operands[1]}, {-1, left, right}, -error, error},
-              (RowNote){reasons | (always_moderate ? 0 : box->reasons[value]), false, false});
+              (RowNote){.reasons = reasons | (always_moderate ? 0 : box->reasons[value])});
 }
 
 /* McCormick's planes: (left - a) * (right - b) keeps its sign when a and b are ends of ranges. */
@@ -138,13 +181,13 @@ static void enclose_product(Relaxation *relaxation, Value product, Value left, V
                                {1, -b, -a},
                                below ? -a * b - error : -INFINITY,
                                below ? INFINITY : -a * b + error},
-                  (RowNote){reasons, false, false});
+                  (RowNote){.reasons = reasons});
     }
 }
 
 static void add_linear_rows(Relaxation *relaxation, Value value) {
     const Box *box = relaxation->box;
-    const Step *step = &box->tape->steps[value];
+    const TapeStep *step = &box->tape->steps[value];
     const Value *operands = step->operands;
     const Interval left = box->ranges[operands[0]];
     const Interval right = box->ranges[operands[1]];
@@ -164,7 +207,7 @@ static void add_linear_rows(Relaxation *relaxation, Value value) {
 
 static void add_product_rows(Relaxation *relaxation, Value value) {
     const Interval *ranges = relaxation->box->ranges;
-    const Step *step = &relaxation->box->tape->steps[value];
+    const TapeStep *step = &relaxation->box->tape->steps[value];
     if (step->operation == OPERATION_MULTIPLY && !interval_is_point(ranges[step->operands[0]]) &&
         !interval_is_point(ranges[step->operands[1]])) {
         enclose_product(relaxation, value, step->operands[0], step->operands[1]);
@@ -175,13 +218,13 @@ static void add_twin_row(Relaxation *relaxation, Value value, const Twin *twins)
     if (twins && twins[value].value != value) {
         const Twin twin = twins[value];
         constrain(relaxation, (Constraint){{value, twin.value}, {1, -1}, -twin.gap, twin.gap},
-                  (RowNote){twin.reasons, false, false});
+                  (RowNote){.reasons = twin.reasons});
     }
 }
 
 /* Whether the box holds a comparison to an answer that the operands' ranges do not give. */
 static bool is_imposed(const Box *box, Value value) {
-    const Step *step = &box->tape->steps[value];
+    const TapeStep *step = &box->tape->steps[value];
     const bool linear = step->operation == OPERATION_LESS || (step->operation == OPERATION_EQUAL &&
                                                               interval_is_true(box->ranges[value]));
     return linear && interval_is_point(box->ranges[value]) &&
@@ -218,19 +261,27 @@ typedef struct {
     double size;     /* of all that went into `most` */
     int parts;
     bool is_order, is_strict;
-    double tolerances; /* `most` exactly, in tolerances, if every row is an order */
+    /* If every row is an order, `most` is exactly this many of one threshold. */
+    Threshold threshold;
+    double thresholds;
     Reasons reasons;
 } Balance;
 
 static void weigh_row(Balance *balance, const Relaxation *relaxation, int number, double weight) {
     const LinearRow *row = &relaxation->rows[number];
     const RowNote *note = &relaxation->notes[number];
-    const double high = note->is_strict ? TOLERANCE : row->high;
+    const double high = note->is_strict ? threshold_value(note->threshold) : row->high;
     const double bound = weight > 0 ? high : row->low;
     balance->most += weight * bound;
     balance->size += fabs(weight) * (fabs(bound) + TOLERANCE);
-    balance->tolerances += bound == 0 ? 0 : weight * (bound / TOLERANCE);
-    balance->is_order &= note->is_order && weight == rint(weight) && fabs(weight) < MOST_ROWS;
+    if (note->threshold.side != 0) {
+        balance->threshold = balance->threshold.side ? balance->threshold : note->threshold;
+        balance->thresholds += weight;
+        balance->is_order &= balance->threshold.side == note->threshold.side &&
+                             balance->threshold.number == note->threshold.number;
+    }
+    balance->is_order &=
+        note->is_order && isfinite(bound) && weight == rint(weight) && fabs(weight) < MOST_ROWS;
     balance->is_strict |= note->is_strict;
     balance->reasons |= note->reasons;
     balance->parts += ROW_WIDTH;
@@ -273,7 +324,7 @@ static void check_contradiction(const Relaxation *relaxation, const double *weig
         }
     }
     if (balance.most + balance.size * (balance.parts + 2) * DBL_EPSILON < 0 ||
-        (balance.is_order && balance.is_strict && balance.tolerances <= 0)) {
+        (balance.is_order && balance.is_strict && balance.thresholds == 0)) {
         relaxation->box->empty = true;
         relaxation->box->why_empty = balance.reasons;
     }

@@ -116,7 +116,7 @@ static Interval narrow_less(int index, bool holds, Interval other) {
 }
 
 /* Only whole numbers, or a value and itself, are compared so. */
-static Interval narrow_equal(const Step *step, bool holds, Interval own, Interval other) {
+static Interval narrow_equal(const TapeStep *step, bool holds, Interval own, Interval other) {
     if (step->operands[0] == step->operands[1]) {
         return holds ? ANY_NUMBER : interval_of(NAN);
     }
@@ -138,7 +138,7 @@ static Interval narrow_finite(bool holds, Interval own) {
                       own.high == INFINITY ? INFINITY : -INFINITY, true};
 }
 
-static Interval narrow_test(const Step *step, int index, bool holds, const Interval *operands) {
+static Interval narrow_test(const TapeStep *step, int index, bool holds, const Interval *operands) {
     switch (step->operation) {
     case OPERATION_NOT:
         return interval_of(!holds);
@@ -163,7 +163,8 @@ static Interval narrow_select(int index, Interval result, const Interval *operan
     return taken ? result : INTERVAL_ANYTHING;
 }
 
-Interval narrow_operand(const Step *step, int index, Interval result, const Interval operands[3]) {
+Interval narrow_operand(const TapeStep *step, int index, Interval result,
+                        const Interval operands[3]) {
     if (step->operation == OPERATION_SELECT) {
         return narrow_select(index, result, operands);
     }

@@ -6,6 +6,7 @@
 
 /* Holds every value of operand `index` that can give a result in `result`, with the operands in
  * their ranges. It may reach outside that operand's own range. */
-Interval narrow_operand(const Step *step, int index, Interval result, const Interval operands[3]);
+Interval narrow_operand(const TapeStep *step, int index, Interval result,
+                        const Interval operands[3]);
 
 #endif

@@ -38,7 +38,7 @@ static void restore_anchors(Walker *walker) {
 
 /* The places that a slot has beyond those of a round number. */
 static int roughness(const Walker *walker, Value slot) {
-    const Step *step = &walker->tape->steps[slot];
+    const TapeStep *step = &walker->tape->steps[slot];
     const double value = walker->frame[slot];
     int places = step->round_places;
     while (places < step->places && grid_floor(value, places) != value) {
@@ -135,7 +135,7 @@ void polish_round(Walker *walker, Arena *arena) {
 /* From an edge, away from the anchor: the decimal that the edge stands for, or else a round
  * number a little way past it. */
 static void round_past_edge(Walker *walker, Value slot, int direction) {
-    const Step *step = &walker->tape->steps[slot];
+    const TapeStep *step = &walker->tape->steps[slot];
     const double edge = walker->frame[slot];
     const double exact =
         direction * grid_ceiling(direction * edge, step->round_places + EXACT_LEVELS);

@@ -52,7 +52,7 @@ const Polynomial **polynomials_find(const Tape *tape, Arena *arena) {
     const Polynomial **all = ARENA_NEW(arena, const Polynomial *, tape->count);
     const Polynomial **useful = ARENA_NEW(arena, const Polynomial *, tape->count);
     for (Value value = 0; value < tape->count; value++) {
-        const Step *step = &tape->steps[value];
+        const TapeStep *step = &tape->steps[value];
         if (step->operation < OPERATION_ADD || step->operation > OPERATION_DIVIDE) {
             continue;
         }

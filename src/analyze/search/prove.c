@@ -23,7 +23,6 @@ typedef struct {
 
 Prover prover_make(Walker *walker, Arena *arena) {
     Prover prover = {box_make(walker->tape, arena), walker, .scratch = tool_arena()};
-    prover.activity = ARENA_NEW(arena, int, walker->tape->count);
     prover.marks = ARENA_NEW(arena, bool, walker->tape->count);
     return prover;
 }
@@ -33,7 +32,7 @@ void prover_release(Prover *prover) {
 }
 
 static Split split_slot(const Prover *prover, Value slot) {
-    const Step *step = &prover->box.tape->steps[slot];
+    const TapeStep *step = &prover->box.tape->steps[slot];
     const Interval range = prover->box.ranges[slot];
     /* Only the first seconds of a timer's range tend to matter. */
     const double high =
@@ -52,13 +51,15 @@ static Split split_slot(const Prover *prover, Value slot) {
 
 /* The half that the walker is in comes first. */
 static Split split_at(const Prover *prover, Value value) {
-    const Step *step = &prover->box.tape->steps[value];
+    const TapeStep *step = &prover->box.tape->steps[value];
     const double now = prover->walker->frame[value];
     if (step->truth) {
         return (Split){value, {interval_of(now), interval_of(1 - now)}, false, false};
     }
-    if (step->operation != OPERATION_SLOT) {
-        return (Split){value, .chooses = true};
+    if (step->operation == OPERATION_MINIMUM || step->operation == OPERATION_MAXIMUM) {
+        const Value name = prover->box.names[value];
+        return (Split){prover->box.tape->steps[name].operation == step->operation ? name : value,
+                       .chooses = true};
     }
     Split split = split_slot(prover, value);
     if (now > split.halves[0].high) {
@@ -72,7 +73,7 @@ static void mark_below(Prover *prover, Value top) {
     const Box *box = &prover->box;
     prover->marks[top] = true;
     for (Value value = top; value > VALUE_NONE; value--) {
-        const Step *step = &box->tape->steps[value];
+        const TapeStep *step = &box->tape->steps[value];
         if (!prover->marks[value] || (value != top && interval_is_point(box->ranges[value]))) {
             continue;
         }
@@ -133,7 +134,7 @@ static void run_planners(Prover *prover) {
     walker_enter(prover->walker, box->ranges);
     const double *frame = walker_evaluate_all(prover->walker, &prover->scratch);
     for (int index = 0; index < tape->slot_count; index++) {
-        const Step *step = &tape->steps[tape->slots[index]];
+        const TapeStep *step = &tape->steps[tape->slots[index]];
         if (step->dimension < 0) {
             box_narrow(box, tape->slots[index], interval_of(frame[step->original]), reasons);
         }
@@ -141,11 +142,22 @@ static void run_planners(Prover *prover) {
     box_propagate(box);
 }
 
-static bool is_better_fork(const Prover *prover, Trail trail, Trail best) {
-    const int activity = prover->activity[trail.fork];
-    const int best_activity = prover->activity[best.fork];
-    return trail.fork && (!best.fork || activity > best_activity ||
-                          (activity == best_activity && trail.fork_depth < best.fork_depth));
+/* Which action is chosen, and then which select gives it. */
+static Value open_pivot(const Box *box) {
+    for (int index = 0; index < box->tape->pivot_count; index++) {
+        Value value = box->tape->pivots[index];
+        if (!interval_is_point(box->ranges[value])) {
+            return value;
+        }
+        for (const TapeStep *step = &box->tape->steps[value]; step->operation == OPERATION_SELECT;
+             step = &box->tape->steps[value]) {
+            if (!interval_is_point(box->ranges[step->operands[0]])) {
+                return step->operands[0];
+            }
+            value = step->operands[interval_is_true(box->ranges[step->operands[0]]) ? 1 : 2];
+        }
+    }
+    return VALUE_FALSE;
 }
 
 /* Walks a little. Gives the value to split at: none if the box is one point. */
@@ -156,12 +168,17 @@ static Value look_around(Prover *prover, bool *found) {
     walker_enter(walker, prover->box.ranges);
     for (int step = 0; step < STEPS_PER_CASE && walker->frame[tape->goal] == 0; step++) {
         const Trail trail = walker_step(walker, prover->box.settled);
-        best = is_better_fork(prover, trail, best) || !best.fork ? trail : best;
+        best = !best.fork || (trail.fork && trail.fork_depth < best.fork_depth) ? trail : best;
     }
     const bool seems_found = walker->frame[tape->goal] != 0;
     *found = seems_found && walker_holds(walker);
-    if (best.fork && !seems_found) {
-        return best.fork;
+    Value fork = open_pivot(&prover->box);
+    for (int index = 0; !fork && index < RECENT_FORKS; index++) {
+        const Value recent = prover->recent_forks[index];
+        fork = interval_is_point(prover->box.ranges[recent]) ? VALUE_FALSE : recent;
+    }
+    if (fork || (best.fork && !seems_found)) {
+        return fork ? fork : best.fork;
     }
     memset(prover->marks, 0, (size_t)tape->count * sizeof *prover->marks);
     if (seems_found) {
@@ -170,6 +187,18 @@ static Value look_around(Prover *prover, bool *found) {
         mark_below(prover, best.comparison);
     }
     return widest_slot(prover);
+}
+
+/* What closed one case often closes the next. */
+static void remember_fork(Prover *prover, Value fork) {
+    int position = 0;
+    while (position < RECENT_FORKS - 1 && prover->recent_forks[position] != fork) {
+        position++;
+    }
+    for (; position > 0; position--) {
+        prover->recent_forks[position] = prover->recent_forks[position - 1];
+    }
+    prover->recent_forks[0] = fork;
 }
 
 static Answer explore(Prover *prover, int depth, int cuts, double share);
@@ -195,10 +224,12 @@ static Answer explore_both(Prover *prover, Split split, int depth, int cuts, dou
             prover->covered = covered + (half == 0 ? share : share / 2);
             return answer;
         }
-        prover->activity[split.value] += answer.verdict == SEARCH_NONE;
         both.verdict = answer.verdict == SEARCH_NONE ? both.verdict : SEARCH_UNDECIDED;
         /* Deeper down, the bit also stands for a supposition further up. */
         both.reasons |= depth < REASON_BITS ? answer.reasons & ~own : answer.reasons;
+    }
+    if (both.verdict == SEARCH_NONE && box->tape->steps[split.value].truth) {
+        remember_fork(prover, split.value);
     }
     return both;
 }

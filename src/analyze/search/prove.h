@@ -1,8 +1,8 @@
 /* Splits a question into cases until each is empty, or one holds a witness.
  *
- * The walk shows where to split: at the highest open choice on its way down from the goal, and
- * only when there is none, across an input. When a case proves empty without the supposition that
- * made it, so is its opposite. */
+ * It splits first on the action that is chosen. Then the walk shows where: at the highest open
+ * choice on its way down from the goal, and only when there is none, across an input. When a case
+ * proves empty without the supposition that made it, so is its opposite. */
 #ifndef ANALYZE_SEARCH_PROVE_H
 #define ANALYZE_SEARCH_PROVE_H
 
@@ -10,11 +10,13 @@
 #include "analyze/search/search.h"
 #include "analyze/search/walk.h"
 
+enum { RECENT_FORKS = 4 };
+
 typedef struct {
     Box box;
     Walker *walker;
     Arena scratch;
-    int *activity; /* for each value: how often splitting at it has mattered */
+    Value recent_forks[RECENT_FORKS];
     bool *marks;
     long limit;
     double covered;

@@ -57,7 +57,7 @@ static void take_turns(Walker *walker, long budget, SearchResult *result, Arena 
 static bool is_nonlinear(const Tape *tape) {
     bool found = false;
     for (Value value = 0; value < tape->count; value++) {
-        const Step *step = &tape->steps[value];
+        const TapeStep *step = &tape->steps[value];
         const bool first_varies = tape->steps[step->operands[0]].operation != OPERATION_CONSTANT;
         const bool second_varies = tape->steps[step->operands[1]].operation != OPERATION_CONSTANT;
         found |= (step->operation == OPERATION_MULTIPLY && first_varies && second_varies) ||
@@ -154,9 +154,8 @@ SearchResult search_find(const Space *space, Value truth, const SearchOptions *o
 SearchResult search_difference(const Case *old_base, const Case *new_base,
                                const SearchOptions *options, Case *witness, Arena *arena) {
     Arena scratch = tool_arena();
-    const int bounds[] = {space_list_bound(old_base), space_list_bound(new_base)};
-    Space *space = space_create(old_base, bounds[bounds[1] > bounds[0]], &scratch);
-    const Record *changed = space_add_model(space, new_base);
+    Space *space = space_create_pair(old_base, new_base, &scratch);
+    const Record *changed = space->sides[1].record;
     SearchResult result =
         search_find(space, space_differs(space, space->record, changed), options, &scratch);
     if (result.verdict == SEARCH_NONE) {

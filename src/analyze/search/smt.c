@@ -49,7 +49,7 @@ static void write_pattern(Buffer *output, const Tape *tape, Value value, const c
     }
 }
 
-static const char *truth_pattern(const Step *step) {
+static const char *truth_pattern(const TapeStep *step) {
     switch (step->operation) {
     case OPERATION_FINITE:
         return "f#0";
@@ -69,7 +69,7 @@ static const char *truth_pattern(const Step *step) {
 }
 
 static void write_truth(Buffer *output, const Tape *tape, Value value) {
-    const Step *step = &tape->steps[value];
+    const TapeStep *step = &tape->steps[value];
     if (step->operation == OPERATION_SLOT) {
         buffer_format(output, "(declare-const t%d Bool)\n", value);
     } else {
@@ -93,7 +93,7 @@ static void write_truth(Buffer *output, const Tape *tape, Value value) {
 }
 
 static void declare_number(Buffer *output, const Tape *tape, Value value) {
-    const Step *step = &tape->steps[value];
+    const TapeStep *step = &tape->steps[value];
     const Interval range = tape->ranges[value];
     if (step->operation == OPERATION_CONSTANT) {
         write_pattern(output, tape, value, "(define-fun v#r () Real $)",
@@ -121,7 +121,7 @@ static void declare_number(Buffer *output, const Tape *tape, Value value) {
 }
 
 /* What holds exactly, NaN and infinities included. */
-static const char *exact_pattern(const Step *step) {
+static const char *exact_pattern(const TapeStep *step) {
     switch (step->operation) {
     case OPERATION_SLOT:
         return step->whole ? "(assert (= v#r (to_real i#r)))\n" : NULL;
@@ -142,9 +142,9 @@ static const char *exact_pattern(const Step *step) {
 }
 
 /* The exact result, for finite operands. */
-static const char *arithmetic_pattern(const Tape *tape, const Step *step, bool nonlinear) {
-    const Step *first = &tape->steps[step->operands[0]];
-    const Step *second = &tape->steps[step->operands[1]];
+static const char *arithmetic_pattern(const Tape *tape, const TapeStep *step, bool nonlinear) {
+    const TapeStep *first = &tape->steps[step->operands[0]];
+    const TapeStep *second = &tape->steps[step->operands[1]];
     const bool by_constant = second->operation == OPERATION_CONSTANT;
     const double constant = by_constant ? tape->ranges[step->operands[1]].low : NAN;
     switch (step->operation) {
@@ -172,7 +172,7 @@ static const char *arithmetic_pattern(const Tape *tape, const Step *step, bool n
 }
 
 static void write_arithmetic(Buffer *output, const Tape *tape, Value value, const char *pattern) {
-    const Step *step = &tape->steps[value];
+    const TapeStep *step = &tape->steps[value];
     const Interval range = tape->ranges[value];
     const bool bounded = fmax(-range.low, range.high) < LARGEST_BOUNDED;
     const double roundings = step->operation == OPERATION_POWER ? 8 : 1;
@@ -197,7 +197,7 @@ void smt_write(const Tape *tape, bool nonlinear, Buffer *output) {
                   (double[]){0x1p1023, TOLERANCE});
     buffer_text(output, preamble);
     for (Value value = 0; value < tape->count; value++) {
-        const Step *step = &tape->steps[value];
+        const TapeStep *step = &tape->steps[value];
         if (step->truth) {
             write_truth(output, tape, value);
             continue;

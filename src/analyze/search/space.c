@@ -2,17 +2,17 @@
 
 #include <stdlib.h>
 
-enum { LETTER_COUNT = 26, LARGEST_LIST_BOUND = 12 };
+enum { LETTER_COUNT = 26 };
 
 int space_add(Space *space, Dimension dimension) {
     dimension.minimum = dimension.low = space->graph->nodes[dimension.slot].low;
     dimension.maximum = dimension.high = space->graph->nodes[dimension.slot].high;
     dimension.places = space->graph->nodes[dimension.slot].whole ? 0 : dimension.places;
     while (space->indexed_count <= dimension.slot) {
-        *ARENA_PUSH(space->arena, space->dimension_by_slot, space->indexed_count) = -1;
+        *TOOL_PUSH(space->arena, space->dimension_by_slot, space->indexed_count) = -1;
     }
     space->dimension_by_slot[dimension.slot] = space->dimension_count;
-    *ARENA_PUSH(space->arena, space->dimensions, space->dimension_count) = dimension;
+    *TOOL_PUSH(space->arena, space->dimensions, space->dimension_count) = dimension;
     return space->dimension_count - 1;
 }
 
@@ -207,7 +207,7 @@ static const Record *lower(Space *space, const npcwhy_model *model, const Bindin
     Record *record = ARENA_NEW(space->arena, Record, 1);
     record_lower(record, space->graph, &model->model, &model->layout, bindings);
     if (record->stage_count > 0) {
-        *ARENA_PUSH(space->arena, space->planned, space->planned_count) = record;
+        *TOOL_PUSH(space->arena, space->planned, space->planned_count) = record;
     }
     space_add_lemmas(space, record, earlier);
     return record;
@@ -248,40 +248,6 @@ void space_release(Space *space) {
     for (int side = 0; side < space->side_count; side++) {
         npcwhy_world_free(space->sides[side].world);
     }
-}
-
-/* The constant or the param that a value is, or NaN. */
-static double number_of(const Case *base, Value value) {
-    const npcwhy_model *model = base->model;
-    for (int param = 0; param < model->model.param_names.count; param++) {
-        if (model->record.bindings.params[param] == value) {
-            return base->params[param];
-        }
-    }
-    return graph_is_constant(&model->graph, value) ? model->graph.nodes[value].low : NAN;
-}
-
-int space_list_bound(const Case *base) {
-    const npcwhy_model *model = base->model;
-    double bound = SPACE_LIST_BOUND;
-    for (int input = 0; input < model->model.input_names.count; input++) {
-        const Value length = model->record.bindings.inputs[input];
-        for (Value value = 0;
-             model->model.inputs[input].type == TYPE_LIST && value < model->graph.count; value++) {
-            const GraphNode *node = &model->graph.nodes[value];
-            const Value *operands = node->operands;
-            if (operation_arity(node->operation) == 2 &&
-                (operands[0] == length || operands[1] == length)) {
-                const bool exceeds =
-                    node->operation == OPERATION_LESS
-                        ? operands[1] == length
-                        : node->operation == OPERATION_LESS_EQUAL && operands[0] == length;
-                bound =
-                    fmax(bound, ceil(number_of(base, operands[operands[0] == length])) + exceeds);
-            }
-        }
-    }
-    return (int)fmin(bound, LARGEST_LIST_BOUND);
 }
 
 void space_fix_all(Space *space, const double *point) {
@@ -342,7 +308,10 @@ Value space_has_status(Space *space, const Record *record, npcwhy_status status)
     Value any = VALUE_FALSE;
     for (int index = 0; index < record->model->machine_count; index++) {
         const MachineLayout *machine = &record->layout->machines[index];
-        const Value idle = graph_is(graph, record->bindings.state[machine->action], -1);
+        /* With no current action, a valid status is running. */
+        const Value idle = status == NPCWHY_RUNNING
+                               ? graph_is(graph, record->bindings.state[machine->action], -1)
+                               : VALUE_FALSE;
         const Value has = graph_is(graph, record->bindings.state[machine->status], (int)status);
         any = graph_or(graph, any, graph_unless(graph, has, idle));
     }

@@ -5,7 +5,8 @@
 #ifndef ANALYZE_SEARCH_SPACE_H
 #define ANALYZE_SEARCH_SPACE_H
 
-#include "scenario/case.h"
+#include "base/random.h"
+#include "scenario/variable.h"
 
 enum {
     SPACE_CASE_ROWS = -1, /* as a list bound: each list has the case's own rows and ids */
@@ -43,6 +44,15 @@ typedef struct {
     const char ***ids; /* for each list input, the id of each row */
     npcwhy_world *world;
 } SpaceSide;
+
+typedef struct {
+    const char **items;
+    int count;
+} Sentences;
+
+static inline void sentences_add(Sentences *sentences, const char *sentence, Arena *arena) {
+    *TOOL_PUSH(arena, sentences->items, sentences->count) = sentence;
+}
 
 /* A truth that holds everywhere, and that helps with any question about `subject`. */
 typedef struct {
@@ -83,6 +93,14 @@ int space_dimension_of(const Space *space, Value slot);
 /* Adds a DIMENSION_EXTRA. Points made before this or space_add_model are too short after it. */
 int space_add_dimension(Space *space, double low, double high, int places);
 
+/* Any value of its grid from low to high, each as likely. */
+double dimension_sample(const Dimension *dimension, Random *random);
+
+/* Holds the inputs among these at the first model's base values. */
+void space_fix_inputs(Space *space, const Variable *variables, int count);
+/* Adds what limits the space: lists' lengths, fixed inputs, assumptions and the profile. */
+void space_describe_bounds(const Space *space, Sentences *sentences, Arena *arena);
+
 /* Fixes every dimension. */
 void space_fix_all(Space *space, const double *point);
 static inline void space_fix(Space *space, int dimension, double value) {
@@ -104,6 +122,8 @@ Bindings space_next_bindings(Space *space, const Record *record);
  * name, over the values that both models accept; what only it has gets dimensions of its own. */
 const Record *space_add_model(Space *space, const Case *base);
 
+/* Both steps, with a list bound that suits both models. */
+Space *space_create_pair(const Case *first, const Case *second, Arena *arena);
 /* Whether two inputs or fields of one name have any value in common. */
 bool space_can_share(const Input *first, const Input *second);
 /* The machine of `to` that has the same nodes, and the position in `first`'s state that has the
@@ -131,6 +151,9 @@ const bool *space_planner_inputs(const Space *space, Arena *arena);
 Case space_case(const Space *space, const Record *record, const double *point, Arena *arena);
 Case space_case_of_frame(const Space *space, const Record *record, const double *frame,
                          Arena *arena);
+/* `attack:a`, or `nothing`, for an action and a target's row as a frame holds them. */
+const char *space_choice_name(const Space *space, const Record *record, double action, double row,
+                              Arena *arena);
 /* Whether npcwhy_decide, on that case, decides what the record does. */
 bool space_confirm(const Space *space, const Record *record, const double *point);
 

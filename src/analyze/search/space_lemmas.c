@@ -1,14 +1,51 @@
-/* Truths that hold at every point, but that a search could not see, or would take exponential time
- * to. They only ever cut a search short: no witness rests on one. */
+/* Truths that hold at every valid point, but that a search could not see, or would take exponential
+ * time to. They only ever cut a search short: no witness rests on one. */
 #include "analyze/search/space_parts.h"
 #include "analyze/search/tape.h"
+
+#include <float.h>
 
 enum { MOST_COMPARISONS = 100000 };
 
 static void add_lemma(Space *space, Value subject, Value truth) {
     if (truth != VALUE_TRUE && !graph_is_constant(space->graph, subject)) {
-        *ARENA_PUSH(space->arena, space->lemmas, space->lemma_count) = (Lemma){subject, truth};
+        *TOOL_PUSH(space->arena, space->lemmas, space->lemma_count) = (Lemma){subject, truth};
     }
+}
+
+/* The group's own `highest`, but in terms that do not depend on which candidate is running, so that
+ * two decisions share it. */
+static Value highest_candidate(Graph *graph, const Record *record, const Node *group) {
+    const Value lowest = graph_constant(graph, -DBL_MAX);
+    Value highest = lowest;
+    for (int index = 0; index < group->child_count; index++) {
+        const NodeRecord *child = &record->nodes[group->children[index]];
+        for (int entry = 0; entry < child->option_count; entry++) {
+            const Option *option = &child->options[entry];
+            const Value score = graph_select(graph, option->candidate, option->score, lowest);
+            highest = highest == lowest ? score : graph_maximum(graph, highest, score);
+        }
+    }
+    return highest;
+}
+
+static Value implies(Graph *graph, Value condition, Value truth) {
+    return graph_or(graph, graph_not(graph, condition), truth);
+}
+
+/* Where a rival leads the running candidate, that rival is the highest. */
+static Value lead_lemma(Graph *graph, const NodeRecord *group, Value highest) {
+    const GraphNode lead = graph->nodes[group->lead];
+    if (lead.operation != OPERATION_SUBTRACT || lead.operands[1] != group->running_score) {
+        return VALUE_TRUE;
+    }
+    const Value led = graph_less(graph, group->running_score, lead.operands[0]);
+    const Value same_led =
+        graph_equal(graph, led, graph_less(graph, group->running_score, highest));
+    const Value within = graph_less(graph, group->lead, group->margin);
+    const Value gap = graph_subtract(graph, highest, group->running_score);
+    const Value same_within = graph_equal(graph, within, graph_less(graph, gap, group->margin));
+    return graph_and(graph, same_led, implies(graph, led, same_within));
 }
 
 /* A candidate that `best` starts on its merits has the highest score. */
@@ -16,7 +53,8 @@ static void add_best_lemmas(Space *space, const Record *record, int group) {
     Graph *graph = space->graph;
     const Node *node = &record->model->nodes[group];
     const NodeRecord *selection = &record->nodes[group];
-    Value all = VALUE_TRUE;
+    const Value highest = highest_candidate(graph, record, node);
+    Value all = lead_lemma(graph, selection, highest);
     for (int index = 0; index < node->child_count; index++) {
         const NodeRecord *child = &record->nodes[node->children[index]];
         const Value overruled = graph_or(graph, selection->gated, child->directed);
@@ -25,8 +63,8 @@ static void add_best_lemmas(Space *space, const Record *record, int group) {
             const Value starts = graph_unless(graph, option->picked, option->running);
             const Value on_merit =
                 graph_unless(graph, graph_and(graph, starts, option->candidate), overruled);
-            const Value beaten = graph_less(graph, option->score, selection->highest);
-            const Value truth = graph_not(graph, graph_and(graph, on_merit, beaten));
+            const Value beaten = graph_less(graph, option->score, highest);
+            const Value truth = implies(graph, on_merit, graph_not(graph, beaten));
             add_lemma(space, option->picked, truth);
             all = graph_and(graph, all, truth);
         }
@@ -108,8 +146,23 @@ static void add_plan_lemma(Space *space, const Record *record, const Record *ear
     }
     for (int slot = 0; slot < 2; slot++) {
         const Value agree = graph_equal(graph, first->first_slot + slot, second->first_slot + slot);
-        add_lemma(space, second->first_slot + slot, graph_or(graph, graph_not(graph, same), agree));
+        add_lemma(space, second->first_slot + slot, implies(graph, same, agree));
     }
+}
+
+/* The number of the action is worked out apart from the truths that say what is chosen. */
+static void add_action_lemma(Space *space, const Record *record, int machine) {
+    const Value action = record->machines[machine].action;
+    const int root = record->layout->machines[machine].root;
+    Value all = VALUE_TRUE;
+    for (int node = root; node < record->model->nodes[root].end; node++) {
+        if (node_is_action(&record->model->nodes[node])) {
+            const Value is_it = graph_is(space->graph, action, node);
+            all = graph_and(space->graph, all,
+                            graph_equal(space->graph, is_it, record->nodes[node].chosen));
+        }
+    }
+    add_lemma(space, action, all);
 }
 
 void space_add_lemmas(Space *space, const Record *record, const Record *earlier) {
@@ -117,6 +170,9 @@ void space_add_lemmas(Space *space, const Record *record, const Record *earlier)
         if (record->model->nodes[node].choose == CHOOSE_BEST) {
             add_best_lemmas(space, record, node);
         }
+    }
+    for (int machine = 0; machine < record->model->machine_count; machine++) {
+        add_action_lemma(space, record, machine);
     }
     for (int index = 0; earlier && index < record->stage_count && index < earlier->stage_count;
          index++) {

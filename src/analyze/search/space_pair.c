@@ -234,6 +234,13 @@ const Record *space_add_model(Space *space, const Case *base) {
     return space_finish_side(space, &bindings, first_fresh);
 }
 
+Space *space_create_pair(const Case *first, const Case *second, Arena *arena) {
+    const int bounds[] = {space_list_bound(first), space_list_bound(second)};
+    Space *space = space_create(first, bounds[bounds[1] > bounds[0]], arena);
+    space_add_model(space, second);
+    return space;
+}
+
 static Value differ(Graph *graph, Value left, Value right) {
     return left == right ? VALUE_FALSE : graph_not(graph, graph_equal(graph, left, right));
 }

@@ -1,6 +1,8 @@
 /* From a point of a space to the values of its graph, and to a case. */
 #include "analyze/search/space_parts.h"
 
+#include "scenario/choice.h"
+
 static const char lost_target[] = "gone";
 static const char invalid_reply[] = "not a proposal";
 
@@ -10,6 +12,20 @@ double *space_usual_point(const Space *space, Arena *arena) {
         point[index] = space->dimensions[index].usual;
     }
     return point;
+}
+
+double dimension_sample(const Dimension *dimension, Random *random) {
+    const double share = random_fraction(random);
+    const double high = dimension->high + (dimension->places == 0);
+    const double value = grid_floor(dimension->low * (1 - share) + high * share, dimension->places);
+    return fmin(fmax(value, dimension->low), dimension->high);
+}
+
+const char *space_choice_name(const Space *space, const Record *record, double action, double row,
+                              Arena *arena) {
+    const int list = action < 0 ? -1 : record->model->nodes[(int)action].targets;
+    const char *id = list < 0 || row < 0 ? NULL : space_side_of(space, record)->ids[list][(int)row];
+    return choice_name(record->model, (Choice){(int)action, id}, arena);
 }
 
 /* A value that was worked out, such as a nudged input, goes back on to the grid. */

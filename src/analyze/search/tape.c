@@ -12,7 +12,7 @@ typedef struct {
     uint64_t *shapes; /* for each value of the space's graph */
     Value *copies, *stack;
     Graph graph;
-    Step *steps; /* for each value of `graph` */
+    TapeStep *steps; /* for each value of `graph` */
     int step_count;
     Interval *ranges;
     int range_count;
@@ -22,7 +22,7 @@ double rounding_error(Interval range) {
     return fmax(fabs(range.low), fabs(range.high)) * DBL_EPSILON + DBL_MIN;
 }
 
-Interval tape_apply(const Step *step, const Interval *ranges) {
+Interval tape_apply(const TapeStep *step, const Interval *ranges) {
     const Interval first = ranges[step->operands[0]];
     Interval range = interval_apply(step->operation, first, ranges[step->operands[1]],
                                     ranges[step->operands[2]]);
@@ -43,7 +43,7 @@ Interval tape_apply(const Step *step, const Interval *ranges) {
     }
 }
 
-double tape_comparison_error(const Tape *tape, const Step *comparison) {
+double tape_comparison_error(const Tape *tape, const TapeStep *comparison) {
     const double error = tape->steps[comparison->operands[0]].grid_error +
                          tape->steps[comparison->operands[1]].grid_error;
     return error < TOLERANCE / 2 ? error : INFINITY;
@@ -78,17 +78,17 @@ static void find_shapes(Compiler *compiler) {
     }
 }
 
-static void describe_constant(Step *step, double number) {
+static void describe_constant(TapeStep *step, double number) {
     step->whole = !isfinite(number) || number == rint(number);
     step->grid_error = step->whole ? 0
                                    : fabs(number - number_round(number, PLACES_EXACT)) +
                                          rounding_error(interval_of(number));
 }
 
-static void describe_operation(Step *step, const Step *steps, Interval range) {
+static void describe_operation(TapeStep *step, const TapeStep *steps, Interval range) {
     const bool selects = step->operation == OPERATION_SELECT;
-    const Step *left = &steps[step->operands[selects]];
-    const Step *right = &steps[step->operands[1 + selects]];
+    const TapeStep *left = &steps[step->operands[selects]];
+    const TapeStep *right = &steps[step->operands[1 + selects]];
     const bool adds = step->operation == OPERATION_ADD || step->operation == OPERATION_SUBTRACT;
     const bool picks =
         selects || step->operation == OPERATION_MINIMUM || step->operation == OPERATION_MAXIMUM;
@@ -105,7 +105,7 @@ static void describe_operation(Step *step, const Step *steps, Interval range) {
 static void describe_new_values(Compiler *compiler) {
     while (compiler->step_count < compiler->graph.count) {
         const GraphNode *node = &compiler->graph.nodes[compiler->step_count];
-        Step step = {node->operation, .truth = node->truth, .dimension = -1};
+        TapeStep step = {node->operation, .truth = node->truth, .dimension = -1};
         memcpy(step.operands, node->operands, sizeof step.operands);
         Interval range = interval_between(node->low, node->high);
         if (node->operation == OPERATION_CONSTANT) {
@@ -118,8 +118,8 @@ static void describe_new_values(Compiler *compiler) {
             range = tape_apply(&step, compiler->ranges);
             describe_operation(&step, compiler->steps, range);
         }
-        *ARENA_PUSH(compiler->arena, compiler->steps, compiler->step_count) = step;
-        *ARENA_PUSH(compiler->arena, compiler->ranges, compiler->range_count) = range;
+        *TOOL_PUSH(compiler->arena, compiler->steps, compiler->step_count) = step;
+        *TOOL_PUSH(compiler->arena, compiler->ranges, compiler->range_count) = range;
     }
 }
 
@@ -261,7 +261,7 @@ static bool need_planner_inputs(Compiler *compiler, Slicer *slicer, Value goal) 
     slicer_start(slicer, &compiler->graph, compiler->arena);
     slicer_need(slicer, goal);
     for (int index = 0; index < slicer->found_count; index++) {
-        const Step *step = &compiler->steps[slicer->found[index]];
+        const TapeStep *step = &compiler->steps[slicer->found[index]];
         has_plan |= step->operation == OPERATION_SLOT && step->dimension < 0;
     }
     if (!has_plan) {
@@ -297,13 +297,13 @@ static void compact(Tape *tape, const Compiler *compiler, const bool *needed, Ar
         if (!needed[value] && value > VALUE_NONE) {
             continue;
         }
-        Step step = compiler->steps[value];
+        TapeStep step = compiler->steps[value];
         Instruction instruction = {step.operation, tape->count, {0}};
         for (int index = 0; index < 3; index++) {
             instruction.operands[index] = step.operands[index] = numbers[step.operands[index]];
         }
         if (step.operation == OPERATION_SLOT) {
-            *ARENA_PUSH(arena, tape->slots, tape->slot_count) = tape->count;
+            *TOOL_PUSH(arena, tape->slots, tape->slot_count) = tape->count;
         } else if (step.operation != OPERATION_CONSTANT) {
             instructions[tape->program.count++] = instruction;
         }
@@ -312,6 +312,13 @@ static void compact(Tape *tape, const Compiler *compiler, const bool *needed, Ar
         numbers[value] = tape->count++;
     }
     tape->goal = numbers[tape->goal];
+    const Record *record = tape->space->record;
+    for (int machine = 0; machine < record->model->machine_count; machine++) {
+        const Value action = compiler->copies[record->machines[machine].action];
+        if (action != NOT_COPIED && needed[action]) {
+            *TOOL_PUSH(arena, tape->pivots, tape->pivot_count) = numbers[action];
+        }
+    }
 }
 
 Tape tape_compile(const Space *space, Value truth, Arena *arena) {

@@ -21,17 +21,19 @@ typedef struct {
     Value original; /* in the space's graph */
     bool feeds_planner;
     int round_places; /* at which about ten values span its range */
-} Step;
+} TapeStep;
 
 typedef struct {
     const Space *space;
     Value truth; /* in the space's graph, with the space's validity */
-    Step *steps;
+    TapeStep *steps;
     Interval *ranges; /* of each value, over the whole question */
     int count;
     Value goal;
     Value *slots;
     int slot_count;
+    Value *pivots; /* the first decision's actions, where the question is about them */
+    int pivot_count;
     Program program;
     bool has_plan; /* some slot is a planner's */
 } Tape;
@@ -39,7 +41,7 @@ typedef struct {
 Tape tape_compile(const Space *space, Value truth, Arena *arena);
 
 /* interval_apply, but it knows that a value is equal to itself. */
-Interval tape_apply(const Step *step, const Interval *ranges);
+Interval tape_apply(const TapeStep *step, const Interval *ranges);
 
 static inline bool tape_commutes(Operation operation) {
     return operation == OPERATION_ADD || operation == OPERATION_MULTIPLY ||
@@ -58,6 +60,6 @@ double rounding_error(Interval range);
 
 /* For a comparison of values on the grid: the most that their difference is off it. Otherwise
  * infinite. A difference that is on the grid is either at most 0 or at least 1e-9. */
-double tape_comparison_error(const Tape *tape, const Step *comparison);
+double tape_comparison_error(const Tape *tape, const TapeStep *comparison);
 
 #endif

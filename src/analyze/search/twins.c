@@ -2,8 +2,6 @@
 
 enum { CHANGEOVER_WORK = 200 };
 
-/* A value this near the point where a select changes over may be on either side in its twin. */
-#define CHANGEOVER_BAND 1e-6
 /* For the elementary functions, and for the arithmetic here. */
 #define SAFETY 1.001
 
@@ -15,6 +13,11 @@ typedef struct {
 
 static double magnitude(Interval range) {
     return fmax(-range.low, range.high);
+}
+
+/* What counts as very near, for a value of this range. */
+static double band_of(Interval range) {
+    return 1e-8 + (is_moderate(range) ? 1e-5 * (range.high - range.low) : 0);
 }
 
 /* The range over the whole tape where that will do, since it needs no reasons. */
@@ -79,7 +82,8 @@ static double arithmetic_gap(Operation operation, const Interval *ranges, const 
     }
 }
 
-static double operand_gap(Pairing *pairing, const Step *own, const Step *other, bool swapped) {
+static double operand_gap(Pairing *pairing, const TapeStep *own, const TapeStep *other,
+                          bool swapped) {
     double gaps[2];
     Interval ranges[2];
     bool finite = true;
@@ -101,7 +105,7 @@ static double operand_gap(Pairing *pairing, const Step *own, const Step *other, 
 }
 
 /* For `x < constant`, which operand is x. Otherwise -1. */
-static int threshold_side(const Tape *tape, const Step *test) {
+static int threshold_side(const Tape *tape, const TapeStep *test) {
     const bool first = tape->steps[test->operands[0]].operation == OPERATION_CONSTANT;
     const bool second = tape->steps[test->operands[1]].operation == OPERATION_CONSTANT;
     return test->operation == OPERATION_LESS && first != second ? first : -1;
@@ -109,7 +113,7 @@ static int threshold_side(const Tape *tape, const Step *test) {
 
 static Interval range_given(const Tape *tape, Value value, Value source, Interval range,
                             int *work) {
-    const Step *step = &tape->steps[value];
+    const TapeStep *step = &tape->steps[value];
     if (value <= source || operation_arity(step->operation) == 0 || (*work)-- <= 0) {
         return value == source ? range : tape->ranges[value];
     }
@@ -128,11 +132,12 @@ static Interval range_given(const Tape *tape, Value value, Value source, Interva
 static const Interval *find_changeovers(const Tape *tape, Arena *arena) {
     Interval *ranges = ARENA_COPY(arena, Interval, tape->ranges, tape->count);
     for (Value value = 0; value < tape->count; value++) {
-        const Step *test = &tape->steps[tape->steps[value].operands[0]];
+        const TapeStep *test = &tape->steps[tape->steps[value].operands[0]];
         const int side = threshold_side(tape, test);
         if (tape->steps[value].operation == OPERATION_SELECT && side >= 0) {
             const double threshold = tape->ranges[test->operands[1 - side]].low;
-            const double band = CHANGEOVER_BAND + 2 * rounding_error(interval_of(threshold));
+            const double band = band_of(tape->ranges[test->operands[side]]) +
+                                2 * rounding_error(interval_of(threshold));
             int work = CHANGEOVER_WORK;
             ranges[value] =
                 range_given(tape, value, test->operands[side],
@@ -145,21 +150,25 @@ static const Interval *find_changeovers(const Tape *tape, Arena *arena) {
 /* Where two selects take different branches, both are near their threshold. */
 static double changeover_gap(Pairing *pairing, Value left, Value right) {
     const Tape *tape = pairing->box->tape;
-    const Step *first = &tape->steps[tape->steps[left].operands[0]];
-    const Step *second = &tape->steps[tape->steps[right].operands[0]];
+    const TapeStep *first = &tape->steps[tape->steps[left].operands[0]];
+    const TapeStep *second = &tape->steps[tape->steps[right].operands[0]];
     const int side = threshold_side(tape, first);
     const Interval range =
         interval_hull(pairing->box->changeovers[left], pairing->box->changeovers[right]);
-    const bool near =
-        side >= 0 && side == threshold_side(tape, second) &&
-        first->operands[1 - side] == second->operands[1 - side] &&
-        gap_between(pairing, first->operands[side], second->operands[side]) < CHANGEOVER_BAND / 2;
+    const bool near = side >= 0 && side == threshold_side(tape, second) &&
+                      first->operands[1 - side] == second->operands[1 - side] &&
+                      gap_between(pairing, first->operands[side], second->operands[side]) <
+                          fmin(band_of(tape->ranges[first->operands[side]]),
+                               band_of(tape->ranges[second->operands[side]])) /
+                              2;
     return near && interval_is_finite(range) ? SAFETY * (range.high - range.low) : INFINITY;
 }
 
 static double pair_gap(Pairing *pairing, Value value, Value first) {
-    const Step *own = &pairing->box->tape->steps[value];
-    const Step *other = &pairing->box->tape->steps[first];
+    const TapeStep steps[] = {box_named_step(pairing->box, value, &pairing->reasons),
+                              box_named_step(pairing->box, first, &pairing->reasons)};
+    const TapeStep *own = &steps[0];
+    const TapeStep *other = &steps[1];
     const Twin *twins = pairing->twins;
     if (own->operation != OPERATION_SELECT) {
         return operand_gap(pairing, own, other,
@@ -174,7 +183,8 @@ static double pair_gap(Pairing *pairing, Value value, Value first) {
 }
 
 static Twin twin_by_operands(Pairing *pairing, Value value) {
-    const Step *step = &pairing->box->tape->steps[value];
+    const TapeStep named = box_named_step(pairing->box, value, &pairing->reasons);
+    const TapeStep *step = &named;
     const Twin *twins = pairing->twins;
     /* Selects whose branches are twins are a pair, whatever their conditions. */
     const Value operands[3] = {step->operation == OPERATION_SELECT ? VALUE_FALSE
@@ -186,11 +196,12 @@ static Twin twin_by_operands(Pairing *pairing, Value value) {
     return isfinite(gap) ? (Twin){first, gap, pairing->reasons} : (Twin){value, 0, 0};
 }
 
-static bool is_nudge(const Tape *tape, const Step *step) {
-    const Step *slot = &tape->steps[step->operands[0]];
+static bool is_nudge(const Tape *tape, const TapeStep *step) {
+    const TapeStep *slot = &tape->steps[step->operands[0]];
+    const Interval range = tape->ranges[step->operands[0]];
     const Interval amount = tape->ranges[step->operands[1]];
     return step->operation == OPERATION_SUBTRACT && slot->operation == OPERATION_SLOT &&
-           interval_is_point(amount) && amount.low == grid_next(0, slot->places, 1);
+           slot->places == PLACES_EXACT && !amount.nan && magnitude(amount) < band_of(range) / 2;
 }
 
 const Twin *twins_find(Box *box, Arena *arena) {
@@ -206,15 +217,15 @@ const Twin *twins_find(Box *box, Arena *arena) {
     box->changeovers = box->changeovers ? box->changeovers : find_changeovers(tape, box->arena);
     box_forget_keys(box);
     for (Value value = 0; value < tape->count; value++) {
-        const Step *step = &tape->steps[value];
+        const TapeStep *step = &tape->steps[value];
         Twin twin = {value, 0, 0};
         if (box->names[value] != value) {
             twin = pairing.twins[box->names[value]];
             twin.reasons |= box->name_reasons[value];
         } else if (is_nudge(tape, step)) {
             twin = pairing.twins[step->operands[0]];
-            twin.gap +=
-                tape->ranges[step->operands[1]].low + 4 * rounding_error(tape->ranges[value]);
+            twin.gap += magnitude(tape->ranges[step->operands[1]]) +
+                        4 * rounding_error(tape->ranges[value]);
         } else if (operation_arity(step->operation) > 0 && !step->truth) {
             twin = twin_by_operands(&pairing, value);
         }

@@ -1,4 +1,4 @@
-/* When one decision sees an input and another sees it nudged by the least step, most of their
+/* When one decision sees an input and another sees it nudged a very little, most of their
  * values are nearly equal. This pairs such values, and bounds how far apart they can be. */
 #ifndef ANALYZE_SEARCH_TWINS_H
 #define ANALYZE_SEARCH_TWINS_H

@@ -48,7 +48,7 @@ void walker_enter(Walker *walker, const Interval *ranges) {
 void walker_load(Walker *walker, const double *point) {
     for (int index = 0; index < walker->tape->slot_count; index++) {
         const Value slot = walker->tape->slots[index];
-        const Step *step = &walker->tape->steps[slot];
+        const TapeStep *step = &walker->tape->steps[slot];
         if (step->dimension >= 0 && !isnan(point[step->dimension])) {
             walker->frame[slot] = number_round(point[step->dimension], step->places);
         }
@@ -57,7 +57,7 @@ void walker_load(Walker *walker, const double *point) {
 }
 
 /* Mostly round values, and often an end. Timers matter only near 0. */
-static double random_inside(Walker *walker, const Step *slot, Interval range) {
+static double random_inside(Walker *walker, const TapeStep *slot, Interval range) {
     if (slot->places == PLACES_SECONDS) {
         range.high = fmin(range.high, range.low + SCATTERED_SECONDS);
     }
@@ -164,7 +164,7 @@ static Wish either(Walker *walker, Wish first, Wish second, int percent_first) {
     return !second.value || (first.value && chance(walker, percent_first)) ? first : second;
 }
 
-static Wish wish_in_select(Walker *walker, const Step *step, Interval range) {
+static Wish wish_in_select(Walker *walker, const TapeStep *step, Interval range) {
     const bool condition = walker->frame[step->operands[0]] != 0;
     const Value taken = step->operands[condition ? 1 : 2];
     const Value other = step->operands[condition ? 2 : 1];
@@ -181,7 +181,7 @@ static Wish wish_in_select(Walker *walker, const Step *step, Interval range) {
 }
 
 /* An arithmetic result that should stop being finite. */
-static Wish wish_to_break(Walker *walker, const Step *step) {
+static Wish wish_to_break(Walker *walker, const TapeStep *step) {
     const Value first = step->operands[0];
     const Value second = step->operands[1];
     const Interval broken = {INFINITY, INFINITY, true};
@@ -203,7 +203,7 @@ static Wish wish_to_break(Walker *walker, const Step *step) {
 }
 
 /* What one operand can do, with the other where it is or, if `freely`, anywhere in its range. */
-static Wish wish_of_operand(const Walker *walker, const Step *step, int index, Interval range,
+static Wish wish_of_operand(const Walker *walker, const TapeStep *step, int index, Interval range,
                             bool freely) {
     if (index >= operation_arity(step->operation)) {
         return NO_WISH;
@@ -231,7 +231,7 @@ static Wish wish_for_change(Walker *walker, Value value) {
 }
 
 static Wish wish_below(Walker *walker, Wish wish) {
-    const Step *step = &walker->tape->steps[wish.value];
+    const TapeStep *step = &walker->tape->steps[wish.value];
     if (step->operation == OPERATION_SELECT) {
         return wish_in_select(walker, step, wish.range);
     }
@@ -256,7 +256,7 @@ static Wish wish_below(Walker *walker, Wish wish) {
 }
 
 static Value fork_at(const Walker *walker, Wish wish, const bool *settled) {
-    const Step *step = &walker->tape->steps[wish.value];
+    const TapeStep *step = &walker->tape->steps[wish.value];
     const double now = walker->frame[wish.value];
     const Value truth = step->truth                           ? wish.value
                         : step->operation == OPERATION_SELECT ? step->operands[0]
@@ -327,7 +327,7 @@ static double find_edge(Walker *walker, Value slot, double guess, Value comparis
 }
 
 static void move(Walker *walker, Wish wish, Value comparison) {
-    const Step *slot = &walker->tape->steps[wish.value];
+    const TapeStep *slot = &walker->tape->steps[wish.value];
     Interval range = grid_inside(wish.range, slot->places);
     if (!interval_has_number(range)) {
         range = interval_of(

@@ -1,0 +1,58 @@
+/* A model's invariants and lints, over all inputs and states. All text is the user's own, not yet
+ * escaped. */
+#ifndef ANALYZE_CHECK_CHECK_H
+#define ANALYZE_CHECK_CHECK_H
+
+#include "analyze/search/search.h"
+#include "scenario/progress.h"
+#include "scenario/variable.h"
+
+/* CHECK_FAILS means that the fault exists. */
+typedef enum { CHECK_PROVED, CHECK_FAILS, CHECK_UNDECIDED, CHECK_VERDICT_COUNT } CheckVerdict;
+
+extern const char *const check_verdict_names[CHECK_VERDICT_COUNT];
+
+typedef struct {
+    Lint kind;
+    const char *name; /* of the invariant, node, rule, row or input */
+    Place place;
+    CheckVerdict verdict;
+    const char *message; /* unless it is proved: what is wrong, or what is in the way */
+    const char *advice;  /* if it fails: what to change */
+    const Case *example; /* if it fails: a snapshot that shows it, where one can; or NULL */
+    double covered;      /* if it is undecided: the share of the search that is proved */
+    bool used_z3;
+} CheckResult;
+
+typedef struct {
+    const Case *base;      /* the model and its params */
+    const Variable *fixed; /* inputs to hold at the case's values */
+    int fixed_count;
+    double effort; /* multiplies the budgets; 0 is 1 */
+    bool use_z3;
+    const Progress *progress;
+} CheckOptions;
+
+typedef struct {
+    const Model *model;
+    CheckResult
+        *results; /* by kind, then in the order of the file; what `allow` waives is left out */
+    int count;
+    Sentences bounds; /* what limits every verdict */
+    Sentences notes;  /* what is unused, and whether Z3 is missed */
+} CheckReport;
+
+CheckReport check_model(const CheckOptions *options, Arena *arena);
+
+/* The rest are warnings. */
+static inline bool lint_is_error(Lint lint) {
+    return lint <= LINT_FLIP_FLOP;
+}
+
+typedef struct {
+    int proved, errors, warnings, undecided;
+} CheckTally;
+
+CheckTally check_tally(const CheckReport *report);
+
+#endif

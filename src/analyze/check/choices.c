@@ -1,0 +1,208 @@
+/* never-chosen, unreachable-state, dead-rule and no-decision: what can and cannot come about. */
+#include "analyze/check/checker.h"
+
+static bool is_state(const Model *model, int node) {
+    return model->nodes[model->nodes[node].parent].choose == CHOOSE_STATES;
+}
+
+/* A running action stays chosen with no merit of its own, so only a start counts. A state table can
+ * answer a failure with a row, so there a failure counts too. */
+static Value starts(Checker *checker, int node) {
+    const NodeRecord *record = &checker->record->nodes[node];
+    const Value fresh = graph_unless(checker->graph, record->chosen, record->current);
+    const Value by_failure =
+        graph_unless(checker->graph, checker->has_failed,
+                     is_state(checker->model, node) ? VALUE_TRUE : record->directed);
+    return graph_unless(checker->graph, fresh, by_failure);
+}
+
+/* No action is current or suspended unless it has been reached. */
+static Value only_reached(Checker *checker, const Answer *answers) {
+    Graph *graph = checker->graph;
+    const Record *record = checker->record;
+    Value all = VALUE_TRUE;
+    for (int node = ROOT + 1;
+         checker->model->transition_count > 0 && node < checker->model->node_count; node++) {
+        const int rank = record->layout->nodes[node].stack_rank;
+        if (node_is_action(&checker->model->nodes[node]) &&
+            answers[node].search.verdict != SEARCH_FOUND) {
+            all = graph_unless(graph, all, record->nodes[node].current);
+            if (rank >= 0) {
+                all = graph_and(graph, all, graph_is(graph, record->bindings.state[rank], 0));
+            }
+        }
+    }
+    return all;
+}
+
+/* Without a state table, each action is one question. With one, what is reached leads on to more,
+ * and until that stops no "never" is final. */
+static Answer *find_starts(Checker *checker, const bool *useless) {
+    const Model *model = checker->model;
+    Answer *answers = ARENA_NEW(checker->space->arena, Answer, model->node_count);
+    for (int node = 0; node < model->node_count; node++) {
+        answers[node].search.verdict = SEARCH_NONE;
+    }
+    const SearchResult *doubt = NULL;
+    for (bool grew = true; grew;) {
+        grew = false;
+        doubt = NULL;
+        for (int node = ROOT + 1; node < model->node_count; node++) {
+            if (node_is_action(&model->nodes[node]) && !useless[node] &&
+                answers[node].search.verdict != SEARCH_FOUND) {
+                const Value reached = only_reached(checker, answers);
+                answers[node] =
+                    checker_ask(checker, graph_and(checker->graph, starts(checker, node), reached),
+                                (SearchOptions){.unpolished = true});
+                grew |= model->transition_count > 0 && answers[node].search.verdict == SEARCH_FOUND;
+                doubt = answers[node].search.verdict == SEARCH_UNDECIDED ? &answers[node].search
+                                                                         : doubt;
+            }
+        }
+    }
+    for (int node = 0; doubt && model->transition_count > 0 && node < model->node_count; node++) {
+        answers[node].search =
+            answers[node].search.verdict == SEARCH_NONE ? *doubt : answers[node].search;
+    }
+    return answers;
+}
+
+static Answer answer_for_group(const Model *model, const Answer *answers, int group) {
+    Answer best = {.search.verdict = SEARCH_NONE};
+    for (int node = group; node < model->nodes[group].end; node++) {
+        if (node_is_action(&model->nodes[node]) && answers[node].search.verdict != SEARCH_NONE &&
+            best.search.verdict != SEARCH_FOUND) {
+            best.search = answers[node].search;
+        }
+    }
+    return best;
+}
+
+static void word_never_chosen(Checker *checker, int node, CheckResult *fault) {
+    Graph *graph = checker->graph;
+    const NodeRecord *record = &checker->record->nodes[node];
+    const NodeRecord *group = &checker->record->nodes[checker->model->nodes[node].parent];
+    const Value waits = graph_unless(graph, graph_unless(graph, record->eligible, record->current),
+                                     checker->has_failed);
+    const Value ungated = graph_unless(graph, graph_and(graph, waits, group->chosen), group->gated);
+    Answer shown = checker_illustrate(checker, ungated);
+    const bool outdone = shown.frame != NULL;
+    shown = outdone ? shown : checker_illustrate(checker, waits);
+    checker_set_example(checker, fault, &shown);
+    if (!shown.frame) {
+        fault->message =
+            arena_format(checker->arena, "%s is never chosen%s.", fault->name,
+                         shown.search.verdict == SEARCH_NONE ? ": it is always excluded" : "");
+        fault->advice = "Look at its requirements and those of its groups, and at any cutoff.";
+        return;
+    }
+    fault->message =
+        arena_format(checker->arena, "%s is never chosen. Here it is eligible, and %s is chosen.",
+                     fault->name, checker_decision(checker, checker->record, shown.frame));
+    fault->advice =
+        !outdone ? "A rule or another group always comes first: narrow it, or remove the action."
+        : node_is_scored(checker->model, node)
+            ? "Another action always scores as high: raise its score or weight, or remove it."
+            : "Another action always comes first: reorder them, or narrow the other's "
+              "requirements.";
+}
+
+void check_choices(Checker *checker) {
+    const Model *model = checker->model;
+    if (!checker_wants(checker, LINT_NEVER_CHOSEN, ROOT) &&
+        !checker_wants(checker, LINT_UNREACHABLE_STATE, ROOT)) {
+        return;
+    }
+    const bool *useless = find_useless_steps(model, checker->space->arena);
+    const Answer *answers = find_starts(checker, useless);
+    for (int index = ROOT + 1; index < model->node_count; index++) {
+        const Node *node = &model->nodes[index];
+        const Lint kind = is_state(model, index) ? LINT_UNREACHABLE_STATE : LINT_NEVER_CHOSEN;
+        /* A fallback that is never needed is a safety net, not a fault. */
+        if (!checker_wants(checker, kind, index) || model_is_fallback(model, index) ||
+            useless[index] || (kind == LINT_NEVER_CHOSEN && !node_is_action(node))) {
+            continue;
+        }
+        const Answer answer = answer_for_group(model, answers, index);
+        CheckResult *fault = checker_add(
+            checker, (Question){kind, node->name, node->place, VALUE_FALSE}, &answer, SEARCH_NONE);
+        if (fault && kind == LINT_NEVER_CHOSEN) {
+            word_never_chosen(checker, index, fault);
+        } else if (fault) {
+            fault->message =
+                arena_format(checker->arena, "Nothing leads from the start to %s.", node->name);
+            fault->advice = "Add a transition to it from a state that is reached, or remove it.";
+            index = node->end - 1;
+        }
+    }
+}
+
+static void word_dead_rule(Checker *checker, int group, int rule, CheckResult *fault) {
+    const Node *node = &checker->model->nodes[group];
+    const RuleRecord *rules = checker->record->nodes[group].rules;
+    const Answer shown =
+        checker_illustrate(checker, graph_and(checker->graph, rules[rule].holds,
+                                              checker->record->nodes[group + 1].reached));
+    checker_set_example(checker, fault, &shown);
+    fault->message = arena_format(checker->arena, "%.*s never holds where its group can run.",
+                                  SPAN_ARGUMENTS(node->rules[rule].when->text));
+    fault->advice = "Compare its condition with the inputs' ranges and the group's requirements.";
+    for (int earlier = 0; shown.frame && earlier < rule; earlier++) {
+        if (shown.frame[rules[earlier].decides] != 0) {
+            fault->message = arena_format(
+                checker->arena, "Wherever %.*s holds, an earlier rule decides: here, \"%s\".",
+                SPAN_ARGUMENTS(node->rules[rule].when->text), node->rules[earlier].name);
+            fault->advice = arena_format(checker->arena, "Move it above \"%s\", or remove it.",
+                                         node->rules[earlier].name);
+        }
+    }
+}
+
+void check_rules(Checker *checker) {
+    for (int group = 0; group < checker->model->node_count; group++) {
+        const Node *node = &checker->model->nodes[group];
+        for (int index = 0;
+             index < node->rule_count && checker_wants(checker, LINT_DEAD_RULE, group); index++) {
+            const Rule *rule = &node->rules[index];
+            /* A group's first child is reached whenever the group's own conditions hold. */
+            const Question question = {LINT_DEAD_RULE, rule->name, rule->place,
+                                       graph_and(checker->graph,
+                                                 checker->record->nodes[group].rules[index].decides,
+                                                 checker->record->nodes[group + 1].reached)};
+            const Answer answer =
+                checker_ask(checker, question.truth, (SearchOptions){.unpolished = true});
+            CheckResult *fault = checker_add(checker, question, &answer, SEARCH_NONE);
+            if (fault) {
+                word_dead_rule(checker, group, index, fault);
+            }
+        }
+    }
+}
+
+static void word_no_decision(Checker *checker, int machine, const Answer *answer,
+                             CheckResult *fault) {
+    const bool blocked =
+        answer->frame[checker->record->machines[machine].reason] == NPCWHY_REASON_RULE_BLOCKED;
+    fault->message = blocked
+                         ? "Nothing is chosen here: a rule decides, and what it names cannot run."
+                         : "Nothing is chosen here: no action can run.";
+    fault->advice = blocked ? "Give the rule an \"else\", or its group a \"fallback\"."
+                            : "Add a \"fallback\", or close the gap between the requirements.";
+}
+
+void check_no_decision(Checker *checker) {
+    const int count = checker->model->machine_count;
+    Question *questions = ARENA_NEW(checker->space->arena, Question, count);
+    for (int machine = 0; machine < count; machine++) {
+        const int root = checker->record->layout->machines[machine].root;
+        const Node *node = &checker->model->nodes[root];
+        const MachineRecord *outcome = &checker->record->machines[machine];
+        const Value nothing = graph_is(checker->graph, outcome->action, -1);
+        if (checker_wants(checker, LINT_NO_DECISION, root)) {
+            questions[machine] =
+                (Question){LINT_NO_DECISION, node->name, node->place,
+                           graph_unless(checker->graph, nothing, checker->has_failed)};
+        }
+    }
+    checker_find_faults(checker, questions, count, word_no_decision);
+}

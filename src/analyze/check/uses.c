@@ -1,0 +1,188 @@
+/* useless-effect and unused: what the text of a model never reads. These need no search. */
+#include "analyze/check/checker.h"
+
+typedef struct {
+    const Model *model;
+    bool *inputs, *params, *values, *cells, *curves;
+} Uses;
+
+static Uses uses_make(const Model *model, Arena *arena) {
+    return (Uses){model,
+                  ARENA_NEW(arena, bool, model->input_names.count),
+                  ARENA_NEW(arena, bool, model->param_names.count),
+                  ARENA_NEW(arena, bool, model->value_names.count),
+                  ARENA_NEW(arena, bool, model->cell_names.count),
+                  ARENA_NEW(arena, bool, model->curve_names.count)};
+}
+
+static void use_all(Uses *uses, Expression *const *expressions, int count);
+
+#define USE(uses, ...)                                                                             \
+    use_all(uses, (Expression *const[]){__VA_ARGS__},                                              \
+            COUNT_OF(((Expression *const[]){__VA_ARGS__})))
+
+static void use(Uses *uses, const Expression *expression) {
+    const int reference = expression->reference;
+    if (expression->kind == EXPRESSION_INPUT || expression->kind == EXPRESSION_COUNT) {
+        uses->inputs[reference] = true;
+    } else if (expression->kind == EXPRESSION_PARAM) {
+        uses->params[reference] = true;
+    } else if (expression->kind == EXPRESSION_CURVE) {
+        uses->curves[reference] = true;
+    } else if (expression->kind == EXPRESSION_VALUE && !uses->values[reference]) {
+        uses->values[reference] = true;
+        use(uses, uses->model->values[reference].expression);
+    } else if (expression->kind == EXPRESSION_CELL && !uses->cells[reference]) {
+        const Cell *cell = &uses->model->cells[reference];
+        uses->cells[reference] = true;
+        USE(uses, cell->on, cell->off, cell->dwell, cell->when, cell->set, cell->half_life,
+            cell->keep);
+    }
+    use_all(uses, expression->operands, expression->operand_count);
+}
+
+static void use_all(Uses *uses, Expression *const *expressions, int count) {
+    for (int index = 0; index < count; index++) {
+        if (expressions[index]) {
+            use(uses, expressions[index]);
+        }
+    }
+}
+
+static void use_step(Uses *uses, const Node *step) {
+    use_all(uses, step->requirements.items, step->requirements.count);
+    USE(uses, step->cost);
+    for (int index = 0; index < step->effect_count; index++) {
+        use(uses, step->effects[index].value);
+    }
+}
+
+static bool is_named_by_group(const Model *model, int node) {
+    const Node *group = &model->nodes[model->nodes[node].parent];
+    bool named = group->fallback == node;
+    for (int index = 0; index < group->rule_count; index++) {
+        named |= group->rules[index].action == node || group->rules[index].otherwise == node;
+    }
+    for (int index = 0; index < model->transition_count; index++) {
+        named |= model->transitions[index].kind != TRANSITION_POP &&
+                 model_contains(model, node, model->transitions[index].to);
+    }
+    return named;
+}
+
+/* Works back from the goal: a step serves it by changing what it, or a step that serves it, reads.
+ */
+static void mark_useless_steps(const Model *model, const Node *plan, bool *useless, Arena *arena) {
+    Uses needed = uses_make(model, arena);
+    use_all(&needed, plan->goal.items, plan->goal.count);
+    for (int index = 0; index < plan->child_count; index++) {
+        useless[plan->children[index]] = true;
+    }
+    for (bool grew = true; grew;) {
+        grew = false;
+        for (int index = 0; index < plan->child_count; index++) {
+            const int child = plan->children[index];
+            const Node *step = &model->nodes[child];
+            for (int effect = 0; useless[child] && effect < step->effect_count; effect++) {
+                if (needed.inputs[step->effects[effect].input]) {
+                    useless[child] = false;
+                    use_step(&needed, step);
+                    grew = true;
+                }
+            }
+        }
+    }
+    for (int index = 0; index < plan->child_count; index++) {
+        useless[plan->children[index]] &= !is_named_by_group(model, plan->children[index]);
+    }
+}
+
+const bool *find_useless_steps(const Model *model, Arena *arena) {
+    bool *useless = ARENA_NEW(arena, bool, model->node_count);
+    for (int node = 0; node < model->node_count; node++) {
+        if (model->nodes[node].choose == CHOOSE_PLAN) {
+            mark_useless_steps(model, &model->nodes[node], useless, arena);
+        }
+    }
+    return useless;
+}
+
+void check_effects(Checker *checker) {
+    const Model *model = checker->model;
+    const bool *useless = find_useless_steps(model, checker->space->arena);
+    for (int index = ROOT + 1; index < model->node_count; index++) {
+        const Node *node = &model->nodes[index];
+        if ((node->effect_count == 0 && !useless[index]) ||
+            !checker_wants(checker, LINT_USELESS_EFFECT, index)) {
+            continue;
+        }
+        const Answer serves = {.search.verdict = useless[index] ? SEARCH_NONE : SEARCH_FOUND};
+        CheckResult *fault = checker_add(
+            checker, (Question){LINT_USELESS_EFFECT, node->name, node->place, VALUE_FALSE}, &serves,
+            SEARCH_NONE);
+        if (fault) {
+            fault->message =
+                arena_format(checker->arena,
+                             "Neither the goal nor any step towards it reads what %s changes, "
+                             "so no plan has a use for it.",
+                             node->name);
+            fault->advice =
+                "Have the goal or another step require one of its effects, or remove it.";
+        }
+    }
+}
+
+static void use_node(Uses *uses, const Node *node) {
+    use_step(uses, node);
+    use_all(uses, node->while_requirements.items, node->while_requirements.count);
+    use_all(uses, node->goal.items, node->goal.count);
+    USE(uses, node->score, node->weight, node->bonus, node->switch_cost, node->hold, node->cooldown,
+        node->timeout, node->margin, node->cutoff);
+    for (int index = 0; index < node->rule_count; index++) {
+        use(uses, node->rules[index].when);
+    }
+    for (int index = 0; index < node->modifier_count; index++) {
+        const Modifier *modifier = &uses->model->modifiers[node->modifiers[index]];
+        USE(uses, modifier->when, modifier->multiply, modifier->floor, modifier->ceiling);
+    }
+    if (node->targets >= 0) {
+        uses->inputs[node->targets] = true;
+    }
+}
+
+static void note_each_unused(Checker *checker, const char *kind, const Names *names,
+                             const bool *used) {
+    for (int index = 0; index < names->count; index++) {
+        if (!used[index]) {
+            sentences_add(
+                &checker->report->notes,
+                arena_format(checker->arena, "The %s %s is unused.", kind, names->names[index]),
+                checker->arena);
+        }
+    }
+}
+
+void note_unused(Checker *checker) {
+    const Model *model = checker->model;
+    if (!checker_wants(checker, LINT_UNUSED, ROOT)) {
+        return;
+    }
+    Uses uses = uses_make(model, checker->space->arena);
+    for (int index = 0; index < model->node_count; index++) {
+        use_node(&uses, &model->nodes[index]);
+    }
+    for (int index = 0; index < model->transition_count; index++) {
+        USE(&uses, model->transitions[index].when, model->transitions[index].after);
+    }
+    for (int index = 0; index < model->invariant_names.count; index++) {
+        use(&uses, model->invariants[index].expression);
+    }
+    for (int index = 0; index < model->assumption_names.count; index++) {
+        use(&uses, model->assumptions[index].expression);
+    }
+    note_each_unused(checker, "input", &model->input_names, uses.inputs);
+    note_each_unused(checker, "param", &model->param_names, uses.params);
+    note_each_unused(checker, "value", &model->value_names, uses.values);
+    note_each_unused(checker, "memory cell", &model->cell_names, uses.cells);
+    note_each_unused(checker, "curve", &model->curve_names, uses.curves);
+}

@@ -1,0 +1,163 @@
+/* The list of changes, and what the two models' declarations have or lack. */
+#include "analyze/diff/diff.h"
+
+#include "scenario/choice.h"
+
+#include <stdlib.h>
+
+enum { NAMES_KEPT = 100 };
+
+void diff_note(Diff *diff, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *note = arena_format_list(diff->arena, format, arguments);
+    va_end(arguments);
+    sentences_add(&diff->notes, note, diff->arena);
+}
+
+static void note_missing(Diff *diff, const char *kind, const Names *old_names,
+                         const Names *new_names) {
+    const Names *const sides[] = {old_names, new_names};
+    for (int side = OLD; side <= NEW; side++) {
+        for (int index = 0; index < sides[side]->count; index++) {
+            if (names_find(sides[!side], span_of(sides[side]->names[index])) < 0) {
+                diff_note(diff, "The %s %s is %s.", kind, sides[side]->names[index],
+                          side == OLD ? "removed" : "added");
+            }
+        }
+    }
+}
+
+static void note_changed_input(Diff *diff, const Input *old_input, const Input *new_input) {
+    if (!space_can_share(old_input, new_input)) {
+        diff_note(diff, "The two kinds of %s have no value in common, so they count as two inputs.",
+                  old_input->name);
+    } else if (old_input->type == TYPE_WORD) {
+        note_missing(diff, arena_format(diff->arena, "%s word", old_input->name), &old_input->words,
+                     &new_input->words);
+    } else if (old_input->minimum != new_input->minimum ||
+               old_input->maximum != new_input->maximum || old_input->whole != new_input->whole) {
+        diff_note(diff, "The range of %s has changed: only values within both are compared.",
+                  old_input->name);
+    }
+}
+
+static void note_inputs(Diff *diff, const char *kind, const Names *const names[2],
+                        const Input *const inputs[2]) {
+    note_missing(diff, kind, names[OLD], names[NEW]);
+    for (int index = 0; index < names[OLD]->count; index++) {
+        const Input *before = &inputs[OLD][index];
+        const int match = names_find(names[NEW], span_of(before->name));
+        const Input *after = match < 0 ? NULL : &inputs[NEW][match];
+        if (after) {
+            note_changed_input(diff, before, after);
+            note_inputs(diff, "field",
+                        (const Names *const[]){&before->field_names, &after->field_names},
+                        (const Input *const[]){before->fields, after->fields});
+        }
+    }
+}
+
+Diff diff_begin(const Model *old_model, const Model *new_model, DiffBasis basis, Arena *arena) {
+    Diff diff = {{old_model, new_model}, .basis = basis, .arena = arena, .keys.exact = true};
+    note_inputs(&diff, "input",
+                (const Names *const[]){&old_model->input_names, &new_model->input_names},
+                (const Input *const[]){old_model->inputs, new_model->inputs});
+    note_missing(&diff, "action or group", &old_model->node_names, &new_model->node_names);
+    note_missing(&diff, "event", &old_model->event_names, &new_model->event_names);
+    note_missing(&diff, "intent", &old_model->intent_names, &new_model->intent_names);
+    note_inputs(
+        &diff, "intent field",
+        (const Names *const[]){&old_model->intent_field_names, &new_model->intent_field_names},
+        (const Input *const[]){old_model->intent_fields, new_model->intent_fields});
+    return diff;
+}
+
+DiffChange *diff_change(Diff *diff, const char *from, const char *to, const char *state) {
+    Buffer key = tool_buffer();
+    BUFFER_JOIN(&key, from, "\n", to, "\n", state ? state : "");
+    int number = names_find(&diff->keys, (Span){key.bytes, key.length});
+    if (number < 0) {
+        number = names_add(&diff->keys, diff->arena, buffer_take(&key, diff->arena));
+        *TOOL_PUSH(diff->arena, diff->changes, diff->change_count) = (DiffChange){
+            arena_text(diff->arena, from), arena_text(diff->arena, to), .state = state};
+    }
+    buffer_release(&key);
+    return &diff->changes[number];
+}
+
+const char *diff_outcome_name(const Model *model, const int *actions, Arena *arena) {
+    const char *text = NULL;
+    for (int machine = 0; machine < model->machine_count; machine++) {
+        const char *name = choice_name(model, (Choice){actions[machine], NULL}, arena);
+        text = text ? arena_format(arena, "%s + %s", text, name) : name;
+    }
+    return text;
+}
+
+static bool same_choice(npcwhy_world *const worlds[2], int side, int machine) {
+    const int match =
+        space_match_machine(&worlds[side]->model->record, machine, &worlds[!side]->model->record);
+    const npcwhy_decision own = world_decision(worlds[side], machine);
+    const npcwhy_decision other = match < 0 ? (npcwhy_decision){.action = -1, .target = -1}
+                                            : world_decision(worlds[!side], match);
+    if (own.action < 0 || other.action < 0) {
+        return own.action == other.action;
+    }
+    const char *const ids[] = {world_target_id(worlds[side], own),
+                               world_target_id(worlds[!side], other)};
+    return name_is(worlds[side]->model->model.nodes[own.action].name,
+                   worlds[!side]->model->model.nodes[other.action].name) &&
+           (ids[0] && ids[1] ? strcmp(ids[0], ids[1]) == 0 : ids[0] == ids[1]);
+}
+
+static const char *decided_name(npcwhy_world *world, Arena *arena) {
+    const Model *model = &world->model->model;
+    int *actions = ARENA_NEW(arena, int, model->machine_count);
+    for (int machine = 0; machine < model->machine_count; machine++) {
+        actions[machine] = world_decision(world, machine).action;
+    }
+    return diff_outcome_name(model, actions, arena);
+}
+
+DiffChange *diff_count(Diff *diff, npcwhy_world *const worlds[2]) {
+    bool same = true;
+    for (int side = OLD; side <= NEW; side++) {
+        for (int machine = 0; machine < diff->models[side]->machine_count; machine++) {
+            same = same && same_choice(worlds, side, machine);
+        }
+    }
+    diff->compared++;
+    if (same) {
+        return NULL;
+    }
+    Arena scratch = tool_arena();
+    const char *from = decided_name(worlds[OLD], &scratch);
+    DiffChange *change = diff_change(diff, from, decided_name(worlds[NEW], &scratch), NULL);
+    arena_release(&scratch);
+    diff->changed++;
+    return change->count++ < NAMES_KEPT ? change : NULL;
+}
+
+static int compare_changes(const void *left, const void *right) {
+    const DiffChange *first = left;
+    const DiffChange *second = right;
+    const int by_from = strcmp(first->from, second->from);
+    const int by_to = strcmp(first->to, second->to);
+    if (first->count != second->count) {
+        return first->count > second->count ? -1 : 1;
+    }
+    if (first->state || second->state) {
+        return strcmp(first->state ? first->state : "", second->state ? second->state : "");
+    }
+    return by_from ? by_from : by_to;
+}
+
+void diff_finish(Diff *diff) {
+    if (diff->change_count > 0) {
+        qsort(diff->changes, (size_t)diff->change_count, sizeof *diff->changes, compare_changes);
+    }
+    diff->verdict = diff->change_count > 0 ? DIFF_DIFFERS
+                    : diff->obstacle       ? DIFF_UNDECIDED
+                                           : DIFF_SAME;
+}

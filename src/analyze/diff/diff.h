@@ -1,0 +1,68 @@
+/* Where two models decide differently. All text is the user's own, not yet escaped. */
+#ifndef ANALYZE_DIFF_DIFF_H
+#define ANALYZE_DIFF_DIFF_H
+
+#include "analyze/search/search.h"
+#include "scenario/progress.h"
+#include "scenario/variable.h"
+
+typedef enum { DIFF_SAME, DIFF_DIFFERS, DIFF_UNDECIDED } DiffVerdict;
+
+enum { OLD, NEW };
+
+/* All that the old model decides one way and the new one another. */
+typedef struct {
+    const char *from, *to;
+    /* NULL; or the decision is the same, and this says how the state after it differs. */
+    const char *state;
+    long count;       /* of the worlds, cases or rows that were compared */
+    Case examples[2]; /* the same world, for the old model and for the new */
+    Sentences names;  /* of the first few cases or rows */
+} DiffChange;
+
+typedef enum { DIFF_SAMPLED, DIFF_ENUMERATED, DIFF_ON_CASES, DIFF_ON_LOG } DiffBasis;
+
+typedef struct {
+    const Model *models[2];
+    DiffVerdict verdict;
+    DiffBasis basis;
+    DiffChange *changes; /* the commonest first */
+    int change_count;
+    long compared, changed;
+    const char *obstacle; /* why it is undecided, or why there may be more changes; or NULL */
+    Sentences notes;
+    Arena *arena;
+    Names keys; /* of the changes, until they are sorted */
+} Diff;
+
+typedef struct {
+    const Case *bases[2];  /* each model, with its params */
+    const Variable *fixed; /* the old model's inputs to hold at its case's values */
+    int fixed_count;
+    double effort; /* multiplies the budgets; 0 is 1 */
+    bool use_z3;
+    const Progress *progress;
+} DiffOptions;
+
+/* Over all inputs and states. */
+Diff diff_models(const DiffOptions *options, Arena *arena);
+
+/* The rest are for comparing on given snapshots: begin, compare each, finish. */
+Diff diff_begin(const Model *old_model, const Model *new_model, DiffBasis basis, Arena *arena);
+/* Compares the decisions that the worlds have just made. Gives the change, if there is one and it
+ * still has room for names; the caller adds a name, and the examples if it is the first. */
+DiffChange *diff_count(Diff *diff, npcwhy_world *const worlds[2]);
+void diff_finish(Diff *diff);
+
+void diff_note(Diff *diff, const char *format, ...) PRINTF_LIKE(2, 3);
+/* The change with these ends, which is added if it is new. */
+DiffChange *diff_change(Diff *diff, const char *from, const char *to, const char *state);
+/* Each machine's action, joined by " + ". `actions` has one for each machine. */
+const char *diff_outcome_name(const Model *model, const int *actions, Arena *arena);
+
+/* The same snapshot for another model, by names. Gives NULL, or the name of an input or an action
+ * that does not fit. */
+const char *case_convert(const Case *subject, const npcwhy_model *model, Case *converted,
+                         Arena *arena);
+
+#endif

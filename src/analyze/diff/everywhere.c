@@ -1,0 +1,290 @@
+/* Two models over all worlds. Samples measure the common changes, and searches then look for any
+ * other, however thin, until none is left. */
+#include "analyze/diff/diff.h"
+#include "analyze/search/budget.h"
+#include "analyze/search/grid.h"
+
+enum {
+    SAMPLE_COUNT = 100000,
+    SAMPLE_WORK = 100000000, /* operations in all, which leaves a large model fewer samples */
+    FEWEST_SAMPLES = 1000,
+    PLANNER_WORK = 5000,
+    SAMPLED_SECONDS = 10,
+    POLISHED_CHANGES = 60,
+    SEARCHED_CHANGES = 200,
+};
+
+typedef struct {
+    const DiffOptions *options;
+    Diff *diff;
+    Space *space;
+    const Record *records[2];
+    Value differs;
+    Budget budget;
+    Value *kinds;    /* for each change: where it happens */
+    double **points; /* for each change: one such place */
+    int kind_count, point_count;
+    Arena frames;
+} Comparison;
+
+static Value decides_as(Comparison *comparison, const Record *record, const double *frame,
+                        int *actions) {
+    Graph *graph = comparison->space->graph;
+    Value all = VALUE_TRUE;
+    for (int machine = 0; machine < record->model->machine_count; machine++) {
+        actions[machine] = (int)frame[record->machines[machine].action];
+        all = graph_and(graph, all,
+                        graph_is(graph, record->machines[machine].action, actions[machine]));
+    }
+    return all;
+}
+
+static DiffChange *enter_change(Comparison *comparison, const double *point, const double *frame,
+                                const char *state) {
+    Space *space = comparison->space;
+    const char *names[2];
+    Value kind = comparison->differs;
+    for (int side = OLD; side <= NEW; side++) {
+        const Model *model = comparison->records[side]->model;
+        int *actions = ARENA_NEW(&comparison->frames, int, model->machine_count);
+        kind = graph_and(space->graph, kind,
+                         decides_as(comparison, comparison->records[side], frame, actions));
+        names[side] = diff_outcome_name(model, actions, &comparison->frames);
+    }
+    DiffChange *change = diff_change(comparison->diff, names[OLD], names[NEW], state);
+    if (comparison->kind_count < comparison->diff->change_count) {
+        *TOOL_PUSH(space->arena, comparison->kinds, comparison->kind_count) = kind;
+        *TOOL_PUSH(space->arena, comparison->points, comparison->point_count) =
+            ARENA_COPY(space->arena, double, point, space->dimension_count);
+    }
+    return change;
+}
+
+/* The dimensions that shares are measured over, and their ranges: nothing has ended, is suspended
+ * or is proposed, and timers are short. */
+static Dimension *sampled_dimensions(const Comparison *comparison, const bool *needed,
+                                     double *worlds) {
+    const Space *space = comparison->space;
+    Dimension *dimensions =
+        ARENA_COPY(space->arena, Dimension, space->dimensions, space->dimension_count);
+    const bool *planned = space_planner_inputs(space, space->arena);
+    *worlds = 1;
+    for (int index = 0; index < space->dimension_count; index++) {
+        Dimension *dimension = &dimensions[index];
+        const StateKind kind =
+            dimension->kind == DIMENSION_STATE
+                ? comparison->records[dimension->side]->layout->variables[dimension->index].kind
+                : STATE_CELL;
+        const bool calm = kind == STATE_STATUS || kind == STATE_STACK_RANK ||
+                          kind == STATE_SUSPENDED || dimension->kind == DIMENSION_PROPOSAL ||
+                          dimension->kind == DIMENSION_INTENT_FIELD;
+        if (calm || (!needed[dimension->slot] && !planned[index])) {
+            dimension->low = dimension->high =
+                fmin(fmax(dimension->usual, dimension->low), dimension->high);
+        } else if (dimension->places == PLACES_SECONDS) {
+            /* Half of the time, a cooldown is over. */
+            dimension->low = kind == STATE_COOLDOWN ? -SAMPLED_SECONDS : dimension->low;
+            dimension->high = SAMPLED_SECONDS;
+        }
+        *worlds *= dimension->low == dimension->high ? 1
+                   : dimension->places == 0          ? dimension->high - dimension->low + 1
+                                                     : INFINITY;
+    }
+    return dimensions;
+}
+
+static void place_sample(const Space *space, const Dimension *dimensions, long number,
+                         Random *random, double *point) {
+    for (int index = 0; index < space->dimension_count; index++) {
+        const Dimension *dimension = &dimensions[index];
+        if (dimension->low == dimension->high) {
+            point[index] = dimension->low;
+        } else if (random) {
+            point[index] = fmax(dimension_sample(dimension, random), space->dimensions[index].low);
+        } else {
+            const long size = (long)(dimension->high - dimension->low) + 1;
+            point[index] = dimension->low + (double)(number % size);
+            number /= size;
+        }
+    }
+}
+
+static void measure(Comparison *comparison) {
+    Space *space = comparison->space;
+    Slicer slicer;
+    slicer_start(&slicer, space->graph, space->arena);
+    slicer_need(&slicer, comparison->differs);
+    slicer_need(&slicer, space->valid);
+    for (int side = OLD; side <= NEW; side++) {
+        for (int machine = 0; machine < comparison->records[side]->model->machine_count;
+             machine++) {
+            slicer_need(&slicer, comparison->records[side]->machines[machine].action);
+        }
+    }
+    const Program program = slicer_emit(&slicer, space->arena);
+    double worlds = 0;
+    const Dimension *dimensions = sampled_dimensions(comparison, slicer.needed, &worlds);
+    const int work =
+        program.count + space->dimension_count + (space->planned_count ? PLANNER_WORK : 0);
+    const double affordable = fmax(fmin(SAMPLE_COUNT, SAMPLE_WORK / (double)work), FEWEST_SAMPLES);
+    const long count = (long)fmin(worlds, affordable);
+    double *point = space_usual_point(space, space->arena);
+    double *frame = frame_create(space->graph, space->arena);
+    Random random = {0};
+    comparison->diff->basis = worlds <= affordable ? DIFF_ENUMERATED : DIFF_SAMPLED;
+    for (long number = 0; number < count; number++) {
+        place_sample(space, dimensions, number, worlds <= affordable ? NULL : &random, point);
+        arena_reset(&comparison->frames);
+        for (int index = 0; index < space->dimension_count; index++) {
+            frame[space->dimensions[index].slot] = point[index];
+        }
+        program_run(program, frame);
+        const double *values =
+            space->planned_count ? space_evaluate(space, point, &comparison->frames) : frame;
+        comparison->diff->compared += values[space->valid] != 0;
+        if (values[space->valid] != 0 && values[comparison->differs] != 0) {
+            enter_change(comparison, point, values, NULL)->count++;
+            comparison->diff->changed++;
+        }
+    }
+}
+
+/* The witness, with its frame in `frames`; or NULL, after noting any obstacle. */
+static const double *find(Comparison *comparison, Value truth, const double **frame) {
+    Space *space = comparison->space;
+    progress_show(comparison->options->progress, "comparing", comparison->diff->change_count, 0);
+    const SearchResult result = budget_search(&comparison->budget, space, truth,
+                                              (SearchOptions){.use_z3 = true}, space->arena);
+    if (result.verdict == SEARCH_UNDECIDED) {
+        comparison->diff->obstacle = search_obstacle_text(&result, comparison->diff->arena);
+    } else if (result.point) {
+        arena_reset(&comparison->frames);
+        *frame = space_evaluate(space, result.point, &comparison->frames);
+    }
+    return result.point;
+}
+
+static void find_thin_changes(Comparison *comparison) {
+    Graph *graph = comparison->space->graph;
+    Value other = comparison->differs;
+    for (int known = 0, searched = 0; searched < SEARCHED_CHANGES; searched++) {
+        for (; known < comparison->kind_count; known++) {
+            other = graph_unless(graph, other, comparison->kinds[known]);
+        }
+        const double *frame = NULL;
+        const double *point = find(comparison, other, &frame);
+        if (!point) {
+            return;
+        }
+        enter_change(comparison, point, frame, NULL);
+    }
+    comparison->diff->obstacle = "The search stopped at its limit of changes.";
+}
+
+static const char *state_name(const Model *model, const StateVariable *variable, Arena *arena) {
+    switch (variable->kind) {
+    case STATE_COOLDOWN:
+        return arena_format(arena, "the cooldown of %s", model->nodes[variable->owner].name);
+    case STATE_CELL:
+        return model->cells[variable->owner].name;
+    case STATE_CELL_TIMER:
+        return arena_format(arena, "the timer of %s", model->cells[variable->owner].name);
+    case STATE_ELAPSED:
+        return arena_format(arena, "the time run at level %d", variable->depth);
+    default:
+        return arena_format(arena, "the %s of %s on the stack",
+                            variable->kind == STATE_STACK_RANK ? "place" : "timer",
+                            model->nodes[variable->owner].name);
+    }
+}
+
+/* A longer cooldown changes no one decision, but it does change those after it. */
+static void find_state_changes(Comparison *comparison) {
+    Space *space = comparison->space;
+    const Record *const *records = comparison->records;
+    for (int position = 0; position < records[NEW]->layout->count; position++) {
+        const Value later = space_next_differs(space, records[OLD], records[NEW], position);
+        const double *frame = NULL;
+        const double *point =
+            find(comparison, graph_unless(space->graph, later, comparison->differs), &frame);
+        if (point) {
+            const Value before =
+                records[OLD]->next[space_match_state(records[NEW], position, records[OLD])];
+            Arena *arena = comparison->diff->arena;
+            enter_change(
+                comparison, point, frame,
+                arena_format(arena, "%s becomes %s, not %s",
+                             state_name(records[NEW]->model,
+                                        &records[NEW]->layout->variables[position], arena),
+                             number_text(frame[records[NEW]->next[position]], PLACES_EXACT).text,
+                             number_text(frame[before], PLACES_EXACT).text));
+        }
+    }
+}
+
+static int count_commoner(const Diff *diff, const DiffChange *change) {
+    int commoner = 0;
+    for (int index = 0; index < diff->change_count; index++) {
+        commoner += diff->changes[index].count > change->count ||
+                    (diff->changes[index].count == change->count && &diff->changes[index] < change);
+    }
+    return commoner;
+}
+
+static void make_examples(Comparison *comparison) {
+    Diff *diff = comparison->diff;
+    Space *space = comparison->space;
+    for (int index = 0; index < diff->change_count; index++) {
+        DiffChange *change = &diff->changes[index];
+        const double *point = comparison->points[index];
+        if (change->count > 0 && count_commoner(diff, change) < POLISHED_CHANGES) {
+            const SearchOptions options = {.budget = SEARCH_QUICK, .hint = point};
+            const double *rounder =
+                search_find(space, comparison->kinds[index], &options, space->arena).point;
+            point = rounder ? rounder : point;
+        }
+        arena_reset(&comparison->frames);
+        const double *frame = space_evaluate(space, point, &comparison->frames);
+        for (int side = OLD; side <= NEW; side++) {
+            change->examples[side] =
+                space_case_of_frame(space, comparison->records[side], frame, diff->arena);
+        }
+    }
+}
+
+Diff diff_models(const DiffOptions *options, Arena *arena) {
+    const Case *const *bases = options->bases;
+    Diff diff =
+        diff_begin(&bases[OLD]->model->model, &bases[NEW]->model->model, DIFF_SAMPLED, arena);
+    Arena scratch = tool_arena();
+    Space *space = space_create_pair(bases[OLD], bases[NEW], &scratch);
+    Comparison comparison = {options,
+                             &diff,
+                             space,
+                             {space->record, space->sides[1].record},
+                             .budget = budget_make(options->effort, options->use_z3),
+                             .frames = tool_arena()};
+    comparison.differs = space_differs(space, comparison.records[OLD], comparison.records[NEW]);
+    space_fix_inputs(space, options->fixed, options->fixed_count);
+    space_describe_bounds(space, &diff.notes, arena);
+    const double *frame = NULL;
+    if (!find(&comparison, VALUE_TRUE, &frame) && !diff.obstacle) {
+        diff.obstacle = "No world meets the assumptions of both models.";
+    }
+    if (comparison.differs != VALUE_FALSE) {
+        measure(&comparison);
+    }
+    find_thin_changes(&comparison);
+    if (diff.change_count == 0) {
+        find_state_changes(&comparison);
+    }
+    make_examples(&comparison);
+    if (diff.obstacle && comparison.budget.wanted_z3) {
+        diff_note(&diff, "%s", z3_advice);
+    }
+    diff_finish(&diff);
+    space_release(space);
+    arena_release(&comparison.frames);
+    arena_release(&scratch);
+    return diff;
+}

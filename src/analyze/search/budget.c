@@ -1,0 +1,39 @@
+#include "analyze/search/budget.h"
+
+enum {
+    FULL_SEARCHES = 20,  /* that can each use up the usual budget before the rest are cut short */
+    TOTAL_SEARCHES = 80, /* as much as this many, and no more are begun */
+    Z3_QUESTIONS = 6,    /* that Z3 may fail to answer */
+};
+
+const char z3_advice[] = "Z3 is not installed. With it, the search could go on where it stops now.";
+
+Budget budget_make(double effort, bool use_z3) {
+    effort = effort > 0 ? effort : 1;
+    return (Budget){effort, .z3_questions = use_z3 ? (int)ceil(effort * Z3_QUESTIONS) : 0};
+}
+
+SearchResult budget_search(Budget *budget, const Space *space, Value truth, SearchOptions options,
+                           Arena *arena) {
+    const double used = (double)budget->spent / SEARCH_USUAL / budget->effort;
+    if (used > TOTAL_SEARCHES && truth != VALUE_FALSE) {
+        return (SearchResult){.verdict = SEARCH_UNDECIDED};
+    }
+    const double wanted = options.budget ? (double)options.budget : SEARCH_USUAL;
+    options.budget =
+        1 + (long)(budget->effort * (used > FULL_SEARCHES ? fmin(wanted, SEARCH_QUICK) : wanted));
+    options.use_z3 &= budget->z3_questions > 0;
+    const SearchResult result = search_find(space, truth, &options, arena);
+    budget->spent += result.spent;
+    budget->z3_questions -= options.use_z3 && result.verdict == SEARCH_UNDECIDED;
+    budget->wanted_z3 |= result.wanted_z3;
+    return result;
+}
+
+const char *search_obstacle_text(const SearchResult *result, Arena *arena) {
+    return arena_format(arena, "%s, with %s%% of the search closed.",
+                        result->obstacle == SEARCH_NEEDS_PLAN
+                            ? "It depends on a planner, which can only be run one world at a time"
+                            : "The budget ran out",
+                        number_text(floor(result->covered * 1000) / 10, 1).text);
+}

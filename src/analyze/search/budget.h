@@ -1,0 +1,27 @@
+/* Shares effort among the many searches of one command, so that the whole has a limit too. */
+#ifndef ANALYZE_SEARCH_BUDGET_H
+#define ANALYZE_SEARCH_BUDGET_H
+
+#include "analyze/search/search.h"
+
+typedef struct {
+    double effort;
+    long spent;
+    int z3_questions; /* that are left */
+    bool wanted_z3;
+} Budget;
+
+/* An effort of 0 is 1. */
+Budget budget_make(double effort, bool use_z3);
+
+/* search_find, with options.budget (or the usual) times the effort. As the whole runs out, searches
+ * get less, and in the end nothing. */
+SearchResult budget_search(Budget *budget, const Space *space, Value truth, SearchOptions options,
+                           Arena *arena);
+
+extern const char z3_advice[];
+
+/* A sentence, for an undecided result. */
+const char *search_obstacle_text(const SearchResult *result, Arena *arena);
+
+#endif

@@ -1,0 +1,100 @@
+/* What limits a space, and so every verdict over it. */
+#include "analyze/search/space_parts.h"
+
+enum { LARGEST_LIST_BOUND = 12 };
+
+/* The constant or the param that a value is, or NaN. */
+static double number_of(const Case *base, Value value) {
+    const npcwhy_model *model = base->model;
+    for (int param = 0; param < model->model.param_names.count; param++) {
+        if (model->record.bindings.params[param] == value) {
+            return base->params[param];
+        }
+    }
+    return graph_is_constant(&model->graph, value) ? model->graph.nodes[value].low : NAN;
+}
+
+int space_list_bound(const Case *base) {
+    const npcwhy_model *model = base->model;
+    double bound = SPACE_LIST_BOUND;
+    for (int input = 0; input < model->model.input_names.count; input++) {
+        const Value length = model->record.bindings.inputs[input];
+        for (Value value = 0;
+             model->model.inputs[input].type == TYPE_LIST && value < model->graph.count; value++) {
+            const GraphNode *node = &model->graph.nodes[value];
+            const Value *operands = node->operands;
+            if (operation_arity(node->operation) == 2 &&
+                (operands[0] == length || operands[1] == length)) {
+                const bool exceeds =
+                    node->operation == OPERATION_LESS
+                        ? operands[1] == length
+                        : node->operation == OPERATION_LESS_EQUAL && operands[0] == length;
+                bound =
+                    fmax(bound, ceil(number_of(base, operands[operands[0] == length])) + exceeds);
+            }
+        }
+    }
+    return (int)fmin(bound, LARGEST_LIST_BOUND);
+}
+
+void space_fix_inputs(Space *space, const Variable *variables, int count) {
+    for (int index = 0; index < count; index++) {
+        const Variable variable = variables[index];
+        if (variable.kind == VARIABLE_INPUT) {
+            space_fix(space, space_find(space, DIMENSION_INPUT, variable.index, 0, 0),
+                      space->sides[0].base.inputs[variable.index]);
+        }
+    }
+}
+
+static void say_input_bound(const Dimension *dimension, Buffer *text) {
+    const Input *input = dimension->type;
+    if (input->type == TYPE_LIST) {
+        buffer_format(text, "%s holds up to %d targets.", input->name, (int)dimension->high);
+    } else if (dimension->low == dimension->high && dimension->minimum < dimension->maximum) {
+        BUFFER_JOIN(text, input->name, " is held at ");
+        input_append_value(input, dimension->low, text);
+        buffer_character(text, '.');
+    }
+}
+
+static void say_profile(const Case *base, Buffer *text) {
+    const Model *model = &base->model->model;
+    if (base->profile >= 0) {
+        BUFFER_JOIN(text, "The profile is ", model->profiles[base->profile].name, ".");
+    } else if (model->profile_names.count > 0) {
+        buffer_text(text, "No profile is applied: name each in turn with --profile.");
+    }
+}
+
+static void take_sentence(Sentences *sentences, Buffer *text, Arena *arena) {
+    const char *sentence = buffer_take(text, arena);
+    bool is_new = *sentence != '\0';
+    for (int index = 0; index < sentences->count; index++) {
+        is_new &= strcmp(sentences->items[index], sentence) != 0;
+    }
+    if (is_new) {
+        sentences_add(sentences, sentence, arena);
+    }
+}
+
+void space_describe_bounds(const Space *space, Sentences *sentences, Arena *arena) {
+    Buffer text = tool_buffer();
+    for (int index = 0; index < space->dimension_count; index++) {
+        if (space->dimensions[index].kind == DIMENSION_INPUT) {
+            say_input_bound(&space->dimensions[index], &text);
+            take_sentence(sentences, &text, arena);
+        }
+    }
+    for (int side = 0; side < space->side_count; side++) {
+        const Model *model = space->sides[side].record->model;
+        for (int index = 0; index < model->assumption_names.count; index++) {
+            buffer_format(&text, "It is assumed that %.*s.",
+                          SPAN_ARGUMENTS(model->assumptions[index].expression->text));
+            take_sentence(sentences, &text, arena);
+        }
+        say_profile(&space->sides[side].base, &text);
+        take_sentence(sentences, &text, arena);
+    }
+    buffer_release(&text);
+}

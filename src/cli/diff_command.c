@@ -1,0 +1,57 @@
+#include "cli/commands.h"
+#include "cli/diff_on.h"
+#include "cli/load.h"
+#include "cli/search_options.h"
+#include "render/diff_report.h"
+
+enum { OPTION_ON, OPTION_EFFORT, OPTION_NO_Z3 };
+
+static const CommandOption options[] = {
+    [OPTION_ON] = {"on", "PATH", "compare only on these cases, or on this log"},
+    [OPTION_EFFORT] = EFFORT_OPTION,
+    [OPTION_NO_Z3] = NO_Z3_OPTION,
+};
+
+static ExitStatus run_diff(Invocation *invocation) {
+    DiffOptions request = {.use_z3 = !invocation->values[OPTION_NO_Z3],
+                           .progress = invocation->progress};
+    const char *paths[2];
+    for (int side = OLD; side <= NEW; side++) {
+        paths[side] = models_file_of(invocation->operands[side], invocation->arena);
+        request.bases[side] = load_blank_case(invocation, paths[side]);
+    }
+    if (!read_effort(invocation, OPTION_EFFORT, &request.effort) || !request.bases[OLD] ||
+        !request.bases[NEW]) {
+        return EXIT_BAD_INPUT;
+    }
+    request.fixed = find_set_variables(invocation, request.bases[OLD]);
+    request.fixed_count = invocation->overrides.assignment_count;
+    const npcwhy_model *const models[] = {request.bases[OLD]->model, request.bases[NEW]->model};
+    const Diff diff = invocation->values[OPTION_ON]
+                          ? diff_on(invocation, invocation->values[OPTION_ON], models, paths)
+                          : diff_models(&request, invocation->arena);
+    if (invocation->diagnostics->count > 0) {
+        return EXIT_BAD_INPUT;
+    }
+    render_diff(&diff, invocation->style, invocation->arena, invocation->output);
+    return diff.verdict == DIFF_SAME      ? EXIT_FINE
+           : diff.verdict == DIFF_DIFFERS ? EXIT_FINDING
+                                          : EXIT_UNDECIDED;
+}
+
+const Command diff_command = {
+    .name = "diff",
+    .summary = "show where two models decide differently",
+    .usage = "OLD NEW",
+    .help = "Lists which decisions change into which, with an example and a share for each,\n"
+            "or proves that none does. Inputs and actions are matched by name.\n"
+            "Exit status: 0 if they are the same, 1 if they differ, 3 if undecided.\n",
+    .example = "git show HEAD:cases/robot/model.json | npcwhy diff - cases/robot/model.json\n",
+    .least_operands = 2,
+    .most_operands = 2,
+    .options = options,
+    .option_count = COUNT_OF(options),
+    .takes = TAKES_PROFILE | TAKES_SET | TAKES_OUTPUT,
+    .formats = FORMATS_TABLES,
+    .run = run_diff,
+};

@@ -1,0 +1,162 @@
+#include "render/check_report.h"
+
+#include "render/finding.h"
+#include "render/table.h"
+#include "scenario/case_write.h"
+
+/* What it means for a lint to be proved. */
+static const char *const claims[LINT_COUNT] = {
+    [LINT_NOT_FINITE] = "every score is finite",
+    [LINT_FLIP_FLOP] = "a second decision on the same world agrees with the first",
+    [LINT_NEVER_CHOSEN] = "each action can be chosen",
+    [LINT_DEAD_RULE] = "each rule can decide",
+    [LINT_NO_DECISION] = "something is always chosen",
+    [LINT_SCALE] = "raw scores stay within 0 to 1",
+    [LINT_CHATTER] = "jitter in an input cannot switch back and forth",
+    [LINT_UNREACHABLE_STATE] = "each state can be reached",
+    [LINT_DEAD_END] = "each state can be left",
+    [LINT_HIDDEN_ROW] = "each transition can fire",
+    [LINT_HIDES_PARENT] = "no transition hides its parent's",
+    [LINT_USELESS_EFFECT] = "each step serves the goal"};
+
+static const char *severity_of(const CheckResult *result) {
+    return lint_is_error(result->kind) ? "error" : "warning";
+}
+
+static Colour colour_of(const CheckResult *result) {
+    return result->verdict == CHECK_PROVED      ? COLOUR_GREEN
+           : result->verdict == CHECK_UNDECIDED ? COLOUR_MAGENTA
+           : lint_is_error(result->kind)        ? COLOUR_RED
+                                                : COLOUR_YELLOW;
+}
+
+static void write_result(JsonWriter *writer, const CheckResult *result) {
+    json_begin_object(writer, NULL);
+    json_write_text(writer, "kind", lint_names[result->kind]);
+    json_write_text(writer, "name", result->name);
+    json_write_text(writer, "verdict", check_verdict_names[result->verdict]);
+    json_write_text(writer, "severity", severity_of(result));
+    if (result->verdict != CHECK_PROVED) {
+        json_write_number(writer, "line", place_position(result->place).line);
+        json_write_text(writer, "message", result->message);
+    }
+    if (result->verdict == CHECK_FAILS) {
+        json_write_text(writer, "advice", result->advice);
+    } else if (result->verdict == CHECK_UNDECIDED) {
+        json_write_number(writer, "covered", result->covered);
+    }
+    if (result->used_z3) {
+        json_write_bool(writer, "z3", true);
+    }
+    if (result->example) {
+        case_write_json(result->example, NULL, writer, "case");
+    } else {
+        json_write_text(writer, "case", NULL);
+    }
+    json_end_object(writer);
+}
+
+static void write_json(const CheckReport *report, Buffer *output) {
+    JsonWriter writer = {output, .broken_levels = 2};
+    json_begin_object(&writer, NULL);
+    json_write_text(&writer, "model", report->model->name);
+    json_begin_array(&writer, "results");
+    for (int index = 0; index < report->count; index++) {
+        write_result(&writer, &report->results[index]);
+    }
+    json_end_array(&writer);
+    write_json_texts(&writer, "bounds", report->bounds);
+    write_json_texts(&writer, "notes", report->notes);
+    json_end_object(&writer);
+    buffer_character(output, '\n');
+}
+
+static void write_csv(const CheckReport *report, Style style, Arena *arena, Buffer *output) {
+    Table table =
+        TABLE_MAKE(arena, "kind", "name", "verdict", "severity", "message", "advice", "case");
+    for (int index = 0; index < report->count; index++) {
+        const CheckResult *result = &report->results[index];
+        TABLE_ROW(&table, COLOUR_NONE, lint_names[result->kind], result->name,
+                  check_verdict_names[result->verdict], severity_of(result), result->message,
+                  result->advice, result->example ? example_text(result->example, arena) : NULL);
+    }
+    table_write(&table, style, output);
+}
+
+/* Each invariant has a row. A lint has one for all that is proved of it, and one for each other. */
+static void write_verdicts(const CheckReport *report, Style style, Arena *arena, Buffer *output) {
+    Table table = TABLE_MAKE(arena, "Verdict", "Check", "Of");
+    table.wraps = true;
+    for (int first = 0, end = 0; first < report->count; first = end) {
+        const Lint kind = report->results[first].kind;
+        int proved = 0;
+        for (; end < report->count && report->results[end].kind == kind; end++) {
+            const CheckResult *result = &report->results[end];
+            if (result->verdict == CHECK_PROVED && kind != LINT_INVARIANT) {
+                proved++;
+                continue;
+            }
+            table_add(&table, colour_of(result), check_verdict_names[result->verdict]);
+            table_add(&table, COLOUR_NONE, lint_names[kind]);
+            table_add(&table, COLOUR_NONE, result->name);
+        }
+        if (proved > 0) {
+            table_add(&table, COLOUR_GREEN, check_verdict_names[CHECK_PROVED]);
+            table_add(&table, COLOUR_NONE, lint_names[kind]);
+            table_add(&table, COLOUR_NONE,
+                      proved == end - first
+                          ? claims[kind]
+                          : arena_format(arena, "the other%s",
+                                         proved == 1 ? "" : arena_format(arena, " %d", proved)));
+        }
+    }
+    table_write(&table, style, output);
+}
+
+static void write_finding(const CheckResult *result, Style style, Arena *arena, Buffer *output) {
+    const char *place = arena_format(arena, "%s:%d", result->place.source->name,
+                                     place_position(result->place).line);
+    buffer_text(output, style.format == FORMAT_MARKDOWN ? "\n### " : "\n");
+    render_line(output, style, colour_of(result),
+                arena_format(arena, "%s: %s: %s: %s", place,
+                             result->verdict == CHECK_FAILS ? severity_of(result) : "undecided",
+                             lint_names[result->kind], result->name));
+    render_paragraph(output, style, result->message);
+    if (result->advice) {
+        render_paragraph(output, style, result->advice);
+    }
+    if (result->example) {
+        render_example(output, style, result->example, arena);
+    }
+}
+
+static void write_summary(const CheckReport *report, Style style, Arena *arena, Buffer *output) {
+    const CheckTally tally = check_tally(report);
+    render_remarks(output, style, "Note", report->notes);
+    render_remarks(output, style, "Bound", report->bounds);
+    buffer_character(output, '\n');
+    render_line(output, style, COLOUR_BOLD,
+                arena_format(arena, "%d proved, %d error%s, %d warning%s, %d undecided.",
+                             tally.proved, tally.errors, plural(tally.errors), tally.warnings,
+                             plural(tally.warnings), tally.undecided));
+}
+
+void render_check(const CheckReport *report, Style style, Arena *arena, Buffer *output) {
+    if (style.format == FORMAT_JSON) {
+        write_json(report, output);
+        return;
+    }
+    if (style.format == FORMAT_CSV) {
+        write_csv(report, style, arena, output);
+        return;
+    }
+    render_heading(output, style, report->model->name, NULL);
+    buffer_character(output, '\n');
+    write_verdicts(report, style, arena, output);
+    for (int index = 0; index < report->count; index++) {
+        if (report->results[index].verdict != CHECK_PROVED) {
+            write_finding(&report->results[index], style, arena, output);
+        }
+    }
+    write_summary(report, style, arena, output);
+}

@@ -1,0 +1,175 @@
+#include "render/diff_report.h"
+
+#include "render/finding.h"
+#include "render/table.h"
+#include "scenario/case_write.h"
+
+enum { EXAMPLES_SHOWN = 12, NAMES_SHOWN = 5 };
+
+static const char *const verdict_names[] = {
+    [DIFF_SAME] = "same", [DIFF_DIFFERS] = "differs", [DIFF_UNDECIDED] = "undecided"};
+static const char *const units[] = {[DIFF_SAMPLED] = "sampled world",
+                                    [DIFF_ENUMERATED] = "world",
+                                    [DIFF_ON_CASES] = "decision",
+                                    [DIFF_ON_LOG] = "row"};
+
+static double share_of(const Diff *diff, long count) {
+    return diff->compared > 0 ? (double)count / (double)diff->compared : 0;
+}
+
+static bool examples_differ(const DiffChange *change, Arena *arena) {
+    return strcmp(example_text(&change->examples[OLD], arena),
+                  example_text(&change->examples[NEW], arena)) != 0;
+}
+
+static void write_change(const Diff *diff, const DiffChange *change, JsonWriter *writer,
+                         Arena *arena) {
+    json_begin_object(writer, NULL);
+    json_write_text(writer, "from", change->from);
+    json_write_text(writer, "to", change->to);
+    json_write_number(writer, "share", share_of(diff, change->count));
+    json_write_number(writer, "count", (double)change->count);
+    if (change->state) {
+        json_write_text(writer, "state", change->state);
+    }
+    if (change->names.count > 0) {
+        write_json_texts(writer, "where", change->names);
+    }
+    const Case examples[] = {example_of(&change->examples[OLD]),
+                             example_of(&change->examples[NEW])};
+    case_write_json(&examples[NEW], NULL, writer, "case");
+    if (examples_differ(change, arena)) {
+        case_write_json(&examples[OLD], NULL, writer, "oldCase");
+    }
+    json_end_object(writer);
+}
+
+static void write_json(const Diff *diff, Arena *arena, Buffer *output) {
+    JsonWriter writer = {output, .broken_levels = 2};
+    json_begin_object(&writer, NULL);
+    json_write_text(&writer, "verdict", verdict_names[diff->verdict]);
+    json_begin_array(&writer, "changes");
+    for (int index = 0; index < diff->change_count; index++) {
+        write_change(diff, &diff->changes[index], &writer, arena);
+    }
+    json_end_array(&writer);
+    json_write_number(&writer, "compared", (double)diff->compared);
+    json_write_number(&writer, "changed", (double)diff->changed);
+    json_write_bool(&writer, "estimated", diff->basis == DIFF_SAMPLED && diff->compared > 0);
+    json_write_bool(&writer, "complete", !diff->obstacle);
+    json_write_text(&writer, "obstacle", diff->obstacle);
+    write_json_texts(&writer, "notes", diff->notes);
+    json_end_object(&writer);
+    buffer_character(output, '\n');
+}
+
+/* Two significant digits, which is all that a sample supports. */
+static const char *percent(const Diff *diff, long count, Arena *arena) {
+    const double share = 100 * share_of(diff, count);
+    const int places = share >= 10 && share <= 99 ? 0 : share >= 1 ? 1 : share >= 0.1 ? 2 : 4;
+    return arena_format(arena, "%s%s%%", diff->basis == DIFF_SAMPLED ? "about " : "",
+                        number_text(share, places).text);
+}
+
+static const char *share_text(const Diff *diff, const DiffChange *change, Arena *arena) {
+    if (change->state) {
+        return "later decisions";
+    }
+    if (diff->basis >= DIFF_ON_CASES) {
+        return arena_format(arena, "%ld (%s)", change->count, percent(diff, change->count, arena));
+    }
+    return change->count > 0 ? percent(diff, change->count, arena) : "too rare to measure";
+}
+
+static const char *new_text(const DiffChange *change, Arena *arena) {
+    return change->state ? arena_format(arena, "%s, but %s", change->to, change->state)
+           : strcmp(change->from, change->to) == 0
+               ? arena_format(arena, "%s, with another target", change->to)
+               : change->to;
+}
+
+static void write_table(const Diff *diff, Style style, Arena *arena, Buffer *output) {
+    const bool csv = style.format == FORMAT_CSV;
+    Table table = csv ? TABLE_MAKE(arena, "from", "to", "share", "state", "case")
+                      : TABLE_MAKE(arena, "Old", "New", "Share");
+    for (const DiffChange *change = diff->changes; change < diff->changes + diff->change_count;
+         change++) {
+        if (csv) {
+            TABLE_ROW(&table, COLOUR_NONE, change->from, change->to,
+                      number_text(share_of(diff, change->count), PLACES_EXACT).text, change->state,
+                      example_text(&change->examples[NEW], arena));
+        } else {
+            TABLE_ROW(&table, COLOUR_NONE, change->from, new_text(change, arena),
+                      share_text(diff, change, arena));
+        }
+    }
+    table_write(&table, style, output);
+}
+
+static void write_example(const DiffChange *change, Style style, Arena *arena, Buffer *output) {
+    buffer_text(output, style.format == FORMAT_MARKDOWN ? "\n### " : "\n");
+    render_line(output, style, COLOUR_BOLD,
+                arena_format(arena, "%s -> %s", change->from, new_text(change, arena)));
+    for (int index = 0; index < change->names.count && index < NAMES_SHOWN; index++) {
+        render_paragraph(output, style, change->names.items[index]);
+    }
+    if (change->names.count > NAMES_SHOWN) {
+        render_paragraph(output, style,
+                         arena_format(arena, "and %ld more", change->count - NAMES_SHOWN));
+    }
+    render_example(output, style, &change->examples[NEW], arena);
+    if (examples_differ(change, arena)) {
+        render_paragraph(output, style, "For the old model:");
+        render_example(output, style, &change->examples[OLD], arena);
+    }
+}
+
+static const char *summary_of(const Diff *diff, Arena *arena) {
+    const char *unit = units[diff->basis];
+    if (diff->verdict == DIFF_UNDECIDED) {
+        return arena_format(arena, "No change was found, but that is not proved. %s",
+                            diff->obstacle);
+    }
+    if (diff->verdict == DIFF_SAME) {
+        return diff->basis < DIFF_ON_CASES
+                   ? "Proved: no decision changes, for any inputs and any state."
+                   : arena_format(arena, "Nothing changes in %ld %s%s.", diff->compared, unit,
+                                  plural(diff->compared));
+    }
+    const char *list =
+        diff->obstacle ? arena_format(arena, " There may be other changes. %s", diff->obstacle)
+        : diff->basis < DIFF_ON_CASES && !diff->changes->state ? " No other change is possible."
+                                                               : "";
+    if (diff->changes->state) {
+        return arena_format(
+            arena, "No single decision changes, but the state that it leaves does.%s", list);
+    }
+    return arena_format(arena, "The decision changes in %ld of %ld %s%s%s.%s", diff->changed,
+                        diff->compared, unit, plural(diff->compared),
+                        diff->basis == DIFF_SAMPLED ? ", so shares are estimates" : "", list);
+}
+
+void render_diff(const Diff *diff, Style style, Arena *arena, Buffer *output) {
+    if (style.format == FORMAT_JSON) {
+        write_json(diff, arena, output);
+        return;
+    }
+    if (style.format == FORMAT_CSV) {
+        write_table(diff, style, arena, output);
+        return;
+    }
+    render_heading(output, style, diff->models[NEW]->name, verdict_names[diff->verdict]);
+    if (diff->change_count > 0) {
+        buffer_character(output, '\n');
+        write_table(diff, style, arena, output);
+    }
+    for (int index = 0; index < diff->change_count && index < EXAMPLES_SHOWN; index++) {
+        write_example(&diff->changes[index], style, arena, output);
+    }
+    render_remarks(output, style, "Note",
+                   (Sentences){(const char *[]){"--format json has an example of every change."},
+                               diff->change_count > EXAMPLES_SHOWN});
+    render_remarks(output, style, "Note", diff->notes);
+    buffer_character(output, '\n');
+    render_line(output, style, COLOUR_BOLD, summary_of(diff, arena));
+}

@@ -1,0 +1,58 @@
+#include "render/finding.h"
+
+#include "render/table.h"
+#include "scenario/case_write.h"
+
+void render_paragraph(Buffer *output, Style style, const char *text) {
+    if (style.format == FORMAT_MARKDOWN) {
+        buffer_character(output, '\n');
+        render_line(output, style, COLOUR_NONE, text);
+        return;
+    }
+    Arena scratch = tool_arena();
+    Table table = TABLE_MAKE(&scratch, "", "");
+    table.headless = table.wraps = true;
+    TABLE_ROW(&table, COLOUR_NONE, "", text);
+    table_write(&table, style, output);
+    arena_release(&scratch);
+}
+
+void render_remarks(Buffer *output, Style style, const char *label, Sentences texts) {
+    for (int index = 0; index < texts.count; index++) {
+        BUFFER_JOIN(output, index == 0 ? "\n" : "", style.format == FORMAT_MARKDOWN ? "- " : "",
+                    label, ": ");
+        render_line(output, style, COLOUR_NONE, texts.items[index]);
+    }
+}
+
+Case example_of(const Case *subject) {
+    Case example = *subject;
+    example.name = NULL;
+    example.expect = NULL;
+    return example;
+}
+
+const char *example_text(const Case *example, Arena *arena) {
+    Buffer text = tool_buffer();
+    const Case unnamed = example_of(example);
+    case_write_json(&unnamed, NULL, &(JsonWriter){.output = &text}, NULL);
+    const char *line = buffer_take(&text, arena);
+    buffer_release(&text);
+    return line;
+}
+
+/* Four spaces make it code in Markdown, and unlike a fence they cannot be closed from inside. */
+void render_example(Buffer *output, Style style, const Case *example, Arena *arena) {
+    const bool markdown = style.format == FORMAT_MARKDOWN;
+    buffer_text(output, markdown ? "\n    " : "  ");
+    render_line(output, (Style){FORMAT_TEXT, style.colour}, COLOUR_DIM,
+                example_text(example, arena));
+}
+
+void write_json_texts(JsonWriter *writer, const char *key, Sentences texts) {
+    json_begin_array(writer, key);
+    for (int index = 0; index < texts.count; index++) {
+        json_write_text(writer, NULL, texts.items[index]);
+    }
+    json_end_array(writer);
+}

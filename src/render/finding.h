@@ -1,0 +1,21 @@
+/* The parts of a finding of `check` or `diff`, as text or Markdown. */
+#ifndef RENDER_FINDING_H
+#define RENDER_FINDING_H
+
+#include "analyze/search/space.h"
+#include "render/style.h"
+
+/* Indented and folded in text. */
+void render_paragraph(Buffer *output, Style style, const char *text);
+/* After an empty line, each as `label: text`. Nothing if there are none. */
+void render_remarks(Buffer *output, Style style, const char *label, Sentences texts);
+
+/* The snapshot alone: no name, and nothing expected. */
+Case example_of(const Case *subject);
+/* The case as one line of JSON, with no name: pasted into a file, it runs. */
+const char *example_text(const Case *example, Arena *arena);
+void render_example(Buffer *output, Style style, const Case *example, Arena *arena);
+
+void write_json_texts(JsonWriter *writer, const char *key, Sentences texts);
+
+#endif

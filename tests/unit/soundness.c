@@ -1,0 +1,268 @@
+/* No search may prove a falsehood. Each test knows the truth some other way: by trying every world,
+ * or by building the question around a point that answers it. */
+#include "analyze/check/check.h"
+#include "analyze/search/z3.h"
+#include "support/fixture.h"
+#include "support/naive.h"
+#include "support/testing.h"
+
+enum { EVERY_FEATURE = 2 * FEATURE_STACK - 1 };
+
+/* SOAK=100 runs a hundred times as many seeds. */
+static uint64_t seeds(int count) {
+    const char *soak = getenv("SOAK");
+    return (uint64_t)count * (soak ? strtoul(soak, NULL, 10) : 1);
+}
+
+static void sample_valid(const Space *space, Random *random, double *point, Arena *arena) {
+    for (int tries = 0; tries < 1000; tries++) {
+        for (int index = 0; index < space->dimension_count; index++) {
+            Dimension dimension = space->dimensions[index];
+            dimension.high = dimension.places == PLACES_SECONDS ? 2 : dimension.high;
+            const bool usual =
+                dimension.kind == DIMENSION_STATE && random_below(random, 1000) < 300 + tries;
+            const double value = dimension_sample(&dimension, random);
+            point[index] = usual || dimension.low == dimension.high ? dimension.usual
+                           : random_below(random, 4)                ? number_round(value, 1)
+                                                                    : value;
+        }
+        arena_reset(arena);
+        if (space_evaluate(space, point, arena)[space->valid] != 0) {
+            return;
+        }
+    }
+    memcpy(point, space_usual_point(space, arena), (size_t)space->dimension_count * sizeof *point);
+}
+
+/* True at the point, and seldom anywhere else: many truths and numbers are as they are there. */
+static Value describe_point(Space *space, const double *frame, int value_count, Random *random) {
+    Graph *graph = space->graph;
+    Value all = VALUE_TRUE;
+    for (int parts = 4 + random_below(random, 40); parts > 0; parts--) {
+        const Value value = random_below(random, value_count);
+        if (graph->nodes[value].truth) {
+            all = graph_and(graph, all, frame[value] != 0 ? value : graph_not(graph, value));
+        } else if (random_below(random, 3) == 0 && !isnan(frame[value])) {
+            all = graph_and(graph, all,
+                            graph_equal(graph, value, graph_constant(graph, frame[value])));
+        }
+    }
+    return all;
+}
+
+static void require_not_refuted(Space *space, Value truth, uint64_t seed, bool ask_z3,
+                                Arena *arena) {
+    const SearchResult result =
+        search_find(space, truth, &(SearchOptions){.budget = SEARCH_QUICK}, arena);
+    require(result.verdict != SEARCH_NONE, "seed %d: a false proof", (int)seed);
+    if (result.point) {
+        const double *frame = space_evaluate(space, result.point, arena);
+        require(frame[truth] != 0 && frame[space->valid] != 0, "seed %d: a false witness",
+                (int)seed);
+    }
+    if (ask_z3) {
+        const Tape tape = tape_compile(space, truth, arena);
+        require(z3_ask(&tape, seed % 2, space_usual_point(space, arena)) != Z3_UNSATISFIABLE,
+                "seed %d: a false proof by Z3", (int)seed);
+    }
+}
+
+/* Two decisions, the second with one input nudged, as `check` asks about chatter. */
+static void plant_in_model(uint64_t seed, Arena *arena, Arena *frames) {
+    Random random = {seed};
+    const unsigned features =
+        seed % 3 ? (unsigned)random_next(&random) & EVERY_FEATURE : FEATURES_UTILITY;
+    const RandomModel source = random_model(seed, (ModelShape){3, 2, 5, 3, 10, features});
+    npcwhy_model *model = random_model_load(&source);
+    const Case base = case_blank(model, arena);
+    Space *space = space_create(&base, 2, arena);
+    Bindings next = space_next_bindings(space, space->record);
+    next.inputs[0] = graph_subtract(space->graph, next.inputs[0],
+                                    graph_constant(space->graph, seed % 2 ? 1e-6 : 0));
+    space_lower(space, space->record, &next);
+    const int value_count = space->graph->count;
+    double *point = space_usual_point(space, arena);
+    for (int round = 0; round < 4; round++) {
+        sample_valid(space, &random, point, frames);
+        const double *frame = space_evaluate(space, point, arena);
+        require(space_confirm(space, space->record, point), "seed %d: not the real decision",
+                (int)seed);
+        for (int index = 0; index < space->lemma_count; index++) {
+            require(frame[space->lemmas[index].truth] != 0, "seed %d: a false lemma", (int)seed);
+        }
+        require_not_refuted(space, describe_point(space, frame, value_count, &random), seed,
+                            round == 0 && seed % 15 == 0, arena);
+    }
+    space_release(space);
+    npcwhy_model_free(model);
+}
+
+TEST(a_world_that_exists_is_never_proved_impossible) {
+    Arena frames = tool_arena();
+    for (uint64_t seed = 0; seed < seeds(100); seed++) {
+        Arena arena = tool_arena();
+        plant_in_model(seed, &arena, &frames);
+        arena_release(&arena);
+    }
+    arena_release(&frames);
+}
+
+static Value random_number(Graph *graph, const Value *numbers, int count, Random *random) {
+    static const Operation operations[] = {
+        OPERATION_ADD,         OPERATION_SUBTRACT,  OPERATION_SUBTRACT, OPERATION_MULTIPLY,
+        OPERATION_MULTIPLY,    OPERATION_DIVIDE,    OPERATION_MINIMUM,  OPERATION_MAXIMUM,
+        OPERATION_POWER,       OPERATION_ABSOLUTE,  OPERATION_FLOOR,    OPERATION_SQUARE_ROOT,
+        OPERATION_EXPONENTIAL, OPERATION_LOGARITHM, OPERATION_SINE,     OPERATION_SELECT};
+    const Operation operation = operations[random_below(random, COUNT_OF(operations))];
+    const Value first = numbers[random_below(random, count)];
+    const Value constant = graph_constant(graph, random_below(random, 30) / 10.0);
+    const Value second = random_below(random, 3) ? numbers[random_below(random, count)] : constant;
+    if (operation == OPERATION_SELECT) {
+        return graph_select(graph, graph_less(graph, first, second),
+                            numbers[random_below(random, count)], second);
+    }
+    return graph_apply(graph, operation, first, operation_arity(operation) == 2 ? second : 0, 0);
+}
+
+static Value random_comparisons(Graph *graph, const Value *numbers, int count, Random *random) {
+    static const Operation tests[] = {OPERATION_LESS, OPERATION_LESS_EQUAL, OPERATION_EQUAL,
+                                      OPERATION_FINITE};
+    Value all = VALUE_TRUE;
+    for (int parts = 2 + random_below(random, 4); parts > 0; parts--) {
+        const Operation test = tests[random_below(random, COUNT_OF(tests))];
+        const Value first = numbers[random_below(random, count)];
+        const Value second = test == OPERATION_FINITE ? 0 : numbers[random_below(random, count)];
+        const Value truth = graph_apply(graph, test, first, second, 0);
+        const Value part = random_below(random, 2) ? truth : graph_not(graph, truth);
+        all = random_below(random, 6) ? graph_and(graph, all, part) : graph_or(graph, all, part);
+    }
+    return all;
+}
+
+static bool holds_anywhere(const Space *space, const int dimensions[3], Value truth, Arena *arena) {
+    const Program program = program_extract(space->graph, &truth, 1, arena);
+    double *frame = frame_create(space->graph, arena);
+    bool found = false;
+    for (int world = 0; world < 11 * 11 * 11 && !found; world++) {
+        for (int index = 0, rest = world; index < 3; index++, rest /= 11) {
+            const Dimension *dimension = &space->dimensions[dimensions[index]];
+            frame[dimension->slot] =
+                number_round(dimension->low + (dimension->high - dimension->low) * (rest % 11) / 10,
+                             dimension->places);
+        }
+        program_run(program, frame);
+        found = frame[truth] != 0;
+    }
+    return found;
+}
+
+/* Three dimensions of eleven values each: whole numbers, tenths, or steps of a billionth. */
+TEST(any_arithmetic_agrees_with_trying_every_value) {
+    npcwhy_model *model =
+        fixture_load("{\"inputs\": {}, \"actions\": [{\"name\": \"a\", \"score\": 1}]}");
+    for (uint64_t seed = 0; seed < seeds(1500); seed++) {
+        Arena arena = tool_arena();
+        Random random = {seed};
+        const Case base = case_blank(model, &arena);
+        Space *space = space_create(&base, 0, &arena);
+        const int dimensions[] = {
+            space_add_dimension(space, -5, 5, 0), space_add_dimension(space, 0, 1, 1),
+            seed % 2 ? space_add_dimension(space, 0, 1, 1)
+                     : space_add_dimension(space, 0.299999995, 0.300000005, PLACES_EXACT)};
+        Value numbers[12];
+        for (int index = 0; index < COUNT_OF(numbers); index++) {
+            numbers[index] = index < 3 ? space->dimensions[dimensions[index]].slot
+                                       : random_number(space->graph, numbers, index, &random);
+        }
+        const Value truth = random_comparisons(space->graph, numbers, COUNT_OF(numbers), &random);
+        const bool exists = holds_anywhere(space, dimensions, truth, &arena);
+        require(search_find(space, truth, NULL, &arena).verdict ==
+                    (exists ? SEARCH_FOUND : SEARCH_NONE),
+                "seed %d: the wrong verdict", (int)seed);
+        if (exists) {
+            require_not_refuted(space, truth, seed, seed % 100 == 0, &arena);
+        }
+        space_release(space);
+        arena_release(&arena);
+    }
+    npcwhy_model_free(model);
+}
+
+/* What the naive selector does somewhere on the grid. */
+typedef struct {
+    bool starts[RANDOM_NODE_LIMIT];
+    bool nothing, flip_flop;
+} Seen;
+
+static void observe(const RandomModel *model, Situation situation, Seen *seen) {
+    const NaiveResult first = naive_decide(model, &situation);
+    if (first.decision.action < 0) {
+        seen->nothing = true;
+    } else if (first.decision.action != situation.state.action) {
+        seen->starts[first.decision.action] = true;
+    }
+    situation.state = first.next;
+    seen->flip_flop |= naive_decide(model, &situation).decision.action != first.decision.action;
+}
+
+static Seen try_every_world(const RandomModel *model) {
+    Seen seen = {0};
+    for (int world = 0; world < 3 * 3 * 2 * 2 * model->node_count * 2; world++) {
+        Situation situation = situation_empty();
+        const int sizes[] = {3, 3, 2, 2};
+        int rest = world;
+        for (int input = 0; input < COUNT_OF(sizes); rest /= sizes[input++]) {
+            situation.inputs[input] = (double)(rest % sizes[input]) / (sizes[input] - 1);
+        }
+        const int node = rest / 2;
+        situation.state.action = node == 0 ? NPCWHY_NONE : node;
+        situation.state.status = node > 0 && rest % 2 ? NPCWHY_DONE : NPCWHY_RUNNING;
+        if (node == 0 || model->nodes[node].kind == RANDOM_ACTION) {
+            observe(model, situation, &seen);
+        }
+    }
+    return seen;
+}
+
+static void require_agreement(const CheckResult *result, const Model *model, const Seen *seen,
+                              uint64_t seed) {
+    const bool fault = result->kind == LINT_NEVER_CHOSEN
+                           ? !seen->starts[model_find_node(model, span_of(result->name))]
+                       : result->kind == LINT_NO_DECISION ? seen->nothing
+                       : result->kind == LINT_FLIP_FLOP   ? seen->flip_flop
+                                                          : result->verdict == CHECK_FAILS;
+    require(result->verdict == (fault ? CHECK_FAILS : CHECK_PROVED), "seed %d: %s of %s is %s",
+            (int)seed, lint_names[result->kind], result->name,
+            check_verdict_names[result->verdict]);
+}
+
+TEST(check_agrees_with_the_naive_selector_on_every_world) {
+    static const char coarse[] = "\"assume\": {\"n0\": \"n0 == 0 or n0 == 0.5 or n0 == 1\","
+                                 "\"n1\": \"n1 == 0 or n1 == 0.5 or n1 == 1\"}";
+    for (uint64_t seed = 0; seed < seeds(60); seed++) {
+        const RandomModel source = random_model(
+            seed, (ModelShape){2, 2, 5, 2, 4, FEATURES_UTILITY & ~(unsigned)FEATURE_TIMERS});
+        Arena arena = tool_arena();
+        Buffer text = tool_buffer();
+        random_model_write(&source, coarse, &text);
+        npcwhy_model *model = fixture_load(buffer_string(&text));
+        const Case base = case_blank(model, &arena);
+        const CheckReport report = check_model(&(CheckOptions){.base = &base}, &arena);
+        const Seen seen = try_every_world(&source);
+        for (int index = 0; index < report.count; index++) {
+            require_agreement(&report.results[index], &model->model, &seen, seed);
+        }
+        buffer_release(&text);
+        arena_release(&arena);
+        npcwhy_model_free(model);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_world_that_exists_is_never_proved_impossible),
+        cmocka_unit_test(any_arithmetic_agrees_with_trying_every_value),
+        cmocka_unit_test(check_agrees_with_the_naive_selector_on_every_world),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
