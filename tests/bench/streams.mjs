@@ -25,7 +25,8 @@ export function ticks() {
     seed: 1,
   };
   const subject = write("shift.json", { world: work.robotCase.world, simulate });
-  const run = time([npcwhy, "explain", subject, "--model", model]);
+  const run = time([npcwhy, "explain", subject, "--model", model, "--format", "json"]);
+  assert.equal(JSON.parse(run.output).ticks, 2e6);
   printTable(HEADINGS, [rated("2 million simulated ticks", 2e6, run, 2e6)]);
 }
 
