@@ -250,7 +250,8 @@ static Pick pick_step(Selector *selector, const Ballot *ballot, int group) {
     } else if (is_done(selector, step)) {
         step = step_from(selector, group, selector->nodes[step].end);
     }
-    const Entry *entry = favourite(selector, ballot, step);
+    const bool goes_on = ballot->running && ballot->running->node == step;
+    const Entry *entry = goes_on ? ballot->running : favourite(selector, ballot, step);
     return (Pick){entry && entry->candidate ? entry : NULL, NPCWHY_REASON_STEP};
 }
 

@@ -177,6 +177,17 @@ TEST(a_failed_step_is_planned_around) {
     npc_stop(&npc);
 }
 
+TEST(no_idle_step_is_taken_to_outwait_a_failed_one) {
+    Npc npc = npc_start("{'inputs': {'out': 'bool', 'tidy': 'bool'}, 'choose': 'plan',"
+                        " 'goal': 'out', 'actions': ["
+                        "  {'name': 'door', 'effects': {'out': true}, 'cooldown': 5},"
+                        "  {'name': 'dust', 'effects': {'tidy': true}}]}");
+    assert_decides(&npc, "out=0 tidy=0 current=door failed", "nothing no-plan stop");
+    assert_decides(&npc, "wait=4.9", "nothing no-plan idle");
+    assert_decides(&npc, "wait=0.1", "door plan start");
+    npc_stop(&npc);
+}
+
 TEST(a_plan_whose_goal_holds_is_done_for_a_sequence) {
     Npc npc = npc_start("{'inputs': {'armed': 'bool'}, 'choose': 'sequence', 'actions': ["
                         "  {'name': 'prepare', 'choose': 'plan', 'goal': 'armed', 'actions': ["
@@ -194,6 +205,7 @@ int main(void) {
         cmocka_unit_test(a_runaway_is_capped_and_a_dead_end_is_not),
         cmocka_unit_test(the_count_of_nodes_is_capped_too),
         cmocka_unit_test(a_failed_step_is_planned_around),
+        cmocka_unit_test(no_idle_step_is_taken_to_outwait_a_failed_one),
         cmocka_unit_test(a_plan_whose_goal_holds_is_done_for_a_sequence),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

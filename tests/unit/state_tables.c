@@ -125,6 +125,22 @@ TEST(a_suspended_state_does_not_cool_down) {
     npc_stop(&npc);
 }
 
+TEST(a_state_keeps_its_target_until_it_is_lost) {
+    static const char *const ids[] = {"orc", "wolf"};
+    static const double orc_nearer[] = {1, 0}, wolf_nearer[] = {0, 1};
+    Npc npc = npc_start("{'inputs': {'foes': {'each': {'near': 'bool'}}}, 'choose': 'states',"
+                        " 'actions': [{'name': 'aim', 'targets': 'foes', 'score': 'target.near'},"
+                        "             {'name': 'rest'}],"
+                        " 'transitions': [{'from': 'aim', 'after': 9, 'to': 'rest'}]}");
+    npcwhy_set_targets(npc.world, 0, 2, ids, orc_nearer);
+    assert_decides(&npc, "", "aim initial start");
+    npcwhy_set_targets(npc.world, 0, 2, ids, wolf_nearer);
+    assert_decides(&npc, "", "aim stay continue .");
+    npcwhy_set_targets(npc.world, 0, 1, ids + 1, wolf_nearer + 1);
+    assert_decides(&npc, "", "aim stay switch -aim +aim .");
+    npc_stop(&npc);
+}
+
 TEST(a_state_may_be_a_scored_group) {
     Npc npc =
         npc_start(TABLE("{'name': 'calm'}, {'name': 'fight', 'actions': ["
@@ -150,6 +166,7 @@ int main(void) {
         cmocka_unit_test(a_rule_outranks_every_row),
         cmocka_unit_test(pop_resumes_each_level_with_its_timer),
         cmocka_unit_test(a_suspended_state_does_not_cool_down),
+        cmocka_unit_test(a_state_keeps_its_target_until_it_is_lost),
         cmocka_unit_test(a_state_may_be_a_scored_group),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
