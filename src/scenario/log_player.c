@@ -123,7 +123,7 @@ void log_player_free(LogPlayer *player) {
 }
 
 static bool find_npc(LogPlayer *player) {
-    const Span name = log_cell(&player->cells, LOG_NPC);
+    const Span name = span_trim(log_cell(&player->cells, LOG_NPC));
     LogEntry *entry = &player->entry;
     if (name.length == 0) {
         report(player->cells.diagnostics, log_place(player->cells.reader), "this row names no npc");

@@ -96,8 +96,14 @@ static bool start_reading(LogReader *reader, Diagnostics *diagnostics) {
         return false;
     }
     lines_repeat(&reader->lines);
-    return span_trim(reader->lines.line.text).start[0] == '{' ||
-           path_ends_with(reader->name, ".jsonl") || read_header(reader, diagnostics);
+    const char first = span_trim(reader->lines.line.text).start[0];
+    if (first == '[' && !path_ends_with(reader->name, ".csv")) {
+        report(diagnostics, file_place(reader),
+               "a log is not one JSON list: write each row as an object on a line of its own");
+        return false;
+    }
+    return first == '{' || path_ends_with(reader->name, ".jsonl") ||
+           read_header(reader, diagnostics);
 }
 
 LogReader *log_open(const char *path, Diagnostics *diagnostics) {

@@ -122,15 +122,16 @@ static void read_durations(const Reader *reader, const Json *object) {
 
 static bool read_span(const Reader *reader, const Json *json, Microseconds *span) {
     double seconds = 0;
-    if (!json_read_seconds(json, &seconds, reader->diagnostics)) {
+    if (!json || !json_read_seconds(json, &seconds, reader->diagnostics)) {
+        return false;
+    }
+    if (seconds == 0) {
+        report(reader->diagnostics, json_place(json), "%s must be at least a microsecond, 0.000001",
+               json->key);
         return false;
     }
     *span = to_microseconds(seconds);
-    if (*span == 0) {
-        report(reader->diagnostics, json_place(json), "%s must be at least a microsecond, 0.000001",
-               json->key);
-    }
-    return *span > 0;
+    return true;
 }
 
 static void read_clock(const Reader *reader, const Json *const *members) {

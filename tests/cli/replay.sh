@@ -107,6 +107,9 @@ run 2 npcwhy replay model.json log.csv
 complains 'no rows'
 run 2 npcwhy replay model.json /dev/null
 complains 'this log is empty'
+jq -s . "$session" >list.json
+run 2 npcwhy replay "$robot" list.json
+complains 'a log is not one JSON list'
 
 # Lists come field by field, or whole. Profiles and events have columns too.
 cat >hunt.model.json <<'END'

@@ -52,7 +52,9 @@ static void add_move(NearMiss *search, const Input *type, double *value, int inp
     if (type->type == TYPE_NUMBER && reach > 0) {
         const double low = *value - reach > type->minimum ? *value - reach : type->minimum;
         const double high = *value + reach < type->maximum ? *value + reach : type->maximum;
-        search->moves[search->count++] = (Move){value, input, *value, low, high, *value};
+        Move *move = &search->moves[search->count++];
+        *move = (Move){.input = input, .logged = *value, .low = low, .high = high};
+        move->value = value;
     }
 }
 

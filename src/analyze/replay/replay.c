@@ -14,7 +14,7 @@ typedef struct {
 
 static void count_switches(Tally *tally, const LogEntry *entry) {
     const int machines = tally->replay.model->model.machine_count;
-    if (entry->npc == tally->replay.npc_count) {
+    if (!tally->npcs || entry->npc == tally->replay.npc_count) {
         TOOL_PUSH(tally->job->arena, tally->npcs, tally->replay.npc_count)->watches =
             ARENA_NEW(tally->job->arena, SwitchWatch, machines);
     }
@@ -64,18 +64,18 @@ static const char *kept_text(const Tally *tally, const char *text) {
 static void count_mismatch(Tally *tally, const LogEntry *entry, Mismatch mismatch) {
     Replay *replay = &tally->replay;
     int *kind = find_kind(tally, &mismatch);
-    if (*kind == 0 && replay->mismatch_count < MOST_MISMATCH_KINDS) {
+    if (*kind != 0) {
+        replay->mismatches[*kind - 1].count++;
+    } else if (replay->mismatch_count < MOST_MISMATCH_KINDS) {
+        mismatch.count = 1;
         mismatch.game.target = kept_text(tally, mismatch.game.target);
         mismatch.model.target = kept_text(tally, mismatch.model.target);
         mismatch.line = log_row(tally->job->reader)->line;
         mismatch.npc = kept_text(tally, log_player_npcs(tally->job->player)->names[entry->npc]);
         mismatch.time = entry->time;
         mismatch.snapshot = log_entry_keep(entry, tally->job->arena);
-        *TOOL_PUSH(tally->job->arena, replay->mismatches, replay->mismatch_count) = mismatch;
+        replay->mismatches[replay->mismatch_count++] = mismatch;
         *kind = replay->mismatch_count;
-    }
-    if (*kind != 0) {
-        replay->mismatches[*kind - 1].count++;
     }
     ++*(mismatch.close ? &replay->close : &replay->disagree);
 }
@@ -136,10 +136,7 @@ static void sum_up(Tally *tally) {
     for (int index = 0; index < replay->flapper_count; index++) {
         replay->flappers[index].name = kept_text(tally, replay->flappers[index].name);
     }
-    if (replay->mismatch_count > 0) {
-        qsort(replay->mismatches, (size_t)replay->mismatch_count, sizeof(Mismatch),
-              compare_mismatches);
-    }
+    qsort(replay->mismatches, (size_t)replay->mismatch_count, sizeof(Mismatch), compare_mismatches);
 }
 
 static void show_progress(const ReplayJob *job, int64_t rows) {
@@ -150,7 +147,9 @@ static void show_progress(const ReplayJob *job, int64_t rows) {
 
 Replay replay_run(const ReplayJob *job) {
     Tally tally = {job,
-                   {.model = job->model, .tolerance = job->tolerance},
+                   {.model = job->model,
+                    .tolerance = job->tolerance,
+                    .mismatches = ARENA_NEW(job->arena, Mismatch, MOST_MISMATCH_KINDS)},
                    near_miss_create(job->model, job->tolerance, job->arena),
                    NULL,
                    ARENA_NEW(job->arena, int, KIND_BUCKETS)};
