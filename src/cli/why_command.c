@@ -8,18 +8,9 @@ static bool read_wanted(Invocation *invocation, const Case *subject, Choice *wan
                      invocation->diagnostics)) {
         return false;
     }
-    if (!wanted->target) {
-        return true;
-    }
-    const CaseList *list = &subject->lists[model->nodes[wanted->node].targets];
-    for (int row = 0; row < list->count; row++) {
-        if (strcmp(list->ids[row], wanted->target) == 0) {
-            return true;
-        }
-    }
-    report_unknown(invocation->diagnostics, (Place){0}, "target", span_of(wanted->target),
-                   list->ids, list->count);
-    return false;
+    return !wanted->target ||
+           case_require_row(&subject->lists[model->nodes[wanted->node].targets],
+                            span_of(wanted->target), (Place){0}, invocation->diagnostics) >= 0;
 }
 
 static ExitStatus run_why(Invocation *invocation) {

@@ -19,14 +19,14 @@ each_change_holds() {
 }
 
 why 0 "${robot[@]}" help
-json '[.changes[].world] == [{leakSeverity: 0.75}, {requestUrgency: 0.95},
+json '[.changes[].world] == [{requestUrgency: 0.95}, {leakSeverity: 0.75},
     {partsAvailable: false}, {pumpReachable: false}]'
 json '.verdict == "found" and .blockers[0].cause == "leads by 0.1, needs 0.15"'
 each_change_holds "${robot[@]}"
 run 0 npcwhy why "${robot[@]}" help
 prints 'requestUrgency  0.9   0.95   +0.05  help (outscored)'
 run 0 npcwhy why "${robot[@]}" help --format csv
-prints '2,requestUrgency,0.9,0.95,help,outscored'
+prints '1,requestUrgency,0.9,0.95,help,outscored'
 
 why 0 "${robot[@]}"
 json '.changes[2] | .world == {battery: 0.099999999} and .justPast == {battery: 0.1} and .action == "charge"'
@@ -43,7 +43,7 @@ each_change_holds "${blocked[@]}"
 
 guard=("$TOP/cases/tower-guard/boundaries.json" --case 'a slightly better target does not take over')
 why 0 "${guard[@]}" attack:wolf
-json '[.changes[0, 1].world] == [{"enemies.orc.distance": 21}, {"enemies.wolf.distance": 15}]'
+json '[.changes[0, 1].world] == [{"enemies.wolf.distance": 15}, {"enemies.orc.distance": 21}]'
 each_change_holds "${guard[@]}"
 run 2 npcwhy why "${guard[@]}" attack:troll
 complains 'unknown target "troll"'

@@ -135,9 +135,9 @@ static double value_count(const Axis *axis) {
     return steps + 1 + number_less(axis->low + steps * axis->step, axis->high);
 }
 
-Axis axis_over_input(const Case *subject, Variable variable, Arena *arena) {
+Axis axis_over_input(const Case *subject, Variable variable, int steps, Arena *arena) {
     Axis axis = whole_axis(subject, variable, arena);
-    const double step = axis.high / USUAL_STEPS - axis.low / USUAL_STEPS;
+    const double step = axis.high / steps - axis.low / steps;
     axis.step = axis.places == 0 ? floor(fmax(step, 1)) : fmax(step, SMALLEST_STEP);
     axis.count = (int)value_count(&axis);
     return axis;

@@ -28,8 +28,8 @@ Axes axes_read(const Case *subject, const char *const *operands, int count, Aren
 /* Those of the case's `sweep` key. */
 Axes axes_of_case(const Case *subject, Arena *arena, Diagnostics *diagnostics);
 
-/* The whole range of an input or a field, in about a hundred steps. */
-Axis axis_over_input(const Case *subject, Variable variable, Arena *arena);
+/* The whole range of an input or a field, in about so many steps. */
+Axis axis_over_input(const Case *subject, Variable variable, int steps, Arena *arena);
 
 double axis_value(const Axis *axis, int index);
 /* How many of its values are below this number. */

@@ -5,7 +5,7 @@
 #include "analyze/search/grid.h"
 #include "analyze/search/search.h"
 
-enum { FIRST_SAMPLES = 16, FAILED_PROOF_LIMIT = 3, BUDGET_PER_VALUE = 300 };
+enum { FIRST_SAMPLES = 16, FAILED_PROOF_LIMIT = 3, BUDGET_PER_VALUE = 300, SET_UP_PER_VALUE = 20 };
 
 static Edge bisect(const Line *line, double missed, double held) {
     const int places = line->axis->places;
@@ -36,6 +36,8 @@ static bool sample(const Line *line, double from, double to, int stride, Edge *e
             return true;
         }
         missed = value;
+        progress_show(stride == 1 ? line->progress : NULL, "sampling",
+                      direction > 0 ? index : axis->count - index, axis->count);
     }
     return false;
 }
@@ -56,7 +58,7 @@ static SearchResult search_between(Line *line, double from, double to, double *w
                                              (long)BUDGET_PER_VALUE * trial->space->graph->count,
                                    .unpolished = true};
     const SearchResult result = search_find(trial->space, line->truth, &options, &trial->scratch);
-    trial->spent += result.spent + trial->space->graph->count;
+    trial->spent += result.spent + (long)SET_UP_PER_VALUE * trial->space->graph->count;
     *witness = result.point ? result.point[index] : NAN;
     return result;
 }

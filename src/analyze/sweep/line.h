@@ -4,6 +4,7 @@
 
 #include "analyze/sweep/axis.h"
 #include "analyze/sweep/trial.h"
+#include "scenario/progress.h"
 
 /* Whether the values between the steps were ruled out, or why they were only sampled. */
 typedef enum { RIGOUR_EXACT, RIGOUR_TOO_HARD, RIGOUR_PLAN, RIGOUR_LONG_LIST } Rigour;
@@ -17,6 +18,7 @@ typedef struct {
     bool samples_only; /* there is no such truth */
     Rigour rigour;     /* the least sure of all its searches */
     int failed_proofs;
+    const Progress *progress; /* or NULL; for going through every step */
 } Line;
 
 typedef struct {

@@ -229,7 +229,8 @@ static void start_walk(Walk *walk, Passes *passes, int pass) {
     *walk = (Walk){passes,
                    &passes->passes[pass],
                    trial,
-                   {trial, &passes->axis, .context = walk, .rigour = passes->rigour},
+                   {trial, &passes->axis, .context = walk, .rigour = passes->rigour,
+                    .progress = passes->progress},
                    .next = state_create_in(model, trial->arena),
                    .landmark = state_create_in(model, trial->arena),
                    .start = state_create_in(model, trial->arena),
@@ -240,7 +241,7 @@ static void start_walk(Walk *walk, Passes *passes, int pass) {
     settle_latches(trial->subject.state);
 }
 
-bool pass_walk(Passes *passes, int pass, const Progress *progress) {
+bool pass_walk(Passes *passes, int pass) {
     const Axis *axis = &passes->axis;
     const double start = pass == RISING ? axis->low : axis->high;
     const double end = pass == RISING ? axis->high : axis->low;
@@ -253,7 +254,7 @@ bool pass_walk(Passes *passes, int pass, const Progress *progress) {
         if (walk.pass->stretch_count > STRETCH_LIMIT) {
             return false;
         }
-        progress_show(progress, "sweeping", pass * width + fabs(edge.first - start),
+        progress_show(passes->progress, "sweeping", pass * width + fabs(edge.first - start),
                       PASS_COUNT * width);
         if (!walk.cycle.first) {
             leave(&walk, edge);

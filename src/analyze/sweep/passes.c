@@ -49,9 +49,9 @@ static void find_segments(Passes *passes, Arena *arena) {
 Passes *passes_run(const Case *subject, const Axis *axis, const Progress *progress, Arena *arena,
                    Diagnostics *diagnostics) {
     Passes *passes = ARENA_NEW(arena, Passes, 1);
-    *passes = (Passes){subject, *axis, .trial = trial_create(subject, arena)};
+    *passes = (Passes){subject, *axis, .trial = trial_create(subject, arena), .progress = progress};
     for (int pass = RISING; pass < PASS_COUNT; pass++) {
-        if (!pass_walk(passes, pass, progress)) {
+        if (!pass_walk(passes, pass)) {
             report(diagnostics, axis->place,
                    "the decision changes more than the limit of %d times along %s: "
                    "sweep a narrower range, as %s=LO:HI",

@@ -4,7 +4,6 @@
 #define ANALYZE_SWEEP_PASSES_H
 
 #include "analyze/sweep/line.h"
-#include "scenario/progress.h"
 
 enum { RISING, FALLING, PASS_COUNT };
 enum { STRETCH_LIMIT = 10000 }; /* of a pass */
@@ -49,6 +48,7 @@ typedef struct {
     int segment_count;
     Rigour rigour;
     Trial *trial;
+    const Progress *progress;
 } Passes;
 
 /* NULL after reporting a pass with too many stretches. The case must outlive the result. */

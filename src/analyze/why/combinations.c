@@ -4,18 +4,14 @@
 #include "analyze/search/search.h"
 #include "analyze/why/inquiry.h"
 
-enum { MOST_COMBINATIONS = 3 };
+enum {
+    MOST_COMBINATIONS = 3,
+    FEW_MOVES = 8, /* more are shown only as the one answer, and as the search gave them */
+};
 
 static bool is_in_world(const Dimension *dimension) {
     return dimension->kind == DIMENSION_FIELD ||
            (dimension->kind == DIMENSION_INPUT && dimension->type->type != TYPE_LIST);
-}
-
-static const Axis *axis_of_dimension(const Inquiry *inquiry, const Dimension *dimension) {
-    Axis *axis = ARENA_NEW(inquiry->arena, Axis, 1);
-    *axis = axis_over_input(inquiry->why->subject, trial_variable(inquiry->trial, dimension),
-                            inquiry->arena);
-    return axis;
 }
 
 /* Back to where it was if the others are enough, and otherwise to its edge if that is a round
@@ -35,7 +31,7 @@ static bool tighten(Inquiry *inquiry, Move *move) {
     return true;
 }
 
-/* Gives the dimension that it moves furthest, or -1 if no real decision agrees. */
+/* Gives the dimension that it moves furthest, or -1 if it is not kept. */
 static int offer_point(Inquiry *inquiry, const double *start, const double *point) {
     Trial *trial = inquiry->trial;
     Move *moves = NULL;
@@ -43,14 +39,20 @@ static int offer_point(Inquiry *inquiry, const double *start, const double *poin
     for (int index = 0; index < trial->space->dimension_count; index++) {
         const Dimension *dimension = &trial->space->dimensions[index];
         if (is_in_world(dimension) && point[index] != start[index]) {
-            const Move move = {axis_of_dimension(inquiry, dimension), edge_at(point[index])};
+            const Move move = {inquiry_axis(inquiry, trial_variable(trial, dimension)),
+                               edge_at(point[index])};
             *TOOL_PUSH(inquiry->arena, moves, count) = move;
-            trial_set(trial, move.axis->variable, point[index]);
         }
+    }
+    if (count > FEW_MOVES && inquiry->why->change_count > 0) {
+        return -1;
+    }
+    for (int index = 0; index < count; index++) {
+        trial_set(trial, moves[index].axis->variable, move_value(&moves[index]));
     }
     int kept = 0, furthest = 0;
     for (int index = 0; index < count; index++) {
-        if (tighten(inquiry, &moves[index])) {
+        if (count > FEW_MOVES || tighten(inquiry, &moves[index])) {
             moves[kept] = moves[index];
             furthest =
                 move_distance(&moves[kept]) > move_distance(&moves[furthest]) ? kept : furthest;
@@ -79,7 +81,7 @@ static SearchResult search_near(Inquiry *inquiry, const double *start, const boo
 bool find_combinations(Inquiry *inquiry) {
     Trial *trial = inquiry->trial;
     const Why *why = inquiry->why;
-    if (!trial->space) {
+    if (!trial->space || (why->change_count > 0 && trial->spent >= INQUIRY_BUDGET)) {
         return false;
     }
     const double *start = trial_point(trial, inquiry->arena);

@@ -1,6 +1,8 @@
 /* What is wanted: as a test of real decisions, and as a truth for the search. */
 #include "analyze/why/inquiry.h"
 
+enum { USUAL_STEPS = 100, FEW_STEPS = 20 };
+
 static bool meets_assumptions(const Trial *trial) {
     const Record *record = &trial->subject.model->record;
     for (int index = 0; index < record->model->assumption_names.count; index++) {
@@ -71,6 +73,14 @@ void inquiry_set_goal(Inquiry *inquiry) {
         inquiry->truth =
             graph_and(graph, inquiry->truth, space_assumed(trial->space, trial->space->record));
     }
+}
+
+/* A list too long to search makes each decision dear as well. */
+const Axis *inquiry_axis(const Inquiry *inquiry, Variable variable) {
+    Axis *axis = ARENA_NEW(inquiry->arena, Axis, 1);
+    *axis = axis_over_input(inquiry->why->subject, variable,
+                            inquiry->trial->space ? USUAL_STEPS : FEW_STEPS, inquiry->arena);
+    return axis;
 }
 
 Line inquiry_line(Inquiry *inquiry, const Axis *axis) {

@@ -4,6 +4,9 @@
 
 #include "analyze/why/why.h"
 
+/* Several seconds' worth of operations. Inputs that come after it is spent are left unsettled. */
+#define INQUIRY_BUDGET 2000000000L
+
 typedef struct {
     Why *why;
     Trial *trial;
@@ -18,6 +21,7 @@ typedef struct {
 void inquiry_set_goal(Inquiry *inquiry);
 /* Decides, and says whether that does what is wanted. */
 bool inquiry_holds(void *inquiry);
+const Axis *inquiry_axis(const Inquiry *inquiry, Variable variable);
 Line inquiry_line(Inquiry *inquiry, const Axis *axis);
 double move_distance(const Move *move);
 /* Makes the moves, keeps them as a change if a real decision agrees, and puts the inputs back. */

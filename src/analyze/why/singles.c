@@ -3,10 +3,6 @@
 
 enum { FEW_TARGETS = 32 };
 
-/* About five seconds' worth of operations. Inputs that come after it is spent are left unsettled.
- */
-#define BUDGET 1000000000L
-
 /* For each row, whether to try its fields. Of a long list, only those that the table shows. */
 static const bool *rows_to_try(const Inquiry *inquiry, int input) {
     const Why *why = inquiry->why;
@@ -70,10 +66,9 @@ static bool try_numbers(Inquiry *inquiry, const Axis *axis) {
 
 static void try_variable(Inquiry *inquiry, Variable variable) {
     Why *why = inquiry->why;
-    Axis *axis = ARENA_NEW(inquiry->arena, Axis, 1);
-    *axis = axis_over_input(why->subject, variable, inquiry->arena);
+    const Axis *axis = inquiry_axis(inquiry, variable);
     const int known = why->change_count;
-    bool exact = inquiry->trial->spent < BUDGET;
+    bool exact = inquiry->trial->spent < INQUIRY_BUDGET;
     if (exact && axis_has_words(axis)) {
         try_words(inquiry, axis);
     } else if (exact) {
@@ -84,11 +79,42 @@ static void try_variable(Inquiry *inquiry, Variable variable) {
     }
 }
 
+/* For each value of the model's graph, whether the score or the requirements of the node, or of a
+ * group above it, depend on it. */
+static const bool *find_read_values(const Inquiry *inquiry, int node) {
+    const npcwhy_model *model = inquiry->why->subject->model;
+    Slicer slicer;
+    slicer_start(&slicer, &model->graph, inquiry->arena);
+    for (; node > ROOT; node = model->model.nodes[node].parent) {
+        const NodeRecord *record = &model->record.nodes[node];
+        const Option *option = record->probe.scope ? &record->probe : record->options;
+        slicer_need(&slicer, option->score);
+        slicer_need(&slicer, option->meets);
+    }
+    return slicer.needed;
+}
+
+static bool is_read(const Case *subject, Variable variable, Choice choice, const bool *read) {
+    if (variable.kind == VARIABLE_INPUT) {
+        return read[subject->model->record.bindings.inputs[variable.index]];
+    }
+    return choice.target &&
+           strcmp(subject->lists[variable.index].ids[variable.row], choice.target) == 0;
+}
+
+/* What the wanted action itself reads is likeliest to help, so it comes first for the budget. */
 void find_single_changes(Inquiry *inquiry) {
-    int count = 0;
+    const Why *why = inquiry->why;
+    const Choice focus = why->wanted ? *why->wanted : *why->selection->choices;
+    const bool *read = find_read_values(inquiry, focus.node);
+    int count = 0, done = 0;
     const Variable *variables = list_variables(inquiry, &count);
-    for (int index = 0; index < count; index++) {
-        progress_show(inquiry->progress, "trying inputs", index, count);
-        try_variable(inquiry, variables[index]);
+    for (int turn = 0; turn < 2; turn++) {
+        for (int index = 0; index < count; index++) {
+            if (is_read(why->subject, variables[index], focus, read) == (turn == 0)) {
+                progress_show(inquiry->progress, "trying inputs", done++, count);
+                try_variable(inquiry, variables[index]);
+            }
+        }
     }
 }

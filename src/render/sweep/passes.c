@@ -90,6 +90,8 @@ static void write_csv(const SweepPage *page, const Passes *passes) {
     bool wanted = page_end_row(page);
     for (int which = RISING; which < PASS_COUNT; which++) {
         for (int step = 0; wanted && step < axis->count; step++) {
+            progress_show(passes->progress, "writing", which * axis->count + step,
+                          PASS_COUNT * axis->count);
             const int index = which == RISING ? step : axis->count - 1 - step;
             wanted = write_csv_row(page, passes, tracks, which, axis_value(axis, index));
         }
