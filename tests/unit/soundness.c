@@ -112,7 +112,8 @@ static Value random_number(Graph *graph, const Value *numbers, int count, Random
         OPERATION_ADD,         OPERATION_SUBTRACT,  OPERATION_SUBTRACT, OPERATION_MULTIPLY,
         OPERATION_MULTIPLY,    OPERATION_DIVIDE,    OPERATION_MINIMUM,  OPERATION_MAXIMUM,
         OPERATION_POWER,       OPERATION_ABSOLUTE,  OPERATION_FLOOR,    OPERATION_SQUARE_ROOT,
-        OPERATION_EXPONENTIAL, OPERATION_LOGARITHM, OPERATION_SINE,     OPERATION_SELECT};
+        OPERATION_EXPONENTIAL, OPERATION_LOGARITHM, OPERATION_SINE,     OPERATION_SELECT,
+        OPERATION_LESS};
     const Operation operation = operations[random_below(random, COUNT_OF(operations))];
     const Value first = numbers[random_below(random, count)];
     const Value constant = graph_constant(graph, random_below(random, 30) / 10.0);
@@ -156,7 +157,8 @@ static bool holds_anywhere(const Space *space, const int dimensions[3], Value tr
     return found;
 }
 
-/* Three dimensions of eleven values each: whole numbers, tenths, or steps of a billionth. */
+/* Three dimensions of up to eleven values: a truth or whole numbers, tenths, or steps of a
+ * billionth. */
 TEST(any_arithmetic_agrees_with_trying_every_value) {
     npcwhy_model *model =
         fixture_load("{\"inputs\": {}, \"actions\": [{\"name\": \"a\", \"score\": 1}]}");
@@ -166,7 +168,8 @@ TEST(any_arithmetic_agrees_with_trying_every_value) {
         const Case base = case_blank(model, &arena);
         Space *space = space_create(&base, 0, &arena);
         const int dimensions[] = {
-            space_add_dimension(space, -5, 5, 0), space_add_dimension(space, 0, 1, 1),
+            space_add_dimension(space, seed % 3 ? -5 : 0, seed % 3 ? 5 : 1, 0),
+            space_add_dimension(space, 0, 1, 1),
             seed % 2 ? space_add_dimension(space, 0, 1, 1)
                      : space_add_dimension(space, 0.299999995, 0.300000005, PLACES_EXACT)};
         Value numbers[12];

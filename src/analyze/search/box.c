@@ -66,7 +66,9 @@ void box_narrow(Box *box, Value value, Interval range, Reasons reasons) {
     if (box->empty || (range.low == old.low && range.high == old.high && range.nan == old.nan)) {
         return;
     }
-    if (!step->truth && (step->whole || step->operation == OPERATION_SLOT)) {
+    if (step->truth) {
+        range = interval_meet(interval_between(range.low > 0, range.high >= 1), range);
+    } else if (step->whole || step->operation == OPERATION_SLOT) {
         range = grid_inside(range, step->places);
     }
     if (interval_is_empty(range)) {

@@ -35,5 +35,6 @@ Interval grid_inside(Interval range, int places) {
 
 double grid_middle(double low, double high, int places) {
     const double middle = grid_floor(low / 2 + high / 2, places);
-    return middle > low && middle < high ? middle : low;
+    const double inside = fmax(middle, grid_next(low, places, 1));
+    return inside < high ? inside : low;
 }

@@ -15,7 +15,7 @@ double grid_next(double value, int places, int direction);
 /* The part of a range that is on the grid. */
 Interval grid_inside(Interval range, int places);
 
-/* A value of the grid halfway along, at or above the low end and below the high one. */
+/* A value of the grid about halfway along; or the low end, if none lies between the two. */
 double grid_middle(double low, double high, int places);
 
 #endif

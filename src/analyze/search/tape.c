@@ -143,11 +143,30 @@ static Value emit(Compiler *compiler, Operation operation, Value first, Value se
     return interval_is_point(range) ? constant(compiler, range.low) : value;
 }
 
+static bool is_threshold_for(const Compiler *compiler, Value threshold, Value whole) {
+    const Interval range = compiler->ranges[threshold];
+    return compiler->steps[whole].whole && !compiler->ranges[whole].nan &&
+           interval_is_point(range) && fabs(range.low) < 1e9;
+}
+
+/* A whole number is always tested as below another, so that `n < 2.9` and `n > 2` share a value. */
+static Value emit_less(Compiler *compiler, Value left, Value right) {
+    if (is_threshold_for(compiler, right, left)) {
+        const Value limit = constant(compiler, -tolerant_floor(-compiler->ranges[right].low));
+        return emit(compiler, OPERATION_LESS, left, limit, 0);
+    }
+    if (is_threshold_for(compiler, left, right)) {
+        const Value limit = constant(compiler, tolerant_floor(compiler->ranges[left].low) + 1);
+        return emit(compiler, OPERATION_NOT, emit(compiler, OPERATION_LESS, right, limit, 0), 0, 0);
+    }
+    return emit(compiler, OPERATION_LESS, left, right, 0);
+}
+
 static Value emit_at_most(Compiler *compiler, Value left, Value right) {
     const Value left_is_number = emit(compiler, OPERATION_EQUAL, left, left, 0);
     const Value right_is_number = emit(compiler, OPERATION_EQUAL, right, right, 0);
     const Value numbers = emit(compiler, OPERATION_AND, left_is_number, right_is_number, 0);
-    const Value above = emit(compiler, OPERATION_LESS, right, left, 0);
+    const Value above = emit_less(compiler, right, left);
     return emit(compiler, OPERATION_AND, numbers, emit(compiler, OPERATION_NOT, above, 0, 0), 0);
 }
 
@@ -158,6 +177,9 @@ static Value rewrite(Compiler *compiler, Operation operation, const Value *opera
         const Value opposite = emit(compiler, OPERATION_SUBTRACT, VALUE_ZERO, first, 0);
         const Value larger = emit(compiler, OPERATION_MAXIMUM, first, opposite, 0);
         return emit(compiler, OPERATION_MAXIMUM, larger, VALUE_ZERO, 0);
+    }
+    if (operation == OPERATION_LESS) {
+        return emit_less(compiler, first, second);
     }
     if (operation == OPERATION_LESS_EQUAL) {
         return emit_at_most(compiler, first, second);

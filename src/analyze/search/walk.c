@@ -151,6 +151,9 @@ bool walker_holds(Walker *walker) {
 static Wish wish_for(const Walker *walker, Value value, Interval range, bool partly) {
     const Interval own = walker->ranges[value];
     Interval reachable = interval_meet(range, own);
+    if (walker->tape->steps[value].whole && !interval_is_point(reachable)) {
+        reachable = grid_inside(reachable, 0);
+    }
     if (partly && interval_is_empty(reachable) && interval_has_number(range)) {
         reachable = interval_of(nearest_in(own, range.low));
     }
