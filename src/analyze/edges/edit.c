@@ -3,16 +3,11 @@
 #include "analyze/edges/scout.h"
 
 typedef struct {
-    double step; /* 0 until some use of the param suggests one */
-    bool counts_targets;
-} ParamUse;
-
-typedef struct {
     Edits edits;
     Model *model;
     Arena *arena;
-    Expression *never; /* a condition that is false */
-    ParamUse *param_uses;
+    Expression *never;   /* a condition that is false */
+    double *param_steps; /* 0 until some use of the param suggests one */
 } Editor;
 
 /* An expression that is being edited. */
@@ -64,9 +59,8 @@ static void rewrite(Editor *editor, Site site, Expression *part, Expression edit
     const Span whole = lies_within(old, site.quoted->text) ? site.quoted->text : old;
     const Span head = {whole.start, (size_t)(old.start - whole.start)};
     const Span tail = {old.start + old.length, whole.length - head.length - old.length};
-    Edit *edit = add(editor, part, &edited, sizeof edited);
-    edit->counts_targets = expression_counts_targets(site.quoted);
-    word_change(editor, edit, site.where, arena_copy_text(editor->arena, whole.start, whole.length),
+    word_change(editor, add(editor, part, &edited, sizeof edited), site.where,
+                arena_copy_text(editor->arena, whole.start, whole.length),
                 arena_format(editor->arena, "%.*s%s%.*s", SPAN_ARGUMENTS(head), fresh,
                              SPAN_ARGUMENTS(tail)));
 }
@@ -109,9 +103,7 @@ static void drop_condition(Editor *editor, const char *where, Expression *condit
     if (condition->kind != EXPRESSION_NUMBER) {
         const Expression edited = {EXPRESSION_NUMBER, TYPE_BOOL, condition->id, .number = neutral,
                                    .text = condition->text};
-        Edit *edit = add(editor, condition, &edited, sizeof edited);
-        edit->counts_targets = expression_counts_targets(condition);
-        word_drop(editor, edit,
+        word_drop(editor, add(editor, condition, &edited, sizeof edited),
                   arena_format(editor->arena, "%s: %s", where, text_of(editor, condition)));
     }
 }
@@ -147,10 +139,8 @@ static void edit_part(Editor *editor, Site site, Expression *part, double step) 
     if (part->kind == EXPRESSION_NUMBER && part->type == TYPE_NUMBER) {
         const double own = (site.is_duration ? step_beside_seconds : step_beside)(part->number);
         edit_number(editor, site, part, step > 0 ? step : own);
-    } else if (part->kind == EXPRESSION_PARAM) {
-        ParamUse *use = &editor->param_uses[part->reference];
-        use->step = use->step > 0 ? use->step : step;
-        use->counts_targets |= expression_counts_targets(site.quoted);
+    } else if (part->kind == EXPRESSION_PARAM && editor->param_steps[part->reference] == 0) {
+        editor->param_steps[part->reference] = step;
     } else if (expression_is_comparison(part)) {
         edit_operator(editor, site, part);
     }
@@ -329,14 +319,13 @@ static void edit_param(Editor *editor, int profile, Setting setting) {
     const char *where = profile < 0 ? arena_format(editor->arena, "param %s", name)
                                     : arena_format(editor->arena, "param %s of profile %s", name,
                                                    model->profiles[profile].name);
-    const ParamUse use = editor->param_uses[setting.param];
-    const double step = use.step > 0 ? use.step : step_beside(setting.value);
+    const double suggested = editor->param_steps[setting.param];
+    const double step = suggested > 0 ? suggested : step_beside(setting.value);
     for (int direction = -1; direction <= 1; direction += 2) {
         Edit *edit = change_number(editor, where, NULL, setting.value,
                                    nudged(setting.value, direction * step));
         edit->param = setting.param;
         edit->profile = profile;
-        edit->counts_targets = use.counts_targets;
     }
 }
 
@@ -356,7 +345,7 @@ Edits edits_list(const Model *original, Arena *arena) {
     Model *model = ARENA_NEW(arena, Model, 1);
     model_load(model, &original->source, arena, &(Diagnostics){.arena = arena});
     Editor editor = {.model = model, .arena = arena, .never = ARENA_NEW(arena, Expression, 1)};
-    editor.param_uses = ARENA_NEW(arena, ParamUse, model->param_names.count);
+    editor.param_steps = ARENA_NEW(arena, double, model->param_names.count);
     *editor.never = (Expression){EXPRESSION_NUMBER, TYPE_BOOL, .id = model->expression_count++};
     for (int index = 0; index < model->node_count; index++) {
         edit_node(&editor, &model->nodes[index]);

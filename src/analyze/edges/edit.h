@@ -14,7 +14,6 @@ typedef struct {
     int param;   /* or -1 */
     int profile; /* whose setting of the param is edited, or -1 */
     double before, after;
-    bool counts_targets; /* the edited expression does, or the param is used in one that does */
 } Edit;
 
 typedef struct {

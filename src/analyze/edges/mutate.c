@@ -3,7 +3,7 @@
 #include "analyze/edges/case_point.h"
 #include "scenario/expect.h"
 
-enum { SCAN_DECISIONS = 100000, SCAN_FINENESS = 10 };
+enum { SCAN_DECISIONS = 100000, SCAN_FINENESS = 10, SPLIT_TRIES = 3, SPLIT_VALUES = 32 };
 
 struct Observation {
     Case snapshot;
@@ -18,6 +18,14 @@ typedef struct {
     npcwhy_world *world;
     Observation own;
 } Mutant;
+
+typedef struct {
+    const Mutant *mutant;
+    const Jury *jury;
+    const Scout *scout;
+    Arena *arena;
+    EditResult result;
+} Trial;
 
 Jury jury_make(const npcwhy_model *model, Arena *arena) {
     return (Jury){model, npcwhy_world_create(model), .arena = arena};
@@ -210,78 +218,108 @@ static bool may_outlast(const Space *space, const Record *edited) {
     return outlasts;
 }
 
-static SearchResult search_under(const Case *base, const Mutant *mutant, const Jury *jury,
-                                 const Scout *scout, Case *witness, Arena *arena) {
-    Arena scratch = tool_arena();
-    Space *space = scout_create_space(scout, base, &scratch);
-    const Case same = restate(mutant, base);
-    const Record *edited = space_add_model(space, &same);
+/* With a small whole input fixed, most of what the two decisions share folds away. */
+static bool never_holds_by_cases(Space *space, Value truth, Arena *arena) {
+    const SearchOptions options = {SEARCH_QUICK, .unpolished = true};
+    bool proved = false;
+    for (int index = 0, tries = 0; index < space->dimension_count && !proved && tries < SPLIT_TRIES;
+         index++) {
+        const Input *input = space->dimensions[index].type;
+        if (input && input->whole && input->type != TYPE_BOOL &&
+            input->maximum - input->minimum < SPLIT_VALUES) {
+            tries++;
+            proved = true;
+            for (int step = 0; proved && input->minimum + step <= space->dimensions[index].maximum;
+                 step++) {
+                space_fix(space, index, input->minimum + step);
+                proved = search_find(space, truth, &options, arena).verdict == SEARCH_NONE;
+            }
+            space_free(space, index);
+        }
+    }
+    return proved;
+}
+
+/* The search, or else the scan if a planner stands in its way. */
+static SearchResult find_other_choice(const Trial *trial, Space *space, const Record *edited,
+                                      Arena *arena) {
     const Value differs = space_differs(space, space->record, edited);
     SearchResult result =
-        scout_find(scout, space, NULL, differs, rescored_node_flips(space, edited), &scratch);
+        scout_find(trial->scout, space, NULL, differs, rescored_node_flips(space, edited), arena);
     const bool planned = result.verdict == SEARCH_UNDECIDED && result.obstacle == SEARCH_NEEDS_PLAN;
-    const Case *lead = planned ? scan(jury, mutant, &scratch) : NULL;
+    if (result.verdict == SEARCH_UNDECIDED && !planned &&
+        never_holds_by_cases(space, differs, arena)) {
+        result.verdict = SEARCH_NONE;
+    }
+    const Case *lead = planned ? scan(trial->jury, trial->mutant, arena) : NULL;
     if (lead && case_longest_list(lead) <= space->list_bound) {
-        result.point = point_of_case(space, lead, &scratch);
-        if (space_evaluate(space, result.point, &scratch)[space->valid] != 0) {
+        result.point = point_of_case(space, lead, arena);
+        if (space_evaluate(space, result.point, arena)[space->valid] != 0) {
             result.verdict = SEARCH_FOUND;
         }
     }
-    if (result.verdict != SEARCH_FOUND && may_outlast(space, edited)) {
-        const SearchResult after =
-            scout_find(scout, space, NULL, aftermath_differs(space, edited), VALUE_TRUE, &scratch);
-        result = after.verdict == SEARCH_NONE ? result : after;
-    }
-    if (result.verdict == SEARCH_FOUND) {
-        *witness = space_case(space, space->record, result.point, arena);
-    }
-    result.point = NULL;
-    space_release(space);
-    arena_release(&scratch);
     return result;
 }
 
-static void confirm(EditResult *result, const Mutant *mutant, const Jury *jury, Arena *arena) {
-    const Observation seen = observe(jury, &result->witness, arena);
-    const bool confirmed = jury->world->decided && catches(&seen, mutant);
-    result->fate = confirmed ? EDIT_MISSED : EDIT_UNDECIDED;
-    result->why = confirmed ? NULL : "not found: the real decision did not bear the search out";
-    result->witness.name = mutant->edit->claim;
-    result->witness.expect = expect_decision(&result->witness, jury->world, arena);
+static void confirm(Trial *trial, Case witness) {
+    const Observation seen = observe(trial->jury, &witness, trial->arena);
+    const bool confirmed = trial->jury->world->decided && catches(&seen, trial->mutant);
+    witness.name = trial->mutant->edit->claim;
+    witness.expect = expect_decision(&witness, trial->jury->world, trial->arena);
+    trial->result.fate = confirmed ? EDIT_MISSED : EDIT_UNDECIDED;
+    trial->result.why = confirmed ? NULL : "not found: a real decision did not bear the search out";
+    trial->result.witness = witness;
 }
 
-static EditResult look_for_witness(const Mutant *mutant, const Jury *jury, const Scout *scout,
-                                   Arena *arena) {
-    EditResult result = {mutant->edit, .fate = EDIT_EQUIVALENT};
-    Case base = case_copy(scout->base, arena);
-    const int profile_count = base.profile < 0 ? jury->model->model.profile_names.count : 0;
-    for (int profile = -1; profile < profile_count && result.fate != EDIT_MISSED; profile++) {
+static void search_under(Trial *trial, const Case *base) {
+    const Scout *scout = trial->scout;
+    Arena scratch = tool_arena();
+    Space *space = scout_create_space(scout, base, &scratch);
+    const Case same = restate(trial->mutant, base);
+    const Record *edited = space_add_model(space, &same);
+    SearchResult search = find_other_choice(trial, space, edited, &scratch);
+    if (search.verdict != SEARCH_FOUND && may_outlast(space, edited)) {
+        const SearchResult after =
+            scout_find(scout, space, NULL, aftermath_differs(space, edited), VALUE_TRUE, &scratch);
+        search = after.verdict == SEARCH_NONE ? search : after;
+    }
+    const bool any_length = space_differs(space, space->record, edited) == VALUE_FALSE ||
+                            (scout_covers_counts(scout, base) && scout_covers_counts(scout, &same));
+    if (search.verdict == SEARCH_FOUND) {
+        confirm(trial, space_case(space, space->record, search.point, trial->arena));
+    } else if (search.verdict == SEARCH_UNDECIDED || !any_length) {
+        trial->result.fate = EDIT_UNDECIDED;
+        trial->result.why = scout_excuse(search, short_lists_excuse);
+    }
+    space_release(space);
+    arena_release(&scratch);
+}
+
+static void look_for_witness(Trial *trial) {
+    const Edit *edit = trial->mutant->edit;
+    Case base = case_copy(trial->scout->base, trial->arena);
+    const int profile_count = base.profile < 0 ? base.model->model.profile_names.count : 0;
+    trial->result.fate = EDIT_EQUIVALENT;
+    for (int profile = -1; profile < profile_count && trial->result.fate != EDIT_MISSED;
+         profile++) {
         if (profile >= 0) {
             case_set_profile(&base, profile);
         }
-        if (mutant->edit->param >= 0 && !takes_param(mutant->edit, &base)) {
-            continue;
-        }
-        const SearchResult search =
-            search_under(&base, mutant, jury, scout, &result.witness, arena);
-        if (search.verdict == SEARCH_FOUND) {
-            confirm(&result, mutant, jury, arena);
-        } else if (search.verdict == SEARCH_UNDECIDED || mutant->edit->counts_targets) {
-            result.fate = EDIT_UNDECIDED;
-            result.why = scout_excuse(search, short_lists_excuse);
+        if (edit->param < 0 || takes_param(edit, &base)) {
+            search_under(trial, &base);
         }
     }
-    return result;
 }
 
 EditResult edit_judge(const Edits *edits, const Edit *edit, Jury *jury, const Scout *scout,
                       Arena *arena) {
     Mutant mutant = mutant_create(edits, edit);
-    const EditResult result = any_catches(jury, &mutant)
-                                  ? (EditResult){edit, .fate = EDIT_CAUGHT}
-                                  : look_for_witness(&mutant, jury, scout, arena);
+    Trial trial = {&mutant, jury, scout, arena, {edit, .fate = EDIT_CAUGHT}};
+    if (!any_catches(jury, &mutant)) {
+        look_for_witness(&trial);
+    }
     mutant_release(&mutant);
-    return result;
+    return trial.result;
 }
 
 Mutation mutate(Jury *jury, const Progress *progress, Arena *arena) {

@@ -1,6 +1,7 @@
 #include "analyze/edges/scout.h"
 
 #include "analyze/edges/tidy.h"
+#include "program/interval.h"
 
 enum {
     SMALL_GRAPH = 1500,
@@ -187,12 +188,35 @@ const char *scout_excuse(SearchResult result, const char *if_none) {
 
 const char short_lists_excuse[] = "not found: longer lists of targets are not searched";
 
-bool expression_counts_targets(const Expression *expression) {
-    bool counts = expression->kind == EXPRESSION_COUNT;
-    for (int index = 0; index < expression->operand_count; index++) {
-        counts |= expression_counts_targets(expression->operands[index]);
+bool scout_covers_counts(const Scout *scout, const Case *base) {
+    const Model *model = &base->model->model;
+    const Graph *graph = &base->model->graph;
+    const Bindings *bindings = &base->model->record.bindings;
+    Arena scratch = tool_arena();
+    Interval *ranges = interval_frame_create(graph, &scratch);
+    bool *is_length = ARENA_NEW(&scratch, bool, graph->count);
+    for (int param = 0; param < model->param_names.count; param++) {
+        ranges[bindings->params[param]] = interval_of(base->params[param]);
     }
-    return counts;
+    for (int input = 0; input < model->input_names.count; input++) {
+        if (model->inputs[input].type == TYPE_LIST) {
+            is_length[bindings->inputs[input]] = true;
+            ranges[bindings->inputs[input]].low = scout->list_bound;
+        }
+    }
+    bool covers = true;
+    for (Value value = 0; value < graph->count && covers; value++) {
+        const GraphNode *node = &graph->nodes[value];
+        const Value *operands = node->operands;
+        if (operation_arity(node->operation) > 0) {
+            ranges[value] = interval_apply(node->operation, ranges[operands[0]],
+                                           ranges[operands[1]], ranges[operands[2]]);
+            covers = interval_is_point(ranges[value]) ||
+                     !(is_length[operands[0]] || is_length[operands[1]] || is_length[operands[2]]);
+        }
+    }
+    arena_release(&scratch);
+    return covers;
 }
 
 Space *scout_create_space(const Scout *scout, const Case *base, Arena *arena) {

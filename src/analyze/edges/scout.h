@@ -37,8 +37,9 @@ SearchResult scout_find(const Scout *scout, Space *space, const Edge *edge, Valu
 /* Why a search that found nothing did so. `if_none` is for a proof. */
 const char *scout_excuse(SearchResult result, const char *if_none);
 
-/* A search holds only short lists, so it proves nothing about an expression that counts one. */
-bool expression_counts_targets(const Expression *expression);
+/* Whether the model of `base` tells no list that is too long for the space from the longest that
+ * fits. If it does, by a `count`, a search that finds nothing has proved nothing. */
+bool scout_covers_counts(const Scout *scout, const Case *base);
 extern const char short_lists_excuse[];
 
 /* One step for a number that has none of its own: about a tenth of its first digit. */

@@ -96,11 +96,11 @@ static void step_from(Finder *finder, Side origin) {
 }
 
 static const char *why_not(const Finder *finder, Side side, SearchResult result) {
+    if (result.verdict == SEARCH_NONE && !scout_covers_counts(finder->scout, finder->scout->base)) {
+        return short_lists_excuse;
+    }
     if (result.verdict != SEARCH_NONE || finder->edge->scale == SCALE_NONE) {
         return scout_excuse(result, "no world gets there");
-    }
-    if (finder->edge->expression && expression_counts_targets(finder->edge->expression)) {
-        return finder->findings[SIDE_ON].point ? NULL : short_lists_excuse;
     }
     const SearchOptions options = {.budget = SEARCH_QUICK, .unpolished = true};
     if (search_find(finder->space, finder->question.relations[side], &options, finder->arena)
