@@ -5,7 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_BLOCK_BYTES = 4096, LARGEST_BLOCK_BYTES = 1 << 20, FIRST_CAPACITY = 4 };
+/* The most that a block holds, unless one allocation needs more. The fuzzers set it to 0. */
+#ifndef ARENA_BLOCK_BYTES
+#define ARENA_BLOCK_BYTES (1 << 20)
+#endif
+
+enum { FIRST_BLOCK_BYTES = 4096, FIRST_CAPACITY = 4 };
 
 struct ArenaBlock {
     ArenaBlock *previous;
@@ -61,7 +66,7 @@ void arena_reset(Arena *arena) {
 
 static bool add_block(Arena *arena, size_t bytes) {
     size_t capacity = arena->block ? arena->block->capacity * 2 : FIRST_BLOCK_BYTES;
-    capacity = capacity > LARGEST_BLOCK_BYTES ? LARGEST_BLOCK_BYTES : capacity;
+    capacity = capacity > ARENA_BLOCK_BYTES ? ARENA_BLOCK_BYTES : capacity;
     capacity = capacity < bytes ? bytes : capacity;
     ArenaBlock *block = memory_allocate(&arena->allocator, sizeof *block + capacity);
     if (!block) {

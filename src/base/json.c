@@ -133,6 +133,11 @@ static const Json *build_tree(Converter *converter, const JsonScan *scan) {
 
 const Json *json_parse(const Source *source, JsonDialect dialect, Arena *arena,
                        Diagnostics *diagnostics) {
+    return json_parse_guarded(source, dialect, NULL, arena, diagnostics);
+}
+
+const Json *json_parse_guarded(const Source *source, JsonDialect dialect, JsonGuard *guard,
+                               Arena *arena, Diagnostics *diagnostics) {
     if (source->text.length > LIMIT_JSON_BYTES) {
         report(diagnostics, (Place){source, NO_OFFSET},
                "larger than the limit of 256 MB for a JSON file");
@@ -142,7 +147,7 @@ const Json *json_parse(const Source *source, JsonDialect dialect, Arena *arena,
     Converter converter = {source, NULL, arena, &scratch, diagnostics};
     JsonScan scan;
     const bool valid = source_check_encoding(source, diagnostics) &&
-                       json_scan(source, dialect, &scratch, diagnostics, &scan);
+                       json_scan(source, dialect, guard, &scratch, diagnostics, &scan);
     const Json *root = valid ? build_tree(&converter, &scan) : NULL;
     arena->failed |= scratch.failed;
     arena_release(&scratch);

@@ -30,6 +30,23 @@ typedef enum {
 const Json *json_parse(const Source *source, JsonDialect dialect, Arena *arena,
                        Diagnostics *diagnostics);
 
+/* The list or object that the scan is in, as far as it has been read. */
+typedef struct JsonTrail JsonTrail;
+struct JsonTrail {
+    const JsonTrail *parent; /* NULL at the top */
+    Span key;                /* as written; empty for an item of a list */
+    int count;               /* of its items, with the one that is about to be read */
+    size_t tokens;           /* the keys and values of the whole file so far */
+};
+
+/* A tree takes many times the memory of its text, so a file that is far past a limit must be
+ * refused before one is built. A guard is asked at each item, and gives false after reporting. */
+typedef bool JsonGuard(const JsonTrail *trail, Place place, Diagnostics *diagnostics);
+
+/* `guard` may be NULL. */
+const Json *json_parse_guarded(const Source *source, JsonDialect dialect, JsonGuard *guard,
+                               Arena *arena, Diagnostics *diagnostics);
+
 #define JSON_EACH(item, parent)                                                                    \
     for (const Json *item##_parent = (parent), *(item) = json_first(item##_parent); item;          \
          (item) = json_next(item##_parent, item))

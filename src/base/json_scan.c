@@ -10,15 +10,19 @@ enum { DEEPEST = 4 * LIMIT_NESTING + 8 };
 typedef struct {
     const Source *source;
     JsonDialect dialect;
+    JsonGuard *guard;
     Arena *scratch;
     Diagnostics *diagnostics;
     JsonScan *scan;
     char *next; /* the clean text ends in NUL and holds no other */
 } Scanner;
 
+static Place place_of(const Scanner *scanner, const char *where) {
+    return (Place){scanner->source, (size_t)(where - scanner->scan->clean)};
+}
+
 static bool fail_at(const Scanner *scanner, const char *where, const char *message) {
-    const Place place = {scanner->source, (size_t)(where - scanner->scan->clean)};
-    report(scanner->diagnostics, place, "%s", message);
+    report(scanner->diagnostics, place_of(scanner, where), "%s", message);
     return false;
 }
 
@@ -175,7 +179,8 @@ static bool scan_word(Scanner *scanner) {
     return true;
 }
 
-static bool scan_key(Scanner *scanner) {
+static bool scan_key(Scanner *scanner, Span *key) {
+    const char *quote = scanner->next;
     if (*scanner->next != '"') {
         return fail(scanner,
                     is_digit(*scanner->next)
@@ -185,6 +190,7 @@ static bool scan_key(Scanner *scanner) {
     if (!note_offset(scanner) || !scan_string(scanner)) {
         return false;
     }
+    *key = (Span){quote + 1, (size_t)(scanner->next - quote) - 2};
     skip_space(scanner);
     if (*scanner->next != ':') {
         return fail(scanner, "expected ':' after the key");
@@ -194,7 +200,7 @@ static bool scan_key(Scanner *scanner) {
     return true;
 }
 
-static bool scan_value(Scanner *scanner, int depth);
+static bool scan_value(Scanner *scanner, JsonTrail *trail, int depth);
 
 static bool scan_separator(Scanner *scanner, char closer) {
     skip_space(scanner);
@@ -212,7 +218,14 @@ static bool scan_separator(Scanner *scanner, char closer) {
            fail_at(scanner, comma, "a comma with nothing after it");
 }
 
-static bool scan_items(Scanner *scanner, int depth) {
+static bool admit_item(const Scanner *scanner, JsonTrail *trail) {
+    trail->count++;
+    trail->tokens = scanner->scan->offset_count;
+    return !scanner->guard ||
+           scanner->guard(trail, place_of(scanner, scanner->next), scanner->diagnostics);
+}
+
+static bool scan_items(Scanner *scanner, JsonTrail *trail, int depth) {
     const char closer = *scanner->next == '{' ? '}' : ']';
     if (depth >= DEEPEST) {
         return fail(scanner, "nested too deeply; the limit is 64 levels of nesting");
@@ -220,8 +233,9 @@ static bool scan_items(Scanner *scanner, int depth) {
     scanner->next++;
     skip_space(scanner);
     while (*scanner->next != closer) {
-        if ((closer == '}' && !scan_key(scanner)) || !scan_value(scanner, depth + 1) ||
-            !scan_separator(scanner, closer)) {
+        JsonTrail item = {.parent = trail, .key = span_of("")};
+        if (!admit_item(scanner, trail) || (closer == '}' && !scan_key(scanner, &item.key)) ||
+            !scan_value(scanner, &item, depth + 1) || !scan_separator(scanner, closer)) {
             return false;
         }
     }
@@ -229,18 +243,18 @@ static bool scan_items(Scanner *scanner, int depth) {
     return true;
 }
 
-static bool scan_value(Scanner *scanner, int depth) {
+static bool scan_value(Scanner *scanner, JsonTrail *trail, int depth) {
     if (!note_offset(scanner)) {
         return false;
     }
     if (*scanner->next == '{' || *scanner->next == '[') {
-        return scan_items(scanner, depth);
+        return scan_items(scanner, trail, depth);
     }
     return *scanner->next == '"' ? scan_string(scanner) : scan_word(scanner);
 }
 
-bool json_scan(const Source *source, JsonDialect dialect, Arena *scratch, Diagnostics *diagnostics,
-               JsonScan *scan) {
+bool json_scan(const Source *source, JsonDialect dialect, JsonGuard *guard, Arena *scratch,
+               Diagnostics *diagnostics, JsonScan *scan) {
     const Span text = source->text;
     *scan = (JsonScan){.clean = arena_copy_text(scratch, text.start, text.length)};
     if (!scan->clean) {
@@ -249,12 +263,12 @@ bool json_scan(const Source *source, JsonDialect dialect, Arena *scratch, Diagno
     if (dialect == JSON_LENIENT) {
         memset(scan->clean, ' ', text.length - span_skip_byte_order_mark(text).length);
     }
-    Scanner scanner = {source, dialect, scratch, diagnostics, scan, scan->clean};
+    Scanner scanner = {source, dialect, guard, scratch, diagnostics, scan, scan->clean};
     skip_space(&scanner);
     if (*scanner.next == '\0') {
         return fail_at(&scanner, scanner.next, "the file is empty; expected JSON");
     }
-    if (!scan_value(&scanner, 0)) {
+    if (!scan_value(&scanner, &(JsonTrail){.key = span_of("")}, 0)) {
         return false;
     }
     skip_space(&scanner);

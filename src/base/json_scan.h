@@ -11,7 +11,7 @@ typedef struct {
 } JsonScan;
 
 /* False after reporting a syntax error, or when `scratch` fails. */
-bool json_scan(const Source *source, JsonDialect dialect, Arena *scratch, Diagnostics *diagnostics,
-               JsonScan *scan);
+bool json_scan(const Source *source, JsonDialect dialect, JsonGuard *guard, Arena *scratch,
+               Diagnostics *diagnostics, JsonScan *scan);
 
 #endif

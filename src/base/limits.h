@@ -7,8 +7,10 @@ enum {
     LIMIT_INPUTS = 10000,
     LIMIT_NESTING = 64,
     /* Operators from the top of an expression to its deepest leaf, through the values it names.
-     * Every walk over an expression recurses, so this bounds the stack. */
-    LIMIT_EXPRESSION_DEPTH = 4096,
+     * Every walk over an expression recurses, so this keeps it within a stack of 512 KB. */
+    LIMIT_EXPRESSION_DEPTH = 1000,
+    /* Keys and values in a model: a hundred for each of the most nodes and inputs. */
+    LIMIT_MODEL_TOKENS = 2000000,
     LIMIT_TARGETS = 100000,
     LIMIT_JSON_BYTES = 256 * 1024 * 1024,
     LIMIT_CELLS = 100000000,    /* of a map, and ticks of a simulation */

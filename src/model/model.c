@@ -153,6 +153,15 @@ static void sort_errors(Diagnostic *entries, int first, int end) {
     }
 }
 
+static bool guard_size(const JsonTrail *trail, Place place, Diagnostics *diagnostics) {
+    if (trail->tokens > LIMIT_MODEL_TOKENS) {
+        report(diagnostics, place,
+               "too large: the limits of a model are %d nodes, %d inputs and %d keys and values",
+               LIMIT_NODES, LIMIT_INPUTS, LIMIT_MODEL_TOKENS);
+    }
+    return trail->tokens <= LIMIT_MODEL_TOKENS;
+}
+
 bool model_load(Model *model, const Source *source, Arena *arena, Diagnostics *diagnostics) {
     const Diagnostics before = *diagnostics;
     *model = (Model){.source = *source};
@@ -162,8 +171,9 @@ bool model_load(Model *model, const Source *source, Arena *arena, Diagnostics *d
             arena, source->text.length > 0 ? source->text.start : "", source->text.length);
     }
     model->source.name = arena_copy_text(arena, source->name, strlen(source->name));
-    const Json *json =
-        arena->failed ? NULL : json_parse(&model->source, JSON_LENIENT, arena, diagnostics);
+    const Json *json = arena->failed ? NULL
+                                     : json_parse_guarded(&model->source, JSON_LENIENT, guard_size,
+                                                          arena, diagnostics);
     Arena scratch = arena_make(arena->allocator);
     Loader loader = {
         .model = model, .arena = arena, .scratch = &scratch, .diagnostics = diagnostics};

@@ -223,11 +223,11 @@ READING_TEST(each_limit_is_reached_and_then_refused_once) {
          "}}", "}]}", LIMIT_NESTING - 1, "of 64"},
         {SCORED, "(", "1", ")", "~}]}", LIMIT_NESTING, "of 64"},
         {SCORED, "abs(", "1", ")", "~}]}", LIMIT_NESTING, "of 64"},
-        {SCORED, "p + ", "p", "", "~}]}", LIMIT_EXPRESSION_DEPTH - 1, "of 4096"},
-        {SCORED, "p ^ ", "p", "", "~}]}", LIMIT_EXPRESSION_DEPTH - 1, "of 4096"},
-        {SCORED, "-", "p", "", "~}]}", LIMIT_EXPRESSION_DEPTH - 1, "of 4096"},
+        {SCORED, "p + ", "p", "", "~}]}", LIMIT_EXPRESSION_DEPTH - 1, "of 1000"},
+        {SCORED, "p ^ ", "p", "", "~}]}", LIMIT_EXPRESSION_DEPTH - 1, "of 1000"},
+        {SCORED, "-", "p", "", "~}]}", LIMIT_EXPRESSION_DEPTH - 1, "of 1000"},
         {"{~params~: {~v0~: 1}, ~values~: {", "~v@~: ~v# + v#~,", "", "", "}, " ONE_ACTION,
-         LIMIT_EXPRESSION_DEPTH / 2, "of 4096"},
+         LIMIT_EXPRESSION_DEPTH / 2, "of 1000"},
     };
     for (const Limit *limit = limits; limit < limits + COUNT_OF(limits); limit++) {
         require(loads_with(reading, limit, limit->most), "%s", reading_errors(reading));

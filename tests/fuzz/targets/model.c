@@ -1,0 +1,5 @@
+#include "fuzz/fuzz.h"
+
+void fuzz_one(Fuzz *fuzz) {
+    fuzz_model(fuzz, fuzz->text);
+}
