@@ -34,8 +34,7 @@ uint32_t name_hash(Span name) {
 
 static bool matches(const Names *names, int number, Span name) {
     const Span known = span_of(names->names[number]);
-    const bool same = known.length == name.length && !memcmp(known.start, name.start, name.length);
-    return same || (!names->exact && name_equals(known, name));
+    return span_equals(known, name) || (!names->exact && name_equals(known, name));
 }
 
 /* A bucket holds a number plus one, so that zeroed memory is empty. */

@@ -17,6 +17,11 @@ static inline Span span_of(const char *text) {
     return (Span){text, strlen(text)};
 }
 
+static inline bool span_equals(Span left, Span right) {
+    return left.length == right.length &&
+           (left.length == 0 || memcmp(left.start, right.start, left.length) == 0);
+}
+
 /* Without surrounding spaces, tabs, line ends and no-break spaces. */
 Span span_trim(Span span);
 Span span_skip_byte_order_mark(Span span);

@@ -24,7 +24,5 @@ void case_run(CaseRun *run) {
         [CASE_SIMULATION] = simulation_case_run,
     };
     case_apply(run->subject, run->world);
-    if (kinds[case_kind(run->subject)]) {
-        kinds[case_kind(run->subject)](run);
-    }
+    kinds[case_kind(run->subject)](run);
 }

@@ -22,8 +22,8 @@ typedef struct {
 void case_run(CaseRun *run);
 
 /* The kinds that case_run hands on. */
-void sweep_case_run(CaseRun *run) __attribute__((weak));
-void timeline_case_run(CaseRun *run) __attribute__((weak));
-void simulation_case_run(CaseRun *run) __attribute__((weak));
+void sweep_case_run(CaseRun *run);
+void timeline_case_run(CaseRun *run);
+void simulation_case_run(CaseRun *run);
 
 #endif

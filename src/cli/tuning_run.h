@@ -7,6 +7,6 @@
 
 /* Runs the case once for each value, and writes the section in any format. There is at least one
  * axis; it reports any that it cannot take. */
-void tuning_case_run(CaseRun *run, Axes axes) __attribute__((weak));
+void tuning_case_run(CaseRun *run, Axes axes);
 
 #endif

@@ -200,3 +200,18 @@ const Input *model_named_input(const Model *model, const Expression *expression,
                ? &model->intent_fields[expression->reference]
                : NULL;
 }
+
+/* Both a name and an id may hold a colon, so it tries the whole text, then each colon in turn. */
+int model_find_option(const Model *model, Span name, Span *id) {
+    *id = (Span){0};
+    int node = model_find_node(model, name);
+    const size_t longest_tail = (size_t)NPCWHY_TARGET_ID_LIMIT * 2; /* keeps the search linear */
+    const size_t first = name.length > longest_tail ? name.length - longest_tail : 0;
+    for (size_t length = first; node < 0 && length + 1 < name.length; length++) {
+        node = name.start[length] == ':' ? model_find_node(model, (Span){name.start, length}) : -1;
+        if (node >= 0) {
+            *id = (Span){name.start + length + 1, name.length - length - 1};
+        }
+    }
+    return node;
+}

@@ -226,6 +226,9 @@ static inline int model_find_node(const Model *model, Span name) {
     return number < 0 ? -1 : number + 1;
 }
 
+/* The same for `attack` or `attack:orc`. The id is the end of `name`, or has no start. */
+int model_find_option(const Model *model, Span name, Span *id);
+
 static inline bool node_is_action(const Node *node) {
     return node->choose == CHOOSE_NOTHING;
 }

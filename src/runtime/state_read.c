@@ -19,28 +19,13 @@ static int find_node(const Reader *reader, const char *name, Place place) {
     return number < 0 ? -1 : number + 1;
 }
 
-/* An action's name may itself hold colons, so the whole text is tried first. */
-static int find_action_with_target(const Model *model, const char *text, const char **target) {
-    if (model_find_node(model, span_of(text)) >= 0) {
-        return -1;
-    }
-    const char *colon = strchr(text, ':');
-    for (int tries = 0; colon && tries < NPCWHY_TARGET_ID_LIMIT; tries++) {
-        const int node = model_find_node(model, (Span){text, (size_t)(colon - text)});
-        if (node >= 0) {
-            *target = colon + 1;
-            return node;
-        }
-        colon = strchr(colon + 1, ':');
-    }
-    return -1;
-}
-
 /* Sets *target too, if the name has one. */
 static int read_action(const Reader *reader, const Json *json, const char **target) {
     const Model *model = reader->model;
     const char *text = json_read_text(json, reader->diagnostics);
-    int action = text ? find_action_with_target(model, text, target) : -1;
+    Span id = {0};
+    int action = text ? model_find_option(model, span_of(text), &id) : -1;
+    *target = id.start ? id.start : *target;
     if (text && action < 0) {
         action = find_node(reader, text, json_place(json));
     }

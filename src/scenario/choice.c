@@ -5,27 +5,14 @@ bool means_nothing(const Model *model, Span name) {
     return model_find_node(model, name) < 0 && name_index(words, COUNT_OF(words), name) >= 0;
 }
 
-/* Both a name and an id may hold a colon, so it tries each in turn. */
-static bool split_target(const Model *model, Span name, Choice *choice, Arena *arena) {
-    for (size_t length = 0; length + 1 < name.length; length++) {
-        const int node =
-            name.start[length] == ':' ? model_find_node(model, (Span){name.start, length}) : -1;
-        if (node >= 0) {
-            *choice = (Choice){
-                node, arena_copy_text(arena, name.start + length + 1, name.length - length - 1)};
-            return true;
-        }
-    }
-    return false;
-}
-
 bool choice_read(const Model *model, Span name, Place place, Choice *choice, Arena *arena,
                  Diagnostics *diagnostics) {
-    *choice = (Choice){model_find_node(model, name), NULL};
-    if (choice->node >= 0 || means_nothing(model, name)) {
+    Span id;
+    *choice = (Choice){model_find_option(model, name, &id), NULL};
+    if (choice->node >= 0 ? !id.start : means_nothing(model, name)) {
         return true;
     }
-    if (!split_target(model, name, choice, arena)) {
+    if (choice->node < 0) {
         const char *colon = memchr(name.start, ':', name.length);
         name.length = colon && colon + 1 < name.start + name.length ? (size_t)(colon - name.start)
                                                                     : name.length;
@@ -36,6 +23,7 @@ bool choice_read(const Model *model, Span name, Place place, Choice *choice, Are
         report(diagnostics, place, "%s has no targets", model->nodes[choice->node].name);
         return false;
     }
+    choice->target = arena_copy_text(arena, id.start, id.length);
     return true;
 }
 

@@ -8,11 +8,6 @@
 #include <stdint.h>
 #include <stdio.h>
 
-static inline bool span_equals(Span left, Span right) {
-    return left.length == right.length &&
-           (left.length == 0 || memcmp(left.start, right.start, left.length) == 0);
-}
-
 typedef struct {
     Span text;      /* without its ending; valid until the next read */
     int64_t number; /* from 1 */
