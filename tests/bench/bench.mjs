@@ -7,11 +7,25 @@ import { goldens, map, startup } from "./processes.mjs";
 import { edges, proofs } from "./searches.mjs";
 import { logs, ticks } from "./streams.mjs";
 
-const sections = { robot, utility, map, startup, goldens, edges, proofs, ticks, logs, sizes, commands };
+const sections = {
+  robot,
+  utility,
+  map,
+  startup,
+  goldens,
+  edges,
+  proofs,
+  ticks,
+  logs,
+  sizes,
+  commands,
+};
 const wanted = process.argv.length > 3 ? process.argv.slice(3) : Object.keys(sections);
 const unknown = wanted.filter((name) => !Object.hasOwn(sections, name));
 if (unknown.length > 0) {
-  console.error(`No section is named ${unknown[0]}. The sections: ${Object.keys(sections).join(" ")}`);
+  console.error(
+    `No section is named ${unknown[0]}. The sections: ${Object.keys(sections).join(" ")}`,
+  );
   process.exit(2);
 }
 

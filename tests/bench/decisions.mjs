@@ -8,7 +8,11 @@ import * as work from "./workloads.mjs";
 const source = (name) => join(top, "tests/bench/contenders", name);
 
 // `first` is the number that the contender gives to the first action.
-const library = (model, way) => ({ program: [built("contenders/library")], more: [model, way], first: 1 });
+const library = (model, way) => ({
+  program: [built("contenders/library")],
+  more: [model, way],
+  first: 1,
+});
 const compiled = (name, ...more) => ({ program: [built(`contenders/${name}`)], more });
 
 function writeRows(name, count, makeRow) {
@@ -24,7 +28,10 @@ function compete({ program, more = [], first = 0 }, worlds) {
   const answersPath = join(scratch, "answers");
   const [name, ...options] = program;
   const nanoseconds = Number(execFileSync(name, [...options, worlds, answersPath, ...more]));
-  return { seconds: nanoseconds / 1e9, answers: readFileSync(answersPath).map((node) => node - first) };
+  return {
+    seconds: nanoseconds / 1e9,
+    answers: readFileSync(answersPath).map((node) => node - first),
+  };
 }
 
 // Each one's seconds a decision. All must answer as the first does, as far as their worlds go.
@@ -58,17 +65,23 @@ export function robot() {
     "hand-written C": compiled("robot_by_hand"),
     LuaJIT: { program: ["luajit", source("robot.lua")] },
     muparser: compiled("muparser"),
-    "zen-engine": { program: ["node", source("zen.mjs")], more: [built(".")], worlds: robotWorlds("few", 5000) },
+    "zen-engine": {
+      program: ["node", source("zen.mjs")],
+      more: [built(".")],
+      worlds: robotWorlds("few", 5000),
+    },
   };
   const seconds = race(contenders, robotWorlds("many", 1e6));
   const pairs = writeRows("pairs", work.marginRows.length, (row) => work.marginRows[row]);
   const help = work.robotActions.indexOf("help");
-  const wrong = (name) => compete(contenders[name], pairs).answers.filter((action) => action !== help).length;
+  const wrong = (name) =>
+    compete(contenders[name], pairs).answers.filter((action) => action !== help).length;
   printTable(
     ["Robot, a million worlds", "A decision", "Margin pairs wrong"],
     Object.keys(contenders).map((name) => [name, duration(seconds[name]), `${wrong(name)} of 86`]),
   );
-  const row = (label, ours, peer, least) => versus(label, seconds[ours], peer, seconds[peer], least);
+  const row = (label, ours, peer, least) =>
+    versus(label, seconds[ours], peer, seconds[peer], least);
   printTable(VERSUS, [
     row("Robot, crowd", "npcwhy, crowd of floats", "hand-written C", 2),
     row("Robot, crowd", "npcwhy, crowd of floats", "LuaJIT", 4),
@@ -92,7 +105,13 @@ export function utility() {
     const seconds = race({ ...Object.fromEntries(ours), byHand }, worlds);
     const name = curved ? "32 x 4 with logistic and pow" : "32 x 4";
     return Object.entries(ways).map(([way, label]) =>
-      versus(`${name}, ${label}`, seconds[way], "table in C", seconds.byHand, way === "doubles" && 2),
+      versus(
+        `${name}, ${label}`,
+        seconds[way],
+        "table in C",
+        seconds.byHand,
+        way === "doubles" && 2,
+      ),
     );
   });
   printTable(VERSUS, rows);

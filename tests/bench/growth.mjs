@@ -9,16 +9,27 @@ const TIMED_OUT = 124;
 function cost(label, model, world, options = []) {
   const path = write("sized/model.json", model);
   const explain = time([npcwhy, "explain", write("sized/case.json", { world })]);
-  const { singleNs, batchNs } = JSON.parse(time([npcwhy, "bench", path, "--format", "json", ...options]).output);
-  return [label, duration(explain.seconds), megabytes(explain), duration(singleNs / 1e9), duration(batchNs / 1e9)];
+  const { singleNs, batchNs } = JSON.parse(
+    time([npcwhy, "bench", path, "--format", "json", ...options]).output,
+  );
+  return [
+    label,
+    duration(explain.seconds),
+    megabytes(explain),
+    duration(singleNs / 1e9),
+    duration(batchNs / 1e9),
+  ];
 }
 
 export function sizes() {
   const below = work.seeded(6);
   const actions = [30, 300, 3000].map((size) =>
-    cost(`${count(size)} actions x 4`, work.utilityModel(work.utilityTable(size)), work.utilityWorld(below), [
-      `--worlds=${3e6 / size}`,
-    ]),
+    cost(
+      `${count(size)} actions x 4`,
+      work.utilityModel(work.utilityTable(size)),
+      work.utilityWorld(below),
+      [`--worlds=${3e6 / size}`],
+    ),
   );
   const targets = [10, 100, 1000, 1e4, 1e5].map((size) =>
     cost(`${count(size)} targets`, work.targetsModel(), work.targetsWorld(below, size), [
@@ -26,7 +37,10 @@ export function sizes() {
       `--targets=${size}`,
     ]),
   );
-  printTable(["Model", "Load and `explain`", "Peak memory", "One decision", "In a crowd"], [...actions, ...targets]);
+  printTable(
+    ["Model", "Load and `explain`", "Peak memory", "One decision", "In a crowd"],
+    [...actions, ...targets],
+  );
 }
 
 const COMMANDS = {
@@ -46,20 +60,39 @@ const COMMANDS = {
 // The commands' times on one project. `makeModel` takes a margin.
 function timeCommands(name, makeModel, makeWorld) {
   const below = work.seeded(7);
-  const cases = work.range(20, (index) => ({ name: `case ${index}`, world: makeWorld(below), current: "a0" }));
+  const cases = work.range(20, (index) => ({
+    name: `case ${index}`,
+    world: makeWorld(below),
+    current: "a0",
+  }));
   const { cwd } = timeSuite(name, makeModel(0.05), cases);
   write(`${name}/case.json`, { model: "cases/model.json", ...cases[0] });
   write(`${name}/new.model.json`, makeModel(0.06));
   return Object.values(COMMANDS).map((operands) => {
-    const run = time(["timeout", LONGEST_SECONDS, npcwhy, ...operands], { cwd, statuses: [0, 1, 3, TIMED_OUT] });
+    const run = time(["timeout", LONGEST_SECONDS, npcwhy, ...operands], {
+      cwd,
+      statuses: [0, 1, 3, TIMED_OUT],
+    });
     return run.status === TIMED_OUT ? `over ${LONGEST_SECONDS} s` : duration(run.seconds);
   });
 }
 
 export function commands() {
-  const flat = (size) => [`${size} actions`, (margin) => work.utilityModel(work.utilityTable(size), margin), work.utilityWorld];
-  const deep = (size) => [`${size} levels`, (margin) => work.deepModel(size, margin), work.utilityWorld];
-  const listed = (size) => [`${count(size)} targets`, work.targetsModel, (below) => work.targetsWorld(below, size)];
+  const flat = (size) => [
+    `${size} actions`,
+    (margin) => work.utilityModel(work.utilityTable(size), margin),
+    work.utilityWorld,
+  ];
+  const deep = (size) => [
+    `${size} levels`,
+    (margin) => work.deepModel(size, margin),
+    work.utilityWorld,
+  ];
+  const listed = (size) => [
+    `${count(size)} targets`,
+    work.targetsModel,
+    (below) => work.targetsWorld(below, size),
+  ];
   const projects = [flat(30), flat(300), deep(3), deep(30), listed(100), listed(1000)];
   const columns = projects.map((project) => timeCommands(...project));
   printTable(

@@ -46,7 +46,13 @@ export const millions = (rate) => `${digits(rate / 1e6)} million/s`;
 
 export function duration(seconds) {
   const [scale, unit] =
-    seconds >= 1 ? [1, "s"] : seconds >= 1e-3 ? [1e3, "ms"] : seconds >= 1e-6 ? [1e6, "µs"] : [1e9, "ns"];
+    seconds >= 1
+      ? [1, "s"]
+      : seconds >= 1e-3
+        ? [1e3, "ms"]
+        : seconds >= 1e-6
+          ? [1e6, "µs"]
+          : [1e9, "ns"];
   return `${digits(seconds * scale)} ${unit}`;
 }
 

@@ -1,7 +1,18 @@
 // Whole processes, from start to exit, beside their peers.
 import assert from "node:assert/strict";
 import { dirname, join } from "node:path";
-import { VERSUS, built, megabytes, npcwhy, printTable, time, top, verdict, versus, write } from "./harness.mjs";
+import {
+  VERSUS,
+  built,
+  megabytes,
+  npcwhy,
+  printTable,
+  time,
+  top,
+  verdict,
+  versus,
+  write,
+} from "./harness.mjs";
 import * as work from "./workloads.mjs";
 
 const robotCase = join(top, "cases/robot/margin.json");
@@ -12,13 +23,21 @@ export function map() {
   const exact = { charge: 100651, repair: 570450, help: 330900 };
   const wrong = (run) => {
     const { counts } = JSON.parse(run.output);
-    return Object.keys(exact).reduce((sum, name) => sum + Math.abs(counts[name] - exact[name]), 0) / 2;
+    return (
+      Object.keys(exact).reduce((sum, name) => sum + Math.abs(counts[name] - exact[name]), 0) / 2
+    );
   };
   assert.equal(wrong(ours), 0);
   const row = (peer, command, least) => {
     const theirs = time([...command, "1000", "0.6"]);
     assert(wrong(theirs) < 1000, `${peer} is wrong by more than the cells on the margin`);
-    return versus("1001 x 1001 map", ours.seconds, `${peer} (${wrong(theirs)} cells off)`, theirs.seconds, least);
+    return versus(
+      "1001 x 1001 map",
+      ours.seconds,
+      `${peer} (${wrong(theirs)} cells off)`,
+      theirs.seconds,
+      least,
+    );
   };
   printTable(VERSUS, [
     row("hand-written C", [built("contenders/map_by_hand")], 1),
@@ -47,7 +66,11 @@ function robotCases(count) {
   const below = work.seeded(3);
   return work.range(count, (index) => {
     const row = work.robotRow(below);
-    return { name: `case ${index}`, world: work.robotWorld(row), current: work.robotActions[row[8]] ?? null };
+    return {
+      name: `case ${index}`,
+      world: work.robotWorld(row),
+      current: work.robotActions[row[8]] ?? null,
+    };
   });
 }
 
@@ -59,7 +82,18 @@ export function goldens() {
   const node = time(["node", "--test", write("trivial.test.js", script)]);
   printTable(VERSUS, [
     versus("10,000 golden cases", usual.seconds, "`node --test`", node.seconds, 20),
-    ["Their peak memory", megabytes(usual), `\`node --test\` ${megabytes(node)}`, "", verdict("under 100 MB", usual.megabytes < 100)],
-    versus(`100,000 golden cases, in ${megabytes(large)}`, large.seconds, "10 x `node --test`", node.seconds * 10),
+    [
+      "Their peak memory",
+      megabytes(usual),
+      `\`node --test\` ${megabytes(node)}`,
+      "",
+      verdict("under 100 MB", usual.megabytes < 100),
+    ],
+    versus(
+      `100,000 golden cases, in ${megabytes(large)}`,
+      large.seconds,
+      "10 x `node --test`",
+      node.seconds * 10,
+    ),
   ]);
 }

@@ -2,7 +2,17 @@
 import assert from "node:assert/strict";
 import { appendFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { count, megabytes, millions, npcwhy, printTable, time, top, verdict, write } from "./harness.mjs";
+import {
+  count,
+  megabytes,
+  millions,
+  npcwhy,
+  printTable,
+  time,
+  top,
+  verdict,
+  write,
+} from "./harness.mjs";
 import * as work from "./workloads.mjs";
 
 const HEADINGS = ["Work", "npcwhy", "Peak memory", "Target"];
@@ -19,7 +29,11 @@ export function ticks() {
     seconds: 2e5,
     tick: 0.1,
     drift: { battery: -0.004, leakSeverity: 0.01, requestUrgency: 0.008 },
-    during: { charge: { battery: 0.05 }, repair: { leakSeverity: -0.06 }, help: { requestUrgency: -0.08 } },
+    during: {
+      charge: { battery: 0.05 },
+      repair: { leakSeverity: -0.06 },
+      help: { requestUrgency: -0.08 },
+    },
     duration: { repair: 8 },
     noise: { requestUrgency: 0.05 },
     seed: 1,
@@ -35,14 +49,27 @@ function choose([battery, leak, urgency, charger, parts, pump, request, door], c
   if (battery < 0.1) {
     return charger ? 0 : 3;
   }
-  const scores = [charger ? 1 - battery : -1, parts && pump ? leak : -1, request && door ? urgency : -1];
+  const scores = [
+    charger ? 1 - battery : -1,
+    parts && pump ? leak : -1,
+    request && door ? urgency : -1,
+  ];
   const units = scores.map((score) => Math.round(score * 1e6));
   const highest = Math.max(...units);
-  return highest < 0 ? 3 : units[current] >= 0 && highest - units[current] < 150000 ? current : units.indexOf(highest);
+  return highest < 0
+    ? 3
+    : units[current] >= 0 && highest - units[current] < 150000
+      ? current
+      : units.indexOf(highest);
 }
 
 const FORMATS = {
-  csv: { name: "CSV", least: 1e6, rest: (fields) => `,${Object.values(fields)}\n`, start: (at) => at },
+  csv: {
+    name: "CSV",
+    least: 1e6,
+    rest: (fields) => `,${Object.values(fields)}\n`,
+    start: (at) => at,
+  },
   jsonl: {
     name: "JSON Lines",
     least: 5e5,
@@ -61,14 +88,21 @@ function stretch() {
     const npc = index % NPCS;
     row[0] = index < NPCS ? 0.05 : row[0];
     current[npc] = choose(row, current[npc]);
-    return { npc: `robot-${npc}`, action: work.robotActions[current[npc]], ...work.robotWorld(row) };
+    return {
+      npc: `robot-${npc}`,
+      action: work.robotActions[current[npc]],
+      ...work.robotWorld(row),
+    };
   });
 }
 
 function replay(extension, rows, sizes) {
   const { name, least, start, rest } = FORMATS[extension];
   const tails = rows.map(rest);
-  const path = write(`log.${extension}`, extension === "csv" ? `time,${Object.keys(rows[0])}\n` : "");
+  const path = write(
+    `log.${extension}`,
+    extension === "csv" ? `time,${Object.keys(rows[0])}\n` : "",
+  );
   let written = 0;
   const results = sizes.map((size) => {
     for (; written < size; written += NPCS) {
@@ -86,5 +120,8 @@ function replay(extension, rows, sizes) {
 
 export function logs() {
   const rows = stretch();
-  printTable(HEADINGS, Object.keys(FORMATS).flatMap((extension) => replay(extension, rows, [1e6, 1e7])));
+  printTable(
+    HEADINGS,
+    Object.keys(FORMATS).flatMap((extension) => replay(extension, rows, [1e6, 1e7])),
+  );
 }

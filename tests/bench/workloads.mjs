@@ -26,7 +26,9 @@ export function robotRow(below) {
 
 export function robotWorld(row) {
   const names = Object.keys(robotModel.inputs);
-  return Object.fromEntries(names.map((name, input) => [name, input < 3 ? row[input] : !!row[input]]));
+  return Object.fromEntries(
+    names.map((name, input) => [name, input < 3 ? row[input] : !!row[input]]),
+  );
 }
 
 // Repair is current, and help leads by exactly the margin.
@@ -69,7 +71,10 @@ const byName = (prefix, items) =>
 
 export function utilityModel(table, margin = UTILITY_MARGIN) {
   return {
-    inputs: byName("x", range(UTILITY_INPUTS, () => ({ min: 0, max: 1 }))),
+    inputs: byName(
+      "x",
+      range(UTILITY_INPUTS, () => ({ min: 0, max: 1 })),
+    ),
     margin,
     actions: table.map((considerations, action) => ({
       name: `a${action}`,
@@ -78,13 +83,20 @@ export function utilityModel(table, margin = UTILITY_MARGIN) {
   };
 }
 
-export const utilityWorld = (below) => byName("x", range(UTILITY_INPUTS, () => below(101) / 100));
+export const utilityWorld = (below) =>
+  byName(
+    "x",
+    range(UTILITY_INPUTS, () => below(101) / 100),
+  );
 
 // A spine of groups, each with a few actions and the next group.
 export function deepModel(depth, margin = UTILITY_MARGIN) {
   const { inputs, actions } = utilityModel(utilityTable(depth * 5));
   const level = (at) => {
-    const inner = at + 1 < depth ? [{ name: `g${at}`, score: `x${at % UTILITY_INPUTS}`, ...level(at + 1) }] : [];
+    const inner =
+      at + 1 < depth
+        ? [{ name: `g${at}`, score: `x${at % UTILITY_INPUTS}`, ...level(at + 1) }]
+        : [];
     return { margin, actions: [...actions.slice(at * 5, at * 5 + 5), ...inner] };
   };
   return { inputs, ...level(0) };
@@ -100,7 +112,12 @@ export function targetsModel(margin = 0.1) {
     margin,
     actions: [
       { name: "a0", score: "x0" },
-      { name: "a1", targets: "enemies", requires: "target.visible", score: "x1 * (1 - target.distance / 50)" },
+      {
+        name: "a1",
+        targets: "enemies",
+        requires: "target.visible",
+        score: "x1 * (1 - target.distance / 50)",
+      },
     ],
   };
 }
