@@ -122,6 +122,7 @@ static void write_notes(const Page *page) {
     add_names(page, &table, "Also enough:", "the end of ", why->finishes);
     add_names(page, &table, "Never enough alone:", "", why->powerless);
     add_names(page, &table, "None found alone:", "", why->unsettled);
+    add_names(page, &table, "Not tried alone:", "", why->untried);
     if (why->skipped_targets > 0) {
         TABLE_ROW(&table, COLOUR_NONE, "Not tried alone:",
                   arena_format(page->arena, "%d targets far from winning", why->skipped_targets));
@@ -130,9 +131,13 @@ static void write_notes(const Page *page) {
 }
 
 static const char *describe_nearest(const Page *page) {
-    const Change *change = page->why->changes;
+    const Why *why = page->why;
+    const Change *change = why->changes;
+    const bool is_sure = change->move_count == 1 &&
+                         why->unsettled.count + why->untried.count + why->skipped_targets == 0;
     Buffer text = tool_buffer();
-    BUFFER_JOIN(&text, "Nearest: ", change->selection->names[change->machine], " wins with ");
+    BUFFER_JOIN(&text, is_sure ? "Nearest: " : "Nearest found: ",
+                change->selection->names[change->machine], " wins with ");
     for (int index = 0; index < change->move_count; index++) {
         const Move *move = &change->moves[index];
         BUFFER_JOIN(&text,

@@ -70,6 +70,7 @@ void why_write_json(Buffer *output, const Why *why) {
     json_end_array(&writer);
     write_names(&writer, "notAlone", why->powerless);
     write_names(&writer, "notFoundAlone", why->unsettled);
+    write_names(&writer, "notTried", why->untried);
     json_write_number(&writer, "wait", why->wait > 0 ? why->wait : NAN);
     write_names(&writer, "events", why->events);
     write_names(&writer, "whenDone", why->finishes);

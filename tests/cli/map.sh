@@ -41,5 +41,11 @@ echo '{"world": {"x": 0, "y": false}}' >case.json
 run 0 npcwhy sweep case.json x y --format json
 json '.counts == {run: 8, walk: 12, aim: 10, nothing: 10}'
 
+jq -n '{inputs: {x: {min: 0, max: 59, int: true}, y: "bool"}, choose: "first",
+    actions: [range(60) | {name: "<a\(.)>", requires: "x == \(.)"}]}' >model.json
+run 0 npcwhy sweep case.json x y -o many.svg
+check "patterns follow the colours" test "$(xmllint --xpath 'count(//*[local-name()="pattern"])' many.svg)" = 40
+check "the legend says what it leaves out" grep -q '>12 more<' many.svg
+
 run 2 npcwhy sweep "${robot[@]}" leakSeverity=0:1:0.0001 requestUrgency=0:1:0.0001
 complains '100020001 cells, more than the limit of 100 million'

@@ -18,12 +18,14 @@ typedef struct {
     Diagnostics diagnostics;
 } Scene;
 
-static void for_each_scene(int count, void (*check)(Scene *, long *), long least_checked) {
+static void for_each_scene(int count, unsigned more_features, void (*check)(Scene *, long *),
+                           long least_checked) {
     static const unsigned features[] = {FEATURES_FLAT, FEATURES_UTILITY, FEATURES_NAIVE};
     static Scene scene;
     long checked = 0;
     for (int seed = 0; seed < count; seed++) {
-        const ModelShape shape = {3, 2, 2 + seed % 5, 2, seed % 2 ? 10 : 20, features[seed % 3]};
+        const ModelShape shape = {
+            3, 2, 2 + seed % 5, 2, seed % 2 ? 10 : 20, features[seed % 3] | more_features};
         scene.model = random_model((uint64_t)seed, shape);
         scene.loaded = random_model_load(&scene.model);
         scene.random = (Random){(uint64_t)seed};
@@ -132,7 +134,37 @@ static void check_passes(Scene *scene, long *checked) {
 }
 
 TEST(passes_agree_with_brute_force) {
-    for_each_scene(400, check_passes, 200);
+    for_each_scene(400, 0, check_passes, 200);
+}
+
+/* State tables are beyond the naive selector, so the library itself is walked over a fine grid. */
+static void check_tables(Scene *scene, long *checked) {
+    Passes *passes = passes_run(&scene->subject, read_axes(scene, "n0=0:1:1", NULL).items, NULL,
+                                &scene->arena, &scene->diagnostics);
+    require(passes, "the sweep is refused");
+    npcwhy_world *world = npcwhy_world_create(scene->loaded);
+    Case walked = case_copy(&scene->subject, &scene->arena);
+    case_apply(&walked, world);
+    const Pass *pass = &passes->passes[RISING];
+    double value = 0;
+    while (value <= 1 && !passes_segment_at(passes, value)->stretches[RISING]->rival) {
+        npcwhy_decision decision;
+        npcwhy_set_input(world, 0, value);
+        for (int round = 0; round < SETTLING_ROUNDS; round++) {
+            npcwhy_decide(world, walked.state, &decision, walked.state);
+        }
+        const Stretch *stretch = passes_segment_at(passes, value)->stretches[RISING];
+        assert_int_equal(decision.action, stretch->decisions->action);
+        value = next_stop(pass, 1, value);
+    }
+    *checked += pass->switch_count;
+    npcwhy_world_free(world);
+    passes_release(passes);
+}
+
+TEST(passes_over_state_tables_agree_with_the_library) {
+    for_each_scene(150, FEATURE_GROUPS | FEATURE_SEQUENCES | FEATURE_STATES | FEATURE_STACK,
+                   check_tables, 20);
 }
 
 static void check_map(Scene *scene, long *checked) {
@@ -166,7 +198,7 @@ static void check_map(Scene *scene, long *checked) {
 }
 
 TEST(maps_agree_cell_by_cell) {
-    for_each_scene(90, check_map, 25);
+    for_each_scene(90, 0, check_map, 25);
 }
 
 static bool wins(const Scene *scene, const Situation *situation, int node, bool if_borderline) {
@@ -215,12 +247,13 @@ static void check_why(Scene *scene, long *checked) {
 }
 
 TEST(every_suggestion_wins_and_never_is_never) {
-    for_each_scene(300, check_why, 120);
+    for_each_scene(300, 0, check_why, 120);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(passes_agree_with_brute_force),
+        cmocka_unit_test(passes_over_state_tables_agree_with_the_library),
         cmocka_unit_test(maps_agree_cell_by_cell),
         cmocka_unit_test(every_suggestion_wins_and_never_is_never),
     };

@@ -51,12 +51,20 @@ static double usual_step(const Axis *axis) {
     return type ? fmin(step, type->step) : step;
 }
 
+/* A step such as 5% need not lie in the input's range. */
+static bool parse_percent(const Input *type, Span text, double *step) {
+    Input from_zero = *type;
+    from_zero.minimum = 0;
+    from_zero.clamps = false;
+    return input_parse_text(&from_zero, text, step);
+}
+
 static bool read_step(Axis *axis, Span text, Diagnostics *diagnostics) {
     text = span_trim(text);
     const Input *type = axis->variable.type;
     const bool percent = type && text.length > 0 && text.start[text.length - 1] == '%';
     const bool read =
-        percent ? input_parse_text(type, text, &axis->step) : number_parse(text, &axis->step);
+        percent ? parse_percent(type, text, &axis->step) : number_parse(text, &axis->step);
     if (read && axis->step >= SMALLEST_STEP &&
         (axis->places > 0 || axis->step == rint(axis->step))) {
         return true;
@@ -186,7 +194,9 @@ static bool axis_read(Axis *axis, const Case *subject, const char *operand, Plac
 
 static Axes check_together(Axes axes, Diagnostics *diagnostics) {
     double cells = 1;
+    Place place = {0};
     for (const Axis *axis = axes.items; axis < axes.items + axes.count; axis++) {
+        place = axis->place;
         for (const Axis *earlier = axes.items; earlier < axis; earlier++) {
             if (strcmp(earlier->name, axis->name) == 0) {
                 report(diagnostics, axis->place, "%s is swept twice", axis->name);
@@ -196,7 +206,7 @@ static Axes check_together(Axes axes, Diagnostics *diagnostics) {
         cells *= axis->count;
     }
     if (cells > LIMIT_CELLS) {
-        report(diagnostics, axes.items[axes.count - 1].place,
+        report(diagnostics, place,
                "the sweep has %s cells, more than the limit of 100 million: use larger steps",
                number_shortest(cells).text);
         return (Axes){0};

@@ -223,7 +223,8 @@ static LaneSet find_changes(const CellDecider *decider) {
     LaneSet changes = 1;
     for (int index = 0; index < decider->signs.count; index++) {
         const double *lanes = decider->results[index];
-        if (memcmp(lanes, lanes + 1, (COLUMN_LANES - 1) * sizeof *lanes) != 0) {
+        const char *bytes = (const char *)lanes;
+        if (memcmp(bytes, bytes + sizeof *lanes, (COLUMN_LANES - 1) * sizeof *lanes) != 0) {
             for (int lane = 1; lane < COLUMN_LANES; lane++) {
                 changes |= (LaneSet)(lanes[lane] != lanes[lane - 1]) << lane;
             }

@@ -4,7 +4,7 @@
 
 #include "analyze/why/why.h"
 
-/* Several seconds' worth of operations. Inputs that come after it is spent are left unsettled. */
+/* Several seconds' worth of operations. Inputs that come after it is spent are not tried. */
 #define INQUIRY_BUDGET 2000000000L
 
 typedef struct {

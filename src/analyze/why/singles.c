@@ -68,10 +68,14 @@ static void try_variable(Inquiry *inquiry, Variable variable) {
     Why *why = inquiry->why;
     const Axis *axis = inquiry_axis(inquiry, variable);
     const int known = why->change_count;
-    bool exact = inquiry->trial->spent < INQUIRY_BUDGET;
-    if (exact && axis_has_words(axis)) {
+    bool exact = true;
+    if (inquiry->trial->spent >= INQUIRY_BUDGET) {
+        name_list_add(&why->untried, axis->name, inquiry->arena);
+        return;
+    }
+    if (axis_has_words(axis)) {
         try_words(inquiry, axis);
-    } else if (exact) {
+    } else {
         exact = try_numbers(inquiry, axis);
     }
     if (why->change_count == known) {

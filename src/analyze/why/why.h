@@ -57,6 +57,7 @@ typedef struct {
     int change_count;
     NameList powerless;  /* inputs that are proved not to do it alone */
     NameList unsettled;  /* inputs that no sample showed to */
+    NameList untried;    /* inputs that the budget did not reach */
     int skipped_targets; /* of long lists, whose fields were not tried one by one */
 
     /* What does it with the same inputs. */

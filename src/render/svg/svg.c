@@ -89,6 +89,9 @@ static void write_cut_text(Svg *svg, const char *text, double room) {
 }
 
 void svg_text(Svg *svg, double x, double y, SvgText style, const char *text) {
+    static const char halo[] =
+        " stroke=\"" SVG_PAPER
+        "\" stroke-width=\"3\" stroke-linejoin=\"round\" paint-order=\"stroke\"";
     static const char *const anchors[] = {"", " text-anchor=\"middle\"", " text-anchor=\"end\""};
     buffer_text(svg->output, "<text");
     attribute(svg, "x", x);
@@ -98,12 +101,9 @@ void svg_text(Svg *svg, double x, double y, SvgText style, const char *text) {
         svg_append_point(svg->output, x, y);
         buffer_text(svg->output, ")\"");
     }
-    BUFFER_JOIN(svg->output, anchors[style.anchor], style.bold ? " font-weight=\"bold\"" : "",
-                style.faint ? " fill=\"" SVG_FAINT_INK "\"" : "",
-                style.halo ? " stroke=\"" SVG_PAPER "\" stroke-width=\"3\""
-                             " stroke-linejoin=\"round\" paint-order=\"stroke\""
-                           : "",
-                ">");
+    const char *fill = style.faint ? " fill=\"" SVG_FAINT_INK "\"" : "";
+    BUFFER_JOIN(svg->output, anchors[style.anchor], style.bold ? " font-weight=\"bold\"" : "", fill,
+                style.halo ? halo : "", ">");
     if (style.room > 0 && svg_text_width(text) > style.room) {
         write_cut_text(svg, text, style.room);
     } else {

@@ -182,6 +182,10 @@ static int make_legend(Drawing *drawing, LegendEntry *legend, Arena *arena) {
             legend[count++] = (LegendEntry){name, series, false};
         }
     }
+    if (map->region_count > MOST_LEGEND_ENTRIES) {
+        const char *name = arena_format(arena, "%d more", map->region_count - MOST_LEGEND_ENTRIES);
+        legend[count++] = (LegendEntry){name, SERIES_NOTHING, true};
+    }
     if (held > 0) {
         const char *name = arena_format(arena, "held only by the margin (%ld)", held);
         legend[count++] = (LegendEntry){name, SERIES_HATCH, false};
@@ -196,7 +200,7 @@ void write_map_svg(const SweepPage *page, Map *map) {
     Drawing drawing = {map, map_survey(map, map_whole(map), width, MAP_HEIGHT, arena),
                        .hatch = tool_buffer()};
     drawing.patches = ARENA_NEW(arena, Patch, map->region_count);
-    LegendEntry legend[MOST_LEGEND_ENTRIES + 1];
+    LegendEntry legend[MOST_LEGEND_ENTRIES + 2];
     const int count = make_legend(&drawing, legend, arena);
     const double top = SVG_TITLE_HEIGHT + legend_height(legend, count, width) + MAP_GAP;
 

@@ -22,8 +22,7 @@ bool page_end_row(const SweepPage *page) {
     return !page->flush || page->output->length < FLUSH_BYTES || page->flush(page->context);
 }
 
-/* Every line of a picture is indented by four spaces or has more than a fence on it, so no name can
- * close the fence. */
+/* No name can close the fence: each is indented by four spaces, or has more after it. */
 void page_begin_picture(const SweepPage *page) {
     buffer_text(page->output, page->style.format == FORMAT_MARKDOWN ? "\n```text\n" : "\n");
 }

@@ -140,11 +140,13 @@ static void draw_switch_lines(Figure *figure, const Pass *pass) {
 }
 
 static void draw_scores(Figure *figure, int panel) {
-    static const char *const labels[PASS_COUNT] = {"score, rising", "score, falling"};
+
     Plot *plot = &figure->plot;
     plot->box.height = SCORES_HEIGHT;
     plot->y = score_scale(figure);
-    plot->y.label = figure->panel_count == 1 ? "score" : labels[panel];
+    plot->y.label = figure->panel_count == 1 ? "score"
+                    : panel == RISING        ? "score, rising"
+                                             : "score, falling";
     plot_draw(&figure->svg, plot);
     for (int pass = panel; pass < PASS_COUNT; pass += figure->panel_count) {
         draw_switch_lines(figure, &figure->passes->passes[pass]);
