@@ -1,0 +1,176 @@
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/report_cases.h"
+#include "render/html/views.h"
+
+#include <unistd.h>
+
+enum { OPTION_GOLDEN, OPTION_FILTER, OPTION_QUICK, OPTION_COUNT };
+
+static const CommandOption options[OPTION_COUNT] = {
+    {"golden", "DIR", "where the goldens are; by default, golden beside cases"},
+    {"filter", "TEXT", "take only the cases with TEXT in their name or path"},
+    {"quick", NULL, "leave out the searches: check and the boundary table"},
+};
+
+typedef struct {
+    Invocation *invocation;
+    ReportPage page;
+    Names model_paths;
+    bool has_errors;
+} Report;
+
+static void see_file(void *context, const FileResult *file) {
+    Report *report = context;
+    Invocation *invocation = report->invocation;
+    Arena arena = tool_arena();
+    TestFindings findings = {.arena = &arena};
+    test_findings_add(&findings, file, false);
+    report_add_file(&report->page, file, &findings, invocation->models);
+    arena_release(&arena);
+    if (file->errors) {
+        console_complain(invocation->console, file->errors);
+        report->has_errors = true;
+    }
+    for (int index = 0; index < file->count; index++) {
+        const Case *subject = file->results[index].subject;
+        const char *path = subject ? subject->model->model.source.name : NULL;
+        if (path && names_find(&report->model_paths, span_of(path)) < 0) {
+            names_add(&report->model_paths, invocation->arena, path);
+        }
+    }
+}
+
+static void describe_check(HtmlEntry *entry, CheckTally tally, Arena *arena) {
+    entry->outcome = arena_format(arena, "%d proved, %d error%s, %d warning%s, %d undecided",
+                                  tally.proved, tally.errors, plural(tally.errors), tally.warnings,
+                                  plural(tally.warnings), tally.undecided);
+    entry->badge = tally.errors > 0      ? "errors"
+                   : tally.warnings > 0  ? "warnings"
+                   : tally.undecided > 0 ? "undecided"
+                                         : "proved";
+    entry->mood = tally.errors > 0                       ? MOOD_BAD
+                  : tally.warnings + tally.undecided > 0 ? MOOD_WARNING
+                                                         : MOOD_GOOD;
+}
+
+static void add_model(Report *report, const Case *base, Arena *arena) {
+    const Invocation *invocation = report->invocation;
+    const Model *model = &base->model->model;
+    const bool searches = !invocation->values[OPTION_QUICK];
+    HtmlList *list = &report->page.parts[PART_MODELS];
+    HtmlEntry entry = {.name = model->name,
+                       .place = model->source.name,
+                       .badge = "not checked",
+                       .open = report->model_paths.count == 1};
+    CheckReport check = {0};
+    if (searches) {
+        check = check_model(
+            &(CheckOptions){.base = base, .use_z3 = true, .progress = invocation->progress}, arena);
+        describe_check(&entry, check_tally(&check), arena);
+    }
+    html_entry_begin(list, entry);
+    html_model_tree(&list->html, model, arena);
+    html_curves(&list->html, model, arena);
+    if (searches) {
+        const Boundaries boundaries = boundaries_find(base, invocation->progress, arena);
+        html_check(&list->html, &check, arena);
+        html_boundaries(&list->html, &boundaries, arena);
+    }
+    html_entry_end(list);
+}
+
+static void add_models(Report *report) {
+    Invocation *invocation = report->invocation;
+    Arena arena = tool_arena();
+    for (int index = 0; index < report->model_paths.count; index++) {
+        const npcwhy_model *model = models_load(
+            invocation->models, report->model_paths.names[index], invocation->diagnostics);
+        Case base;
+        if (case_from_overrides(&base, model, &invocation->overrides, &arena,
+                                invocation->diagnostics)) {
+            add_model(report, &base, &arena);
+        }
+        arena_reset(&arena);
+    }
+    arena_release(&arena);
+}
+
+static void append_option(Buffer *text, const char *option, const char *value) {
+    if (value) {
+        BUFFER_JOIN(text, option, value, " ");
+    }
+}
+
+static const char *describe_subject(const Invocation *invocation) {
+    Buffer text = tool_buffer();
+    for (int index = 0; index < invocation->operand_count; index++) {
+        append_option(&text, "", invocation->operands[index]);
+    }
+    append_option(&text, "--filter ", invocation->values[OPTION_FILTER]);
+    append_option(&text, "--model ", invocation->overrides.model);
+    append_option(&text, "--profile ", invocation->overrides.profile);
+    for (int index = 0; index < invocation->overrides.assignment_count; index++) {
+        append_option(&text, "--set ", invocation->overrides.assignments[index]);
+    }
+    const char *subject = buffer_take(&text, invocation->arena);
+    buffer_release(&text);
+    return subject;
+}
+
+static void write_page(const Report *report) {
+    Invocation *invocation = report->invocation;
+    Buffer *output = invocation->output;
+    report_page_write(&report->page, output);
+    /* Bad input drops a command's output, but this page shows the errors beside all the rest. */
+    if (report->has_errors && invocation->output_path) {
+        file_write(invocation->output_path, (Span){output->bytes, output->length},
+                   invocation->diagnostics);
+        output->length = 0;
+    }
+    invocation_notice(invocation, "%d passed, %d failed", report->page.passed, report->page.failed);
+}
+
+static ExitStatus run(Invocation *invocation) {
+    if (!invocation->output_path && isatty(STDOUT_FILENO)) {
+        return invocation_refuse(invocation, "name the page's file, as in -o report.html");
+    }
+    Report report = {.invocation = invocation,
+                     .page.subject = describe_subject(invocation),
+                     .model_paths.exact = true};
+    ReportPage *page = &report.page;
+    for (int part = 0; part < PART_COUNT; part++) {
+        page->parts[part].html = tool_buffer();
+    }
+    suite_run(&(Suite){invocation->operands, invocation->operand_count,
+                       invocation->values[OPTION_GOLDEN], invocation->values[OPTION_FILTER],
+                       see_file, &report},
+              invocation);
+    if (page->passed + page->failed == 0 && invocation->diagnostics->count == 0) {
+        invocation_refuse(invocation, "found no cases");
+    }
+    if (invocation->diagnostics->count == 0) {
+        add_models(&report);
+        write_page(&report);
+    }
+    for (int part = 0; part < PART_COUNT; part++) {
+        buffer_release(&page->parts[part].html);
+    }
+    return report.has_errors ? EXIT_BAD_INPUT : page->failed > 0 ? EXIT_FINDING : EXIT_FINE;
+}
+
+const Command report_command = {
+    .name = "report",
+    .summary = "write the tests, pictures and models as one HTML page",
+    .usage = "[PATH...] -o FILE",
+    .help = "Runs the cases as test does, and writes a page that needs no other file: failures\n"
+            "first, then each case with its score bars, the sweeps and timelines, and each\n"
+            "model with its curves, check's findings and the boundary table.\n"
+            "It exits as test would, and writes the page even when cases fail.\n",
+    .example = "npcwhy report cases/robot -o report.html\n",
+    .most_operands = ANY_NUMBER,
+    .options = options,
+    .option_count = OPTION_COUNT,
+    .takes = TAKES_MODEL | TAKES_PROFILE | TAKES_SET | TAKES_OUTPUT,
+    .run = run,
+};

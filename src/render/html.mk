@@ -1,0 +1,1 @@
+$(BUILD)/src/render/html/page.o: src/render/html/page.css src/render/html/page.js

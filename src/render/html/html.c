@@ -1,0 +1,121 @@
+#include "render/html/html.h"
+
+#include "render/escape.h"
+#include "render/line_diff.h"
+
+enum { FIRST_SHOWN = 24 };
+
+static const char *const mood_names[] = {"plain", "good", "warning", "bad"};
+
+void html_element(Buffer *output, const char *tag, const char *kind, const char *text) {
+    BUFFER_JOIN(output, "<", tag, kind ? " class=\"" : "", kind ? kind : "", kind ? "\">" : ">");
+    escape_xml(output, text);
+    BUFFER_JOIN(output, "</", tag, ">");
+}
+
+void html_lines(Buffer *output, Span text) {
+    buffer_text(output, "<pre>");
+    escape_xml_lines(output, text);
+    buffer_text(output, "</pre>");
+}
+
+void html_table(Buffer *output, const Table *table) {
+    if (table_row_count(table) == 0) {
+        return;
+    }
+    buffer_text(output, "<div class=\"scrolls\"><table>");
+    for (int cell = 0; cell < table->cell_count; cell++) {
+        const int column = cell % table->column_count;
+        buffer_text(output, column == 0 ? "<tr>" : "");
+        html_element(output, cell < table->column_count ? "th" : "td", NULL,
+                     table->cells[cell].text.start);
+        buffer_text(output, column + 1 == table->column_count ? "</tr>\n" : "");
+    }
+    buffer_text(output, "</table></div>");
+}
+
+static bool ends_with(const Buffer *output, const char *ending) {
+    const size_t length = strlen(ending);
+    return memcmp(output->bytes + output->length - length, ending, length) == 0;
+}
+
+/* Users' text has no bare quote, so these two can only be an id and a use of one. */
+void html_picture(Buffer *output, const char *svg, int number) {
+    buffer_text(output, "<figure>");
+    for (; *svg; svg++) {
+        buffer_character(output, *svg);
+        if (ends_with(output, " id=\"") || ends_with(output, "\"url(#")) {
+            buffer_format(output, "picture%d-", number);
+        }
+    }
+    buffer_text(output, "</figure>");
+}
+
+static void write_diff_cell(Buffer *output, const DiffLine *line) {
+    static const char *const cells[] = {[LINE_SAME] = "<td>",
+                                        [LINE_REMOVED] = "<td class=\"removed\">",
+                                        [LINE_ADDED] = "<td class=\"added\">"};
+    buffer_text(output, line ? cells[line->change] : "<td>");
+    if (line) {
+        escape_xml_lines(output, line->text);
+    }
+    buffer_text(output, "</td>");
+}
+
+/* The next line of one side, unless the run of changes has no more of them. */
+static const DiffLine *take_change(const LineDiff *diff, int *next, LineChange side) {
+    while (*next < diff->count && diff->lines[*next].change != LINE_SAME) {
+        const DiffLine *line = &diff->lines[(*next)++];
+        if (line->change == side) {
+            return line;
+        }
+    }
+    return NULL;
+}
+
+void html_side_by_side(Buffer *output, Span expected, Span actual, Arena *arena) {
+    const LineDiff diff = line_diff(expected, actual, arena);
+    buffer_text(output, "<div class=\"scrolls\"><table class=\"diff\">"
+                        "<tr><th>Expected</th><th>Actual</th></tr>\n");
+    for (int left = 0, right = 0; left < diff.count || right < diff.count;) {
+        const DiffLine *removed = take_change(&diff, &left, LINE_REMOVED);
+        const DiffLine *added = take_change(&diff, &right, LINE_ADDED);
+        if (!removed && !added) {
+            if (left == diff.count) {
+                break;
+            }
+            removed = &diff.lines[left++];
+            added = &diff.lines[right++];
+        }
+        buffer_text(output, "<tr>");
+        write_diff_cell(output, removed);
+        write_diff_cell(output, added);
+        buffer_text(output, "</tr>\n");
+    }
+    buffer_text(output, "</table></div>");
+}
+
+void html_badge(Buffer *output, Mood mood, const char *text) {
+    html_element(output, "mark", mood_names[mood], text);
+}
+
+static bool is_deferred(const HtmlList *list) {
+    return list->count >= FIRST_SHOWN;
+}
+
+void html_entry_begin(HtmlList *list, HtmlEntry entry) {
+    Buffer *output = &list->html;
+    BUFFER_JOIN(output, "<details", entry.open ? " open" : "", is_deferred(list) ? " hidden" : "",
+                "><summary>");
+    html_element(output, "b", NULL, entry.name);
+    html_element(output, "span", NULL, entry.outcome ? entry.outcome : "");
+    html_element(output, "small", NULL, entry.place ? entry.place : "");
+    html_badge(output, entry.mood, entry.badge);
+    BUFFER_JOIN(output, "</summary>", is_deferred(list) ? "<script type=\"text/plain\">" : "",
+                "<div class=\"body\">");
+}
+
+void html_entry_end(HtmlList *list) {
+    BUFFER_JOIN(&list->html, "</div>", is_deferred(list) ? "</script>" : "", "</details>\n");
+    list->count++;
+}

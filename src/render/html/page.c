@@ -1,0 +1,76 @@
+#include "render/html/page.h"
+
+#include "render/embed.h"
+#include "render/svg/svg.h"
+
+EMBED(page_style, "src/render/html/page.css");
+EMBED(page_script, "src/render/html/page.js");
+
+/* Pictures take the page's colours in place of their own. */
+#define RECOLOUR(colour, variable)                                                                 \
+    "[fill=\"" colour "\"] { fill: var(" variable "); } [stroke=\"" colour                         \
+    "\"] { stroke: var(" variable "); }\n"
+
+static const char picture_style[] = RECOLOUR(SVG_PAPER, "--card") RECOLOUR(SVG_INK, "--ink")
+    RECOLOUR(SVG_FAINT_INK, "--faint") RECOLOUR(SVG_GRID, "--line");
+
+static const struct {
+    const char *id, *title;
+} parts[PART_COUNT] = {
+    {"failures", "Failures"}, {"details", "Changed details"},
+    {"cases", "Cases"},       {"pictures", "Sweeps and timelines"},
+    {"models", "Models"},
+};
+
+static void write_head(const ReportPage *page, Buffer *output) {
+    buffer_text(output,
+                "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+                "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+                "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
+                "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n");
+    buffer_format(output, "<title>npcwhy: %d passed, %d failed</title>\n", page->passed,
+                  page->failed);
+    BUFFER_JOIN(output, "<style>\n", page_style, picture_style, "</style>\n</head>\n");
+}
+
+static void write_header(const ReportPage *page, Buffer *output) {
+    buffer_text(output, "<header><div><h1>npcwhy report</h1>");
+    buffer_format(output, "<mark class=\"%s\">%d passed, %d failed</mark>",
+                  page->failed > 0 ? "bad" : "good", page->passed, page->failed);
+    html_element(output, "small", NULL, page->subject);
+    buffer_text(output, "<nav>");
+    for (int part = 0; part < PART_COUNT; part++) {
+        if (page->parts[part].count > 0) {
+            buffer_format(output, "<a href=\"#%s\">%s <small>%d</small></a>", parts[part].id,
+                          parts[part].title, page->parts[part].count);
+        }
+    }
+    buffer_text(output, "</nav></div></header>\n");
+}
+
+static void write_part(const ReportPage *page, int part, Buffer *output) {
+    const Buffer *entries = &page->parts[part].html;
+    BUFFER_JOIN(output, "<section id=\"", parts[part].id, "\"><div class=\"heading\"><h2>",
+                parts[part].title, "</h2></div>\n<div class=\"entries\">\n");
+    buffer_append(output, entries->bytes, entries->length);
+    buffer_text(output, "</div>");
+    if (part == PART_PICTURES && page->undrawn_count > 0) {
+        buffer_format(output, "<p class=\"note\">%d more not drawn; --filter picks which are.</p>",
+                      page->undrawn_count);
+    }
+    buffer_text(output, "</section>\n");
+}
+
+void report_page_write(const ReportPage *page, Buffer *output) {
+    write_head(page, output);
+    buffer_text(output, "<body>\n");
+    write_header(page, output);
+    buffer_text(output, "<main>\n<noscript><p class=\"note\">Without JavaScript, only the start "
+                        "of each list is shown.</p></noscript>\n");
+    for (int part = 0; part < PART_COUNT; part++) {
+        if (page->parts[part].count > 0) {
+            write_part(page, part, output);
+        }
+    }
+    BUFFER_JOIN(output, "</main>\n<script>\n", page_script, "</script>\n</body>\n</html>\n");
+}
