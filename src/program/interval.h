@@ -43,6 +43,12 @@ static inline bool interval_contains(Interval range, double number) {
     return (number >= range.low && number <= range.high) || (range.nan && isnan(number));
 }
 
+/* Whether `range` leaves out anything that `other` holds. */
+static inline bool interval_narrows(Interval range, Interval other) {
+    return (interval_has_number(other) && (range.low > other.low || range.high < other.high)) ||
+           (other.nan && !range.nan);
+}
+
 /* Of a truth: it holds everywhere, or nowhere. */
 static inline bool interval_is_true(Interval truth) {
     return truth.low > 0;

@@ -83,6 +83,15 @@ static void write_csv(const CheckReport *report, Style style, Arena *arena, Buff
     table_write(&table, style, output);
 }
 
+static const char *proved_text(const CheckReport *report, Lint kind, int proved, int count,
+                               Arena *arena) {
+    if (proved < count) {
+        return proved == 1 ? "the other" : arena_format(arena, "the other %d", proved);
+    }
+    return arena_format(arena, "%s%s", claims[kind],
+                        report->waived >> kind & 1 ? ", where that is not waived" : "");
+}
+
 /* Each invariant has a row. A lint has one for all that is proved of it, and one for each other. */
 static void write_verdicts(const CheckReport *report, Style style, Arena *arena, Buffer *output) {
     Table table = TABLE_MAKE(arena, "Verdict", "Check", "Of");
@@ -103,11 +112,7 @@ static void write_verdicts(const CheckReport *report, Style style, Arena *arena,
         if (proved > 0) {
             table_add(&table, COLOUR_GREEN, check_verdict_names[CHECK_PROVED]);
             table_add(&table, COLOUR_NONE, lint_names[kind]);
-            table_add(&table, COLOUR_NONE,
-                      proved == end - first
-                          ? claims[kind]
-                          : arena_format(arena, "the other%s",
-                                         proved == 1 ? "" : arena_format(arena, " %d", proved)));
+            table_add(&table, COLOUR_NONE, proved_text(report, kind, proved, end - first, arena));
         }
     }
     table_write(&table, style, output);

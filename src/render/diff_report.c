@@ -78,7 +78,7 @@ static const char *share_text(const Diff *diff, const DiffChange *change, Arena 
     if (diff->basis >= DIFF_ON_CASES) {
         return arena_format(arena, "%ld (%s)", change->count, percent(diff, change->count, arena));
     }
-    return change->count > 0 ? percent(diff, change->count, arena) : "too rare to measure";
+    return change->count > 0 ? percent(diff, change->count, arena) : "none of those counted";
 }
 
 static const char *new_text(const DiffChange *change, Arena *arena) {

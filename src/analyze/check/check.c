@@ -1,5 +1,26 @@
 #include "analyze/check/checker.h"
 
+static void state_waivers(Checker *checker) {
+    const Model *model = checker->model;
+    Buffer names = tool_buffer();
+    for (Lint kind = 0; kind < LINT_UNUSED; kind++) {
+        for (int node = 0; node < model->node_count; node++) {
+            if (model->nodes[node].allowed_lints >> kind & 1) {
+                BUFFER_JOIN(&names, names.length ? ", " : "",
+                            node == ROOT ? "the whole model" : model->nodes[node].name);
+            }
+        }
+        if (names.length > 0) {
+            checker->report->waived |= 1U << kind;
+            sentences_add(&checker->report->bounds,
+                          arena_format(checker->arena, "%s is waived for %s.", lint_names[kind],
+                                       buffer_take(&names, checker->arena)),
+                          checker->arena);
+        }
+    }
+    buffer_release(&names);
+}
+
 /* With no world at all, everything would be proved. */
 static bool check_assumptions(Checker *checker) {
     const Model *model = checker->model;
@@ -105,6 +126,7 @@ CheckReport check_model(const CheckOptions *options, Arena *arena) {
     checker.has_failed = space_has_status(space, space->record, NPCWHY_FAILED);
     space_fix_inputs(space, options->fixed, options->fixed_count);
     space_describe_bounds(space, &report.bounds, arena);
+    state_waivers(&checker);
     const bool has_worlds = check_assumptions(&checker);
     for (int index = 0; has_worlds && index < COUNT_OF(lints); index++) {
         lints[index](&checker);

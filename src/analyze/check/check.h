@@ -39,6 +39,7 @@ typedef struct {
         *results; /* by kind, then in the order of the file; what `allow` waives is left out */
     int count;
     Sentences bounds; /* what limits every verdict */
+    unsigned waived;  /* bit 1 << Lint, for each that `allow` names anywhere */
     Sentences notes;  /* what is unused, and whether Z3 is missed */
 } CheckReport;
 

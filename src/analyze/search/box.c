@@ -17,6 +17,7 @@ Box box_make(const Tape *tape, Arena *arena) {
     box.name_reasons = ARENA_NEW(arena, Reasons, tape->count);
     box.settled = ARENA_NEW(arena, bool, tape->count);
     box.freshness = ARENA_NEW(arena, Freshness, tape->count);
+    box.ledger = ledger_make(tape->count, arena);
     box.polynomials = polynomials_find(tape, arena);
     while (box.entry_count < 3 * (size_t)tape->count) {
         box.entry_count *= 2;
@@ -25,7 +26,7 @@ Box box_make(const Tape *tape, Arena *arena) {
     for (Value value = 0; value < tape->count; value++) {
         box.freshness[value].changed = box.clock;
     }
-    box_narrow(&box, tape->goal, interval_of(1), 0);
+    box_narrow(&box, tape->goal, interval_of(1), NO_REASONS);
     return box;
 }
 
@@ -43,8 +44,9 @@ static void remember(Box *box, Value value) {
     box->freshness[value].changed = ++box->clock;
 }
 
-void box_undo(Box *box, int change_count) {
-    while (box->change_count > change_count) {
+void box_undo(Box *box, BoxMoment moment) {
+    box->ledger.count = moment.entry_count;
+    while (box->change_count > moment.change_count) {
         const BoxChange *change = &box->changes[--box->change_count];
         box->choices[change->value] = change->choice;
         box->ranges[change->value] = change->range;
@@ -62,10 +64,10 @@ static bool is_progress(Interval old, Interval range) {
 void box_narrow(Box *box, Value value, Interval range, Reasons reasons) {
     const Interval old = box->ranges[value];
     const TapeStep *step = &box->tape->steps[value];
-    range = interval_meet(range, old);
-    if (box->empty || (range.low == old.low && range.high == old.high && range.nan == old.nan)) {
+    if (box->empty || !interval_narrows(range, old)) {
         return;
     }
+    range = interval_meet(range, old);
     if (step->truth) {
         range = interval_meet(interval_between(range.low > 0, range.high >= 1), range);
     } else if (step->whole || step->operation == OPERATION_SLOT) {
@@ -73,19 +75,68 @@ void box_narrow(Box *box, Value value, Interval range, Reasons reasons) {
     }
     if (interval_is_empty(range)) {
         box->empty = true;
-        box->why_empty = reasons | box->reasons[value];
+        box->why_empty = both(box, reasons, box->reasons[value]);
         return;
     }
     remember(box, value);
     box->progressed |= step->whole || is_progress(old, range);
     box->ranges[value] = range;
-    box->reasons[value] |= reasons;
+    box->reasons[value] =
+        step->truth
+            ? ledger_conclude(&box->ledger, statement_of_truth(value, range.low > 0), reasons)
+            : both(box, box->reasons[value], reasons);
 }
 
-void box_choose(Box *box, Value extreme, int operand, Reasons reasons) {
-    remember(box, extreme);
-    box->choices[extreme] = 1 + operand;
-    box->choice_reasons[extreme] = reasons;
+static Interval range_of(Statement statement) {
+    return statement.upper ? interval_between(statement.past, INFINITY)
+                           : interval_between(-INFINITY, statement.cut);
+}
+
+void box_state(Box *box, Statement statement, Reasons reasons) {
+    if (!statement.choice) {
+        box_narrow(box, statement.value, range_of(statement), reasons);
+        return;
+    }
+    remember(box, statement.value);
+    box->progressed = true;
+    box->choices[statement.value] = statement.choice;
+    box->choice_reasons[statement.value] = ledger_conclude(&box->ledger, statement, reasons);
+}
+
+static bool is_known(const Box *box, Statement statement) {
+    return statement.choice ? box->choices[statement.value] == statement.choice
+                            : !interval_narrows(range_of(statement), box->ranges[statement.value]);
+}
+
+/* Once all but one of its statements hold, the last does not. Those that do not hold move to the
+ * front, so that most lessons are dismissed at a glance. */
+static void apply_lesson(Box *box, Lesson lesson) {
+    Statement *statements = lesson.statements;
+    int open = 0;
+    for (int index = 0; index < lesson.count; index++) {
+        const Statement statement = statements[index];
+        if (!is_known(box, statement)) {
+            const bool is_refuted = is_known(box, statement_opposite(statement));
+            const int position = is_refuted ? 0 : open;
+            statements[index] = statements[position];
+            statements[position] = statement;
+            if (is_refuted || ++open == 2) {
+                return;
+            }
+        }
+    }
+    Reasons reasons = NO_REASONS;
+    for (int index = open; index < lesson.count; index++) {
+        const Value value = statements[index].value;
+        add_reasons(box, &reasons,
+                    (statements[index].choice ? box->choice_reasons : box->reasons)[value]);
+    }
+    if (open == 1) {
+        box_state(box, statement_opposite(statements[0]), reasons);
+    } else {
+        box->empty = true;
+        box->why_empty = reasons;
+    }
 }
 
 static bool operands_changed(const Box *box, const Value *operands, long since) {
@@ -95,11 +146,11 @@ static bool operands_changed(const Box *box, const Value *operands, long since) 
 }
 
 /* Leaves out the operands that make no difference. */
-static Reasons forward_reasons(const Box *box, const TapeStep *step) {
+static Reasons forward_reasons(Box *box, const TapeStep *step) {
     const Value *operands = step->operands;
     const Interval first = box->ranges[operands[0]];
     if (step->operation == OPERATION_SELECT && interval_is_point(first)) {
-        return box->reasons[operands[0]] | box->reasons[operands[first.low != 0 ? 1 : 2]];
+        return range_reasons(box, operands[0], operands[first.low != 0 ? 1 : 2]);
     }
     if (step->operation == OPERATION_AND || step->operation == OPERATION_OR) {
         for (int index = 0; index < 2; index++) {
@@ -109,7 +160,7 @@ static Reasons forward_reasons(const Box *box, const TapeStep *step) {
             }
         }
     }
-    return box->reasons[operands[0]] | box->reasons[operands[1]] | box->reasons[operands[2]];
+    return both(box, range_reasons(box, operands[0], operands[1]), box->reasons[operands[2]]);
 }
 
 static void run_forward(Box *box) {
@@ -123,7 +174,10 @@ static void run_forward(Box *box) {
             continue;
         }
         const TapeStep *step = &box->tape->steps[value];
-        box_narrow(box, value, tape_apply(step, box->ranges), forward_reasons(box, step));
+        const Interval range = tape_apply(step, box->ranges);
+        if (interval_narrows(range, box->ranges[value])) {
+            box_narrow(box, value, range, forward_reasons(box, step));
+        }
         if (polynomial) {
             box_narrow(box, value, polynomial_range(polynomial, box->ranges[polynomial->source]),
                        box->reasons[polynomial->source]);
@@ -134,25 +188,33 @@ static void run_forward(Box *box) {
     box->spent += program.count / 4;
 }
 
+static Reasons backward_reasons(Box *box, Value value, int index) {
+    const TapeStep *step = &box->tape->steps[value];
+    Reasons reasons = box->reasons[value];
+    for (int other = 0; other < operation_arity(step->operation); other++) {
+        const Value operand = step->operands[other];
+        const bool is_read = step->operation != OPERATION_SELECT || other == 0 ||
+                             (index == 0 && interval_is_empty(interval_meet(box->ranges[value],
+                                                                            box->ranges[operand])));
+        /* A true `and` makes each operand true, whatever the other is. */
+        const bool is_forced =
+            (step->operation == OPERATION_AND && interval_is_true(box->ranges[value])) ||
+            (step->operation == OPERATION_OR && interval_is_false(box->ranges[value]));
+        add_reasons(box, &reasons, is_read && !is_forced ? box->reasons[operand] : NO_REASONS);
+    }
+    return reasons;
+}
+
 static void narrow_operands(Box *box, Value value) {
     const TapeStep *step = &box->tape->steps[value];
-    const Interval result = box->ranges[value];
-    Interval operands[3];
-    Reasons reasons = box->reasons[value];
-    for (int index = 0; index < 3; index++) {
-        operands[index] = box->ranges[step->operands[index]];
-    }
     for (int index = 0; index < operation_arity(step->operation); index++) {
-        const Interval range = narrow_operand(step, index, result, operands);
-        Reasons others = 0;
-        for (int other = 0; other < 3; other++) {
-            const bool read =
-                step->operation != OPERATION_SELECT || other == 0 ||
-                (index == 0 && interval_is_empty(interval_meet(result, operands[other])));
-            others |= read ? box->reasons[step->operands[other]] : 0;
+        const Interval operands[3] = {box->ranges[step->operands[0]],
+                                      box->ranges[step->operands[1]],
+                                      box->ranges[step->operands[2]]};
+        const Interval range = narrow_operand(step, index, box->ranges[value], operands);
+        if (interval_narrows(range, operands[index])) {
+            box_narrow(box, step->operands[index], range, backward_reasons(box, value, index));
         }
-        box_narrow(box, step->operands[index], range, reasons | others);
-        operands[index] = box->ranges[step->operands[index]];
     }
 }
 
@@ -167,8 +229,7 @@ static void run_backward(Box *box) {
         }
         /* A result that holds all that its operands give says nothing about them. */
         const Interval given = tape_apply(&box->tape->steps[value], box->ranges);
-        const Interval range = box->ranges[value];
-        if (range.low > given.low || range.high < given.high || range.nan < given.nan) {
+        if (interval_narrows(box->ranges[value], given)) {
             narrow_operands(box, value);
         }
         freshness->backward = box->clock;
@@ -182,6 +243,10 @@ void box_propagate(Box *box) {
         box->progressed = false;
         run_backward(box);
         run_forward(box);
+        for (int index = 0; index < box->ledger.lesson_count && !box->empty; index++) {
+            apply_lesson(box, box->ledger.lessons[index]);
+        }
+        box->spent += box->ledger.lesson_count;
         if (!box->empty && (!box->progressed || round % 4 == 0)) {
             box_find_names(box);
             if (!box->progressed || round >= MOST_ROUNDS) {

@@ -4,11 +4,7 @@
 #define ANALYZE_SEARCH_BOX_H
 
 #include "analyze/search/polynomial.h"
-
-/* The suppositions that a fact rests on: bit d % 64 for the one made at depth d. */
-typedef uint64_t Reasons;
-
-#define ALL_REASONS UINT64_MAX
+#include "analyze/search/reasons.h"
 
 typedef struct {
     Value value;
@@ -39,6 +35,7 @@ typedef struct {
     bool *settled; /* it is known to equal one of its operands */
     bool empty;
     Reasons why_empty;
+    Ledger ledger;
     long spent;
 
     const Polynomial **polynomials;
@@ -56,16 +53,36 @@ typedef struct {
 Box box_make(const Tape *tape, Arena *arena);
 
 void box_narrow(Box *box, Value value, Interval range, Reasons reasons);
-void box_choose(Box *box, Value extreme, int operand, Reasons reasons);
+void box_state(Box *box, Statement statement, Reasons reasons);
 /* Draws the consequences, and brings the names up to date. It may find the box empty. */
 void box_propagate(Box *box);
-/* Back to when the box had this many changes. */
-void box_undo(Box *box, int change_count);
+typedef struct {
+    int change_count, entry_count;
+} BoxMoment;
+
+static inline BoxMoment box_now(const Box *box) {
+    return (BoxMoment){box->change_count, box->ledger.count};
+}
+
+void box_undo(Box *box, BoxMoment moment);
+
+static inline Reasons both(Box *box, Reasons left, Reasons right) {
+    return ledger_both(&box->ledger, left, right);
+}
+
+static inline void add_reasons(Box *box, Reasons *reasons, Reasons more) {
+    *reasons = both(box, *reasons, more);
+}
+
+/* Why two values have the ranges that they have. */
+static inline Reasons range_reasons(Box *box, Value left, Value right) {
+    return both(box, box->reasons[left], box->reasons[right]);
+}
 
 void box_find_names(Box *box);
 /* A value's operation on the names of its operands, with no negated condition. It adds to
  * `reasons`. */
-TapeStep box_named_step(const Box *box, Value value, Reasons *reasons);
+TapeStep box_named_step(Box *box, Value value, Reasons *reasons);
 /* The first value that was entered with this operation and these operands, since the keys were
  * last forgotten. It enters `value` if there is none. */
 Value box_first_with(Box *box, Value value, Operation operation, const Value operands[3]);

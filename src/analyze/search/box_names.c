@@ -8,16 +8,17 @@ static bool is_number(const Box *box, Value value, double number) {
     return interval_is_point(box->ranges[value]) && box->ranges[value].low == number;
 }
 
-static int extreme_operand(const Box *box, const TapeStep *step) {
+static int extreme_operand(Box *box, const TapeStep *step, Reasons *reasons) {
     const Interval left = box->ranges[step->operands[0]];
     const Interval right = box->ranges[step->operands[1]];
     if (left.nan || right.nan || (left.high > right.low && right.high > left.low)) {
         return NO_OPERAND;
     }
+    *reasons = range_reasons(box, step->operands[0], step->operands[1]);
     return (left.high <= right.low) == (step->operation == OPERATION_MINIMUM) ? 0 : 1;
 }
 
-static int operand_beside(const Box *box, const TapeStep *step, double neutral, Reasons *reasons) {
+static int operand_beside(Box *box, const TapeStep *step, double neutral, Reasons *reasons) {
     for (int index = step->operation == OPERATION_SUBTRACT; index < 2; index++) {
         if (is_number(box, step->operands[index], neutral)) {
             *reasons = box->reasons[step->operands[index]];
@@ -27,13 +28,15 @@ static int operand_beside(const Box *box, const TapeStep *step, double neutral, 
     return NO_OPERAND;
 }
 
-static bool share_name(const Box *box, Value left, Value right, Reasons *reasons) {
-    *reasons = box->name_reasons[left] | box->name_reasons[right];
+static bool share_name(Box *box, Value left, Value right, Reasons *reasons) {
+    if (box->names[left] == box->names[right]) {
+        *reasons = both(box, box->name_reasons[left], box->name_reasons[right]);
+    }
     return box->names[left] == box->names[right];
 }
 
 /* The operand that a value equals throughout the box. */
-static int equal_operand(const Box *box, Value value, Reasons *reasons) {
+static int equal_operand(Box *box, Value value, Reasons *reasons) {
     const TapeStep *step = &box->tape->steps[value];
     const Value *operands = step->operands;
     switch (step->operation) {
@@ -52,8 +55,7 @@ static int equal_operand(const Box *box, Value value, Reasons *reasons) {
         if (share_name(box, operands[0], operands[1], reasons)) {
             return 0;
         }
-        *reasons = box->reasons[operands[0]] | box->reasons[operands[1]];
-        return extreme_operand(box, step);
+        return extreme_operand(box, step, reasons);
     case OPERATION_ADD:
     case OPERATION_SUBTRACT:
     case OPERATION_OR:
@@ -90,22 +92,26 @@ Value box_first_with(Box *box, Value value, Operation operation, const Value ope
 }
 
 static void identify(Box *box, Value value, Value other, Reasons reasons) {
-    box_narrow(box, value, box->ranges[other], reasons | box->reasons[other]);
-    box_narrow(box, other, box->ranges[value], reasons | box->reasons[value]);
+    if (interval_narrows(box->ranges[other], box->ranges[value])) {
+        box_narrow(box, value, box->ranges[other], both(box, reasons, box->reasons[other]));
+    }
+    if (interval_narrows(box->ranges[value], box->ranges[other])) {
+        box_narrow(box, other, box->ranges[value], both(box, reasons, box->reasons[value]));
+    }
     box->names[value] = box->names[other];
-    box->name_reasons[value] = reasons | box->name_reasons[other];
+    box->name_reasons[value] = both(box, reasons, box->name_reasons[other]);
 }
 
-TapeStep box_named_step(const Box *box, Value value, Reasons *reasons) {
+TapeStep box_named_step(Box *box, Value value, Reasons *reasons) {
     TapeStep named = box->tape->steps[value];
     for (int index = 0; index < 3; index++) {
-        *reasons |= box->name_reasons[named.operands[index]];
+        add_reasons(box, reasons, box->name_reasons[named.operands[index]]);
         named.operands[index] = box->names[named.operands[index]];
     }
     const TapeStep *condition = &box->tape->steps[named.operands[0]];
     if (named.operation == OPERATION_SELECT && condition->operation == OPERATION_NOT) {
         const Value when_true = named.operands[1];
-        *reasons |= box->name_reasons[condition->operands[0]];
+        add_reasons(box, reasons, box->name_reasons[condition->operands[0]]);
         named.operands[0] = box->names[condition->operands[0]];
         named.operands[1] = named.operands[2];
         named.operands[2] = when_true;
@@ -114,7 +120,7 @@ TapeStep box_named_step(const Box *box, Value value, Reasons *reasons) {
 }
 
 static void name_by_operands(Box *box, Value value) {
-    Reasons reasons = 0;
+    Reasons reasons = NO_REASONS;
     const TapeStep named = box_named_step(box, value, &reasons);
     const Value first = named.operands[0];
     const Value second = named.operands[1];
@@ -124,7 +130,8 @@ static void name_by_operands(Box *box, Value value) {
         box_named_step(box, other, &reasons);
         identify(box, value, other, reasons);
     } else if (first == second && operation_arity(named.operation) == 2) {
-        box_narrow(box, value, tape_apply(&named, box->ranges), reasons | box->reasons[first]);
+        box_narrow(box, value, tape_apply(&named, box->ranges),
+                   both(box, reasons, box->reasons[first]));
     }
 }
 
@@ -133,17 +140,17 @@ static void name_by_number(Box *box, Value value) {
     Value bits[3] = {0};
     memcpy(bits, &number, sizeof number);
     box->names[value] = box_first_with(box, value, OPERATION_CONSTANT, bits);
-    box->name_reasons[value] = box->reasons[value] | box->reasons[box->names[value]];
+    box->name_reasons[value] = range_reasons(box, value, box->names[value]);
 }
 
 void box_find_names(Box *box) {
     box_forget_keys(box);
     for (Value value = 0; value < box->tape->count && !box->empty; value++) {
         const TapeStep *step = &box->tape->steps[value];
-        Reasons reasons = 0;
+        Reasons reasons = NO_REASONS;
         const int operand = equal_operand(box, value, &reasons);
         box->names[value] = value;
-        box->name_reasons[value] = 0;
+        box->name_reasons[value] = NO_REASONS;
         box->settled[value] = operand != NO_OPERAND;
         /* A choice is no consequence of the operands, so later copies need to find it. */
         if (operand == NO_OPERAND ? operation_arity(step->operation) > 0 : box->choices[value]) {

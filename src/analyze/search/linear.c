@@ -64,7 +64,7 @@ static int term_for(Relaxation *relaxation, Value name) {
 
 /* Leaves out a constraint on anything that may be huge, or not finite. */
 static void constrain(Relaxation *relaxation, Constraint constraint, RowNote note) {
-    const Box *box = relaxation->box;
+    Box *box = relaxation->box;
     bool usable = relaxation->row_count < MOST_ROWS && constraint.low <= constraint.high;
     for (int index = 0; index < ROW_WIDTH; index++) {
         usable &= is_moderate(box->ranges[box->names[constraint.values[index]]]) &&
@@ -79,99 +79,110 @@ static void constrain(Relaxation *relaxation, Constraint constraint, RowNote not
         const Value name = box->names[constraint.values[index]];
         row.terms[index] = term_for(relaxation, name);
         row.factors[index] = constraint.factors[index];
-        note.reasons |= box->name_reasons[constraint.values[index]];
+        add_reasons(relaxation->box, &note.reasons, box->name_reasons[constraint.values[index]]);
         /* Its range may be what shows it to be moderate. */
-        note.reasons |= is_moderate(box->tape->ranges[name]) ? 0 : box->reasons[name];
+        add_reasons(relaxation->box, &note.reasons,
+                    is_moderate(box->tape->ranges[name]) ? NO_REASONS : box->reasons[name]);
     }
     relaxation->notes[relaxation->row_count] = note;
     relaxation->rows[relaxation->row_count++] = row;
 }
 
-static void add_order(Relaxation *relaxation, Value left, Value right, Threshold threshold,
-                      bool reaches, Reasons reasons) {
+/* A difference that is on the grid keeps a whole tolerance away from any threshold, but for
+ * `grid_error`, which is infinite for one that is not. */
+static void add_order(Relaxation *relaxation, const Value operands[2], Threshold threshold,
+                      double grid_error, bool reaches, Reasons reasons) {
+    const bool on_grid = grid_error < TOLERANCE / 2;
+    const double clearance = on_grid ? TOLERANCE - grid_error : reaches ? 0 : STRICTNESS;
     const double bound = threshold_value(threshold);
     constrain(relaxation,
-              (Constraint){{left, right},
+              (Constraint){{operands[0], operands[1]},
                            {1, -1},
-                           reaches ? bound : -INFINITY,
-                           reaches ? INFINITY : bound - STRICTNESS},
-              (RowNote){reasons, true, !reaches, threshold});
+                           reaches ? bound + clearance : -INFINITY,
+                           reaches ? INFINITY : bound - clearance},
+              (RowNote){reasons, !on_grid, !on_grid && !reaches, threshold});
+}
+
+/* left >= right, exactly. */
+static void add_at_least(Relaxation *relaxation, Value left, Value right, Reasons reasons) {
+    constrain(relaxation, (Constraint){{left, right}, {1, -1}, 0, INFINITY},
+              (RowNote){.reasons = reasons, .is_order = true});
 }
 
 /* For a difference that is compared with a constant, as a lead is with the margin. */
 static void add_compared_difference(Relaxation *relaxation, Value value, int index) {
-    const Box *box = relaxation->box;
+    Box *box = relaxation->box;
     const Value *operands = box->tape->steps[value].operands;
     const TapeStep *difference = &box->tape->steps[operands[index]];
     const Interval other = box->tape->ranges[operands[1 - index]];
     if (difference->operation == OPERATION_SUBTRACT && interval_is_point(other) &&
         is_moderate(other)) {
-        add_order(relaxation, difference->operands[0], difference->operands[1],
-                  (Threshold){other.low, index == 1 ? 1 : -1},
-                  interval_is_true(box->ranges[value]) == (index == 1), box->reasons[value]);
+        const double error = tape_comparison_error(box->tape, difference) +
+                             box->tape->steps[operands[1 - index]].grid_error +
+                             4 * rounding_error(other);
+        add_order(relaxation, difference->operands, (Threshold){other.low, index == 1 ? 1 : -1},
+                  error, interval_is_true(box->ranges[value]) == (index == 1), box->reasons[value]);
     }
 }
 
 static void add_comparison(Relaxation *relaxation, Value value) {
     const Box *box = relaxation->box;
     const TapeStep *step = &box->tape->steps[value];
-    const bool holds = interval_is_true(box->ranges[value]);
-    const double error = tape_comparison_error(box->tape, step);
-    Constraint constraint = {{step->operands[1], step->operands[0]}, {1, -1}, 0, 0};
-    if (step->operation == OPERATION_LESS) {
-        add_compared_difference(relaxation, value, 0);
-        add_compared_difference(relaxation, value, 1);
-        constraint.low = holds ? 2 * TOLERANCE - error : -INFINITY;
-        constraint.high = holds ? INFINITY : error;
+    const Value reversed[] = {step->operands[1], step->operands[0]};
+    if (step->operation == OPERATION_EQUAL) {
+        add_at_least(relaxation, reversed[0], reversed[1], box->reasons[value]);
+        add_at_least(relaxation, reversed[1], reversed[0], box->reasons[value]);
+        return;
     }
-    if (isfinite(error)) {
-        constrain(relaxation, constraint, (RowNote){.reasons = box->reasons[value]});
-    } else if (step->operation == OPERATION_LESS) {
-        add_order(relaxation, step->operands[1], step->operands[0], (Threshold){0, 1}, holds,
-                  box->reasons[value]);
-    }
+    add_compared_difference(relaxation, value, 0);
+    add_compared_difference(relaxation, value, 1);
+    add_order(relaxation, reversed, (Threshold){0, 1}, tape_comparison_error(box->tape, step),
+              interval_is_true(box->ranges[value]), box->reasons[value]);
 }
 
 /* A maximum is at least each operand, and each of theirs if they are maxima too. */
 static void bound_by(Relaxation *relaxation, Value extreme, Value operand, Reasons reasons) {
-    const Box *box = relaxation->box;
+    Box *box = relaxation->box;
     const Operation operation = box->tape->steps[extreme].operation;
     const TapeStep *below = &box->tape->steps[box->names[operand]];
     if (relaxation->leaves_left-- <= 0 || box->names[operand] == box->names[extreme]) {
         return;
     }
     if (below->operation == operation) {
-        bound_by(relaxation, extreme, below->operands[1], reasons | box->name_reasons[operand]);
-        bound_by(relaxation, extreme, below->operands[0], reasons | box->name_reasons[operand]);
+        bound_by(relaxation, extreme, below->operands[1],
+                 both(box, reasons, box->name_reasons[operand]));
+        bound_by(relaxation, extreme, below->operands[0],
+                 both(box, reasons, box->name_reasons[operand]));
     }
     if (below->operation != operation || relaxation->term_of[box->names[operand]]) {
-        const double sign = operation == OPERATION_MAXIMUM ? 1 : -1;
-        constrain(relaxation, (Constraint){{extreme, operand}, {sign, -sign}, 0, INFINITY},
-                  (RowNote){.reasons = reasons, .is_order = true});
+        const bool is_maximum = operation == OPERATION_MAXIMUM;
+        add_at_least(relaxation, is_maximum ? extreme : operand, is_maximum ? operand : extreme,
+                     reasons);
     }
 }
 
 /* value = left * its factor + right * its factor, but for rounding. */
 static void define(Relaxation *relaxation, Value value, double left, double right,
                    Reasons reasons) {
-    const Box *box = relaxation->box;
+    Box *box = relaxation->box;
     const Value *operands = box->tape->steps[value].operands;
     const bool always_moderate = is_moderate(box->tape->ranges[value]);
     const double error =
         2 * rounding_error((always_moderate ? box->tape->ranges : box->ranges)[value]);
     constrain(relaxation,
               (Constraint){{value, operands[0], operands[1]}, {-1, left, right}, -error, error},
-              (RowNote){.reasons = reasons | (always_moderate ? 0 : box->reasons[value])});
+              (RowNote){.reasons = both(box, reasons,
+                                        always_moderate ? NO_REASONS : box->reasons[value])});
 }
 
 /* McCormick's planes: (left - a) * (right - b) keeps its sign when a and b are ends of ranges. */
 static void enclose_product(Relaxation *relaxation, Value product, Value left, Value right) {
-    const Box *box = relaxation->box;
+    Box *box = relaxation->box;
     const Interval first = box->ranges[left];
     const Interval second = box->ranges[right];
     const double error =
         8 * rounding_error(interval_apply(OPERATION_MULTIPLY, first, second, first));
-    const Reasons reasons = box->reasons[left] | box->reasons[right];
+    const Reasons reasons = range_reasons(box, left, right);
     for (int corner = 0; corner < 4 && isfinite(error); corner++) {
         const double a = corner & 1 ? first.high : first.low;
         const double b = corner & 2 ? second.high : second.low;
@@ -186,13 +197,13 @@ static void enclose_product(Relaxation *relaxation, Value product, Value left, V
 }
 
 static void add_linear_rows(Relaxation *relaxation, Value value) {
-    const Box *box = relaxation->box;
+    Box *box = relaxation->box;
     const TapeStep *step = &box->tape->steps[value];
     const Value *operands = step->operands;
     const Interval left = box->ranges[operands[0]];
     const Interval right = box->ranges[operands[1]];
     if (step->operation == OPERATION_ADD || step->operation == OPERATION_SUBTRACT) {
-        define(relaxation, value, 1, step->operation == OPERATION_ADD ? 1 : -1, 0);
+        define(relaxation, value, 1, step->operation == OPERATION_ADD ? 1 : -1, NO_REASONS);
     } else if (step->operation == OPERATION_MULTIPLY && interval_is_point(left)) {
         define(relaxation, value, 0, left.low, box->reasons[operands[0]]);
     } else if (step->operation == OPERATION_MULTIPLY && interval_is_point(right)) {
@@ -200,8 +211,30 @@ static void add_linear_rows(Relaxation *relaxation, Value value) {
     } else if (step->operation == OPERATION_DIVIDE && interval_is_point(right)) {
         define(relaxation, value, 1 / snap_to_zero(right.low), 0, box->reasons[operands[1]]);
     } else if (step->operation == OPERATION_MINIMUM || step->operation == OPERATION_MAXIMUM) {
-        bound_by(relaxation, value, operands[0], 0);
-        bound_by(relaxation, value, operands[1], 0);
+        bound_by(relaxation, value, operands[0], NO_REASONS);
+        bound_by(relaxation, value, operands[1], NO_REASONS);
+    }
+}
+
+/* Rounding cannot take a sum below one term if the other is not negative, nor a product above one
+ * factor if the other is at most 1. That settles a tie between a score and one that it includes. */
+static void add_monotonic_rows(Relaxation *relaxation, Value value) {
+    const Tape *tape = relaxation->box->tape;
+    const TapeStep *step = &tape->steps[value];
+    for (int index = 0; index < 2; index++) {
+        const Value own = step->operands[index];
+        const Interval other = tape->ranges[step->operands[1 - index]];
+        const bool scales = step->operation == OPERATION_MULTIPLY && tape->ranges[own].low >= 0;
+        if (tape->steps[own].operation == OPERATION_CONSTANT ||
+            !relaxation->term_of[relaxation->box->names[own]]) {
+            continue;
+        }
+        if ((step->operation == OPERATION_ADD && other.low >= 0) || (scales && other.low >= 1)) {
+            add_at_least(relaxation, value, own, NO_REASONS);
+        } else if ((step->operation == OPERATION_SUBTRACT && index == 0 && other.low >= 0) ||
+                   (scales && other.high <= 1)) {
+            add_at_least(relaxation, own, value, NO_REASONS);
+        }
     }
 }
 
@@ -223,7 +256,7 @@ static void add_twin_row(Relaxation *relaxation, Value value, const Twin *twins)
 }
 
 /* Whether the box holds a comparison to an answer that the operands' ranges do not give. */
-static bool is_imposed(const Box *box, Value value) {
+static bool is_imposed(Box *box, Value value) {
     const TapeStep *step = &box->tape->steps[value];
     const bool linear = step->operation == OPERATION_LESS || (step->operation == OPERATION_EQUAL &&
                                                               interval_is_true(box->ranges[value]));
@@ -232,13 +265,13 @@ static bool is_imposed(const Box *box, Value value) {
 }
 
 static void relax(Relaxation *relaxation, Arena *scratch) {
-    const Box *box = relaxation->box;
+    Box *box = relaxation->box;
     for (Value value = box->tape->count - 1; value >= 0; value--) {
         if (is_imposed(box, value)) {
             add_comparison(relaxation, value);
         } else if (box->choices[value]) {
             bound_by(relaxation, value, box->tape->steps[value].operands[2 - box->choices[value]],
-                     0);
+                     NO_REASONS);
         }
     }
     const Twin *twins = relaxation->row_count > 0 ? twins_find(relaxation->box, scratch) : NULL;
@@ -247,7 +280,8 @@ static void relax(Relaxation *relaxation, Arena *scratch) {
             add_twin_row(relaxation, relaxation->values[linear], twins);
             add_linear_rows(relaxation, relaxation->values[linear++]);
         } else if (relaxation->row_count < MOST_ROWS_FOR_PRODUCTS) {
-            add_product_rows(relaxation, relaxation->values[products++]);
+            add_product_rows(relaxation, relaxation->values[products]);
+            add_monotonic_rows(relaxation, relaxation->values[products++]);
         } else {
             break;
         }
@@ -283,7 +317,7 @@ static void weigh_row(Balance *balance, const Relaxation *relaxation, int number
     balance->is_order &=
         note->is_order && isfinite(bound) && weight == rint(weight) && fabs(weight) < MOST_ROWS;
     balance->is_strict |= note->is_strict;
-    balance->reasons |= note->reasons;
+    add_reasons(relaxation->box, &balance->reasons, note->reasons);
     balance->parts += ROW_WIDTH;
     for (int index = 0; index < ROW_WIDTH; index++) {
         const Interval whole = relaxation->box->tape->ranges[relaxation->values[row->terms[index]]];
@@ -305,8 +339,9 @@ static void weigh_term(Balance *balance, const Relaxation *relaxation, int numbe
     const double bound = factor > 0 ? range.low : range.high;
     balance->most -= factor * bound;
     balance->is_order = false;
-    balance->reasons |=
-        bound == (factor > 0 ? whole.low : whole.high) ? 0 : relaxation->box->reasons[value];
+    add_reasons(relaxation->box, &balance->reasons,
+                bound == (factor > 0 ? whole.low : whole.high) ? NO_REASONS
+                                                               : relaxation->box->reasons[value]);
 }
 
 /* Trusts nothing of the simplex but the weights, and allows for its own rounding. */

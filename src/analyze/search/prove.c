@@ -5,21 +5,16 @@
 enum {
     STEPS_PER_CASE = 3,
     DEEPEST = 2000,
-    REASON_BITS = 64,
     FEW_VALUES = 256, /* whole numbers that are cases to go through, rather than a range to cut */
 };
 
+/* Of what one dead end adds. Below this, the walk is the better guide. */
+#define FADED_ACTIVITY 0.01
+
 typedef struct {
     SearchVerdict verdict;
-    Reasons reasons; /* of SEARCH_NONE */
+    Depths depths; /* that SEARCH_NONE rests on */
 } Answer;
-
-/* Into two ranges of a value, or the two operands of a minimum or a maximum. */
-typedef struct {
-    Value value;
-    Interval halves[2];
-    bool chooses, cuts;
-} Split;
 
 Prover prover_make(Walker *walker, Arena *arena) {
     Prover prover = {box_make(walker->tape, arena), walker, .scratch = tool_arena()};
@@ -31,7 +26,7 @@ void prover_release(Prover *prover) {
     arena_release(&prover->scratch);
 }
 
-static Split split_slot(const Prover *prover, Value slot) {
+static Statement split_range(const Prover *prover, Value slot) {
     const TapeStep *step = &prover->box.tape->steps[slot];
     const Interval range = prover->box.ranges[slot];
     /* Only the first seconds of a timer's range tend to matter. */
@@ -43,29 +38,28 @@ static Split split_slot(const Prover *prover, Value slot) {
                    step->places);
     cut = cut >= range.low && cut < range.high ? cut
                                                : grid_middle(range.low, range.high, step->places);
-    return (Split){slot,
-                   {interval_between(range.low, cut),
-                    interval_between(grid_next(cut, step->places, 1), range.high)},
-                   .cuts = !step->whole || range.high - range.low > FEW_VALUES};
+    return (Statement){slot, 0, cut, grid_next(cut, step->places, 1),
+                       prover->walker->frame[slot] > cut};
 }
 
-/* The half that the walker is in comes first. */
-static Split split_at(const Prover *prover, Value value) {
-    const TapeStep *step = &prover->box.tape->steps[value];
-    const double now = prover->walker->frame[value];
-    if (step->truth) {
-        return (Split){value, {interval_of(now), interval_of(1 - now)}, false, false};
+/* What to suppose first: that the value is as the walker has it. */
+static Statement split_at(const Prover *prover, Value value) {
+    const TapeStep *steps = prover->box.tape->steps;
+    const Operation operation = steps[value].operation;
+    if (steps[value].truth) {
+        return statement_of_truth(value, prover->walker->frame[value] != 0);
     }
-    if (step->operation == OPERATION_MINIMUM || step->operation == OPERATION_MAXIMUM) {
+    if (operation == OPERATION_MINIMUM || operation == OPERATION_MAXIMUM) {
         const Value name = prover->box.names[value];
-        return (Split){prover->box.tape->steps[name].operation == step->operation ? name : value,
-                       .chooses = true};
+        return (Statement){steps[name].operation == operation ? name : value, .choice = 1};
     }
-    Split split = split_slot(prover, value);
-    if (now > split.halves[0].high) {
-        split = (Split){value, {split.halves[1], split.halves[0]}, false, split.cuts};
-    }
-    return split;
+    return split_range(prover, value);
+}
+
+static bool is_cut(const Box *box, Statement split) {
+    const Interval range = box->ranges[split.value];
+    return !split.choice &&
+           (!box->tape->steps[split.value].whole || range.high - range.low > FEW_VALUES);
 }
 
 /* Marks what a value still depends on in this box. */
@@ -121,14 +115,15 @@ static void mark_planner_inputs(Prover *prover) {
 static void run_planners(Prover *prover) {
     Box *box = &prover->box;
     const Tape *tape = box->tape;
-    Reasons reasons = 0;
+    Reasons reasons = NO_REASONS;
     for (int index = 0; index < tape->slot_count; index++) {
         const Value slot = tape->slots[index];
         const bool open = !interval_is_point(box->ranges[slot]);
         if (tape->steps[slot].feeds_planner && open) {
             return;
         }
-        reasons |= tape->steps[slot].feeds_planner ? box->reasons[slot] : 0;
+        add_reasons(box, &reasons,
+                    tape->steps[slot].feeds_planner ? box->reasons[slot] : NO_REASONS);
     }
     arena_reset(&prover->scratch);
     walker_enter(prover->walker, box->ranges);
@@ -160,6 +155,20 @@ static Value open_pivot(const Box *box) {
     return VALUE_FALSE;
 }
 
+/* The open truth that has had most to do with recent dead ends. */
+static Value busiest_truth(const Box *box) {
+    Value busiest = VALUE_FALSE;
+    double most = box->ledger.bump * FADED_ACTIVITY;
+    for (Value value = VALUE_NONE; value < box->tape->count; value++) {
+        if (box->ledger.activity[value] > most && box->tape->steps[value].truth &&
+            !interval_is_point(box->ranges[value])) {
+            busiest = value;
+            most = box->ledger.activity[value];
+        }
+    }
+    return busiest;
+}
+
 /* Walks a little. Gives the value to split at: none if the box is one point. */
 static Value look_around(Prover *prover, bool *found) {
     Walker *walker = prover->walker;
@@ -173,10 +182,7 @@ static Value look_around(Prover *prover, bool *found) {
     const bool seems_found = walker->frame[tape->goal] != 0;
     *found = seems_found && walker_holds(walker);
     Value fork = open_pivot(&prover->box);
-    for (int index = 0; !fork && index < RECENT_FORKS; index++) {
-        const Value recent = prover->recent_forks[index];
-        fork = interval_is_point(prover->box.ranges[recent]) ? VALUE_FALSE : recent;
-    }
+    fork = fork ? fork : busiest_truth(&prover->box);
     if (fork || (best.fork && !seems_found)) {
         return fork ? fork : best.fork;
     }
@@ -189,54 +195,46 @@ static Value look_around(Prover *prover, bool *found) {
     return widest_slot(prover);
 }
 
-/* What closed one case often closes the next. */
-static void remember_fork(Prover *prover, Value fork) {
-    int position = 0;
-    while (position < RECENT_FORKS - 1 && prover->recent_forks[position] != fork) {
-        position++;
-    }
-    for (; position > 0; position--) {
-        prover->recent_forks[position] = prover->recent_forks[position - 1];
-    }
-    prover->recent_forks[0] = fork;
-}
+/* Where a search stands. */
+typedef struct {
+    int depth;
+    int cuts;       /* that are left */
+    double share;   /* of the whole search */
+    Reasons latest; /* supposition */
+} Descent;
 
-static Answer explore(Prover *prover, int depth, int cuts, double share);
+static Answer explore(Prover *prover, Descent descent);
 
-static Answer explore_both(Prover *prover, Split split, int depth, int cuts, double share) {
+static Answer explore_both(Prover *prover, Statement split, Descent descent) {
     Box *box = &prover->box;
-    const Reasons own = (Reasons)1 << depth % REASON_BITS;
-    const int change_count = box->change_count;
-    Answer both = {SEARCH_NONE, 0};
-    for (int half = 0; half < 2; half++) {
-        if (split.chooses) {
-            box_choose(box, split.value, half, own);
-        } else {
-            box_narrow(box, split.value, split.halves[half], own);
-        }
+    const BoxMoment moment = box_now(box);
+    Descent below = {descent.depth + 1, descent.cuts - is_cut(box, split), descent.share / 2,
+                     NO_REASONS};
+    Answer together = {SEARCH_NONE, 0};
+    for (int half = 0; half < 2; half++, split = statement_opposite(split)) {
+        below.latest = ledger_suppose(&box->ledger, split, descent.depth);
+        const Depths own = ledger_depths(&box->ledger, below.latest);
         const double covered = prover->covered;
-        const Answer answer = explore(prover, depth + 1, cuts - split.cuts, share / 2);
-        box_undo(box, change_count);
+        box_state(box, split, below.latest);
+        const Answer answer = explore(prover, below);
+        box_undo(box, moment);
         if (answer.verdict == SEARCH_FOUND) {
             return answer;
         }
-        if (answer.verdict == SEARCH_NONE && !(answer.reasons & own)) {
-            prover->covered = covered + (half == 0 ? share : share / 2);
+        if (answer.verdict == SEARCH_NONE && !(answer.depths & own)) {
+            prover->covered = covered + (half == 0 ? descent.share : below.share);
             return answer;
         }
-        both.verdict = answer.verdict == SEARCH_NONE ? both.verdict : SEARCH_UNDECIDED;
+        together.verdict = answer.verdict == SEARCH_NONE ? together.verdict : SEARCH_UNDECIDED;
         /* Deeper down, the bit also stands for a supposition further up. */
-        both.reasons |= depth < REASON_BITS ? answer.reasons & ~own : answer.reasons;
+        together.depths |= descent.depth < DEPTH_BITS ? answer.depths & ~own : answer.depths;
     }
-    if (both.verdict == SEARCH_NONE && box->tape->steps[split.value].truth) {
-        remember_fork(prover, split.value);
-    }
-    return both;
+    return together;
 }
 
-static Answer explore(Prover *prover, int depth, int cuts, double share) {
+static Answer explore(Prover *prover, Descent descent) {
     Box *box = &prover->box;
-    if (prover_spent(prover) > prover->limit || depth > DEEPEST) {
+    if (prover_spent(prover) > prover->limit || descent.depth > DEEPEST) {
         return (Answer){SEARCH_UNDECIDED, 0};
     }
     box_propagate(box);
@@ -246,22 +244,24 @@ static Answer explore(Prover *prover, int depth, int cuts, double share) {
     if (!box->empty) {
         linear_refute(box, prover->walker->frame, &prover->scratch);
     }
+    if (box->empty) {
+        ledger_learn(&box->ledger, box->why_empty, descent.latest);
+        prover->covered += descent.share;
+        return (Answer){SEARCH_NONE, ledger_depths(&box->ledger, box->why_empty)};
+    }
     bool found = false;
-    const Value value = box->empty ? VALUE_FALSE : look_around(prover, &found);
-    if (found) {
-        return (Answer){SEARCH_FOUND, 0};
+    const Value value = look_around(prover, &found);
+    if (found || !value) {
+        prover->covered += descent.share;
+        return (Answer){found ? SEARCH_FOUND : SEARCH_NONE, ~(Depths)0};
     }
-    if (!value) {
-        prover->covered += share;
-        return (Answer){SEARCH_NONE, box->empty ? box->why_empty : ALL_REASONS};
-    }
-    const Split split = split_at(prover, value);
-    return split.cuts && cuts == 0 ? (Answer){SEARCH_UNDECIDED, 0}
-                                   : explore_both(prover, split, depth, cuts, share);
+    const Statement split = split_at(prover, value);
+    return is_cut(box, split) && descent.cuts == 0 ? (Answer){SEARCH_UNDECIDED, 0}
+                                                   : explore_both(prover, split, descent);
 }
 
 SearchVerdict prover_run(Prover *prover, int cuts, long limit) {
     prover->limit = limit;
     prover->covered = 0;
-    return explore(prover, 0, cuts, 1).verdict;
+    return explore(prover, (Descent){.cuts = cuts, .share = 1}).verdict;
 }

@@ -10,13 +10,10 @@
 #include "analyze/search/search.h"
 #include "analyze/search/walk.h"
 
-enum { RECENT_FORKS = 4 };
-
 typedef struct {
     Box box;
     Walker *walker;
     Arena scratch;
-    Value recent_forks[RECENT_FORKS];
     bool *marks;
     long limit;
     double covered;
@@ -26,7 +23,7 @@ Prover prover_make(Walker *walker, Arena *arena);
 void prover_release(Prover *prover);
 
 static inline long prover_spent(const Prover *prover) {
-    return prover->box.spent + prover->walker->spent;
+    return prover->box.spent + prover->box.ledger.spent + prover->walker->spent;
 }
 
 /* Tries afresh until it has spent `limit` in all, cutting an input's range at most `cuts` times on

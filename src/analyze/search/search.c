@@ -50,7 +50,7 @@ static void take_turns(Walker *walker, long budget, SearchResult *result, Arena 
         }
         allowance *= GROWTH;
     }
-    result->spent = prover.box.spent;
+    result->spent = prover_spent(&prover) - walker->spent;
     prover_release(&prover);
 }
 

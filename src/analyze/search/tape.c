@@ -85,7 +85,8 @@ static void describe_constant(TapeStep *step, double number) {
                                          rounding_error(interval_of(number));
 }
 
-static void describe_operation(TapeStep *step, const TapeStep *steps, Interval range) {
+static void describe_operation(TapeStep *step, const TapeStep *steps, const Interval *ranges,
+                               Interval range) {
     const bool selects = step->operation == OPERATION_SELECT;
     const TapeStep *left = &steps[step->operands[selects]];
     const TapeStep *right = &steps[step->operands[1 + selects]];
@@ -95,6 +96,14 @@ static void describe_operation(TapeStep *step, const TapeStep *steps, Interval r
     const bool keeps_whole = adds || picks || step->operation == OPERATION_MULTIPLY;
     step->whole = step->truth || step->operation == OPERATION_FLOOR ||
                   (keeps_whole && left->whole && right->whole);
+    if (step->operation == OPERATION_MULTIPLY && !step->whole && left->whole != right->whole) {
+        const Interval factor = ranges[step->operands[right->whole]];
+        const double error = left->grid_error + right->grid_error;
+        step->grid_error = is_moderate(factor) ? error * (1 + fmax(-factor.low, factor.high)) +
+                                                     rounding_error(range)
+                                               : INFINITY;
+        return;
+    }
     step->grid_error = step->whole ? 0
                        : picks     ? fmax(left->grid_error, right->grid_error)
                        : adds      ? left->grid_error + right->grid_error + rounding_error(range)
@@ -116,7 +125,7 @@ static void describe_new_values(Compiler *compiler) {
             step.grid_error = node->whole ? 0 : rounding_error(range);
         } else {
             range = tape_apply(&step, compiler->ranges);
-            describe_operation(&step, compiler->steps, range);
+            describe_operation(&step, compiler->steps, compiler->ranges, range);
         }
         *TOOL_PUSH(compiler->arena, compiler->steps, compiler->step_count) = step;
         *TOOL_PUSH(compiler->arena, compiler->ranges, compiler->range_count) = range;

@@ -22,23 +22,26 @@ static double band_of(Interval range) {
 
 /* The range over the whole tape where that will do, since it needs no reasons. */
 static Interval range_of_pair(Pairing *pairing, Value left, Value right) {
-    const Box *box = pairing->box;
+    Box *box = pairing->box;
     const Interval whole = interval_hull(box->tape->ranges[left], box->tape->ranges[right]);
     if (is_moderate(whole)) {
         return whole;
     }
-    pairing->reasons |= box->reasons[left] | box->reasons[right];
+    add_reasons(pairing->box, &pairing->reasons, range_reasons(box, left, right));
     return interval_hull(box->ranges[left], box->ranges[right]);
 }
 
 static double gap_between(Pairing *pairing, Value left, Value right) {
-    const Box *box = pairing->box;
+    Box *box = pairing->box;
     const Twin *twins = pairing->twins;
     if (box->names[left] == box->names[right]) {
-        pairing->reasons |= left == right ? 0 : box->name_reasons[left] | box->name_reasons[right];
+        add_reasons(pairing->box, &pairing->reasons,
+                    left == right ? NO_REASONS
+                                  : both(box, box->name_reasons[left], box->name_reasons[right]));
         return 0;
     }
-    pairing->reasons |= twins[left].reasons | twins[right].reasons;
+    add_reasons(pairing->box, &pairing->reasons,
+                both(box, twins[left].reasons, twins[right].reasons));
     return twins[left].value == twins[right].value ? twins[left].gap + twins[right].gap : INFINITY;
 }
 
@@ -191,9 +194,9 @@ static Twin twin_by_operands(Pairing *pairing, Value value) {
                                                                    : twins[step->operands[0]].value,
                                twins[step->operands[1]].value, twins[step->operands[2]].value};
     const Value first = box_first_with(pairing->box, value, step->operation, operands);
-    pairing->reasons = 0;
+    pairing->reasons = NO_REASONS;
     const double gap = first == value ? INFINITY : pair_gap(pairing, value, first);
-    return isfinite(gap) ? (Twin){first, gap, pairing->reasons} : (Twin){value, 0, 0};
+    return isfinite(gap) ? (Twin){first, gap, pairing->reasons} : (Twin){.value = value};
 }
 
 static bool is_nudge(const Tape *tape, const TapeStep *step) {
@@ -213,15 +216,15 @@ const Twin *twins_find(Box *box, Arena *arena) {
     if (nudged == tape->count) {
         return NULL;
     }
-    Pairing pairing = {box, ARENA_NEW(arena, Twin, tape->count), 0};
+    Pairing pairing = {box, ARENA_NEW(arena, Twin, tape->count), NO_REASONS};
     box->changeovers = box->changeovers ? box->changeovers : find_changeovers(tape, box->arena);
     box_forget_keys(box);
     for (Value value = 0; value < tape->count; value++) {
         const TapeStep *step = &tape->steps[value];
-        Twin twin = {value, 0, 0};
+        Twin twin = {.value = value};
         if (box->names[value] != value) {
             twin = pairing.twins[box->names[value]];
-            twin.reasons |= box->name_reasons[value];
+            add_reasons(box, &twin.reasons, box->name_reasons[value]);
         } else if (is_nudge(tape, step)) {
             twin = pairing.twins[step->operands[0]];
             twin.gap += magnitude(tape->ranges[step->operands[1]]) +
