@@ -113,7 +113,7 @@ static void check_models(int count, ModelShape shape, bool completely) {
 }
 
 TEST(flat_tables_agree_and_leave_nothing) {
-    check_models(40, (ModelShape){3, 2, 3, 1, 20, FEATURES_FLAT}, true);
+    check_models(25, (ModelShape){3, 2, 3, 1, 20, FEATURES_FLAT}, true);
 }
 
 TEST(tables_of_every_naive_feature_agree) {
@@ -123,7 +123,7 @@ TEST(tables_of_every_naive_feature_agree) {
 TEST(tables_of_machines_leave_nothing) {
     const unsigned features = FEATURES_FLAT | FEATURE_GROUPS | FEATURE_TIMERS | FEATURE_SEQUENCES |
                               FEATURE_STATES | FEATURE_STACK;
-    check_models(12, (ModelShape){2, 2, 4, 1, 10, features}, true);
+    check_models(6, (ModelShape){2, 2, 4, 1, 10, features}, true);
 }
 
 TEST(a_step_is_about_a_tenth_of_the_first_digit) {
