@@ -3,14 +3,16 @@
 #include "render/why.h"
 
 static bool read_wanted(Invocation *invocation, const Case *subject, Choice *wanted) {
+    static const Source command = {.name = "npcwhy why"};
+    const Place place = {&command, NO_OFFSET};
     const Model *model = &subject->model->model;
-    if (!choice_read(model, span_of(invocation->operands[1]), (Place){0}, wanted, invocation->arena,
+    if (!choice_read(model, span_of(invocation->operands[1]), place, wanted, invocation->arena,
                      invocation->diagnostics)) {
         return false;
     }
     return !wanted->target ||
            case_require_row(&subject->lists[model->nodes[wanted->node].targets],
-                            span_of(wanted->target), (Place){0}, invocation->diagnostics) >= 0;
+                            span_of(wanted->target), place, invocation->diagnostics) >= 0;
 }
 
 static ExitStatus run_why(Invocation *invocation) {

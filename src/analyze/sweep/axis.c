@@ -216,11 +216,12 @@ static Axes check_together(Axes axes, Diagnostics *diagnostics) {
 
 Axes axes_read(const Case *subject, const char *const *operands, int count, Arena *arena,
                Diagnostics *diagnostics) {
+    static const Source command = {.name = "npcwhy sweep"};
+    const Place place = {&command, NO_OFFSET};
     const Axes axes = {ARENA_NEW(arena, Axis, count), count};
     bool valid = true;
     for (int index = 0; index < count; index++) {
-        valid &=
-            axis_read(&axes.items[index], subject, operands[index], (Place){0}, arena, diagnostics);
+        valid &= axis_read(&axes.items[index], subject, operands[index], place, arena, diagnostics);
     }
     return valid ? check_together(axes, diagnostics) : (Axes){0};
 }

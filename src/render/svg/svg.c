@@ -151,8 +151,8 @@ static bool prepare_pattern(Svg *svg, int series) {
     if (!(svg->patterns & bit)) {
         begin_pattern(svg, series);
         BUFFER_JOIN(svg->output, "<rect width=\"8\" height=\"8\" fill=\"", series_colour(series),
-                    "\"/><path d=\"", rounds[series_round(series)].tile,
-                    "\" stroke=\"" SVG_PAPER "\" stroke-width=\"2\"/></pattern></defs>\n");
+                    "\"/><path d=\"", rounds[series_round(series)].tile, "\" stroke=\"", SVG_PAPER,
+                    "\" stroke-width=\"2\"/></pattern></defs>\n");
     }
     svg->patterns |= bit;
     return true;
