@@ -218,6 +218,9 @@ void svg_curve(Svg *svg, const SvgPoint *points, int count, int series) {
                 " stroke=\"", series < 0 ? SVG_FAINT_INK : series_colour(series), "\"");
     if (series_round(series) > 0) {
         BUFFER_JOIN(svg->output, " stroke-dasharray=\"", rounds[series_round(series)].dashes, "\"");
+    } else {
+        /* So that a curve of no length still shows. */
+        buffer_text(svg->output, " stroke-linecap=\"round\"");
     }
     buffer_text(svg->output, "/>\n");
 }
