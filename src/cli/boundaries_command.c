@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "cli/load.h"
+#include "cli/saved_model_path.h"
 #include "render/boundary_table.h"
 
 static ExitStatus run(Invocation *invocation) {
@@ -8,7 +9,7 @@ static ExitStatus run(Invocation *invocation) {
         return EXIT_BAD_INPUT;
     }
     const Boundaries boundaries = boundaries_find(base, invocation->progress, invocation->arena);
-    boundaries_write(&boundaries, model_path_for_output(invocation, base->model), invocation->style,
+    boundaries_write(&boundaries, saved_model_path(invocation, base->model), invocation->style,
                      invocation->output, invocation->arena);
     for (int index = 0;
          invocation->style.format == FORMAT_CSV && index < boundaries.unreached_count; index++) {
@@ -20,7 +21,7 @@ static ExitStatus run(Invocation *invocation) {
 
 const Command boundaries_command = {
     .name = "boundaries",
-    .summary = "write the table of boundary cases",
+    .summary = "Write the table of boundary cases",
     .usage = "MODEL",
     .help = "Finds, for each threshold, requirement, timer, tie and margin, a world in which\n"
             "it alone decides, and gives cases just below, on and just above it. It adds\n"

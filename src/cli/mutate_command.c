@@ -1,6 +1,7 @@
 #include "analyze/edges/snapshots.h"
 #include "cli/commands.h"
 #include "cli/load.h"
+#include "cli/saved_model_path.h"
 #include "render/mutation_report.h"
 
 enum { OPTION_EQUIVALENT };
@@ -56,7 +57,7 @@ static ExitStatus run(Invocation *invocation) {
         unused += gather(&jury, cases, invocation->diagnostics);
         if (invocation->diagnostics->count == 0) {
             report.mutations[index] = mutate(&jury, invocation->progress, arena);
-            report.model_paths[index] = model_path_for_output(invocation, jury.model);
+            report.model_paths[index] = saved_model_path(invocation, jury.model);
         }
         jury_release(&jury);
     }
@@ -74,7 +75,7 @@ static ExitStatus run(Invocation *invocation) {
 
 const Command mutate_command = {
     .name = "mutate",
-    .summary = "find edits to the model that the cases would miss",
+    .summary = "Find edits to the model that the cases would miss",
     .usage = "[PATH...]",
     .help = "Makes small edits to each model, one at a time: < to <=, a number by a step, a\n"
             "dropped requirement, two neighbours swapped. It reports each edit that changes\n"

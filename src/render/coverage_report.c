@@ -49,11 +49,9 @@ static void write_text(const Coverage *coverage, Style style, Buffer *output, Ar
         }
     }
     if (coverage->skipped > 0) {
-        buffer_format(
-            output,
-            "  Not counted: %d sweep%s, simulation%s or decision%s among over %d targets.\n",
-            coverage->skipped, plural(coverage->skipped), plural(coverage->skipped),
-            plural(coverage->skipped), COVERAGE_LIST_LIMIT);
+        buffer_format(output, "  Not counted: %d sweep%s or decision%s among over %d targets.\n",
+                      coverage->skipped, plural(coverage->skipped), plural(coverage->skipped),
+                      COVERAGE_LIST_LIMIT);
     }
     buffer_character(output, '\n');
 }

@@ -101,7 +101,7 @@ static void write_text(const MutationReport *report, Style style, Buffer *output
         buffer_text(output, "\nUnder each missed edit is a case that catches it: add it to a "
                             "file's \"cases\".\n");
     }
-    if (report->count > 1 || totals[EDIT_MISSED] > 0) {
+    if (report->count > 1) {
         render_line(output, style, totals[EDIT_MISSED] > 0 ? COLOUR_RED : COLOUR_GREEN,
                     summary(totals, arena));
     }

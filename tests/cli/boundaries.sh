@@ -22,7 +22,7 @@ row "help takes over from repair: just above the margin" "($lead) == 16 and .exp
 row "rule low battery: battery just below lowBattery" '.world.battery == 0.09 and .expect == {action: "charge", reason: "rule"}'
 row "rule low battery: battery exactly at lowBattery" '.world.battery == 0.1 and .expect.action != "charge"'
 row "rule low battery: charge cannot run" '.expect == {action: "wait", reason: "rule-blocked"}'
-row "maintenance robot: no candidate" '.expect.reason == "fallback"'
+row "no candidate" '.expect.reason == "fallback"'
 row "help against repair: exactly at a tie" '.expect == {action: "repair", reason: "tie"}'
 row "repair has failed" '.current.status == "failed" and .expect.action != "repair"'
 
@@ -138,6 +138,16 @@ END
 echo '{"model": "horde.model.json", "world": {"foes": []}}' >horde.json
 run 3 npcwhy mutate horde.json --format json
 json '.equivalent == 0 and (.undecided[0].why | contains("longer lists"))'
+
+# A table that is redirected into the suite finds its model.
+mkdir -p saved/cases && cp "$robot" saved/cases/
+npcwhy boundaries saved/cases/model.json --format csv >saved/cases/table.csv
+run 0 npcwhy test saved/cases --update
+
+# The shipped suites, whose timelines hold proposals and targets.
+run 0 npcwhy mutate "$TOP/cases/robot"
+run 0 npcwhy mutate "$TOP/cases/shopkeeper" --format json
+json '.equivalent == 4'
 
 mkdir empty
 run 2 npcwhy mutate empty

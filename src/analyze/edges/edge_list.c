@@ -148,6 +148,13 @@ static void add_tie(Lister *lister, int earlier, int later) {
                 "a tie");
 }
 
+/* The root is the model itself, which goes without saying. */
+static void add_in_group(Lister *lister, EdgeKind kind, int group, int index, const char *words) {
+    add(lister, group == ROOT
+                    ? titled(lister, kind, group, index, "%s", words)
+                    : titled(lister, kind, group, index, "%s: %s", name_of(lister, group), words));
+}
+
 static void add_contests(Lister *lister, int group) {
     const Node *nodes = lister->model->nodes;
     int *scored = ARENA_NEW(lister->arena, int, nodes[group].child_count);
@@ -168,14 +175,8 @@ static void add_contests(Lister *lister, int group) {
         }
     }
     if (nodes[group].margin && count > 1) {
-        add(lister, titled(lister, EDGE_EVEN_RIVAL, group, 0, "%s: a rival ties with what runs",
-                           nodes[group].name));
+        add_in_group(lister, EDGE_EVEN_RIVAL, group, 0, "a rival ties with what runs");
     }
-}
-
-static void add_reason(Lister *lister, int group, npcwhy_reason reason, const char *words) {
-    add(lister,
-        titled(lister, EDGE_REASON, group, (int)reason, "%s: %s", name_of(lister, group), words));
 }
 
 static void add_chooser(Lister *lister, int group) {
@@ -184,11 +185,12 @@ static void add_chooser(Lister *lister, int group) {
         add_contests(lister, group);
     }
     if (node->choose == CHOOSE_PLAN) {
-        add_reason(lister, group, NPCWHY_REASON_GOAL_MET, "the goal is met");
-        add_reason(lister, group, NPCWHY_REASON_NO_PLAN, "there is no plan");
+        add_in_group(lister, EDGE_REASON, group, NPCWHY_REASON_GOAL_MET, "the goal is met");
+        add_in_group(lister, EDGE_REASON, group, NPCWHY_REASON_NO_PLAN, "there is no plan");
     } else if (node->choose != CHOOSE_STATES && node->choose != CHOOSE_ALL) {
-        add_reason(lister, group, node->fallback >= 0 ? NPCWHY_REASON_FALLBACK : NPCWHY_REASON_NONE,
-                   "no candidate");
+        add_in_group(lister, EDGE_REASON, group,
+                     node->fallback >= 0 ? NPCWHY_REASON_FALLBACK : NPCWHY_REASON_NONE,
+                     "no candidate");
     }
 }
 

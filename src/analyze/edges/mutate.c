@@ -52,8 +52,21 @@ static Observation observe(const Jury *jury, const Case *snapshot, Arena *arena)
     return seen;
 }
 
+/* A copy of a case borrows its text, which a step of a timeline does not keep. */
+static void own_text(Case *snapshot, Arena *arena) {
+    snapshot->intent = snapshot->intent ? arena_text(arena, snapshot->intent) : NULL;
+    for (int input = 0; input < snapshot->model->model.input_names.count; input++) {
+        const CaseList *list = &snapshot->lists[input];
+        for (int row = 0; row < list->count; row++) {
+            list->ids[row] = arena_text(arena, list->ids[row]);
+        }
+    }
+}
+
 void jury_add(Jury *jury, const Case *snapshot) {
-    *TOOL_PUSH(jury->arena, jury->observations, jury->count) = observe(jury, snapshot, jury->arena);
+    Observation seen = observe(jury, snapshot, jury->arena);
+    own_text(&seen.snapshot, jury->arena);
+    *TOOL_PUSH(jury->arena, jury->observations, jury->count) = seen;
 }
 
 static Mutant mutant_create(const Edits *edits, const Edit *edit) {
