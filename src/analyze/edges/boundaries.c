@@ -9,6 +9,9 @@
 #include "analyze/edges/sides.h"
 #include "scenario/expect.h"
 
+/* Each edit compiles the model again, so on a very large or hard one they are left to mutate. */
+enum { MOST_EDITED_VALUES = 20000000, MOST_UNDECIDED_EDITS = 64 };
+
 typedef struct {
     Boundaries table;
     Arena *arena;
@@ -125,7 +128,11 @@ static void add_edges(Builder *builder, const Model *model) {
 
 static void add_edits(Builder *builder, const Model *model) {
     const Edits edits = edits_list(model, builder->arena);
-    for (int index = 0; index < edits.count; index++) {
+    const bool affordable =
+        (int64_t)edits.count * builder->jury.model->graph.count <= MOST_EDITED_VALUES;
+    int index = 0;
+    for (int undecided = 0; affordable && index < edits.count && undecided < MOST_UNDECIDED_EDITS;
+         index++) {
         progress_show(builder->progress, "edits", index, edits.count);
         const Edit *edit = &edits.items[index];
         const EditResult result =
@@ -136,7 +143,14 @@ static void add_edits(Builder *builder, const Model *model) {
         } else if (result.fate == EDIT_UNDECIDED) {
             add_unreached(builder, edit->claim, result.why);
             scout_tire(&builder->scout);
+            undecided++;
         }
+    }
+    if (index < edits.count) {
+        add_unreached(
+            builder,
+            arena_format(builder->arena, "%d of the edits that mutate makes", edits.count - index),
+            "not tried: the model is too large or too hard");
     }
 }
 
