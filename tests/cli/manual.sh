@@ -1,7 +1,8 @@
 # The examples of the README and the manual, each page's in a fresh copy of the cases.
 #
 # In a literal block, "$ " starts a command, which goes on after a line that ends in | or \.
-# The lines below it are its output, where "..." stands for any text; with none, any output will do.
+# The lines below it are its output, which may be a finding; "..." stands for any text.
+# A command with no lines below it must succeed, whatever it prints.
 # A block of a man page that follows the comment `.\" file: PATH` is written to that file.
 . tests/support/harness.sh
 set -o pipefail
@@ -21,12 +22,16 @@ matches() {
     [[ $(cat "$scratch/out") == $pattern ]] || { printf 'The page shows:\n%s' "$1"; false; }
 }
 
-# Findings are what many examples show, so status 1 is no failure.
 try_example() {
     last=$1
     eval "$1" >"$scratch/out" 2>"$scratch/err" </dev/null
-    check "it did not run" test $? -le 1
-    [ -z "$2" ] || check "the output differs" matches "$2"
+    local status=$?
+    if [ -z "$2" ]; then
+        check "exit status $status" test $status = 0
+    else
+        check "exit status $status" test $status -le 1
+        check "the output differs" matches "$2"
+    fi
 }
 
 try_page() {
