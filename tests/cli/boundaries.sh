@@ -146,8 +146,8 @@ run 0 npcwhy test saved/cases --update
 
 # The shipped suites, whose timelines hold proposals and targets.
 run 0 npcwhy mutate "$TOP/cases/robot"
-run 0 npcwhy mutate "$TOP/cases/shopkeeper" --format json
-json '.equivalent == 4'
+run 1 npcwhy mutate "$TOP/cases/shopkeeper" --format json
+json '.equivalent == 4 and .missed[0].edit == "greet and haggle swap places"'
 
 mkdir empty
 run 2 npcwhy mutate empty
