@@ -31,7 +31,7 @@ static ExitStatus run_check(Invocation *invocation) {
 
 const Command check_command = {
     .name = "check",
-    .summary = "prove a model's invariants and lints for every world",
+    .summary = "Prove a model's invariants and lints for every world",
     .usage = "MODEL",
     .help = "Each invariant and lint is proved for all inputs in range and every current\n"
             "action, fails with a case that shows it, or is undecided. --set holds an input\n"

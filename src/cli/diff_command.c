@@ -41,7 +41,7 @@ static ExitStatus run_diff(Invocation *invocation) {
 
 const Command diff_command = {
     .name = "diff",
-    .summary = "show where two models decide differently",
+    .summary = "Show where two models decide differently",
     .usage = "OLD NEW",
     .help = "Lists which decisions change into which, with an example and a share for each,\n"
             "or proves that none does. Inputs and actions are matched by name.\n"

@@ -104,6 +104,10 @@ is chatter y fails
 model '"choose": "first", "fallback": "b", "actions": [{"name": "a", "requires": "x < 0.3", "while": "x < 0.4"}, {"name": "b"}]'
 verdicts 0 --strict
 
+model '"memory": {"low": {"on": "x < 0.25", "off": "x >= 0.5"}}, "rules": [{"name": "r", "when": "low", "do": "a"}],
+       "actions": [{"name": "a"}, {"name": "b", "score": 0.5}]'
+verdicts 0 --strict
+
 # Lists are bounded, and the bound follows the model.
 echo '{"inputs": {"foes": {"each": {"near": "bool"}}}, "choose": "first", "fallback": "idle",
        "actions": [{"name": "flee", "requires": "count(foes) > 4"}, {"name": "idle"}]}' >model.json

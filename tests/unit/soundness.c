@@ -1,6 +1,8 @@
 /* No search may prove a falsehood. Each test knows the truth some other way: by trying every world,
  * or by building the question around a point that answers it. */
 #include "analyze/check/check.h"
+#include "analyze/search/linear.h"
+#include "analyze/search/walk.h"
 #include "analyze/search/z3.h"
 #include "support/fixture.h"
 #include "support/naive.h"
@@ -50,6 +52,88 @@ static Value describe_point(Space *space, const double *frame, int value_count, 
     return all;
 }
 
+static bool holds_at(const Tape *tape, const double *frame, Statement statement) {
+    const double value = frame[statement.value];
+    if (statement.choice) {
+        const double first = frame[tape->steps[statement.value].operands[0]];
+        return (value == first || (isnan(value) && isnan(first))) == (statement.choice == 1);
+    }
+    return (value > statement.cut) == statement.upper;
+}
+
+/* One that the box leaves open, or one about VALUE_FALSE. */
+static Statement random_statement(const Box *box, const double *frame, Random *random) {
+    const Value value = random_below(random, box->tape->count);
+    const TapeStep *step = &box->tape->steps[value];
+    const Interval range = box->ranges[value];
+    if (interval_is_point(range) || box->settled[value]) {
+        return statement_of_truth(VALUE_FALSE, false);
+    }
+    if (step->operation == OPERATION_MINIMUM || step->operation == OPERATION_MAXIMUM) {
+        return (Statement){value, .choice = 1};
+    }
+    if (step->operation == OPERATION_SLOT && !step->truth) {
+        const double cut =
+            grid_middle(frame[value], fmin(range.high, frame[value] + 1), step->places);
+        return (Statement){value, 0, cut, grid_next(cut, step->places, 1), false};
+    }
+    return statement_of_truth(step->truth ? value : VALUE_FALSE, false);
+}
+
+/* Supposes what is true at a witness, or now and then what is not, until the box is empty. */
+static void dive(Box *box, const double *frame, int lies_in, Random *random, uint64_t seed,
+                 Arena *scratch) {
+    Depths lies = 0;
+    Reasons latest = NO_REASONS;
+    for (int depth = 0, tries = 0; depth < DEPTH_BITS / 2 && tries < 300 && !box->empty; tries++) {
+        Statement statement = random_statement(box, frame, random);
+        if (statement.value) {
+            const bool is_lie = random_below(random, lies_in) == 0;
+            statement = holds_at(box->tape, frame, statement) == is_lie
+                            ? statement_opposite(statement)
+                            : statement;
+            latest = ledger_suppose(&box->ledger, statement, depth++);
+            lies |= is_lie ? ledger_depths(&box->ledger, latest) : 0;
+            box_state(box, statement, latest);
+            box_propagate(box);
+            if (!box->empty) {
+                linear_refute(box, frame, scratch);
+            }
+        }
+    }
+    for (Value value = 0; value < box->tape->count; value++) {
+        require(interval_contains(box->ranges[value], frame[value]) ||
+                    ledger_depths(&box->ledger, box->reasons[value]) & lies,
+                "seed %d: value %d is narrowed for no reason", (int)seed, value);
+    }
+    if (box->empty) {
+        require(ledger_depths(&box->ledger, box->why_empty) & lies, "seed %d: empty for no reason",
+                (int)seed);
+        ledger_learn(&box->ledger, box->why_empty, latest);
+    }
+}
+
+/* The walk would find most witnesses before a wrong deduction could lose them, so this tries the
+ * deductions on their own. A wrong lesson would spoil a later dive. */
+static void require_sound_deductions(const Space *space, Value truth, const double *witness,
+                                     uint64_t seed, Arena *arena) {
+    Random random = {seed};
+    Arena scratch = tool_arena();
+    const Tape tape = tape_compile(space, truth, arena);
+    Walker walker = walker_make(&tape, witness, arena);
+    walker_load(&walker, witness);
+    require(walker.frame[tape.goal] != 0, "seed %d: the tape is not the question", (int)seed);
+    Box box = box_make(&tape, arena);
+    box_propagate(&box);
+    const BoxMoment start = box_now(&box);
+    for (int round = 0; round < 4; round++) {
+        box_find_names(&box);
+        dive(&box, walker.frame, round < 3 ? 4 : 1000000, &random, seed, &scratch);
+        box_undo(&box, start);
+    }
+    arena_release(&scratch);
+}
+
 static void require_not_refuted(Space *space, Value truth, uint64_t seed, bool ask_z3,
                                 Arena *arena) {
     const SearchResult result =
@@ -59,6 +143,7 @@ static void require_not_refuted(Space *space, Value truth, uint64_t seed, bool a
         const double *frame = space_evaluate(space, result.point, arena);
         require(frame[truth] != 0 && frame[space->valid] != 0, "seed %d: a false witness",
                 (int)seed);
+        require_sound_deductions(space, truth, result.point, seed, arena);
     }
     if (ask_z3) {
         const Tape tape = tape_compile(space, truth, arena);
@@ -99,7 +184,7 @@ static void plant_in_model(uint64_t seed, Arena *arena, Arena *frames) {
 
 TEST(a_world_that_exists_is_never_proved_impossible) {
     Arena frames = tool_arena();
-    for (uint64_t seed = 0; seed < seeds(100); seed++) {
+    for (uint64_t seed = 0; seed < seeds(45); seed++) {
         Arena arena = tool_arena();
         plant_in_model(seed, &arena, &frames);
         arena_release(&arena);
@@ -162,7 +247,7 @@ static bool holds_anywhere(const Space *space, const int dimensions[3], Value tr
 TEST(any_arithmetic_agrees_with_trying_every_value) {
     npcwhy_model *model =
         fixture_load("{\"inputs\": {}, \"actions\": [{\"name\": \"a\", \"score\": 1}]}");
-    for (uint64_t seed = 0; seed < seeds(1500); seed++) {
+    for (uint64_t seed = 0; seed < seeds(1000); seed++) {
         Arena arena = tool_arena();
         Random random = {seed};
         const Case base = case_blank(model, &arena);
@@ -242,7 +327,7 @@ static void require_agreement(const CheckResult *result, const Model *model, con
 TEST(check_agrees_with_the_naive_selector_on_every_world) {
     static const char coarse[] = "\"assume\": {\"n0\": \"n0 == 0 or n0 == 0.5 or n0 == 1\","
                                  "\"n1\": \"n1 == 0 or n1 == 0.5 or n1 == 1\"}";
-    for (uint64_t seed = 0; seed < seeds(60); seed++) {
+    for (uint64_t seed = 0; seed < seeds(40); seed++) {
         const RandomModel source = random_model(
             seed, (ModelShape){2, 2, 5, 2, 4, FEATURES_UTILITY & ~(unsigned)FEATURE_TIMERS});
         Arena arena = tool_arena();

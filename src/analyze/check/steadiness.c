@@ -197,6 +197,13 @@ static Value goes_back_and_forth(Checker *checker, const Record *second) {
     any = graph_unless(graph, any, space_has_status(checker->space, checker->record, NPCWHY_DONE));
     any = graph_unless(graph, any, chooses_waived(checker, LINT_CHATTER, second));
     any = graph_unless(graph, any, checker->flip_flops);
+    /* Memory comes back too, or it could not happen again. */
+    for (int cell = 0; cell < checker->model->cell_names.count; cell++) {
+        const int position = layout_cell(second->layout, cell);
+        any = graph_and(
+            graph, any,
+            graph_equal(graph, second->next[position], checker->record->bindings.state[position]));
+    }
     return graph_and(graph, any, space_assumed(checker->space, second));
 }
 

@@ -11,7 +11,7 @@ enum {
     PLANNER_WORK = 5000,
     SAMPLED_SECONDS = 10,
     POLISHED_CHANGES = 60,
-    SEARCHED_CHANGES = 200,
+    SEARCHED_CHANGES = 100,
 };
 
 typedef struct {
@@ -153,8 +153,10 @@ static void measure(Comparison *comparison) {
 static const double *find(Comparison *comparison, Value truth, const double **frame) {
     Space *space = comparison->space;
     progress_show(comparison->options->progress, "comparing", comparison->diff->change_count, 0);
-    const SearchResult result = budget_search(&comparison->budget, space, truth,
-                                              (SearchOptions){.use_z3 = true}, space->arena);
+    const SearchOptions options = {.use_z3 = true,
+                                   .unpolished = comparison->kind_count > POLISHED_CHANGES};
+    const SearchResult result =
+        budget_search(&comparison->budget, space, truth, options, space->arena);
     if (result.verdict == SEARCH_UNDECIDED) {
         comparison->diff->obstacle = search_obstacle_text(&result, comparison->diff->arena);
     } else if (result.point) {

@@ -80,9 +80,6 @@ static inline Reasons range_reasons(Box *box, Value left, Value right) {
 }
 
 void box_find_names(Box *box);
-/* A value's operation on the names of its operands, with no negated condition. It adds to
- * `reasons`. */
-TapeStep box_named_step(Box *box, Value value, Reasons *reasons);
 /* The first value that was entered with this operation and these operands, since the keys were
  * last forgotten. It enters `value` if there is none. */
 Value box_first_with(Box *box, Value value, Operation operation, const Value operands[3]);

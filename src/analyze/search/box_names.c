@@ -102,7 +102,8 @@ static void identify(Box *box, Value value, Value other, Reasons reasons) {
     box->name_reasons[value] = both(box, reasons, box->name_reasons[other]);
 }
 
-TapeStep box_named_step(Box *box, Value value, Reasons *reasons) {
+/* A value's operation on the names of its operands, with no negated condition. */
+static TapeStep named_step(Box *box, Value value, Reasons *reasons) {
     TapeStep named = box->tape->steps[value];
     for (int index = 0; index < 3; index++) {
         add_reasons(box, reasons, box->name_reasons[named.operands[index]]);
@@ -121,13 +122,13 @@ TapeStep box_named_step(Box *box, Value value, Reasons *reasons) {
 
 static void name_by_operands(Box *box, Value value) {
     Reasons reasons = NO_REASONS;
-    const TapeStep named = box_named_step(box, value, &reasons);
+    const TapeStep named = named_step(box, value, &reasons);
     const Value first = named.operands[0];
     const Value second = named.operands[1];
     const Value other = box_first_with(box, value, named.operation, named.operands);
     if (other != value) {
         box->settled[value] |= box->settled[other];
-        box_named_step(box, other, &reasons);
+        named_step(box, other, &reasons);
         identify(box, value, other, reasons);
     } else if (first == second && operation_arity(named.operation) == 2) {
         box_narrow(box, value, tape_apply(&named, box->ranges),

@@ -3,7 +3,8 @@
 enum {
     FULL_SEARCHES = 20,  /* that can each use up the usual budget before the rest are cut short */
     TOTAL_SEARCHES = 80, /* as much as this many, and no more are begun */
-    Z3_QUESTIONS = 6,    /* that Z3 may fail to answer */
+    Z3_QUESTIONS = 10,
+    Z3_FAILURE_COST = 4, /* questions, for one that it cannot answer */
 };
 
 const char z3_advice[] = "Z3 is not installed. With it, the search could go on where it stops now.";
@@ -25,7 +26,8 @@ SearchResult budget_search(Budget *budget, const Space *space, Value truth, Sear
     options.use_z3 &= budget->z3_questions > 0;
     const SearchResult result = search_find(space, truth, &options, arena);
     budget->spent += result.spent;
-    budget->z3_questions -= options.use_z3 && result.verdict == SEARCH_UNDECIDED;
+    budget->z3_questions -=
+        result.used_z3 + Z3_FAILURE_COST * (options.use_z3 && result.verdict == SEARCH_UNDECIDED);
     budget->wanted_z3 |= result.wanted_z3;
     return result;
 }

@@ -247,11 +247,17 @@ static void add_product_rows(Relaxation *relaxation, Value value) {
     }
 }
 
-static void add_twin_row(Relaxation *relaxation, Value value, const Twin *twins) {
-    if (twins && twins[value].value != value) {
+/* Between terms, of which one at least is new since there were `known` of them. */
+static void add_twin_rows(Relaxation *relaxation, const Twin *twins, int known) {
+    const Box *box = relaxation->box;
+    for (Value value = box->tape->count - 1; twins && value >= 0; value--) {
         const Twin twin = twins[value];
-        constrain(relaxation, (Constraint){{value, twin.value}, {1, -1}, -twin.gap, twin.gap},
-                  (RowNote){.reasons = twin.reasons});
+        const int own = relaxation->term_of[box->names[value]];
+        const int other = relaxation->term_of[box->names[twin.value]];
+        if (own && other && own != other && (own > known || other > known)) {
+            constrain(relaxation, (Constraint){{value, twin.value}, {1, -1}, -twin.gap, twin.gap},
+                      (RowNote){.reasons = twin.reasons});
+        }
     }
 }
 
@@ -274,16 +280,21 @@ static void relax(Relaxation *relaxation, Arena *scratch) {
                      NO_REASONS);
         }
     }
-    const Twin *twins = relaxation->row_count > 0 ? twins_find(relaxation->box, scratch) : NULL;
-    for (int linear = 0, products = 0; products < relaxation->term_count;) {
-        if (linear < relaxation->term_count) {
-            add_twin_row(relaxation, relaxation->values[linear], twins);
+    const Twin *twins = relaxation->row_count > 0 ? twins_find(box, scratch) : NULL;
+    const int compared = relaxation->term_count;
+    add_twin_rows(relaxation, twins, 0);
+    int linear = 0;
+    while (linear < relaxation->term_count) {
+        add_linear_rows(relaxation, relaxation->values[linear++]);
+    }
+    add_twin_rows(relaxation, twins, compared);
+    for (int product = 0;
+         product < relaxation->term_count && relaxation->row_count < MOST_ROWS_FOR_PRODUCTS;
+         product++) {
+        add_product_rows(relaxation, relaxation->values[product]);
+        add_monotonic_rows(relaxation, relaxation->values[product]);
+        while (linear < relaxation->term_count) {
             add_linear_rows(relaxation, relaxation->values[linear++]);
-        } else if (relaxation->row_count < MOST_ROWS_FOR_PRODUCTS) {
-            add_product_rows(relaxation, relaxation->values[products]);
-            add_monotonic_rows(relaxation, relaxation->values[products++]);
-        } else {
-            break;
         }
     }
 }

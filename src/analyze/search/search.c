@@ -12,6 +12,7 @@ enum {
     GROWTH = 4,
     NEAR_ATTEMPTS = 12,
     REPLAY_STEPS = 50,
+    LARGEST_NONLINEAR = 300, /* values, past which Z3 only wastes its time on products */
     SHARE_WALKED = 8, /* one part in this many of the budget goes to each turn's walking, at most */
 };
 
@@ -69,7 +70,7 @@ static bool is_nonlinear(const Tape *tape) {
 
 static void ask_z3(Walker *walker, SearchResult *result, Arena *scratch) {
     double *point = walker_point(walker, scratch);
-    const int forms = 1 + is_nonlinear(walker->tape);
+    const int forms = 1 + (walker->tape->count <= LARGEST_NONLINEAR && is_nonlinear(walker->tape));
     for (int form = 0; form < forms && result->verdict == SEARCH_UNDECIDED; form++) {
         const Z3Answer answer = z3_ask(walker->tape, form == 1, point);
         result->wanted_z3 = answer == Z3_MISSING;

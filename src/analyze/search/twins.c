@@ -2,6 +2,8 @@
 
 enum { CHANGEOVER_WORK = 200 };
 
+/* Of a select's whole range. */
+#define SEAM_SHARE 0.01
 /* For the elementary functions, and for the arithmetic here. */
 #define SAFETY 1.001
 
@@ -167,36 +169,73 @@ static double changeover_gap(Pairing *pairing, Value left, Value right) {
     return near && interval_is_finite(range) ? SAFETY * (range.high - range.low) : INFINITY;
 }
 
-static double pair_gap(Pairing *pairing, Value value, Value first) {
-    const TapeStep steps[] = {box_named_step(pairing->box, value, &pairing->reasons),
-                              box_named_step(pairing->box, first, &pairing->reasons)};
-    const TapeStep *own = &steps[0];
-    const TapeStep *other = &steps[1];
-    const Twin *twins = pairing->twins;
-    if (own->operation != OPERATION_SELECT) {
-        return operand_gap(pairing, own, other,
-                           twins[own->operands[0]].value != twins[other->operands[0]].value);
-    }
-    const double when_true = gap_between(pairing, own->operands[1], other->operands[1]);
-    const double when_false = gap_between(pairing, own->operands[2], other->operands[2]);
-    const double apart = fmax(when_true, when_false);
-    return gap_between(pairing, own->operands[0], other->operands[0]) == 0
-               ? apart
-               : fmax(apart, changeover_gap(pairing, value, first));
+/* A select between two pieces of a curve, which meet at its threshold. */
+static bool is_seam(const Box *box, Value value) {
+    const Interval near = box->changeovers[value];
+    const Interval whole = box->tape->ranges[value];
+    return is_moderate(whole) && near.high - near.low < SEAM_SHARE * (whole.high - whole.low);
 }
 
-static Twin twin_by_operands(Pairing *pairing, Value value) {
-    const TapeStep named = box_named_step(pairing->box, value, &pairing->reasons);
-    const TapeStep *step = &named;
+/* A value's own operands, but for a select with a negated condition, which is turned round. */
+static TapeStep plain_step(Pairing *pairing, Value value) {
+    Box *box = pairing->box;
+    TapeStep step = box->tape->steps[value];
+    const TapeStep *condition = &box->tape->steps[box->names[step.operands[0]]];
+    if (step.operation == OPERATION_SELECT && condition->operation == OPERATION_NOT &&
+        !is_seam(box, value)) {
+        add_reasons(box, &pairing->reasons, box->name_reasons[step.operands[0]]);
+        step = (TapeStep){OPERATION_SELECT,
+                          .operands = {condition->operands[0], step.operands[2], step.operands[1]}};
+    }
+    return step;
+}
+
+static double pair_gap(Pairing *pairing, Value value, Value first) {
+    const TapeStep own = plain_step(pairing, value);
+    const TapeStep other = plain_step(pairing, first);
     const Twin *twins = pairing->twins;
-    /* Selects whose branches are twins are a pair, whatever their conditions. */
-    const Value operands[3] = {step->operation == OPERATION_SELECT ? VALUE_FALSE
-                                                                   : twins[step->operands[0]].value,
-                               twins[step->operands[1]].value, twins[step->operands[2]].value};
-    const Value first = box_first_with(pairing->box, value, step->operation, operands);
+    if (own.operation != OPERATION_SELECT) {
+        return operand_gap(pairing, &own, &other,
+                           twins[own.operands[0]].value != twins[other.operands[0]].value);
+    }
+    const double when_true = gap_between(pairing, own.operands[1], other.operands[1]);
+    const double apart = fmax(when_true, gap_between(pairing, own.operands[2], other.operands[2]));
+    if (is_seam(pairing->box, value) && is_seam(pairing->box, first)) {
+        return fmax(apart, changeover_gap(pairing, value, first));
+    }
+    return gap_between(pairing, own.operands[0], other.operands[0]) == 0 ? apart : INFINITY;
+}
+
+/* By shape, and not by name: a box may settle a minimum in one twin and not in the other. */
+static Twin twin_by_operands(Pairing *pairing, Value value) {
+    Box *box = pairing->box;
+    const TapeStep step = plain_step(pairing, value);
+    const Twin *twins = pairing->twins;
+    Value operands[3] = {twins[step.operands[0]].value, twins[step.operands[1]].value,
+                         twins[step.operands[2]].value};
+    if (step.operation == OPERATION_SELECT) {
+        operands[0] = is_seam(box, value) ? VALUE_NONE : box->names[step.operands[0]];
+    }
+    const Value first = box_first_with(box, value, step.operation, operands);
     pairing->reasons = NO_REASONS;
     const double gap = first == value ? INFINITY : pair_gap(pairing, value, first);
     return isfinite(gap) ? (Twin){first, gap, pairing->reasons} : (Twin){.value = value};
+}
+
+/* A clamp that the tape dropped from one twin, since it could not bite there, may remain in the
+ * other. Gives the operand that it clamps, or VALUE_FALSE. */
+static Value needlessly_clamped(const Pairing *pairing, const TapeStep *step) {
+    const Interval *ranges = pairing->box->tape->ranges;
+    for (int index = 0; index < 2; index++) {
+        const Interval twin = ranges[pairing->twins[step->operands[index]].value];
+        const Interval limit = ranges[step->operands[1 - index]];
+        if (!twin.nan && interval_is_point(limit) &&
+            ((step->operation == OPERATION_MAXIMUM && twin.low >= limit.low) ||
+             (step->operation == OPERATION_MINIMUM && twin.high <= limit.low))) {
+            return step->operands[index];
+        }
+    }
+    return VALUE_FALSE;
 }
 
 static bool is_nudge(const Tape *tape, const TapeStep *step) {
@@ -222,14 +261,20 @@ const Twin *twins_find(Box *box, Arena *arena) {
     for (Value value = 0; value < tape->count; value++) {
         const TapeStep *step = &tape->steps[value];
         Twin twin = {.value = value};
-        if (box->names[value] != value) {
-            twin = pairing.twins[box->names[value]];
-            add_reasons(box, &twin.reasons, box->name_reasons[value]);
+        const Interval condition = box->ranges[step->operands[0]];
+        if (step->truth) {
+            twin = (Twin){box->names[value], 0, box->name_reasons[value]};
+        } else if (step->operation == OPERATION_SELECT && interval_is_point(condition) &&
+                   !is_seam(box, value)) {
+            twin = pairing.twins[step->operands[interval_is_true(condition) ? 1 : 2]];
+            add_reasons(box, &twin.reasons, box->reasons[step->operands[0]]);
+        } else if (needlessly_clamped(&pairing, step)) {
+            twin = pairing.twins[needlessly_clamped(&pairing, step)];
         } else if (is_nudge(tape, step)) {
             twin = pairing.twins[step->operands[0]];
             twin.gap += magnitude(tape->ranges[step->operands[1]]) +
                         4 * rounding_error(tape->ranges[value]);
-        } else if (operation_arity(step->operation) > 0 && !step->truth) {
+        } else if (operation_arity(step->operation) > 0) {
             twin = twin_by_operands(&pairing, value);
         }
         pairing.twins[value] = twin;

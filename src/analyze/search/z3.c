@@ -15,7 +15,7 @@ extern char **environ;
 /* `rlimit` counts steps, so the answer does not depend on the machine. The limits on seconds and
  * megabytes are for the parts of Z3 that do not count theirs. */
 static bool run_z3(FILE *question, FILE *answer) {
-    char words[][16] = {"z3", "-smt2", "-in", "rlimit=3000000", "-T:10", "-memory:1000"};
+    char words[][16] = {"z3", "-smt2", "-in", "rlimit=3000000", "-T:5", "-memory:1000"};
     char *arguments[COUNT_OF(words) + 1] = {0};
     for (int index = 0; index < COUNT_OF(words); index++) {
         arguments[index] = words[index];
