@@ -66,7 +66,11 @@ static void write_json(const Diff *diff, Arena *arena, Buffer *output) {
 /* Two significant digits, which is all that a sample supports. */
 static const char *percent(const Diff *diff, long count, Arena *arena) {
     const double share = 100 * share_of(diff, count);
-    const int places = share >= 10 && share <= 99 ? 0 : share >= 1 ? 1 : share >= 0.1 ? 2 : 4;
+    const int places = share >= 10 && share <= 99 ? 0
+                       : share >= 1               ? 1
+                       : share >= 0.1             ? 2
+                       : share >= 0.01            ? 3
+                                                  : 4;
     return arena_format(arena, "%s%s%%", diff->basis == DIFF_SAMPLED ? "about " : "",
                         number_text(share, places).text);
 }

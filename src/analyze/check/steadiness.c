@@ -319,7 +319,7 @@ void check_chatter(Checker *checker) {
         CheckResult *fault = checker_add(
             checker, (Question){LINT_CHATTER, input->name, input->type->place, jitter.truth},
             &answer, SEARCH_FOUND);
-        if (fault) {
+        if (fault && answer.frame) {
             word_chatter(&jitter, &answer, fault);
         }
     }

@@ -209,7 +209,7 @@ static void find_state_changes(Comparison *comparison) {
         const double *frame = NULL;
         const double *point =
             find(comparison, graph_unless(space->graph, later, comparison->differs), &frame);
-        if (point) {
+        if (frame) {
             const Value before =
                 records[OLD]->next[space_match_state(records[NEW], position, records[OLD])];
             Arena *arena = comparison->diff->arena;

@@ -15,8 +15,13 @@ double grid_ceiling(double value, int places) {
     if (!(fabs(units) < 0x1p52)) {
         return value;
     }
+    /* In the millions, the product above may be out by a unit. */
+    const double below = (units - 1) * coarse / fine;
     const double nearest = units * coarse / fine;
-    return (nearest >= value ? nearest : (units + 1) * coarse / fine) + 0.0;
+    return (below >= value     ? below
+            : nearest >= value ? nearest
+                               : (units + 1) * coarse / fine) +
+           0.0;
 }
 
 double grid_floor(double value, int places) {

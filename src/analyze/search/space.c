@@ -92,7 +92,7 @@ static const char **invent_ids(int count, Arena *arena) {
 Bindings space_begin_side(Space *space, const Case *base) {
     const Model *model = &base->model->model;
     SpaceSide *side = &space->sides[space->side_count++];
-    side->base = case_copy(base, space->arena);
+    *side = (SpaceSide){.base = case_copy(base, space->arena)};
     side->world = npcwhy_world_create(base->model);
     side->ids = ARENA_NEW(space->arena, const char **, model->input_names.count);
     int *row_counts = ARENA_NEW(space->arena, int, model->input_names.count);
@@ -236,8 +236,10 @@ const Record *space_finish_side(Space *space, const Bindings *bindings, Value fi
 
 Space *space_create(const Case *base, int list_bound, Arena *arena) {
     Space *space = ARENA_NEW(arena, Space, 1);
-    *space =
-        (Space){arena, ARENA_NEW(arena, Graph, 1), .valid = VALUE_TRUE, .list_bound = list_bound};
+    space->arena = arena;
+    space->graph = ARENA_NEW(arena, Graph, 1);
+    space->valid = VALUE_TRUE;
+    space->list_bound = list_bound;
     graph_start(space->graph, arena);
     const Bindings bindings = space_begin_side(space, base);
     space->record = space_finish_side(space, &bindings, 0);
