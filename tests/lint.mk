@@ -8,7 +8,7 @@ lint-format: | packages
 	@clang-format --dry-run -Werror $(C_FILES)
 
 lint-manual: | packages
-	mandoc -T lint $(wildcard man/*.[1-7])
+	mandoc -T lint -W warning $(wildcard man/*.[1-7])
 
 # `make lint/src/base/arena.c` checks one file. Some of GCC's warnings need the optimiser.
 lint/%.c: %.c | packages

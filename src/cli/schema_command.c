@@ -16,7 +16,7 @@ static ExitStatus run(Invocation *invocation) {
 
 const Command schema_command = {
     .name = "schema",
-    .summary = "print a JSON Schema, for editors to complete and check files",
+    .summary = "Print a JSON Schema, for editors to complete and check files",
     .usage = "model|case",
     .help = "Prints the JSON Schema of model files or of case files. Save it, and name it\n"
             "under \"$schema\" at the top of a file: an editor then completes keys, describes\n"
