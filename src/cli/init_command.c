@@ -100,7 +100,7 @@ static ExitStatus run(Invocation *invocation) {
 
 const Command init_command = {
     .name = "init",
-    .summary = "write a starter model, with cases and goldens that pass",
+    .summary = "Write a starter model, with cases and goldens that pass",
     .usage = "[DIR]",
     .help = "Writes a commented model of a guard and its cases to DIR/cases/guard, and their\n"
             "goldens to DIR/golden/guard. DIR is the working folder unless it is given.\n"

@@ -148,7 +148,8 @@ static void add_case(const FileView *view, const CaseResult *result) {
                                        .outcome = text_of(view, result->actual_outcome),
                                        .place = place_text(view, view->file->path, result->line),
                                        .badge = passed ? "passed" : "failed",
-                                       .mood = passed ? MOOD_GOOD : MOOD_BAD});
+                                       .mood = passed ? MOOD_GOOD : MOOD_BAD,
+                                       .open = list->count == 0});
     buffer_text(&list->html, "<div class=\"columns\">");
     if (case_kind(result->subject) == CASE_SNAPSHOT) {
         write_decision(view, result->subject, &list->html);

@@ -161,7 +161,7 @@ static ExitStatus run(Invocation *invocation) {
 
 const Command report_command = {
     .name = "report",
-    .summary = "write the tests, pictures and models as one HTML page",
+    .summary = "Write the tests, pictures and models as one HTML page",
     .usage = "[PATH...] -o FILE",
     .help = "Runs the cases as test does, and writes a page that needs no other file: failures\n"
             "first, then each case with its score bars, the sweeps and timelines, and each\n"

@@ -2,7 +2,7 @@
 #include "render/html/views.h"
 #include "render/svg/chart.h"
 
-enum { WIDTH = 320, HEIGHT = 220, SAMPLES = 241, MOST_DOTS = 40 };
+enum { WIDTH = 320, HEIGHT = 220, SAMPLES = 481, MOST_DOTS = 40 };
 
 /* A little past the outer points, to show that the curve is flat there. */
 static Scale x_scale(const Curve *curve) {

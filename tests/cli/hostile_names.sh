@@ -1,0 +1,73 @@
+# Names that look like formulas, markup or terminal escapes stay text in every command and format.
+. tests/support/harness.sh
+
+hostile=$'=1+1<script>]]>&"\'|[a](b)\e[2J'
+mkdir cases
+jq -n --arg h "$hostile" '{name: $h,
+    inputs: {x: {min: -1, max: 1, unit: $h}, y: {min: 0, max: 1}, mood: ["calm", $h], foes: {each: {near: "bool"}}},
+    profiles: {($h): {}}, invariants: {($h): "x < 0.9"},
+    rules: [{name: $h, when: "x < -0.9", do: "rest"}], modifiers: [{name: $h, on: "rest", multiply: 0.5}],
+    actions: [{name: $h, considerations: {($h): "x"}}, {name: "rest", score: "y"},
+              {name: "hit", targets: "foes", score: "target.near / 4"}]}' >cases/model.json
+jq '.actions[1].score = "y / 2"' cases/model.json >other.model.json
+jq -n --arg h "$hostile" '{name: $h, current: $h, profile: $h,
+    world: {x: -0.5, y: 0.5, mood: $h, foes: [{id: $h, near: true}]}}' >cases/one.json
+jq '.steps = [{at: 0, name}, {at: 1, world: {x: 1}}]' cases/one.json >cases/steps.json
+jq '.simulate = {seconds: 2, tick: 0.5, drift: {x: 1}}' cases/one.json >cases/simulate.json
+jq '.sweep = "x y"' cases/one.json >cases/map.json
+jq '.expect = .name' cases/one.json >"cases/$hostile.json"
+jq -c '{time: 0, npc: .name, action: .name} + (.world | del(.foes)) + {"foes.orc.near": true, (.name): 1}' cases/one.json >log.jsonl
+
+printed() { cat "$scratch/out" "$scratch/err"; }
+is_text() { ! printed | grep -q $'\e'; }
+is_json() { jq . "$scratch/out" >/dev/null; }
+is_md() { ! grep -vE '^( {4}|`)' "$scratch/out" | grep -qE '<script|[^\]\]\(b\)'; }
+is_svg() { [ "$(xmllint --xpath 'count(//*[local-name() = "script"])' "$scratch/out")" = 0 ]; }
+# No cell starts as a formula does, unless it is a plain number or a lone dash.
+is_csv() {
+    ! sed -E 's/""//g; s/"([^"]?)[^"]*"/\1/g' "$scratch/out" | tr , '\n' | grep -E '^[-=+@]' | grep -qvE '^-[0-9.]*$'
+}
+
+# stays_text FORMATS ARGUMENT...
+stays_text() {
+    local format
+    for format in $1; do
+        last="npcwhy ${*:2} --format $format"
+        npcwhy "${@:2}" --format "$format" >"$scratch/out" 2>"$scratch/err"
+        check "the input is accepted" test $? != 2
+        check "an escape gets through" is_text
+        check "a name breaks the $format" "is_$format"
+    done
+}
+
+tables='text json csv md'
+stays_text "$tables" explain cases/one.json
+stays_text "$tables svg" explain cases/steps.json
+stays_text "$tables svg" explain cases/simulate.json
+stays_text "$tables svg" sweep cases/one.json x
+stays_text "$tables svg" sweep cases/one.json mood
+stays_text "$tables svg" sweep cases/one.json x mood
+stays_text "$tables svg" sweep cases/simulate.json y=0:1:0.5
+stays_text "$tables" why cases/one.json "$hostile"
+stays_text "$tables" boundaries cases/model.json
+stays_text "$tables" check cases/model.json --no-z3
+stays_text "$tables" diff cases/model.json other.model.json --no-z3
+stays_text "$tables" diff cases/model.json other.model.json --on cases
+stays_text "$tables" replay cases/model.json log.jsonl
+stays_text "$tables" replay cases/model.json log.jsonl --line 1
+stays_text 'text json' test --coverage --junit junit.xml
+run 0 xmllint --noout junit.xml
+
+run 0 npcwhy explain cases/one.json
+prints '=1+1<script>]]>&"'\''|[a](b)\x1b[2J'
+run 0 npcwhy sweep cases/one.json x --format csv
+check "a negative number stays a number" grep -qE '(^|,)-0\.5,' "$scratch/out"
+run 1 npcwhy test --update
+run 1 npcwhy report
+check "an escape gets through" is_text
+check "the page has one script" test "$(output | grep -c '<script')" = 1
+prints '=1+1&lt;script&gt;]]&gt;&amp;&quot;&#39;'
+rm "cases/$hostile.json"
+stays_text "$tables" mutate
+run 2 npcwhy explain cases/one.json --set "$hostile" --current "$hostile!" --model "$hostile"
+check "an escape gets through" is_text

@@ -1,0 +1,59 @@
+# npcwhy report: what the page holds. report_browser.sh tests how it behaves.
+. tests/support/harness.sh
+
+# holds XPATH: it is true of page.html. The parser knows only HTML 4, and says so at length.
+holds() { check "not true of the page: $1" test "$(xmllint --html --xpath "boolean($1)" page.html 2>/dev/null)" = true; }
+entry() { echo "//section[@id='$1']//details[summary/b='$2']"; }
+
+npcwhy init >/dev/null
+run 0 npcwhy report -o page.html
+complains '7 passed, 0 failed'
+holds "not(//section[@id='failures']) and count(//section[@id='cases']//details) = 7"
+holds "not(//*[@src] | //link | //a[not(starts-with(@href, '#'))])"
+check "it names no other place" test "$(grep -oE '(https?:|url\()[^" )]*' page.html | sort -u)" = http://www.w3.org/2000/svg
+inside=$(entry cases 'a noise just inside the margin')
+holds "$inside//div[@class='track']/i/@style = 'left:0%;width:74%'"
+holds "$inside//div[@class='track chosen']/i/@style = 'left:0%;width:60%'"
+holds "$inside//u/@style = 'left:60%;width:15%' and contains($inside//div[@class='bars'], 'needs 0.75')"
+holds "not($(entry cases 'an enemy in sight')//u)"
+holds "$(entry pictures 'an ambush')//svg and $(entry pictures 'a noise during a fight')//svg//text[. = '0.45']"
+guard=$(entry models guard)
+holds "$guard//li[b = 'investigate']/code = 'noise > 0.2' and $guard//li/p/b = 'badly hurt'"
+holds "count($guard//svg[title = 'closeness']/circle) = 3"
+holds "contains($guard//pre, 'never fights when badly hurt') and $guard//td[contains(., 'exactly at the margin')]"
+run 0 npcwhy report
+check "it is the same each time" cmp -s page.html "$scratch/out"
+run 0 npcwhy report --quick --filter ambush -o page.html
+holds "count(//section[@id='cases']//details) = 1 and not(//table)"
+
+# A changed decision comes first, and changed details after it.
+sed -i 's/"margin": 0.15/"margin": 0.2/; s/"score": "noise"/"score": "2 * noise - 0.75"/' cases/guard/model.json
+run 1 npcwhy report -o page.html
+failure=$(entry failures 'a noise exactly on the margin')
+holds "//main/section[1]/@id = 'failures' and //main/section[2]/@id = 'details'"
+holds "$failure//p = 'expected investigate, got attack (within-margin)'"
+holds "$failure//tr[contains(td[1][@class='removed'], 'investigate (outscored)')][contains(td[2][@class='added'], 'attack (within-margin)')]"
+holds "$(entry details 'a noise just inside the margin') and not($(entry failures 'all quiet'))"
+holds "$guard//div[@class='finding'][mark = 'scale'][b = 'investigate']"
+
+# A broken file, a golden with no case file, and a case with no golden.
+echo '{"world": ' >cases/guard/broken.json
+echo '{"world": {"health": 1, "distance": 1, "enemySeen": 0, "noise": 0}, "expect": "attack"}' >cases/guard/new.json
+rm cases/guard/noise.json
+run 2 npcwhy report --quick -o page.html
+complains 'cases/guard/broken.json:'
+holds "contains($(entry failures cases/guard/broken.json)//pre, 'the file ends too soon')"
+holds "$(entry failures golden/guard/noise.txt) and $(entry failures new)//h3 = 'Expected'"
+cp page.html saved
+run 2 npcwhy report gone -o page.html
+run 2 npcwhy report cases/guard/choices.json --filter zebra -o page.html
+complains 'found no cases'
+check "the old page stays" cmp -s page.html saved
+
+# Every kind of model, and a map whose hatching must not share its id with another.
+run 0 npcwhy report "$TOP/cases" --quick -o page.html
+check "ids differ" test -z "$(grep -o ' id="[^"]*"' page.html | sort | uniq -d)"
+for use in $(grep -o 'url(#[^)]*' page.html | cut -c6- | sort -u); do
+    check "$use is defined" grep -qF "id=\"$use\"" page.html
+done
+holds "$(entry models character)//li/p[mark = 'transition']"

@@ -1,0 +1,71 @@
+# make dist, install, uninstall and deb: each result does the whole job with the source gone.
+. tests/support/harness.sh
+unset MAKEFLAGS MFLAGS MAKELEVEL
+built=$(dirname "$NPCWHY")
+version=$(npcwhy --version | cut -d' ' -f2)
+here=$PWD
+
+# does_its_job PREFIX
+does_its_job() {
+    local program=$1/bin/npcwhy
+    rm -rf npc
+    run 0 "$program" init npc
+    run 0 "$program" test npc
+    run 0 "$program" report npc -o page.html
+    check "the page has its style" grep -q prefers-color-scheme page.html
+    run 0 "$program" schema model
+    json '.properties.actions'
+    for page in "$TOP"/man/*.[1-7]; do
+        check "$page is installed" test -s "$(echo "$1/share/man/man${page##*.}/${page##*/}"*)"
+    done
+    check "completions are installed" test -s "$1/share/bash-completion/completions/npcwhy" -a -s "$1"/share/zsh/*/_npcwhy
+}
+
+# plays LIBRARY_FOLDER COMPILER ARGUMENT...: builds the manual's game loop, and runs it.
+plays() {
+    local folder=$1
+    shift
+    run 0 "$@" -Wall -Wextra -Werror -o game
+    run 0 env -C "$TOP" LD_LIBRARY_PATH="$folder" "$here/game"
+    check "the game says what it decides" test -s "$scratch/out"
+}
+
+sed -n '/^\.Sh EXAMPLES/,$p' "$TOP/man/npcwhy.3" | sed -n '/^\.Bd -literal/,/^\.Ed/{p; /^\.Ed/q}' |
+    sed '1d; $d; s/\\&//g; s/\\-/-/g; s/\\e/\\/g' | tee game.c >game.cpp
+
+run 0 make -s -C "$TOP" dist PACKAGE_DIR="$here"
+tar -xzf "npcwhy-$version.tar.gz"
+source=npcwhy-$version
+check "the archive is the whole project" diff -r -x build -x .git "$TOP" "$source"
+# The objects that are already built save compiling everything again.
+mkdir "$source/build"
+cp -R "$built/src" "$source/build"
+
+prefix="$here/my prefix"
+run 0 make -s -C "$source" install PREFIX="$prefix" LDCONFIG=true
+run 0 make -s -C "$source" install PREFIX=/opt/npc DESTDIR="$here/stage"
+check "DESTDIR is not in the paths" grep -qx 'libdir=/opt/npc/lib' stage/opt/npc/lib/pkgconfig/npcwhy.pc
+check "the soname leads to the library" test "$(readlink stage/opt/npc/lib/libnpcwhy.so.1)" = "libnpcwhy.so.$version"
+echo mine >stage/opt/npc/bin/other
+run 0 make -s -C "$source" uninstall PREFIX=/opt/npc DESTDIR="$here/stage"
+check "uninstall removes its own files only" test "$(find stage ! -type d)" = stage/opt/npc/bin/other
+run 0 make -s -C "$source" deb PACKAGE_DIR="$here"
+rm -r "$source"
+
+does_its_job "$prefix"
+export PKG_CONFIG_PATH=$prefix/lib/pkgconfig
+check "pkg-config has the version" test "$(pkg-config --modversion npcwhy)" = "$version"
+eval "shared=($(pkg-config --cflags --libs npcwhy)) static=($(pkg-config --cflags --libs --static npcwhy))"
+plays "$prefix/lib" cc -std=c11 game.c "${shared[@]}"
+plays "$prefix/lib" c++ game.cpp "${shared[@]}"
+rm "$prefix"/lib/libnpcwhy.so*
+plays "" cc -std=c11 game.c "${static[@]}"
+plays "" c++ game.cpp "${static[@]}"
+
+run 0 dpkg-deb --field npcwhy_"$version"_*.deb Depends
+prints libcjson1
+prints libutf8proc
+dpkg-deb --extract npcwhy_"$version"_*.deb unpacked
+does_its_job "$here/unpacked/usr"
+libraries=$(echo "$here"/unpacked/usr/lib/*)
+plays "$libraries" cc game.c -Iunpacked/usr/include -L"$libraries" -lnpcwhy
