@@ -5,14 +5,15 @@
 #include "render/escape.h"
 #include "scenario/path.h"
 
+#include <errno.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 EMBED(starter_model, "src/cli/starter/model.json");
 EMBED(starter_choices, "src/cli/starter/choices.json");
 EMBED(starter_ambush, "src/cli/starter/ambush.json");
 EMBED(starter_noise, "src/cli/starter/noise.json");
 
-/* The model comes first. */
 static const struct {
     const char *path, *golden, *text;
 } starter[] = {
@@ -30,6 +31,14 @@ static const char next_steps[] =
     "  npcwhy check cases/guard/model.json       # what holds in every world\n"
     "  npcwhy report -o report.html              # all of it, as a page\n"
     "\nThen edit cases/guard/model.json. The tutorial is: man 7 npcwhy\n";
+
+static const char *folder_of(const Invocation *invocation) {
+    return invocation->operand_count > 0 ? invocation->operands[0] : ".";
+}
+
+static const char *in_folder(const Invocation *invocation, const char *path) {
+    return path_join(invocation->arena, folder_of(invocation), path);
+}
 
 /* A link counts, even if it leads nowhere. */
 static void refuse_if_present(Invocation *invocation, const char *path) {
@@ -50,11 +59,37 @@ static void save_golden(void *context, const FileResult *file) {
         invocation_refuse(invocation, "%s does not pass; npcwhy test says why", file->path);
     } else if (golden_save(file->golden_path, file->golden_root, file->golden,
                            invocation->diagnostics)) {
-        say_written(invocation, file->golden_path);
+        say_written(invocation, in_folder(invocation, file->golden_path));
     }
 }
 
-static void suggest(Invocation *invocation, const char *folder) {
+static void write_sources(Invocation *invocation) {
+    Diagnostics *diagnostics = invocation->diagnostics;
+    for (int index = 0; index < COUNT_OF(starter) && diagnostics->count == 0; index++) {
+        const char *path = in_folder(invocation, starter[index].path);
+        if (file_make_parents(path, diagnostics) &&
+            file_write(path, span_of(starter[index].text), diagnostics)) {
+            say_written(invocation, path);
+        }
+    }
+}
+
+/* From inside the folder, so that they go where `npcwhy test` will look for them from there. */
+static void write_goldens(Invocation *invocation) {
+    if (chdir(folder_of(invocation)) != 0) {
+        report_file_error(invocation->diagnostics, folder_of(invocation), "enter", errno);
+        return;
+    }
+    for (int index = 0; index < COUNT_OF(starter); index++) {
+        if (starter[index].golden) {
+            suite_run(&(Suite){&starter[index].path, 1, .see = save_golden, .context = invocation},
+                      invocation);
+        }
+    }
+}
+
+static void suggest(Invocation *invocation) {
+    const char *folder = folder_of(invocation);
     buffer_text(invocation->output, "\nTry next:\n");
     if (strcmp(folder, ".") != 0) {
         buffer_text(invocation->output, folder[0] == '-' ? "  cd ./" : "  cd ");
@@ -64,36 +99,23 @@ static void suggest(Invocation *invocation, const char *folder) {
     buffer_text(invocation->output, next_steps);
 }
 
-static ExitStatus run(Invocation *invocation) {
-    const char *folder = invocation->operand_count > 0 ? invocation->operands[0] : ".";
-    Diagnostics *diagnostics = invocation->diagnostics;
-    const char *paths[COUNT_OF(starter)];
-    if (!*folder) {
-        return invocation_refuse(invocation, "the folder's name is empty");
+static void check_room(Invocation *invocation) {
+    if (!*folder_of(invocation)) {
+        invocation_refuse(invocation, "the folder's name is empty");
     }
     for (int index = 0; index < COUNT_OF(starter); index++) {
-        paths[index] = path_join(invocation->arena, folder, starter[index].path);
-        refuse_if_present(invocation, paths[index]);
+        refuse_if_present(invocation, in_folder(invocation, starter[index].path));
         if (starter[index].golden) {
-            refuse_if_present(invocation,
-                              path_join(invocation->arena, folder, starter[index].golden));
+            refuse_if_present(invocation, in_folder(invocation, starter[index].golden));
         }
     }
-    for (int index = 0; index < COUNT_OF(starter) && diagnostics->count == 0; index++) {
-        if (file_make_parents(paths[index], diagnostics) &&
-            file_write(paths[index], span_of(starter[index].text), diagnostics)) {
-            say_written(invocation, paths[index]);
-        }
-    }
-    if (diagnostics->count == 0) {
-        suite_run(&(Suite){.paths = paths + 1,
-                           .path_count = COUNT_OF(paths) - 1,
-                           .see = save_golden,
-                           .context = invocation},
-                  invocation);
-    }
-    if (diagnostics->count == 0) {
-        suggest(invocation, folder);
+}
+
+static ExitStatus run(Invocation *invocation) {
+    static void (*const steps[])(Invocation *) = {check_room, write_sources, write_goldens,
+                                                  suggest};
+    for (int step = 0; step < COUNT_OF(steps) && invocation->diagnostics->count == 0; step++) {
+        steps[step](invocation);
     }
     return EXIT_FINE;
 }

@@ -1,6 +1,7 @@
 #include "scenario/case_file.h"
 
 #include "base/json_read.h"
+#include "base/limits.h"
 #include "scenario/case_reader.h"
 #include "scenario/file.h"
 #include "scenario/lines.h"
@@ -25,9 +26,20 @@ static void number_lines(Case *cases, int count, const Source *source) {
     lines_release(&lines);
 }
 
+/* A list a little too long is left to the reader, which goes on to find the other errors. */
+static bool guard_targets(const JsonTrail *trail, Place place, Diagnostics *diagnostics) {
+    if (trail->count <= 2 * LIMIT_TARGETS || !trail->parent ||
+        !name_equals(trail->parent->key, span_of("world"))) {
+        return true;
+    }
+    report(diagnostics, place, "this list is far past the limit of %d targets", LIMIT_TARGETS);
+    return false;
+}
+
 static void read_json(CaseReader *reader) {
     const Source *source = reader->source;
-    const Json *json = json_parse(source, JSON_LENIENT, reader->arena, reader->diagnostics);
+    const Json *json =
+        json_parse_guarded(source, JSON_LENIENT, guard_targets, reader->arena, reader->diagnostics);
     if (!json) {
         return;
     }

@@ -21,7 +21,7 @@ jq -c '{time: 0, npc: .name, action: .name} + (.world | del(.foes)) + {"foes.orc
 printed() { cat "$scratch/out" "$scratch/err"; }
 is_text() { ! printed | grep -q $'\e'; }
 is_json() { jq . "$scratch/out" >/dev/null; }
-is_md() { ! grep -vE '^( {4}|`)' "$scratch/out" | grep -qE '<script|[^\]\]\(b\)'; }
+is_md() { ! sed '/^```/,/^```/d' "$scratch/out" | grep -qE '<script|[^\]\]\(b\)'; }
 is_svg() { [ "$(xmllint --xpath 'count(//*[local-name() = "script"])' "$scratch/out")" = 0 ]; }
 # No cell starts as a formula does, unless it is a plain number or a lone dash.
 is_csv() {
@@ -68,6 +68,6 @@ check "an escape gets through" is_text
 check "the page has one script" test "$(output | grep -c '<script')" = 1
 prints '=1+1&lt;script&gt;]]&gt;&amp;&quot;&#39;'
 rm "cases/$hostile.json"
-stays_text "$tables" mutate
+stays_text 'text json' mutate
 run 2 npcwhy explain cases/one.json --set "$hostile" --current "$hostile!" --model "$hostile"
 check "an escape gets through" is_text

@@ -32,7 +32,7 @@ echo "{\"actions\": [{\"name\": \"a\", \"score\": \"$(repeat 100000 '1 + ')1\"}]
 refuses 'limit of 1000 operations' check big.model.json
 
 echo "{\"inputs\": {\"x\": {\"min\": 0, \"max\": 1}, \"y\": {\"min\": 0, \"max\": 1}, \"foes\": {\"each\": {\"near\": \"bool\"}}}, $one_action}" >model.json
-for count in 100001 1000000; do
+for count in 100001 3000000; do
     { echo '{"world": {"x": 0, "y": 0, "foes": ['; repeat $count '{"id": "f#", "near": true},'; echo ']}}'; } >big.json
     refuses '100000' explain big.json
 done

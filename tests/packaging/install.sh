@@ -26,12 +26,12 @@ plays() {
     local folder=$1
     shift
     run 0 "$@" -Wall -Wextra -Werror -o game
-    run 0 env -C "$TOP" LD_LIBRARY_PATH="$folder" "$here/game"
-    check "the game says what it decides" test -s "$scratch/out"
+    run 0 env LD_LIBRARY_PATH="$folder" ./game "$TOP/cases/robot/model.json"
+    check "what the robot does" test "$(output | xargs)" = 'repair charge repair charge'
 }
 
 sed -n '/^\.Sh EXAMPLES/,$p' "$TOP/man/npcwhy.3" | sed -n '/^\.Bd -literal/,/^\.Ed/{p; /^\.Ed/q}' |
-    sed '1d; $d; s/\\&//g; s/\\-/-/g; s/\\e/\\/g' | tee game.c >game.cpp
+    sed '1d; $d' | tee game.c >game.cpp
 
 run 0 make -s -C "$TOP" dist PACKAGE_DIR="$here"
 tar -xzf "npcwhy-$version.tar.gz"
