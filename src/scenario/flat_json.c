@@ -111,7 +111,8 @@ static bool scan_bare(Scanner *scanner, Span *text) {
         return true;
     }
     return (next > start && (is_digit(*start) || *start == '-')) || is_word(*text, "true", 4) ||
-           is_word(*text, "false", 5) ||
+           is_word(*text, "false", 5) || name_equals(*text, span_of("true")) ||
+           name_equals(*text, span_of("false")) ||
            fail(scanner, "expected a number, true, false, null or text in quotes");
 }
 

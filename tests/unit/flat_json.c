@@ -22,6 +22,7 @@ static const char *scan_text(Reading *reading, const char *text) {
 
 READING_TEST(cuts_a_line_into_keys_and_values) {
     assert_string_equal(scan_text(reading, row), "a=-1.5e+3;bé=x~y;c=;d=[{~]~:~}~}];e=true;");
+    assert_string_equal(scan_text(reading, "{~a~: True, ~b~: FALSE}"), "a=True;b=FALSE;");
     assert_string_equal(scan_text(reading, " { } "), "");
 }
 
