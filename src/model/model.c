@@ -164,12 +164,7 @@ static bool guard_size(const JsonTrail *trail, Place place, Diagnostics *diagnos
 
 bool model_load(Model *model, const Source *source, Arena *arena, Diagnostics *diagnostics) {
     const Diagnostics before = *diagnostics;
-    *model = (Model){.source = *source};
-    /* Past the limit, json_parse refuses it without a look. */
-    if (source->text.length <= LIMIT_JSON_BYTES) {
-        model->source.text.start = arena_copy_text(
-            arena, source->text.length > 0 ? source->text.start : "", source->text.length);
-    }
+    *model = (Model){.source.text = source->text.length > 0 ? source->text : span_of("")};
     model->source.name = arena_copy_text(arena, source->name, strlen(source->name));
     const Json *json = arena->failed ? NULL
                                      : json_parse_guarded(&model->source, JSON_LENIENT, guard_size,
@@ -177,7 +172,11 @@ bool model_load(Model *model, const Source *source, Arena *arena, Diagnostics *d
     Arena scratch = arena_make(arena->allocator);
     Loader loader = {
         .model = model, .arena = arena, .scratch = &scratch, .diagnostics = diagnostics};
-    if (json) {
+    /* Copied only now, so that a text that is refused for its size is not held twice. */
+    const char *text =
+        json ? arena_copy_text(arena, source->text.start, source->text.length) : NULL;
+    if (text) {
+        model->source.text.start = text;
         load_root(&loader, json);
     }
     arena->failed |= scratch.failed;

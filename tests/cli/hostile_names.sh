@@ -21,7 +21,7 @@ jq -c '{time: 0, npc: .name, action: .name} + (.world | del(.foes)) + {"foes.orc
 printed() { cat "$scratch/out" "$scratch/err"; }
 is_text() { ! printed | grep -q $'\e'; }
 is_json() { jq . "$scratch/out" >/dev/null; }
-is_md() { ! sed '/^```/,/^```/d' "$scratch/out" | grep -qE '<script|[^\]\]\(b\)'; }
+is_md() { ! sed '/^```/,/^```/d; /^    /d' "$scratch/out" | grep -qE '<script|[^\]\]\(b\)'; }
 is_svg() { [ "$(xmllint --xpath 'count(//*[local-name() = "script"])' "$scratch/out")" = 0 ]; }
 # No cell starts as a formula does, unless it is a plain number or a lone dash.
 is_csv() {

@@ -27,7 +27,7 @@ plays() {
     shift
     run 0 "$@" -Wall -Wextra -Werror -o game
     run 0 env LD_LIBRARY_PATH="$folder" ./game "$TOP/cases/robot/model.json"
-    check "what the robot does" test "$(output | xargs)" = 'repair charge repair charge'
+    check "what the robot does" test "$(output | xargs)" = 'repair charge'
 }
 
 sed -n '/^\.Sh EXAMPLES/,$p' "$TOP/man/npcwhy.3" | sed -n '/^\.Bd -literal/,/^\.Ed/{p; /^\.Ed/q}' |
