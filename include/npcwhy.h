@@ -98,7 +98,9 @@ typedef enum npcwhy_intent_verdict {
     NPCWHY_INTENT_NOT_ALLOWED
 } npcwhy_intent_verdict;
 
+/* Never NULL. */
 NPCWHY_API const char *npcwhy_result_text(npcwhy_result result);
+/* The words of the JSON output, or NULL for a number outside the enum. */
 NPCWHY_API const char *npcwhy_reason_name(npcwhy_reason reason);
 NPCWHY_API const char *npcwhy_change_name(npcwhy_change change);
 NPCWHY_API const char *npcwhy_release_name(npcwhy_release release);
@@ -106,7 +108,8 @@ NPCWHY_API const char *npcwhy_intent_verdict_name(npcwhy_intent_verdict verdict)
 
 /* ---- Models ---- */
 
-/* `allocate` returns memory aligned as malloc's, or NULL. Leave both NULL for malloc and free. */
+/* `allocate` returns memory aligned as malloc's, or NULL. Without it, the library uses malloc and
+ * free, and ignores `release`. An arena that frees all at once may leave just `release` NULL. */
 typedef struct npcwhy_allocator {
     void *(*allocate)(void *context, size_t size);
     void (*release)(void *context, void *memory);
@@ -152,11 +155,15 @@ NPCWHY_API int32_t npcwhy_find_word(const npcwhy_model *model, int32_t input, in
                                     const char *word);
 
 NPCWHY_API int32_t npcwhy_input_count(const npcwhy_model *model);
+/* The numbers in one row of a list, or NPCWHY_NONE if the input is not a list. Check it after a
+ * reload, since npcwhy_set_targets reads that many for each row. */
+NPCWHY_API int32_t npcwhy_field_count(const npcwhy_model *model, int32_t list);
 NPCWHY_API int32_t npcwhy_node_count(const npcwhy_model *model);
 /* 1, or the number of the root's children where it has `"choose": "all"`. */
 NPCWHY_API int32_t npcwhy_machine_count(const npcwhy_model *model);
 /* Names live as long as the model. A bad handle gives NULL. */
 NPCWHY_API const char *npcwhy_input_name(const npcwhy_model *model, int32_t input);
+NPCWHY_API const char *npcwhy_field_name(const npcwhy_model *model, int32_t list, int32_t field);
 NPCWHY_API const char *npcwhy_node_name(const npcwhy_model *model, int32_t node);
 
 /* ---- Worlds ---- */
@@ -185,6 +192,9 @@ NPCWHY_API npcwhy_result npcwhy_set_event(npcwhy_world *world, int32_t event);
  * A bad reply is no error: the decision rejects it. This allocates while it parses. */
 NPCWHY_API npcwhy_result npcwhy_set_intent(npcwhy_world *world, const char *reply, size_t length);
 
+/* The first input that has no value, and so causes NPCWHY_MISSING_INPUT; or NPCWHY_NONE. */
+NPCWHY_API int32_t npcwhy_missing_input(const npcwhy_world *world);
+
 /* ---- States ---- */
 
 /* No current action, no cooldowns, empty memory. NULL means no memory. */
@@ -204,7 +214,8 @@ NPCWHY_API npcwhy_result npcwhy_state_set_cooldown(npcwhy_state *state, int32_t 
                                                    double seconds);
 NPCWHY_API npcwhy_result npcwhy_state_set_cell(npcwhy_state *state, int32_t cell, double value);
 NPCWHY_API int32_t npcwhy_state_action(const npcwhy_state *state, int32_t machine);
-/* Runs the state's timers on, by a whole number of microseconds. */
+/* Runs the state's timers on, by `seconds` rounded to a microsecond. Thirty steps of 1.0 / 30 so
+ * fall short of a second: keep the game's clock in whole microseconds, and pass its differences. */
 NPCWHY_API npcwhy_result npcwhy_state_advance(npcwhy_state *state, double seconds);
 
 /* Writes the state as JSON, by name, so that it outlives an edit of the model. Like snprintf,
@@ -272,6 +283,9 @@ NPCWHY_API void npcwhy_crowd_free(npcwhy_crowd *crowd);
 /* What all the NPCs share: params, the intent, and any input or event that has no column.
  * The crowd owns it. */
 NPCWHY_API npcwhy_world *npcwhy_crowd_world(npcwhy_crowd *crowd);
+
+/* As npcwhy_missing_input, but an input with a column is never missing. */
+NPCWHY_API int32_t npcwhy_crowd_missing_input(const npcwhy_crowd *crowd);
 
 /* NPC n's value is `n * stride` bytes past `values`, so a column may be a field in an array of
  * structs. A stride of 0 means a plain array. The column is borrowed until it is replaced, or

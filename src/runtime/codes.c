@@ -10,8 +10,9 @@ const char *npcwhy_result_text(npcwhy_result result) {
                                         "no such handle, or one of the wrong kind",
                                         "a value is out of range",
                                         "an input has no value",
-                                        "the state does not fit the model"};
-    return NAME_IN(texts, result);
+                                        "the state does not fit the model, or the request"};
+    const char *text = NAME_IN(texts, result);
+    return text ? text : "an unknown result";
 }
 
 const char *npcwhy_reason_name(npcwhy_reason reason) {

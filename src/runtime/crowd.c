@@ -55,6 +55,15 @@ npcwhy_world *npcwhy_crowd_world(npcwhy_crowd *crowd) {
     return crowd->world;
 }
 
+int32_t npcwhy_crowd_missing_input(const npcwhy_crowd *crowd) {
+    for (int input = 0; input < crowd->model->model.input_names.count; input++) {
+        if (!crowd->columns[input].values && isnan(world_input(crowd->world, input))) {
+            return input;
+        }
+    }
+    return NPCWHY_NONE;
+}
+
 size_t crowd_type_size(npcwhy_type type) {
     static const uint8_t sizes[] = {[NPCWHY_DOUBLE] = sizeof(double),
                                     [NPCWHY_FLOAT] = sizeof(float),
@@ -120,10 +129,8 @@ static npcwhy_result run(npcwhy_crowd *crowd, const CrowdJob *job) {
     if (!job->output || !job->output->results || !job->output->actions) {
         return NPCWHY_BAD_VALUE;
     }
-    for (int input = 0; input < crowd->model->model.input_names.count; input++) {
-        if (!crowd->columns[input].values && isnan(world_input(crowd->world, input))) {
-            return NPCWHY_MISSING_INPUT;
-        }
+    if (npcwhy_crowd_missing_input(crowd) != NPCWHY_NONE) {
+        return NPCWHY_MISSING_INPUT;
     }
     if (crowd->programs[0][0]) {
         crowd_decide_in_blocks(crowd, job);

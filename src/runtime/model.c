@@ -104,6 +104,12 @@ int32_t npcwhy_input_count(const npcwhy_model *model) {
     return model->model.input_names.count;
 }
 
+int32_t npcwhy_field_count(const npcwhy_model *model, int32_t list) {
+    return is_handle(list, npcwhy_input_count(model)) && model->model.inputs[list].type == TYPE_LIST
+               ? model->model.inputs[list].field_names.count
+               : NPCWHY_NONE;
+}
+
 int32_t npcwhy_node_count(const npcwhy_model *model) {
     return model->model.node_count;
 }
@@ -114,6 +120,12 @@ int32_t npcwhy_machine_count(const npcwhy_model *model) {
 
 const char *npcwhy_input_name(const npcwhy_model *model, int32_t input) {
     return is_handle(input, npcwhy_input_count(model)) ? model->model.inputs[input].name : NULL;
+}
+
+const char *npcwhy_field_name(const npcwhy_model *model, int32_t list, int32_t field) {
+    return is_handle(field, npcwhy_field_count(model, list))
+               ? model->model.inputs[list].fields[field].name
+               : NULL;
 }
 
 const char *npcwhy_node_name(const npcwhy_model *model, int32_t node) {

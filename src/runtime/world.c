@@ -179,3 +179,12 @@ npcwhy_result npcwhy_set_event(npcwhy_world *world, int32_t event) {
     world->decided = false;
     return NPCWHY_OK;
 }
+
+int32_t npcwhy_missing_input(const npcwhy_world *world) {
+    for (int input = 0; input < world->model->model.input_names.count; input++) {
+        if (isnan(world_input(world, input))) {
+            return input;
+        }
+    }
+    return NPCWHY_NONE;
+}

@@ -126,6 +126,7 @@ TEST(the_world_gives_params_and_inputs_without_a_column) {
     npcwhy_crowd_bind_input(scene.crowd, PARTS, NULL, NPCWHY_UINT8, 0);
     npcwhy_crowd_bind_input(scene.crowd, URGENCY, NULL, NPCWHY_FLOAT, 0);
     assert_int_equal(decide(&scene), NPCWHY_MISSING_INPUT);
+    assert_int_equal(npcwhy_crowd_missing_input(scene.crowd), URGENCY);
     npcwhy_set_input(world, URGENCY, 0.9);
     assert_int_equal(decide(&scene), NPCWHY_OK);
     assert_int_equal(scene.actions[5], REPAIR);

@@ -72,6 +72,11 @@ TEST(handles_follow_the_file) {
     assert_int_equal(npcwhy_find_word(npc.model, FOES, 1, "wolf"), 1);
     assert_int_equal(npcwhy_find_word(npc.model, FOES, 2, "wolf"), NPCWHY_NONE);
     assert_string_equal(npcwhy_input_name(npc.model, SPEED), "speed");
+    assert_int_equal(npcwhy_field_count(npc.model, FOES), 2);
+    assert_int_equal(npcwhy_field_count(npc.model, HEALTH), NPCWHY_NONE);
+    assert_string_equal(npcwhy_field_name(npc.model, FOES, 1), "kind");
+    assert_null(npcwhy_field_name(npc.model, FOES, 2));
+    assert_string_equal(npcwhy_result_text((npcwhy_result)99), "an unknown result");
     assert_null(npcwhy_input_name(npc.model, 5));
     assert_null(npcwhy_node_name(npc.model, NPCWHY_NONE));
     npc_stop(&npc);
@@ -111,7 +116,9 @@ TEST(a_refused_value_leaves_no_stale_one) {
         assert_int_equal(npcwhy_set_input(npc.world, refused[i].input, refused[i].value),
                          NPCWHY_BAD_VALUE);
         assert_int_equal(try_to_decide(&npc), NPCWHY_MISSING_INPUT);
+        assert_int_equal(npcwhy_missing_input(npc.world), refused[i].input);
         assert_int_equal(npcwhy_set_input(npc.world, refused[i].input, 1), NPCWHY_OK);
+        assert_int_equal(npcwhy_missing_input(npc.world), NPCWHY_NONE);
         assert_int_equal(try_to_decide(&npc), NPCWHY_OK);
     }
     assert_int_equal(npcwhy_set_inputs(npc.world, (double[]){1, 10, 0, 0, 0}), NPCWHY_BAD_VALUE);
