@@ -4,6 +4,8 @@
 #include "render/table.h"
 #include "scenario/case_write.h"
 
+enum { UNDECIDED_EXPLAINED = 10 };
+
 /* What it means for a lint to be proved. */
 static const char *const claims[LINT_COUNT] = {
     [LINT_NOT_FINITE] = "every score is finite",
@@ -158,8 +160,10 @@ void render_check(const CheckReport *report, Style style, Arena *arena, Buffer *
     render_heading(output, style, report->model->name, NULL);
     buffer_character(output, '\n');
     write_verdicts(report, style, arena, output);
-    for (int index = 0; index < report->count; index++) {
-        if (report->results[index].verdict != CHECK_PROVED) {
+    for (int index = 0, undecided = 0; index < report->count; index++) {
+        const CheckVerdict verdict = report->results[index].verdict;
+        if (verdict == CHECK_FAILS ||
+            (verdict == CHECK_UNDECIDED && undecided++ < UNDECIDED_EXPLAINED)) {
             write_finding(&report->results[index], style, arena, output);
         }
     }

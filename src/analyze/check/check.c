@@ -132,8 +132,8 @@ CheckReport check_model(const CheckOptions *options, Arena *arena) {
         lints[index](&checker);
     }
     sort_by_kind(&report, arena);
-    if (checker.budget.wanted_z3 && check_tally(&report).undecided > 0) {
-        sentences_add(&report.notes, z3_advice, arena);
+    if (check_tally(&report).undecided > 0) {
+        sentences_add(&report.notes, budget_advice(&checker.budget), arena);
     }
     space_release(space);
     arena_release(&checker.frames);

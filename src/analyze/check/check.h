@@ -40,7 +40,7 @@ typedef struct {
     int count;
     Sentences bounds; /* what limits every verdict */
     unsigned waived;  /* bit 1 << Lint, for each that `allow` names anywhere */
-    Sentences notes;  /* what is unused, and whether Z3 is missed */
+    Sentences notes;  /* what is unused, and what might settle the undecided */
 } CheckReport;
 
 CheckReport check_model(const CheckOptions *options, Arena *arena);

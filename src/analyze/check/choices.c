@@ -16,53 +16,58 @@ static Value starts(Checker *checker, int node) {
     return graph_unless(checker->graph, fresh, by_failure);
 }
 
-/* No action is current or suspended unless it has been reached. */
-static Value only_reached(Checker *checker, const Answer *answers) {
+static bool is_unreached(const Checker *checker, const Answer *answers, int node) {
+    return node_is_action(&checker->model->nodes[node]) &&
+           answers[node].search.verdict != SEARCH_FOUND;
+}
+
+/* An action that has not been reached starts, with none such current or suspended. */
+static Value reaches_further(Checker *checker, const Answer *answers, const bool *useless) {
     Graph *graph = checker->graph;
     const Record *record = checker->record;
-    Value all = VALUE_TRUE;
-    for (int node = ROOT + 1;
-         checker->model->transition_count > 0 && node < checker->model->node_count; node++) {
+    Value any = VALUE_FALSE;
+    Value only_reached = VALUE_TRUE;
+    for (int node = ROOT + 1; node < checker->model->node_count; node++) {
         const int rank = record->layout->nodes[node].stack_rank;
-        if (node_is_action(&checker->model->nodes[node]) &&
-            answers[node].search.verdict != SEARCH_FOUND) {
-            all = graph_unless(graph, all, record->nodes[node].current);
-            if (rank >= 0) {
-                all = graph_and(graph, all, graph_is(graph, record->bindings.state[rank], 0));
+        if (is_unreached(checker, answers, node)) {
+            const Value suspended =
+                rank < 0 ? VALUE_FALSE
+                         : graph_less(graph, VALUE_ZERO, record->bindings.state[rank]);
+            only_reached = graph_unless(graph, only_reached,
+                                        graph_or(graph, record->nodes[node].current, suspended));
+            any = graph_or(graph, any, useless[node] ? VALUE_FALSE : starts(checker, node));
+        }
+    }
+    return graph_and(graph, any, only_reached);
+}
+
+/* In a state table, what is reached leads on to more. The last answer is that of all the rest. */
+static void follow_transitions(Checker *checker, Answer *answers, const bool *useless) {
+    for (bool grew = true; grew;) {
+        const Answer answer = checker_ask(checker, reaches_further(checker, answers, useless),
+                                          (SearchOptions){.unpolished = true});
+        grew = answer.frame != NULL;
+        for (int node = ROOT + 1; node < checker->model->node_count; node++) {
+            if (is_unreached(checker, answers, node) && !useless[node] &&
+                (!grew || answer.frame[starts(checker, node)] != 0)) {
+                answers[node].search = answer.search;
             }
         }
     }
-    return all;
 }
 
-/* Without a state table, each action is one question. With one, what is reached leads on to more,
- * and until that stops no "never" is final. */
 static Answer *find_starts(Checker *checker, const bool *useless) {
     const Model *model = checker->model;
     Answer *answers = ARENA_NEW(checker->space->arena, Answer, model->node_count);
     for (int node = 0; node < model->node_count; node++) {
         answers[node].search.verdict = SEARCH_NONE;
-    }
-    const SearchResult *doubt = NULL;
-    for (bool grew = true; grew;) {
-        grew = false;
-        doubt = NULL;
-        for (int node = ROOT + 1; node < model->node_count; node++) {
-            if (node_is_action(&model->nodes[node]) && !useless[node] &&
-                answers[node].search.verdict != SEARCH_FOUND) {
-                const Value reached = only_reached(checker, answers);
-                answers[node] =
-                    checker_ask(checker, graph_and(checker->graph, starts(checker, node), reached),
-                                (SearchOptions){.unpolished = true});
-                grew |= model->transition_count > 0 && answers[node].search.verdict == SEARCH_FOUND;
-                doubt = answers[node].search.verdict == SEARCH_UNDECIDED ? &answers[node].search
-                                                                         : doubt;
-            }
+        if (model->transition_count == 0 && node_is_action(&model->nodes[node]) && !useless[node]) {
+            answers[node] =
+                checker_ask(checker, starts(checker, node), (SearchOptions){.unpolished = true});
         }
     }
-    for (int node = 0; doubt && model->transition_count > 0 && node < model->node_count; node++) {
-        answers[node].search =
-            answers[node].search.verdict == SEARCH_NONE ? *doubt : answers[node].search;
+    if (model->transition_count > 0) {
+        follow_transitions(checker, answers, useless);
     }
     return answers;
 }

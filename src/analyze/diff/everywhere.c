@@ -24,6 +24,7 @@ typedef struct {
     Value *kinds;    /* for each change: where it happens */
     double **points; /* for each change: one such place */
     int kind_count, point_count;
+    bool ran_out;
     Arena frames;
 } Comparison;
 
@@ -158,6 +159,7 @@ static const double *find(Comparison *comparison, Value truth, const double **fr
     const SearchResult result =
         budget_search(&comparison->budget, space, truth, options, space->arena);
     if (result.verdict == SEARCH_UNDECIDED) {
+        comparison->ran_out = true;
         comparison->diff->obstacle = search_obstacle_text(&result, comparison->diff->arena);
     } else if (result.point) {
         arena_reset(&comparison->frames);
@@ -281,8 +283,8 @@ Diff diff_models(const DiffOptions *options, Arena *arena) {
         find_state_changes(&comparison);
     }
     make_examples(&comparison);
-    if (diff.obstacle && comparison.budget.wanted_z3) {
-        diff_note(&diff, "%s", z3_advice);
+    if (comparison.ran_out) {
+        diff_note(&diff, "%s", budget_advice(&comparison.budget));
     }
     diff_finish(&diff);
     space_release(space);

@@ -1,13 +1,17 @@
 #include "analyze/search/budget.h"
 
 enum {
-    FULL_SEARCHES = 20,  /* that can each use up the usual budget before the rest are cut short */
-    TOTAL_SEARCHES = 80, /* as much as this many, and no more are begun */
+    FULL_SEARCHES = 15,  /* that can each use up the usual budget before the rest are cut short */
+    TOTAL_SEARCHES = 50, /* as much as this many, and no more are begun */
     Z3_QUESTIONS = 10,
     Z3_FAILURE_COST = 4, /* questions, for one that it cannot answer */
 };
 
-const char z3_advice[] = "Z3 is not installed. With it, the search could go on where it stops now.";
+const char *budget_advice(const Budget *budget) {
+    return budget->wanted_z3
+               ? "Z3 is not installed. It, or a larger --effort, may settle what is undecided."
+               : "A larger --effort may settle what is undecided.";
+}
 
 Budget budget_make(double effort, bool use_z3) {
     effort = effort > 0 ? effort : 1;

@@ -19,7 +19,8 @@ Budget budget_make(double effort, bool use_z3);
 SearchResult budget_search(Budget *budget, const Space *space, Value truth, SearchOptions options,
                            Arena *arena);
 
-extern const char z3_advice[];
+/* A sentence: what might settle the questions that it has left undecided. */
+const char *budget_advice(const Budget *budget);
 
 /* A sentence, for an undecided result. */
 const char *search_obstacle_text(const SearchResult *result, Arena *arena);

@@ -147,7 +147,7 @@ SearchResult search_find(const Space *space, Value truth, const SearchOptions *o
         result.point = ARENA_COPY(arena, double, polished_witness(&walker, options, &scratch),
                                   space->dimension_count);
     }
-    result.spent += walker.spent + 20L * tape.count;
+    result.spent += walker.spent + 20L * tape.count + space->graph->count;
     arena_release(&scratch);
     return result;
 }

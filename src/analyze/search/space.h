@@ -96,7 +96,8 @@ int space_add_dimension(Space *space, double low, double high, int places);
 /* Any value of its grid from low to high, each as likely. */
 double dimension_sample(const Dimension *dimension, Random *random);
 
-/* Holds the inputs among these at the first model's base values. */
+/* For a space that starts from a blank case. Holds the inputs among these at that case's values;
+ * any other with no default is usually as near to 0 as it can be. */
 void space_fix_inputs(Space *space, const Variable *variables, int count);
 /* Adds what limits the space: lists' lengths, fixed inputs, assumptions and the profile. */
 void space_describe_bounds(const Space *space, Sentences *sentences, Arena *arena);

@@ -38,6 +38,12 @@ int space_list_bound(const Case *base) {
 }
 
 void space_fix_inputs(Space *space, const Variable *variables, int count) {
+    for (int index = 0; index < space->dimension_count; index++) {
+        Dimension *dimension = &space->dimensions[index];
+        if (dimension->kind <= DIMENSION_FIELD && !dimension->type->has_default) {
+            dimension->usual = fmin(fmax(0, dimension->low), dimension->high);
+        }
+    }
     for (int index = 0; index < count; index++) {
         const Variable variable = variables[index];
         if (variable.kind == VARIABLE_INPUT) {
