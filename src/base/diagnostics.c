@@ -156,8 +156,10 @@ int names_require(const Names *names, Span name, const char *kind, Place place,
 bool source_check_encoding(const Source *source, Diagnostics *diagnostics) {
     const size_t offset = text_find_invalid(source->text);
     if (offset < source->text.length) {
-        report(diagnostics, (Place){source, offset},
-               "this is not UTF-8 text; save the file as UTF-8");
+        const bool terminated = offset + 1 == source->text.length && !source->text.start[offset];
+        report(diagnostics, (Place){source, offset}, "%s",
+               terminated ? "the text ends with a NUL byte; leave the terminator out of its length"
+                          : "this is not UTF-8 text; save the file as UTF-8");
     }
     return offset == source->text.length;
 }

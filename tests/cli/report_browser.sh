@@ -8,7 +8,7 @@ browse() {
     { cat page.html; echo '<script>'; cat "$TOP/tests/data/report_probe.js"; echo '</script>'; } >probed.html
     chromium --headless $as_root --disable-gpu --disable-quic --no-first-run --disable-sync \
         --disable-background-networking --disable-component-update --user-data-dir="$PWD/profile" \
-        --blink-settings=preferredColorScheme="$1" --window-size=1200,800 --virtual-time-budget=60000 \
+        --blink-settings=preferredColorScheme="$1" --window-size=1200,800 \
         --dump-dom "file://$PWD/probed.html" | sed -n 's/.*<html>\(.*\)<\/html>.*/\1/p'
 }
 dark=0 light=1
@@ -23,7 +23,7 @@ npcwhy test --update >/dev/null
 sed -i 's/== row 77: attack/== row 77: patrol/' golden/guard/many.txt
 run 1 npcwhy report -o page.html
 run 0 browse $light
-json '.cases == 10000 and .shown == 24 and .afterMore == 224 and .parsedBodies == 24'
+json '.tally == "24 of 10000 shown" and .shown == 24 and .afterMore == 224'
 json '.failed == ["row 77"] and .byWords == ["a noise exactly on the margin"] and .noMatch == "Nothing matches."'
 json '.needle.name | startswith("needle /script")'
 json '.needle.bars == [0.7, 0.6] and .needle.margin == 0.75 and .ran == false'

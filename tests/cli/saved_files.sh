@@ -51,7 +51,7 @@ same "$all" head -c -1
 same "$all" sed 's/$/\n/'
 same "$all" sed 's/battery/BATTERY/g'
 same 'json csv log.csv jsonl' sed 's/repair/Repair/g'
-same 'json csv log.csv' sed 's/true/TRUE/g; s/false/False/g'
+same 'json csv log.csv jsonl' sed 's/true/TRUE/g; s/false/False/g'
 same 'model.json json' sed 's|$| // a remark|; 1s|^|/* a\n heading */|'
 same 'model.json json' sed -z 's/\([^[{,]\)\n\( *[]}]\)/\1,\n\2/g'
 same 'model.json json jsonl' sed -E 's/"([a-zA-Z]+)":/" \1 ":/g; s/: ?([0-9.]+)/: "\1"/g'

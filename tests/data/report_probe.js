@@ -2,7 +2,7 @@
 'use strict';
 
 const all = (selector, within = document) => Array.from(within.querySelectorAll(selector));
-const shown = () => all('#cases details:not([hidden])');
+const shown = () => all('#cases details');
 const names = () => shown().map((entry) => entry.querySelector('b').textContent);
 
 function enter(selector, value, event) {
@@ -27,14 +27,13 @@ function contrast(element) {
   return (Math.max(...pair) + 0.05) / (Math.min(...pair) + 0.05);
 }
 
-async function openNeedle() {
-  enter('input', 'needle', 'input');
+function openNeedle() {
+  enter('input', 'needle <img', 'input');
   const [entry] = shown();
   if (!entry) {
     return null;
   }
   entry.querySelector('summary').click();
-  await new Promise((resolve) => entry.addEventListener('toggle', resolve));
   const track = entry.querySelector('.track').getBoundingClientRect();
   const reach = (part) => Math.round((100 * (part.getBoundingClientRect().right - track.left)) / track.width) / 100;
   return {
@@ -44,16 +43,15 @@ async function openNeedle() {
   };
 }
 
-async function probe() {
+function probe() {
   const [expected, actual] = all('#failures th').map((heading) => heading.getBoundingClientRect());
   const seen = {
-    cases: all('#cases details').length,
+    tally: document.querySelector('#cases output').value,
     shown: shown().length,
-    parsedBodies: all('#cases .body').length,
     sideBySide: expected.top === actual.top && expected.right <= actual.left + 1,
     overflows: document.documentElement.scrollWidth > innerWidth,
     dark: luminance(backgroundOf(document.body)) < 0.1,
-    leastContrast: Math.min(...all(':is(b, a, small, mark, p, td, th, pre, text):not([hidden] *)').map(contrast)),
+    leastContrast: Math.min(...all('b, a, small, mark, p, td, th, pre, text').map(contrast)),
   };
   document.querySelector('#cases button').click();
   seen.afterMore = shown().length;
@@ -64,7 +62,7 @@ async function probe() {
   seen.byWords = names();
   enter('input', 'zebra', 'input');
   seen.noMatch = document.querySelector('#cases output').value;
-  seen.needle = await openNeedle();
+  seen.needle = openNeedle();
   seen.ran = 'ran' in window;
   document.documentElement.removeAttribute('lang');
   document.documentElement.textContent = JSON.stringify(seen);

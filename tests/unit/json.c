@@ -162,8 +162,15 @@ READING_TEST(parsing_survives_any_allocation_failing) {
     run_with_scarce_memory(parse, reading_source(reading, reading_take_text(reading)));
 }
 
+READING_TEST(a_length_that_counts_the_terminator_is_named) {
+    const Source source = {"file", {"[]", sizeof "[]"}};
+    assert_null(json_parse(&source, JSON_LENIENT, &reading->arena, &reading->diagnostics));
+    assert_contains(reading_errors(reading), "1:3: the text ends with a NUL byte");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        reading_test(a_length_that_counts_the_terminator_is_named),
         reading_test(comments_commas_and_any_line_end_are_fine),
         reading_test(strict_json_forgives_none_of_that),
         reading_test(bad_json_names_its_place_and_cause),

@@ -99,23 +99,24 @@ void html_badge(Buffer *output, Mood mood, const char *text) {
     html_element(output, "mark", mood_names[mood], text);
 }
 
-static bool is_deferred(const HtmlList *list) {
-    return list->count >= FIRST_SHOWN;
-}
-
 void html_entry_begin(HtmlList *list, HtmlEntry entry) {
     Buffer *output = &list->html;
-    BUFFER_JOIN(output, "<details", entry.open ? " open" : "", is_deferred(list) ? " hidden" : "",
-                "><summary>");
+    BUFFER_JOIN(output, list->count == FIRST_SHOWN ? "<script type=\"text/plain\">" : "",
+                "<details class=\"entry\"", entry.open ? " open" : "", "><summary>");
     html_element(output, "b", NULL, entry.name);
     html_element(output, "span", NULL, entry.outcome ? entry.outcome : "");
     html_element(output, "small", NULL, entry.place ? entry.place : "");
     html_badge(output, entry.mood, entry.badge);
-    BUFFER_JOIN(output, "</summary>", is_deferred(list) ? "<script type=\"text/plain\">" : "",
-                "<div class=\"body\">");
+    buffer_text(output, "</summary><div class=\"body\">");
 }
 
 void html_entry_end(HtmlList *list) {
-    BUFFER_JOIN(&list->html, "</div>", is_deferred(list) ? "</script>" : "", "</details>\n");
+    buffer_text(&list->html, "</div></details>\n");
     list->count++;
+}
+
+void html_list_write(const HtmlList *list, Buffer *output) {
+    buffer_text(output, "<div class=\"entries\">\n");
+    buffer_append(output, list->html.bytes, list->html.length);
+    BUFFER_JOIN(output, list->count > FIRST_SHOWN ? "</script>" : "", "</div>");
 }

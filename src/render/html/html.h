@@ -20,8 +20,8 @@ typedef enum { MOOD_PLAIN, MOOD_GOOD, MOOD_WARNING, MOOD_BAD } Mood;
 /* A short label in a coloured patch. */
 void html_badge(Buffer *output, Mood mood, const char *text);
 
-/* A list of entries that unfold. Past the first few they are hidden, and their bodies stay
- * unparsed text until they are opened, so a long list costs the browser little. */
+/* A list of entries that unfold. All but the first few stay unparsed text until page.js shows them,
+ * so a long list costs the browser little. */
 typedef struct {
     Buffer html;
     int count;
@@ -39,5 +39,6 @@ typedef struct {
 /* Write the body to the list's `html` between these two. */
 void html_entry_begin(HtmlList *list, HtmlEntry entry);
 void html_entry_end(HtmlList *list);
+void html_list_write(const HtmlList *list, Buffer *output);
 
 #endif

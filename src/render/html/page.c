@@ -49,11 +49,10 @@ static void write_header(const ReportPage *page, Buffer *output) {
 }
 
 static void write_part(const ReportPage *page, int part, Buffer *output) {
-    const Buffer *entries = &page->parts[part].html;
+
     BUFFER_JOIN(output, "<section id=\"", parts[part].id, "\"><div class=\"heading\"><h2>",
-                parts[part].title, "</h2></div>\n<div class=\"entries\">\n");
-    buffer_append(output, entries->bytes, entries->length);
-    buffer_text(output, "</div>");
+                parts[part].title, "</h2></div>\n");
+    html_list_write(&page->parts[part], output);
     if (part == PART_PICTURES && page->undrawn_count > 0) {
         buffer_format(output, "<p class=\"note\">%d more not drawn; --filter picks which are.</p>",
                       page->undrawn_count);

@@ -7,17 +7,22 @@ function make(tag, properties) {
   return Object.assign(document.createElement(tag), properties);
 }
 
-// A body that was left as text becomes part of the page when it is first seen.
-function reveal(entry) {
-  const deferred = entry.lastElementChild;
-  if (deferred.tagName === 'SCRIPT' && entry.open && !entry.hidden) {
-    deferred.outerHTML = deferred.textContent;
-  }
+function parse(html) {
+  return make('template', {innerHTML: html}).content;
 }
 
-function describe(entry) {
-  const parts = Array.from(entry.firstElementChild.children, (part) => part.textContent);
-  return {entry, text: parts.join(' ').toLowerCase(), badge: parts[parts.length - 1]};
+// Reads an entry's summary without building the entry, which is what makes a long list quick.
+function describe(html, element) {
+  const parts = Array.from(html.slice(0, html.indexOf('</summary>')).matchAll(/>([^<]*)<\//g), (match) => match[1]);
+  const text = parts.join(' ');
+  return {html, element, badge: parts.at(-1), text: (text.includes('&') ? parse(text).textContent : text).toLowerCase()};
+}
+
+function readItems(list) {
+  return Array.from(list.children).flatMap((child) =>
+    child.tagName === 'SCRIPT'
+      ? child.text.split(/(?=<details class="entry")/).map((html) => describe(html, null))
+      : describe(child.outerHTML, child));
 }
 
 function makeBadgeChooser(items) {
@@ -35,8 +40,8 @@ function makeBadgeChooser(items) {
 
 function setUp(section) {
   const list = section.querySelector('.entries');
-  const items = Array.from(list.children, describe);
-  const firstShown = items.filter(({entry}) => !entry.hidden).length;
+  const items = readItems(list);
+  const firstShown = items.filter(({element}) => element).length;
   const search = make('input', {
     type: 'search',
     placeholder: 'Filter by name, action, reason or file',
@@ -49,18 +54,13 @@ function setUp(section) {
 
   function update() {
     const words = search.value.toLowerCase().split(/\s+/);
-    let matches = 0;
-    for (const {entry, text, badge} of items) {
-      const matched = ['', badge].includes(chooser.value) && words.every((word) => text.includes(word));
-      const hidden = !matched || ++matches > room;
-      if (entry.hidden !== hidden) {
-        entry.hidden = hidden;
-        reveal(entry);
-      }
-    }
-    tally.value = matches === 0 ? 'Nothing matches.' : `${Math.min(matches, room)} of ${matches} shown`;
-    more.hidden = matches <= room;
-    tally.hidden = matches > 0 && more.hidden;
+    const matches = items.filter(({text, badge}) =>
+      ['', badge].includes(chooser.value) && words.every((word) => text.includes(word)));
+    const shown = matches.slice(0, room);
+    list.replaceChildren(...shown.map((item) => (item.element ??= parse(item.html).firstElementChild)));
+    tally.value = shown.length > 0 ? `${shown.length} of ${matches.length} shown` : 'Nothing matches.';
+    more.hidden = shown.length === matches.length;
+    tally.hidden = shown.length > 0 && more.hidden;
   }
 
   search.oninput = chooser.onchange = () => {
@@ -71,7 +71,6 @@ function setUp(section) {
     room += MORE;
     update();
   };
-  list.addEventListener('toggle', (event) => reveal(event.target), true);
   if (items.length > 1) {
     const footer = make('footer');
     footer.append(tally, more);
