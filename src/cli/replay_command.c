@@ -17,14 +17,17 @@ static const CommandOption options[OPTION_COUNT] = {
 #define USUAL_TOLERANCE 1e-6
 #define LARGEST_TOLERANCE 1e9
 
-static void notice_ignored(Invocation *invocation, const Names *ignored) {
+static void notice_ignored(Invocation *invocation, const Model *model, const Names *ignored) {
+    bool has_param = false;
     Buffer list = tool_buffer();
     for (int index = 0; index < ignored->count; index++) {
         BUFFER_JOIN(&list, index > 0 ? ", " : "", ignored->names[index]);
+        has_param |= names_find(&model->param_names, span_of(ignored->names[index])) >= 0;
     }
     if (ignored->count > 0) {
-        invocation_notice(invocation, "ignoring the column%s %s", plural(ignored->count),
-                          buffer_string(&list));
+        invocation_notice(
+            invocation, "ignoring the column%s %s%s", plural(ignored->count), buffer_string(&list),
+            has_param ? "; a param comes from --set or a profile column, not from its own" : "");
     }
     buffer_release(&list);
 }
@@ -74,7 +77,7 @@ static ExitStatus print_report(Invocation *invocation, const ReplayJob *job) {
     const ReplayNames names = {file_display_name(invocation->operands[1]),
                                model_path_for_output(invocation, job->model),
                                own_command(invocation)};
-    notice_ignored(invocation, log_player_ignored(job->player));
+    notice_ignored(invocation, &job->model->model, log_player_ignored(job->player));
     notice_open_end(invocation, job->reader);
     if (replay.rows == 0) {
         report(job->diagnostics, log_place(job->reader), "this log has a header, and no rows");

@@ -69,8 +69,11 @@ static void draw_lanes(Picture *picture) {
                      (SvgText){.anchor = SVG_END, .room = WIDEST_LABEL},
                      history_lane_name(history, node));
             draw_band(picture, node, is_action ? series : SERIES_NOTHING, middle);
-            svg_text(&picture->svg, box.x + box.width + LABEL_GAP, middle, (SvgText){.faint = true},
-                     share_text(history_share(history, node, 0, HISTORY_COLUMNS), history->arena));
+            if (!history->padded) {
+                svg_text(
+                    &picture->svg, box.x + box.width + LABEL_GAP, middle, (SvgText){.faint = true},
+                    share_text(history_share(history, node, 0, HISTORY_COLUMNS), history->arena));
+            }
             middle += LANE_HEIGHT;
         }
         series += is_action;
@@ -113,15 +116,17 @@ static void draw_signal(Picture *picture, const Signal *signal) {
     }
     plot_draw(&picture->svg, &picture->plot);
     mark_level(picture, signal, drawn_extent(signal).low);
-    if (drawn_extent(signal).low < drawn_extent(signal).high) {
-        mark_level(picture, signal, drawn_extent(signal).high);
-    }
+    mark_level(picture, signal, drawn_extent(signal).high);
     const char *unit = signal->type ? signal->type->unit : NULL;
     svg_text(&picture->svg, picture->plot.box.x, picture->plot.box.y - SVG_LINE_HEIGHT / 2.0,
              (SvgText){.room = picture->plot.box.width},
              unit ? arena_format(picture->history->arena, "%s (%s)", signal->name, unit)
                   : signal->name);
     svg_curve(&picture->svg, points, 2 * HISTORY_COLUMNS, SERIES_NOTHING);
+}
+
+static bool changes(const Signal *signal) {
+    return signal->whole.low < signal->whole.high;
 }
 
 static double signal_height(const Signal *signal) {
@@ -146,20 +151,25 @@ void render_history_svg(Buffer *output, const History *history, const char *id, 
     const Scale time = {.low = to_seconds(history->start),
                         .high = to_seconds(history->start + history->length)};
     double height = box.y + box.height + PLOT_BOTTOM_ROOM;
+    const Signal *shown[MOST_SIGNALS];
+    int count = 0;
     for (int index = 0; index < history->signal_count; index++) {
-        height += signal_height(&history->signals[index]) + PLOT_BOTTOM_ROOM;
+        if (changes(&history->signals[index])) {
+            shown[count++] = &history->signals[index];
+            height += signal_height(&history->signals[index]) + PLOT_BOTTOM_ROOM;
+        }
     }
     Picture picture = {svg_begin(output, id, box.x + box.width + SHARE_ROOM, height, title),
                        history,
                        {box, time, {.bare = true}},
                        tool_buffer()};
-    picture.plot.x.label = history->signal_count == 0 ? "seconds" : NULL;
+    picture.plot.x.label = count == 0 ? "seconds" : NULL;
     draw_lanes(&picture);
-    for (int index = 0; index < history->signal_count; index++) {
-        const Signal *signal = &history->signals[index];
+    for (int index = 0; index < count; index++) {
+        const Signal *signal = shown[index];
         picture.plot.box.y += picture.plot.box.height + PLOT_BOTTOM_ROOM;
         picture.plot.box.height = signal_height(signal);
-        picture.plot.x.label = index == history->signal_count - 1 ? "seconds" : NULL;
+        picture.plot.x.label = index == count - 1 ? "seconds" : NULL;
         picture.plot.y = signal_scale(signal);
         draw_signal(&picture, signal);
     }

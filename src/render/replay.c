@@ -68,9 +68,9 @@ static void write_counts(const Report *report) {
     add_count(&table, COLOUR_NONE, "Agree", replay->agree,
               share_text((double)replay->agree / (double)replay->rows, arena));
     add_count(&table, COLOUR_NONE, "Close", replay->close,
-              arena_format(arena, "would agree with inputs moved by %s%s",
+              arena_format(arena, "would agree with inputs moved by %s%s, or timers by 1 ms",
                            number_shortest(replay->tolerance.amount).text,
-                           replay->tolerance.follows_floats ? ", or by a float's rounding" : ""));
+                           replay->tolerance.follows_floats ? " or a float's rounding" : ""));
     add_count(&table, COLOUR_RED, "Disagree", replay->disagree, "");
     add_count(&table, COLOUR_RED, "Bad", replay->bad, "reported on standard error");
     add_count(&table, COLOUR_NONE, "Switches", replay->switches, "");

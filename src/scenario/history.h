@@ -43,6 +43,7 @@ typedef struct {
     const npcwhy_model *model;
     Arena *arena;
     Microseconds start, length;
+    bool padded; /* the length takes in time after the run, so shares of it mean nothing */
     int64_t decisions, switches, flips;
     Delay delay;
     Lane *lanes; /* for each node */

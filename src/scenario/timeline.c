@@ -184,6 +184,7 @@ History timeline_history(const Timeline *timeline, Microseconds tail, npcwhy_wor
     const Microseconds start = to_microseconds(timeline->steps[0].at);
     const Microseconds end = to_microseconds(timeline->steps[timeline->count - 1].at) + tail;
     History history = history_make(timeline->subject, start, end - start, arena);
+    history.padded = tail > 0;
     TimelineWalk walk = timeline_walk(timeline, world, arena);
     follow_changed_inputs(&history, timeline, &walk.now);
     history_follow_cells(&history, world);

@@ -20,7 +20,7 @@ run 0 npcwhy replay "$robot" "$session" --line 6 -o row.json
 run 0 npcwhy explain row.json --format json
 json '.action == "help" and .reason == "within-margin" and .next.current.elapsed == 0.5'
 run 2 npcwhy replay "$robot" "$session" --line 13
-complains 'session.jsonl:12: no row starts on line 13; this is the last'
+complains 'session.jsonl:12: no row starts on line 13; the last row starts on line 12'
 
 # The same rows as CSV, as a spreadsheet with decimal commas saves them, and through a pipe.
 jq -rs '(.[8] | keys_unsorted) as $keys | $keys, (.[] | [.[$keys[]]]) | @csv' "$session" >session.csv
@@ -61,6 +61,19 @@ replays 0 '[4, 4, 0, 0, 0]' 1700000000,a,dash,1, 0.5,A,dash,1, 1700000001,a,hide
 # A flip is back within a second, and no later.
 replays 1 '[5, 1, 0, 4, 0]' 0,a,walk,0, 1,a,hide,0, 2,a,dash,0, 3,a,hide,0, 4.000001,a,dash,0,
 json '.switches == 4 and .flips == 1'
+
+# A game's timers may be a few microseconds off: at a hold, a cooldown, and a dwell that then lapses.
+replays 0 '[7, 4, 3, 0, 0]' 0,a,dash,0.8, 1,a,dash,0.1, 1.03,a,walk,0.1, 3.02999,a,dash,0.8, \
+    0,b,dash,1, 1,b,dash,1, 1.03,b,dash,0.8,
+replays 1 '[2, 1, 0, 1, 0]' 0,a,dash,0.8, 1.002,a,dash,0.1,
+
+# A wider tolerance forgives whatever a narrower one does.
+echo '{"inputs": {"x": {"min": 0, "max": 10}}, "choose": "first",
+       "actions": [{"name": "in", "requires": "x > 4.33 and x < 4.37"}, {"name": "out"}]}' >band.model.json
+printf 'time,npc,action,x\n0,a,in,4.3\n' >log.csv
+for tolerance in 0.05 5; do
+    run 0 npcwhy replay band.model.json log.csv --tolerance $tolerance
+done
 
 # What 32-bit floats make of 1, 0, 1000.1 and 300.3.
 header=time,npc,action,threat,range

@@ -6,6 +6,10 @@
 
 enum { MOST_FOR_EVERY_CORNER = 6, MOST_TARGETS_MOVED = 3 };
 
+/* A game's timers add up rounded frame times, so they drift from its clock; by far less than a
+ * frame. */
+enum { TIMER_SLACK = SECOND / 1000 };
+
 typedef struct {
     double *value; /* in the snapshot */
     int input;     /* or -1 for a target's field, which the world borrows */
@@ -18,8 +22,10 @@ struct NearMiss {
     Tolerance tolerance;
     Interval *ranges; /* a frame; NULL where stages keep intervals from telling anything */
     Program program;  /* of the actions, to run on the ranges */
+    npcwhy_state *shifted;
     Move *moves;
     int count;
+    double reach; /* of the moves being tried */
     LogEntry *entry;
 };
 
@@ -31,6 +37,7 @@ NearMiss *near_miss_create(const npcwhy_model *model, Tolerance tolerance, Arena
     }
     NearMiss *search = ARENA_NEW(arena, NearMiss, 1);
     *search = (NearMiss){model, tolerance, .moves = ARENA_NEW(arena, Move, room)};
+    search->shifted = state_create_in(model, arena);
     if (model->record.stage_count == 0) {
         Value *actions = ARENA_NEW(arena, Value, model->model.machine_count);
         for (int machine = 0; machine < model->model.machine_count; machine++) {
@@ -44,7 +51,7 @@ NearMiss *near_miss_create(const npcwhy_model *model, Tolerance tolerance, Arena
 }
 
 static void add_move(NearMiss *search, const Input *type, double *value, int input) {
-    double reach = search->tolerance.amount;
+    double reach = search->reach;
     if (search->tolerance.follows_floats && float_error(*value) > reach) {
         reach = float_error(*value);
     }
@@ -91,6 +98,26 @@ static void list_moves(NearMiss *search) {
     }
 }
 
+/* A latch with no dwell pending, and a cooldown that is over, have nothing to shift. */
+static double shift_timer(StateKind kind, double value, Microseconds shift) {
+    if (kind == STATE_COOLDOWN && value > 0) {
+        return fmax(number_round_seconds(value - to_seconds(shift)), 0);
+    }
+    const bool counts_up = (kind == STATE_ELAPSED || kind == STATE_CELL_TIMER) && value >= 0;
+    return counts_up ? fmax(number_round_seconds(value + to_seconds(shift)), 0) : value;
+}
+
+static void widen_timers(const NearMiss *search) {
+    const StateLayout *layout = &search->model->layout;
+    for (int index = 0; index < layout->count; index++) {
+        const double value = search->entry->snapshot.state->values[index];
+        const StateKind kind = layout->variables[index].kind;
+        search->ranges[search->model->record.bindings.state[index]] =
+            interval_hull(interval_of(shift_timer(kind, value, -TIMER_SLACK)),
+                          interval_of(shift_timer(kind, value, TIMER_SLACK)));
+    }
+}
+
 static void copy_slots(const NearMiss *search, const Value *slots, int count) {
     for (int index = 0; index < count; index++) {
         search->ranges[slots[index]] = interval_of(search->entry->world->frame[slots[index]]);
@@ -104,7 +131,7 @@ static bool is_out_of_reach(const NearMiss *search) {
     const Bindings *bindings = &record->bindings;
     copy_slots(search, bindings->inputs, model->input_names.count);
     copy_slots(search, bindings->params, model->param_names.count);
-    copy_slots(search, bindings->state, search->model->layout.count);
+    widen_timers(search);
     copy_slots(search, &bindings->event, 1);
     copy_slots(search, &bindings->proposal, 1);
     copy_slots(search, bindings->intent_fields, model->intent_field_names.count);
@@ -198,12 +225,28 @@ static bool try_each_then_all(const NearMiss *search) {
     return is_cured(search, &search->model->decide);
 }
 
-bool near_miss_find(NearMiss *search, LogEntry *entry) {
-    search->entry = entry;
-    list_moves(search);
-    if (search->count == 0 || (search->ranges && is_out_of_reach(search))) {
-        return false;
+static bool try_shift(const NearMiss *search, Microseconds shift) {
+    const StateLayout *layout = &search->model->layout;
+    npcwhy_state_copy(search->shifted, search->entry->snapshot.state);
+    for (int index = 0; index < layout->count; index++) {
+        search->shifted->values[index] =
+            shift_timer(layout->variables[index].kind, search->shifted->values[index], shift);
     }
+    world_run(search->entry->world, search->shifted, &search->model->decide);
+    return log_entry_agrees(search->entry);
+}
+
+/* The timers that run on keep the shift, so it is the least that will do. */
+static bool try_timers(const NearMiss *search) {
+    for (Microseconds shift = 1; shift <= TIMER_SLACK; shift *= 10) {
+        if (try_shift(search, -shift) || try_shift(search, shift)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool try_moves(const NearMiss *search) {
     if (try_decimals(search) || try_each_then_all(search) ||
         (search->count <= MOST_FOR_EVERY_CORNER && try_every_corner(search))) {
         for (const Move *move = search->moves; move < search->moves + search->count; move++) {
@@ -213,4 +256,39 @@ bool near_miss_find(NearMiss *search, LogEntry *entry) {
     }
     put_all_back(search);
     return is_cured(search, &search->model->decide);
+}
+
+/* The next of 5, 2, 1, 0.5 and so on down to a millionth, and then 0. */
+static double smaller_reach(double reach) {
+    static const double factors[] = {1, 2, 5};
+    double smaller = 0;
+    for (int64_t power = 1;; power *= 10) {
+        for (int index = 0; index < COUNT_OF(factors); index++) {
+            const double next = factors[index] * (double)power / 1e6;
+            if (!number_less(next, reach)) {
+                return smaller;
+            }
+            smaller = next;
+        }
+    }
+}
+
+/* The corners of a wide box can overshoot a cure, so smaller boxes are tried too. */
+bool near_miss_find(NearMiss *search, LogEntry *entry) {
+    search->entry = entry;
+    search->reach = search->tolerance.amount;
+    if (search->reach == 0) {
+        return false;
+    }
+    while (search->reach > 0) {
+        list_moves(search);
+        if (search->ranges && is_out_of_reach(search)) {
+            return false;
+        }
+        if (try_moves(search)) {
+            return true;
+        }
+        search->reach = smaller_reach(search->reach);
+    }
+    return try_timers(search) || is_cured(search, &search->model->decide);
 }

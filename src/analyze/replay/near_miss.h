@@ -1,4 +1,4 @@
-/* Whether a tiny move of a row's inputs makes the model choose what the game chose. */
+/* Whether a tiny move of a row's inputs or timers makes the model choose what the game chose. */
 #ifndef ANALYZE_REPLAY_NEAR_MISS_H
 #define ANALYZE_REPLAY_NEAR_MISS_H
 

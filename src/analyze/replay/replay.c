@@ -194,8 +194,8 @@ const LogEntry *replay_to_line(const ReplayJob *job, int64_t line) {
         report(job->diagnostics, log_place(job->reader), "%s", faults.entries[0].error.message);
     } else if (!row || row->line > line) {
         report(job->diagnostics, log_place(job->reader),
-               "no row starts on line %lld; this is the %s", (long long)line,
-               row ? "next" : "last");
+               "no row starts on line %lld; the %s row starts on line %lld", (long long)line,
+               row ? "next" : "last", (long long)log_row(job->reader)->line);
     } else {
         entry = log_player_enter(job->player, job->diagnostics);
     }
