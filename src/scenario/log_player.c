@@ -90,6 +90,7 @@ static void start_entry(LogPlayer *player, const npcwhy_model *model) {
                                .snapshot = case_copy(player->settings, &player->arena),
                                .world = npcwhy_world_create(model),
                                .decisions = ARENA_NEW(&player->arena, npcwhy_decision, machines)};
+    player->entry.earlier = state_create_in(model, &player->arena);
     player->before = state_create_in(model, &player->arena);
 }
 
@@ -143,7 +144,7 @@ static bool find_npc(LogPlayer *player) {
 
 /* After a step back the clock runs on from there, so a game that restarts costs one bad row. */
 static bool pass_time(LogPlayer *player) {
-    const LogEntry *entry = &player->entry;
+    LogEntry *entry = &player->entry;
     Npc *npc = &player->npcs[entry->npc];
     const Microseconds last = npc->time;
     npc->time = entry->time;
@@ -153,8 +154,9 @@ static bool pass_time(LogPlayer *player) {
                seconds_text(last).text, seconds_text(entry->time).text);
         return false;
     }
-    const double seconds = to_seconds(entry->time - last);
-    npcwhy_state_advance(npc->state, seconds < LIMIT_SECONDS ? seconds : LIMIT_SECONDS);
+    entry->gap = to_seconds(entry->time - last);
+    npcwhy_state_copy(entry->earlier, npc->state);
+    npcwhy_state_advance(npc->state, entry->gap < LIMIT_SECONDS ? entry->gap : LIMIT_SECONDS);
     return true;
 }
 

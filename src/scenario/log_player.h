@@ -22,6 +22,8 @@ typedef struct {
     int64_t time;               /* in microseconds */
     Choice *logged;             /* what the game chose, for each machine */
     Case snapshot;              /* what the game decided on; it has no name */
+    npcwhy_state *earlier;      /* the state that the row before left */
+    double gap;                 /* seconds since that row */
     npcwhy_world *world;        /* the player's own, with the snapshot applied and decided */
     npcwhy_decision *decisions; /* the model's, for each machine */
 } LogEntry;

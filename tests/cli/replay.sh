@@ -65,6 +65,7 @@ json '.switches == 4 and .flips == 1'
 # A game's timers may be a few microseconds off: at a hold, a cooldown, and a dwell that then lapses.
 replays 0 '[7, 4, 3, 0, 0]' 0,a,dash,0.8, 1,a,dash,0.1, 1.03,a,walk,0.1, 3.02999,a,dash,0.8, \
     0,b,dash,1, 1,b,dash,1, 1.03,b,dash,0.8,
+replays 0 '[3, 2, 1, 0, 0]' 0,a,dash,0.8, 1,a,walk,0.1, 3.00001,a,walk,0.8,
 replays 1 '[2, 1, 0, 1, 0]' 0,a,dash,0.8, 1.002,a,dash,0.1,
 
 # A wider tolerance forgives whatever a narrower one does.

@@ -98,23 +98,22 @@ static void list_moves(NearMiss *search) {
     }
 }
 
-/* A latch with no dwell pending, and a cooldown that is over, have nothing to shift. */
-static double shift_timer(StateKind kind, double value, Microseconds shift) {
-    if (kind == STATE_COOLDOWN && value > 0) {
-        return fmax(number_round_seconds(value - to_seconds(shift)), 0);
-    }
-    const bool counts_up = (kind == STATE_ELAPSED || kind == STATE_CELL_TIMER) && value >= 0;
-    return counts_up ? fmax(number_round_seconds(value + to_seconds(shift)), 0) : value;
+/* One number of the state, had that much more time passed since the row before. */
+static double shift_timer(const NearMiss *search, int index, Microseconds shift) {
+    const LogEntry *entry = search->entry;
+    const StateKind kind = search->model->layout.variables[index].kind;
+    const double gap = entry->gap + to_seconds(shift);
+    return kind == STATE_STATUS
+               ? entry->snapshot.state->values[index]
+               : state_variable_advance(kind, entry->earlier->values[index], gap > 0 ? gap : 0);
 }
 
 static void widen_timers(const NearMiss *search) {
     const StateLayout *layout = &search->model->layout;
     for (int index = 0; index < layout->count; index++) {
-        const double value = search->entry->snapshot.state->values[index];
-        const StateKind kind = layout->variables[index].kind;
         search->ranges[search->model->record.bindings.state[index]] =
-            interval_hull(interval_of(shift_timer(kind, value, -TIMER_SLACK)),
-                          interval_of(shift_timer(kind, value, TIMER_SLACK)));
+            interval_hull(interval_of(shift_timer(search, index, -TIMER_SLACK)),
+                          interval_of(shift_timer(search, index, TIMER_SLACK)));
     }
 }
 
@@ -229,8 +228,7 @@ static bool try_shift(const NearMiss *search, Microseconds shift) {
     const StateLayout *layout = &search->model->layout;
     npcwhy_state_copy(search->shifted, search->entry->snapshot.state);
     for (int index = 0; index < layout->count; index++) {
-        search->shifted->values[index] =
-            shift_timer(layout->variables[index].kind, search->shifted->values[index], shift);
+        search->shifted->values[index] = shift_timer(search, index, shift);
     }
     world_run(search->entry->world, search->shifted, &search->model->decide);
     return log_entry_agrees(search->entry);
