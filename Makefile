@@ -17,6 +17,9 @@ LANGUAGE := -std=c11 -D_XOPEN_SOURCE=700 -Iinclude -Isrc
 CODE := -ffp-contract=off -fno-math-errno -fPIC -fvisibility=hidden
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(CODE) -MMD -MP
 
+# `make V=1` shows each command in full.
+BRIEFLY = $(if $(V),,$(if $(findstring s,$(firstword -$(MAKEFLAGS))),@,@echo 'build $@';))
+
 sources_in = $(sort $(wildcard $(patsubst %,src/%/*.c,$1)))
 objects_of = $(patsubst %.c,$(BUILD)/%.o,$1)
 LIBRARY_SOURCES := $(call sources_in,base program model select runtime explain)
@@ -38,21 +41,21 @@ packages:
 
 $(BUILD)/%.o: %.c | packages
 	@mkdir -p $(@D)
-	$(COMPILE) -c $< -o $@
+	$(BRIEFLY) $(COMPILE) -c $< -o $@
 
 $(BUILD)/npcwhy: $(TOOL_OBJECTS) $(LIBRARY_OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(TOOL_LIBS) -o $@
+	$(BRIEFLY) $(CC) $(CFLAGS) $(LDFLAGS) $^ $(TOOL_LIBS) -o $@
 
 # One object with its inner names made local, so that none can clash with a game's own.
 $(BUILD)/libnpcwhy.a: $(LIBRARY_OBJECTS)
-	$(LD) -r $^ -o $(BUILD)/npcwhy.o
-	$(OBJCOPY) --localize-hidden $(BUILD)/npcwhy.o
-	$(RM) $@
-	$(AR) rcs $@ $(BUILD)/npcwhy.o
+	$(BRIEFLY) $(LD) -r $^ -o $(BUILD)/npcwhy.o
+	@$(OBJCOPY) --localize-hidden $(BUILD)/npcwhy.o
+	@$(RM) $@
+	@$(AR) rcs $@ $(BUILD)/npcwhy.o
 
 $(BUILD)/libnpcwhy.so: $(LIBRARY_OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(SONAME) $^ $(LIBRARY_LIBS) -o $@
-	ln -sf libnpcwhy.so $(BUILD)/$(SONAME)
+	$(BRIEFLY) $(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(SONAME) $^ $(LIBRARY_LIBS) -o $@
+	@ln -sf libnpcwhy.so $(BUILD)/$(SONAME)
 
 demo: $(BUILD)/npcwhy
 	$(BUILD)/npcwhy explain cases/robot/margin.json

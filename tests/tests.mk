@@ -15,7 +15,7 @@ $(BUILD)/tests/everything.a: $(SUPPORT_OBJECTS) $(filter-out %/main.o,$(TOOL_OBJ
 	@$(AR) qcs $@ $^
 
 $(UNIT_TESTS): %: %.o $(BUILD)/tests/everything.a
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ -lcmocka $(TOOL_LIBS) -o $@
+	$(BRIEFLY) $(CC) $(CFLAGS) $(LDFLAGS) $^ -lcmocka $(TOOL_LIBS) -o $@
 
 # A test's output is held back until it ends, so that tests can run side by side.
 run_test = @export NPCWHY=$(abspath $(BUILD)/npcwhy); output=$$($1 2>&1); status=$$?; \

@@ -17,9 +17,7 @@ static void write_overview(Arena *arena, Buffer *output) {
     Table table = TABLE_MAKE(arena, "", "", "");
     table.headless = table.wraps = true;
     for (int index = 0; index < COUNT_OF(commands); index++) {
-        if (commands[index]) {
-            TABLE_ROW(&table, COLOUR_NONE, "", commands[index]->name, commands[index]->summary);
-        }
+        TABLE_ROW(&table, COLOUR_NONE, "", commands[index]->name, commands[index]->summary);
     }
     table_write(&table, (Style){0}, output);
     buffer_text(output, "\nStart with: npcwhy init my-npc\n"
@@ -30,7 +28,7 @@ static void write_overview(Arena *arena, Buffer *output) {
 static const Command *require_command(Invocation *invocation, const char *name) {
     const char *names[COUNT_OF(commands)];
     for (int index = 0; index < COUNT_OF(commands); index++) {
-        names[index] = commands[index] ? commands[index]->name : "";
+        names[index] = commands[index]->name;
     }
     const int found = name_index(names, COUNT_OF(names), span_of(name));
     if (found >= 0) {
