@@ -2,6 +2,7 @@
  * have to be equal, at the decimals that the floats stood for. */
 #include "analyze/replay/near_miss.h"
 
+#include "base/limits.h"
 #include "scenario/log_cells.h"
 
 enum { MOST_FOR_EVERY_CORNER = 6, MOST_TARGETS_MOVED = 3 };
@@ -98,22 +99,26 @@ static void list_moves(NearMiss *search) {
     }
 }
 
-/* One number of the state, had that much more time passed since the row before. */
-static double shift_timer(const NearMiss *search, int index, Microseconds shift) {
+/* The row's state, had that much more time passed since the row before. */
+static void shift_timers(const NearMiss *search, Microseconds shift) {
     const LogEntry *entry = search->entry;
-    const StateKind kind = search->model->layout.variables[index].kind;
     const double gap = entry->gap + to_seconds(shift);
-    return kind == STATE_STATUS
-               ? entry->snapshot.state->values[index]
-               : state_variable_advance(kind, entry->earlier->values[index], gap > 0 ? gap : 0);
+    npcwhy_state_copy(search->shifted, entry->earlier);
+    npcwhy_state_advance(search->shifted, gap < 0 ? 0 : gap < LIMIT_SECONDS ? gap : LIMIT_SECONDS);
+    for (int machine = 0; machine < search->model->model.machine_count; machine++) {
+        const int status = search->model->layout.machines[machine].status;
+        search->shifted->values[status] = entry->snapshot.state->values[status];
+    }
 }
 
 static void widen_timers(const NearMiss *search) {
-    const StateLayout *layout = &search->model->layout;
-    for (int index = 0; index < layout->count; index++) {
-        search->ranges[search->model->record.bindings.state[index]] =
-            interval_hull(interval_of(shift_timer(search, index, -TIMER_SLACK)),
-                          interval_of(shift_timer(search, index, TIMER_SLACK)));
+    for (int end = 0; end < 2; end++) {
+        shift_timers(search, end ? TIMER_SLACK : -TIMER_SLACK);
+        for (int index = 0; index < search->model->layout.count; index++) {
+            const double value = search->shifted->values[index];
+            Interval *range = &search->ranges[search->model->record.bindings.state[index]];
+            *range = interval_hull(end ? *range : INTERVAL_EMPTY, interval_of(value));
+        }
     }
 }
 
@@ -225,11 +230,7 @@ static bool try_each_then_all(const NearMiss *search) {
 }
 
 static bool try_shift(const NearMiss *search, Microseconds shift) {
-    const StateLayout *layout = &search->model->layout;
-    npcwhy_state_copy(search->shifted, search->entry->snapshot.state);
-    for (int index = 0; index < layout->count; index++) {
-        search->shifted->values[index] = shift_timer(search, index, shift);
-    }
+    shift_timers(search, shift);
     world_run(search->entry->world, search->shifted, &search->model->decide);
     return log_entry_agrees(search->entry);
 }
