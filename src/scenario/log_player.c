@@ -1,9 +1,12 @@
 #include "scenario/log_player.h"
 
 #include "base/limits.h"
+#include "program/elementary.h"
 #include "scenario/log_cells.h"
 #include "scenario/overrule.h"
 #include "scenario/variable.h"
+
+#include <float.h>
 
 enum { MOST_IGNORED_KEPT = 20 };
 
@@ -177,6 +180,37 @@ static bool read_snapshot(LogPlayer *player) {
     return valid;
 }
 
+/* 0.6 for 0.600000024, which is how a float of it prints to nine digits. */
+static double decimal_behind(double logged) {
+    const float single = fabs(logged) < FLT_MAX ? (float)logged : 0;
+    return fabs(single - logged) <= 5e-9 * fabs(logged) ? elementary_decimal(single) : logged;
+}
+
+static void decide(LogEntry *entry) {
+    case_apply(&entry->snapshot, entry->world);
+    npcwhy_decide(entry->world, entry->snapshot.state, entry->decisions, NULL);
+}
+
+/* A float's last digits can tip a cell while the action still agrees, and the cell would then stay
+ * wrong. So memory goes by the decimals that the floats stand for, unless the log says otherwise.
+ */
+static void remember_decimals(LogEntry *entry) {
+    bool changed = false;
+    for (int input = 0; input < entry->snapshot.model->model.input_names.count; input++) {
+        const double logged = entry->snapshot.inputs[input];
+        const double decimal = logged == rint(logged) ? logged : decimal_behind(logged);
+        if (decimal != logged) {
+            npcwhy_set_input(entry->world, input, decimal);
+            changed = true;
+        }
+    }
+    if (changed &&
+        (npcwhy_decide(entry->world, entry->snapshot.state, entry->decisions, NULL) != NPCWHY_OK ||
+         !log_entry_agrees(entry))) {
+        decide(entry);
+    }
+}
+
 /* A bad row that says who did what, and when, is still followed, so that it spoils no other. */
 LogEntry *log_player_enter(LogPlayer *player, Diagnostics *diagnostics) {
     LogEntry *entry = &player->entry;
@@ -188,8 +222,10 @@ LogEntry *log_player_enter(LogPlayer *player, Diagnostics *diagnostics) {
                     find_npc(player);
     entry->sound = entry->placed && read_snapshot(player);
     if (entry->placed) {
-        case_apply(&entry->snapshot, entry->world);
-        npcwhy_decide(entry->world, entry->snapshot.state, entry->decisions, NULL);
+        decide(entry);
+    }
+    if (entry->sound && cells->model->cell_names.count > 0 && log_entry_agrees(entry)) {
+        remember_decimals(entry);
     }
     return entry;
 }

@@ -81,6 +81,9 @@ header=time,npc,action,threat,range
 replays 0 '[4, 3, 1, 0, 0]' 0,a,dash,1.0000001,0 0,b,walk,-1e-8, 0,c,hide,0,1000.1001 0,d,hide,0,300.299988
 replays 1 '[1, 0, 0, 1, 0]' 0,a,hide,0,300.299
 unset header
+# 0.6f prints as 0.600000024, and must not start the dwell of `threat > 0.6`.
+sed 's/threat > 0.9/threat > 0.6/' model.json >edge.model.json
+model=edge.model.json replays 0 '[3, 3, 0, 0, 0]' 0,a,dash,0.600000024, 1,a,dash,0.7, 1.5,a,dash,0.5,
 
 # A bad row is never agreement, and spoils no other.
 replays 2 '[9, 2, 0, 0, 7]' 0,a,dash,1.01, 0.5,a,dash,0.1, 1,a,dsah,0.8, 1,a,dash x,a,dash,0.8, \
