@@ -7,6 +7,9 @@
 
 enum { OPTION_GOLDEN, OPTION_FILTER, OPTION_QUICK, OPTION_COUNT };
 
+/* Past this the searches take minutes, and their tables are too long to look through. */
+enum { MOST_SEARCHED_NODES = 200 };
+
 static const CommandOption options[OPTION_COUNT] = {
     {"golden", "DIR", "where the goldens are; by default, golden beside cases"},
     {"filter", "TEXT", "take only the cases with TEXT in their name or path"},
@@ -57,9 +60,12 @@ static void describe_check(HtmlEntry *entry, CheckTally tally, Arena *arena) {
 static void add_model(Report *report, const Case *base, Arena *arena) {
     const Invocation *invocation = report->invocation;
     const Model *model = &base->model->model;
-    const bool searches = !invocation->values[OPTION_QUICK];
+    const bool is_large = model->node_count - 1 > MOST_SEARCHED_NODES;
+    const bool searches = !invocation->values[OPTION_QUICK] && !is_large;
     HtmlList *list = &report->page.parts[PART_MODELS];
     HtmlEntry entry = {.name = model->name,
+                       .outcome =
+                           is_large ? "too large to search here: run check and boundaries" : NULL,
                        .place = model->source.name,
                        .badge = "not checked",
                        .open = report->model_paths.count == 1};

@@ -32,7 +32,8 @@ run 1 npcwhy report -o page.html
 failure=$(entry failures 'a noise exactly on the margin')
 holds "//main/section[1]/@id = 'failures' and //main/section[2]/@id = 'details'"
 holds "$failure//p = 'expected investigate, got attack (within-margin)'"
-holds "$failure//tr[contains(td[1][@class='removed'], 'investigate (outscored)')][contains(td[2][@class='added'], 'attack (within-margin)')]"
+holds "contains($failure//pre[@class='expected']/em, 'investigate (outscored)')"
+holds "contains($failure//pre[@class='actual']/em, 'attack (within-margin)')"
 holds "$(entry details 'a noise just inside the margin') and not($(entry failures 'all quiet'))"
 holds "$guard//div[@class='finding'][mark = 'scale'][b = 'investigate']"
 
@@ -50,10 +51,18 @@ run 2 npcwhy report cases/guard/choices.json --filter zebra -o page.html
 complains 'found no cases'
 check "the old page stays" cmp -s page.html saved
 
-# Every kind of model, and a map whose hatching must not share its id with another.
+# A map with more actions than colours has patterns, whose ids no two pictures may share.
+mkdir -p many/cases
+jq -n '{inputs: {x: {min: 0, max: 9}, y: {min: 0, max: 1}},
+        actions: [range(10) | {name: "a\(.)", score: "y - abs(x - \(.))"}]}' >many/cases/model.json
+echo '{"world": {"x": 0, "y": 0}, "sweep": "x y"}' >many/cases/map.json
+run 1 npcwhy report many --quick -o page.html
+holds "count(//pattern) = 4 and not(//pattern[@id = preceding::pattern/@id])"
+holds "//*[starts-with(@fill, 'url')] and not(//*[starts-with(@fill, 'url')][not(substring-before(substring(@fill, 6), ')') = //pattern/@id)])"
+
+jq '.actions += [range(191) | {name: "b\(.)", score: 0}]' many/cases/model.json >large.model.json
+run 1 npcwhy report many --model large.model.json -o page.html
+holds "contains(//section[@id='models']//summary, 'too large to search') and not(//table)"
+
 run 0 npcwhy report "$TOP/cases" --quick -o page.html
-check "ids differ" test -z "$(grep -o ' id="[^"]*"' page.html | sort | uniq -d)"
-for use in $(grep -o 'url(#[^)]*' page.html | cut -c6- | sort -u); do
-    check "$use is defined" grep -qF "id=\"$use\"" page.html
-done
 holds "$(entry models character)//li/p[mark = 'transition']"

@@ -44,14 +44,14 @@ function openNeedle() {
 }
 
 function probe() {
-  const [expected, actual] = all('#failures th').map((heading) => heading.getBoundingClientRect());
+  const [expected, actual] = all('#failures pre').map((side) => side.getBoundingClientRect());
   const seen = {
     tally: document.querySelector('#cases output').value,
     shown: shown().length,
-    sideBySide: expected.top === actual.top && expected.right <= actual.left + 1,
+    sideBySide: expected.top === actual.top && expected.bottom === actual.bottom && expected.right <= actual.left + 1,
     overflows: document.documentElement.scrollWidth > innerWidth,
     dark: luminance(backgroundOf(document.body)) < 0.1,
-    leastContrast: Math.min(...all('b, a, small, mark, p, td, th, pre, text').map(contrast)),
+    leastContrast: Math.min(...all('b, a, small, mark, p, td, th, pre, em, text').map(contrast)),
   };
   document.querySelector('#cases button').click();
   seen.afterMore = shown().length;

@@ -51,15 +51,14 @@ void html_picture(Buffer *output, const char *svg, int number) {
     buffer_text(output, "</figure>");
 }
 
-static void write_diff_cell(Buffer *output, const DiffLine *line) {
-    static const char *const cells[] = {[LINE_SAME] = "<td>",
-                                        [LINE_REMOVED] = "<td class=\"removed\">",
-                                        [LINE_ADDED] = "<td class=\"added\">"};
-    buffer_text(output, line ? cells[line->change] : "<td>");
+/* NULL is an empty line, opposite one that only the other side has. */
+static void write_diff_line(Buffer *output, const DiffLine *line) {
+    const bool differs = line && line->change != LINE_SAME;
+    buffer_text(output, differs ? "<em>" : "");
     if (line) {
         escape_xml_lines(output, line->text);
     }
-    buffer_text(output, "</td>");
+    buffer_text(output, differs ? "\n</em>" : "\n");
 }
 
 /* The next line of one side, unless the run of changes has no more of them. */
@@ -73,26 +72,30 @@ static const DiffLine *take_change(const LineDiff *diff, int *next, LineChange s
     return NULL;
 }
 
+static void write_side(Buffer *output, const LineDiff *diff, LineChange side) {
+    for (int left = 0, right = 0;;) {
+        const DiffLine *removed = take_change(diff, &left, LINE_REMOVED);
+        const DiffLine *added = take_change(diff, &right, LINE_ADDED);
+        if (removed || added) {
+            write_diff_line(output, side == LINE_REMOVED ? removed : added);
+        } else if (left < diff->count) {
+            write_diff_line(output, &diff->lines[left]);
+            right = ++left;
+        } else {
+            return;
+        }
+    }
+}
+
+/* A browser drops the first line feed of a <pre>, which must not be one of the text's. */
 void html_side_by_side(Buffer *output, Span expected, Span actual, Arena *arena) {
     const LineDiff diff = line_diff(expected, actual, arena);
-    buffer_text(output, "<div class=\"scrolls\"><table class=\"diff\">"
-                        "<tr><th>Expected</th><th>Actual</th></tr>\n");
-    for (int left = 0, right = 0; left < diff.count || right < diff.count;) {
-        const DiffLine *removed = take_change(&diff, &left, LINE_REMOVED);
-        const DiffLine *added = take_change(&diff, &right, LINE_ADDED);
-        if (!removed && !added) {
-            if (left == diff.count) {
-                break;
-            }
-            removed = &diff.lines[left++];
-            added = &diff.lines[right++];
-        }
-        buffer_text(output, "<tr>");
-        write_diff_cell(output, removed);
-        write_diff_cell(output, added);
-        buffer_text(output, "</tr>\n");
-    }
-    buffer_text(output, "</table></div>");
+    buffer_text(output,
+                "<div class=\"diff\"><h3>Expected</h3><h3>Actual</h3><pre class=\"expected\">\n");
+    write_side(output, &diff, LINE_REMOVED);
+    buffer_text(output, "</pre><pre class=\"actual\">\n");
+    write_side(output, &diff, LINE_ADDED);
+    buffer_text(output, "</pre></div>");
 }
 
 void html_badge(Buffer *output, Mood mood, const char *text) {
