@@ -32,20 +32,24 @@ static void add_factor(const Page *page, Table *table, const Factor *factor) {
               arena_format(page->arena, "%s%s%s", from, *from && *remark ? ": " : "", remark));
 }
 
+static void add_rule(const Page *page, Table *table, const Check *rule) {
+    if (rule) {
+        TABLE_ROW(table, COLOUR_YELLOW, arena_format(page->arena, "  . rule %s", rule->name), "",
+                  arena_format(page->arena, "%s? %s", rule->condition, rule->result));
+    }
+}
+
 static void write_blockers(const Page *page) {
     const Why *why = page->why;
     Table table = TABLE_MAKE(page->arena, "Blocked", "Score", "Cause");
     for (int index = 0; index < why->blocker_count; index++) {
         const ExplainedRow *row = why->blockers[index].row;
-        const Check *rule = why->blockers[index].rule;
         const bool is_inside = row->row.node > why->wanted->node;
         TABLE_ROW(&table, COLOUR_RED,
                   arena_format(page->arena, "%s%s", is_inside ? "  " : "", row->row.name),
                   row->score_text, row->row.verdict);
-        if (rule) {
-            TABLE_ROW(&table, COLOUR_YELLOW, arena_format(page->arena, "  . rule %s", rule->name),
-                      "", arena_format(page->arena, "%s? %s", rule->condition, rule->result));
-        }
+        add_rule(page, &table, why->blockers[index].rule);
+        add_rule(page, &table, why->blockers[index].unmet_rule);
         for (int factor = 0; factor < row->factor_count; factor++) {
             add_factor(page, &table, &row->factors[factor]);
         }
@@ -130,14 +134,9 @@ static void write_notes(const Page *page) {
     write_table(page, &table);
 }
 
-static const char *describe_nearest(const Page *page) {
-    const Why *why = page->why;
-    const Change *change = why->changes;
-    const bool is_sure = change->move_count == 1 &&
-                         why->unsettled.count + why->untried.count + why->skipped_targets == 0;
+static const char *describe_win(const Page *page, const Change *change) {
     Buffer text = tool_buffer();
-    BUFFER_JOIN(&text, is_sure ? "Nearest: " : "Nearest found: ",
-                change->selection->names[change->machine], " wins with ");
+    BUFFER_JOIN(&text, change->selection->names[change->machine], " wins with ");
     for (int index = 0; index < change->move_count; index++) {
         const Move *move = &change->moves[index];
         BUFFER_JOIN(&text,
@@ -148,10 +147,27 @@ static const char *describe_nearest(const Page *page) {
                     move->edge.inclusive && !axis_has_words(move->axis) ? " at " : " ",
                     describe_destination(move, page->arena));
     }
-    buffer_character(&text, '.');
     const char *sentence = buffer_take(&text, page->arena);
     buffer_release(&text);
     return sentence;
+}
+
+static const char *describe_nearest(const Page *page) {
+    const Why *why = page->why;
+    const bool is_sure = why->changes->move_count == 1 &&
+                         why->unsettled.count + why->untried.count + why->skipped_targets == 0;
+    return arena_format(page->arena, "Nearest%s: %s.", is_sure ? "" : " found",
+                        describe_win(page, why->changes));
+}
+
+static void write_later(const Page *page) {
+    const Why *why = page->why;
+    if (why->later) {
+        render_line(page->output, page->style, COLOUR_BOLD,
+                    arena_format(page->arena, "It takes time too: after %s s, %s.",
+                                 number_shortest(why->later_wait).text,
+                                 describe_win(page, why->later)));
+    }
 }
 
 static const char *conclude(const Page *page) {
@@ -189,5 +205,6 @@ void render_why(Buffer *output, const Why *why, Style style, Arena *arena) {
         write_changes(&page);
         write_notes(&page);
         write_paragraph(&page, COLOUR_BOLD, conclude(&page));
+        write_later(&page);
     }
 }

@@ -18,7 +18,6 @@ static void write_choice(JsonWriter *writer, const Why *why, Choice choice) {
 
 static void write_change(JsonWriter *writer, const Why *why, const Change *change) {
     const Move *end = change->moves + change->move_count;
-    json_begin_object(writer, NULL);
     json_begin_object(writer, "world");
     for (const Move *move = change->moves; move < end; move++) {
         axis_write_json(move->axis, move_value(move), writer, move->axis->name);
@@ -34,7 +33,6 @@ static void write_change(JsonWriter *writer, const Why *why, const Change *chang
         }
     }
     json_end_object(writer);
-    json_end_object(writer);
 }
 
 static void write_blockers(JsonWriter *writer, const Why *why) {
@@ -45,6 +43,8 @@ static void write_blockers(JsonWriter *writer, const Why *why) {
         json_write_text(writer, "name", blocker->row->row.name);
         json_write_text(writer, "cause", blocker->row->row.verdict);
         json_write_text(writer, "rule", blocker->rule ? blocker->rule->name : NULL);
+        json_write_text(writer, "unmetRule",
+                        blocker->unmet_rule ? blocker->unmet_rule->name : NULL);
         json_end_object(writer);
     }
     json_end_array(writer);
@@ -65,7 +65,9 @@ void why_write_json(Buffer *output, const Why *why) {
     write_blockers(&writer, why);
     json_begin_array(&writer, "changes");
     for (int index = 0; index < why->change_count; index++) {
+        json_begin_object(&writer, NULL);
         write_change(&writer, why, &why->changes[index]);
+        json_end_object(&writer);
     }
     json_end_array(&writer);
     write_names(&writer, "notAlone", why->powerless);
@@ -74,6 +76,14 @@ void why_write_json(Buffer *output, const Why *why) {
     json_write_number(&writer, "wait", why->wait > 0 ? why->wait : NAN);
     write_names(&writer, "events", why->events);
     write_names(&writer, "whenDone", why->finishes);
+    if (why->later) {
+        json_begin_object(&writer, "later");
+        write_change(&writer, why, why->later);
+        json_write_number(&writer, "wait", why->later_wait);
+        json_end_object(&writer);
+    } else {
+        json_write_text(&writer, "later", NULL);
+    }
     json_end_object(&writer);
     buffer_character(output, '\n');
 }

@@ -27,8 +27,41 @@ int case_require_row(const CaseList *list, Span id, Place place, Diagnostics *di
     return -1;
 }
 
-static void report_unknown_variable(const Model *model, Span name, Place place,
+/* For `distance` or `target.distance`, where `enemies.orc.distance` is needed. */
+static bool report_bare_field(const Case *subject, Span name, Place place,
+                              Diagnostics *diagnostics) {
+    const Model *model = &subject->model->model;
+    size_t start = name.length;
+    while (start > 0 && name.start[start - 1] != '.') {
+        start--;
+    }
+    for (int input = 0; input < model->input_names.count; input++) {
+        const Input *list = &model->inputs[input];
+        const CaseList *targets = &subject->lists[input];
+        const int field =
+            names_find(&list->field_names, (Span){name.start + start, name.length - start});
+        if (field >= 0) {
+            report(diagnostics, place, "\"%.*s\" needs its list and target, as in %s.%s.%s",
+                   SPAN_ARGUMENTS(name), list->name, targets->count > 0 ? targets->ids[0] : "ID",
+                   list->fields[field].name);
+            return true;
+        }
+    }
+    return false;
+}
+
+static void report_unknown_variable(const Case *subject, Span name, Place place,
                                     Diagnostics *diagnostics) {
+    const Model *model = &subject->model->model;
+    const bool is_cell = names_find(&model->cell_names, name) >= 0;
+    if (is_cell || names_find(&model->value_names, name) >= 0) {
+        report(diagnostics, place, "%.*s is a %s, not an input or a param: change what it reads",
+               SPAN_ARGUMENTS(name), is_cell ? "memory cell" : "value");
+        return;
+    }
+    if (report_bare_field(subject, name, place, diagnostics)) {
+        return;
+    }
     const int inputs = model->input_names.count;
     const int count = inputs + model->param_names.count;
     const char **names = ARENA_NEW(diagnostics->arena, const char *, count);
@@ -52,7 +85,7 @@ bool variable_find(const Case *subject, Span name, Place place, Variable *variab
     const bool is_field = field_path_split(name, &path);
     const int input = names_find(&model->input_names, is_field ? path.list : name);
     if (input < 0 || (is_field && model->inputs[input].type != TYPE_LIST)) {
-        report_unknown_variable(model, name, place, diagnostics);
+        report_unknown_variable(subject, name, place, diagnostics);
         return false;
     }
     const Input *type = &model->inputs[input];

@@ -175,3 +175,23 @@ refused 'swept twice' "$robot" battery BATTERY
 refused 'one input or two' "$robot" battery margin leakSeverity
 model busy '{'"$x"', "choose": "first", "actions": [{"name": "a", "requires": "sin(x * 100000) > 0"}, {"name": "b"}]}'
 refused 'narrower range' busy.json x
+
+model timed '{'"$x"', "actions": [{"name": "a", "score": 0.5, "hold": 2}, {"name": "b", "score": "x"},
+    {"name": "c", "score": 1, "requires": "x < 0.1", "cooldown": 5}]}'
+run 0 npcwhy sweep timed.json x --current a
+prints 'No time passes in a sweep, so there is no end to the hold of a.'
+run 0 npcwhy sweep timed.json x --format json
+json '.timers == ["the hold of a", "the cooldown of c"]'
+run 0 npcwhy sweep "$robot" battery --format json
+json '.timers == []'
+
+# Between two whole numbers there is no loop to draw.
+echo '{"inputs": {"n": {"min": 0, "max": 3, "int": true}}, "values": {"half": "n / 2"}, "choose": "first",
+    "actions": [{"name": "shoot", "requires": "half > 0"}, {"name": "hide"}]}' >whole.model.json
+echo '{"model": "whole.model.json", "world": {"n": 0}}' >whole.json
+run 0 npcwhy sweep whole.json n
+prints ' hide  ==========='
+omits '<<'
+refused 'half is a value, not an input or a param' whole.json half
+refused '"target.distance" needs its list and target, as in enemies.orc.distance' \
+    "$TOP/cases/tower-guard/boundaries.json" --case 'a slightly better target does not take over' target.distance

@@ -92,3 +92,26 @@ echo '{"inputs": {"n": {"min": 0, "max": 1}, "won": "bool"}, "choose": "plan", "
 echo '{"world": {"n": 0, "won": false}}' >plan.json
 why 3 plan.json dear
 json '.verdict == "not-found" and .notFoundAlone == ["n"]'
+
+# A hold or a dwell, which only a change and a wait together get past.
+cat >model.json <<'END'
+{"inputs": {"heat": {"min": 0, "max": 300}, "need": {"min": 0, "max": 1}},
+ "memory": {"hot": {"on": "heat >= 180", "dwell": 2}},
+ "rules": [{"name": "fire", "when": "heat > 290", "do": "douse"}],
+ "actions": [{"name": "stoke", "score": 0.5, "hold": 3}, {"name": "nap", "score": "need"},
+             {"name": "fry", "score": 0.9, "requires": "hot"}, {"name": "douse"}, {"name": "sulk", "score": 0}],
+ "margin": 0.1}
+END
+echo '{"world": {"heat": 100, "need": 0}, "current": {"action": "stoke", "elapsed": 2.5}}' >cook.json
+why 1 cook.json nap
+json '.verdict == "never" and (.later | .world == {need: 0.6} and .wait == 0.5 and .action == "nap")'
+run 1 npcwhy why cook.json fry
+prints 'It takes time too: after 2 s, fry wins with heat at 180.'
+why 1 cook.json fry --set heat=200
+json '.wait == 2 and .later == null'
+why 1 cook.json sulk
+json '.wait == null and .later == null'
+why 0 cook.json douse
+json '.blockers[0] | .rule == null and .unmetRule == "fire"'
+run 0 npcwhy why cook.json douse
+prints 'heat > 290? no: 100 is not above 290'

@@ -204,10 +204,37 @@ static void enter_cycle(Walk *walk, int first_new) {
     walk->line.samples_only = true;
 }
 
+static void note_timer(Walk *walk, const char *kind, int node) {
+    Trial *trial = walk->trial;
+    Names *timers = &walk->passes->timers;
+    const char *name =
+        arena_format(&trial->scratch, "the %s of %s", kind, trial_model(trial)->nodes[node].name);
+    if (names_find(timers, span_of(name)) < 0) {
+        names_add(timers, trial->arena, arena_text(trial->arena, name));
+    }
+}
+
+static void note_timers(Walk *walk) {
+    const double *frame = walk->trial->world->frame;
+    arena_reset(&walk->trial->scratch);
+    for (int index = ROOT + 1; index < trial_model(walk->trial)->node_count; index++) {
+        const NodeRecord *node = &walk->trial->subject.model->record.nodes[index];
+        for (int option = 0; option < node->option_count; option++) {
+            if (frame[node->options[option].held] != 0) {
+                note_timer(walk, "hold", index);
+            }
+        }
+        if (frame[node->cooling] != 0) {
+            note_timer(walk, "cooldown", index);
+        }
+    }
+}
+
 static void arrive(Walk *walk, Edge edge) {
     const int first_new = walk->pass->stretch_count;
     trial_set(walk->trial, walk->line.axis->variable, edge.first);
     walk->cycle = settle(walk, &edge);
+    note_timers(walk);
     if (walk->cycle.first) {
         enter_cycle(walk, first_new);
     } else {

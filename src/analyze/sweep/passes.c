@@ -11,8 +11,7 @@ static void find_switches(Pass *pass, int machine_count, Arena *arena) {
             const npcwhy_decision new = to->decisions[machine];
             if (old.action != new.action || old.target != new.target) {
                 *TOOL_PUSH(arena, pass->switches, pass->switch_count) =
-                    (Switch){to->edge.at,     to->edge.inclusive, machine,
-                             from->selection, to->selection,      new.reason};
+                    (Switch){to->edge, machine, from->selection, to->selection, new.reason};
             }
         }
     }

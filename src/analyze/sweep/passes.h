@@ -19,8 +19,7 @@ typedef struct {
 } Stretch;
 
 typedef struct {
-    double at;
-    bool inclusive;
+    Edge edge;
     int machine;
     const Selection *from, *to;
     npcwhy_reason reason;
@@ -46,6 +45,7 @@ typedef struct {
     Pass passes[PASS_COUNT];
     Segment *segments; /* rising */
     int segment_count;
+    Names timers; /* that bind at some value, and so for the rest of the pass */
     Rigour rigour;
     Trial *trial;
     const Progress *progress;

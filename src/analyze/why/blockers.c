@@ -11,20 +11,29 @@ static const NodeRecord *record_of(const Inquiry *inquiry, int node) {
     return &inquiry->why->subject->model->record.nodes[node];
 }
 
-static const Check *deciding_rule(const Inquiry *inquiry, int group) {
+static const Check *find_check(const Inquiry *inquiry, const Rule *rule) {
     const Explanation *explanation = &inquiry->why->explanation;
-    const Node *node = &trial_model(inquiry->trial)->nodes[group];
-    for (int rule = 0; rule < node->rule_count; rule++) {
-        for (int index = 0; holds(inquiry, record_of(inquiry, group)->rules[rule].decides) &&
-                            index < explanation->rule_count;
-             index++) {
-            const Check *check = &explanation->rules[index];
-            if (check->decides && strcmp(check->name, node->rules[rule].name) == 0) {
-                return check;
-            }
+    for (int index = 0; index < explanation->rule_count; index++) {
+        if (explanation->rules[index].name == rule->name) {
+            return &explanation->rules[index];
         }
     }
     return NULL;
+}
+
+static Blocker blocker_with_rules(const Inquiry *inquiry, const ExplainedRow *row, int group) {
+    const Node *node = &trial_model(inquiry->trial)->nodes[group];
+    Blocker blocker = {.row = row};
+    for (int index = 0; index < node->rule_count; index++) {
+        const Rule *rule = &node->rules[index];
+        if (holds(inquiry, record_of(inquiry, group)->rules[index].decides)) {
+            blocker.rule = find_check(inquiry, rule);
+        } else if (!blocker.unmet_rule &&
+                   (rule->action == row->row.node || rule->otherwise == row->row.node)) {
+            blocker.unmet_rule = find_check(inquiry, rule);
+        }
+    }
+    return blocker;
 }
 
 /* An action's first row is its best target. */
@@ -50,7 +59,8 @@ void find_blockers(Inquiry *inquiry) {
                                    !holds(inquiry, record_of(inquiry, parent)->selects);
         if (is_on_the_way(inquiry, row, previous) ||
             (empties_group && children++ < MOST_CHILDREN)) {
-            const Blocker blocker = {row, empties_group ? NULL : deciding_rule(inquiry, parent)};
+            const Blocker blocker =
+                empties_group ? (Blocker){.row = row} : blocker_with_rules(inquiry, row, parent);
             *TOOL_PUSH(inquiry->arena, why->blockers, why->blocker_count) = blocker;
         }
         previous = row->row.node;

@@ -94,16 +94,16 @@ double move_distance(const Move *move) {
                : fabs(move->edge.at / 2 - axis->usual / 2) / (axis->high / 2 - axis->low / 2);
 }
 
-bool inquiry_offer(Inquiry *inquiry, const Move *moves, int count) {
+const Change *inquiry_confirm(Inquiry *inquiry, const Move *moves, int count) {
     Trial *trial = inquiry->trial;
-    Why *why = inquiry->why;
+    const Why *why = inquiry->why;
     double distance = 0;
     for (int index = 0; index < count; index++) {
         trial_set(trial, moves[index].axis->variable, move_value(&moves[index]));
         distance += move_distance(&moves[index]);
     }
-    const bool confirmed = inquiry_holds(inquiry);
-    if (confirmed) {
+    const Change *confirmed = NULL;
+    if (inquiry_holds(inquiry)) {
         const int machine = find_machine(inquiry);
         const Change change = {ARENA_COPY(inquiry->arena, Move, moves, count),
                                count,
@@ -112,10 +112,19 @@ bool inquiry_offer(Inquiry *inquiry, const Move *moves, int count) {
                                trial_selection(trial),
                                machine,
                                trial->decisions[machine].reason};
-        *TOOL_PUSH(inquiry->arena, why->changes, why->change_count) = change;
+        confirmed = ARENA_COPY(inquiry->arena, Change, &change, 1);
     }
     for (int index = 0; index < count; index++) {
         trial_set(trial, moves[index].axis->variable, moves[index].axis->usual);
     }
     return confirmed;
+}
+
+bool inquiry_offer(Inquiry *inquiry, const Move *moves, int count) {
+    Why *why = inquiry->why;
+    const Change *change = inquiry_confirm(inquiry, moves, count);
+    if (change) {
+        *TOOL_PUSH(inquiry->arena, why->changes, why->change_count) = *change;
+    }
+    return change != NULL;
 }

@@ -24,7 +24,9 @@ bool inquiry_holds(void *inquiry);
 const Axis *inquiry_axis(const Inquiry *inquiry, Variable variable);
 Line inquiry_line(Inquiry *inquiry, const Axis *axis);
 double move_distance(const Move *move);
-/* Makes the moves, keeps them as a change if a real decision agrees, and puts the inputs back. */
+/* Makes the moves, and puts the inputs back. NULL unless a real decision agrees. */
+const Change *inquiry_confirm(Inquiry *inquiry, const Move *moves, int count);
+/* The same, and it keeps the change. */
 bool inquiry_offer(Inquiry *inquiry, const Move *moves, int count);
 
 static inline void name_list_add(NameList *list, const char *name, Arena *arena) {
@@ -36,5 +38,8 @@ void find_single_changes(Inquiry *inquiry);
 /* Of inputs that do not do it alone. True if it is proved that there is none. */
 bool find_combinations(Inquiry *inquiry);
 void find_other_ways(Inquiry *inquiry);
+/* Makes the moves, decides, and looks for a wait after which the next decision does it. With no
+ * moves, it sets `wait`, and otherwise `later`. */
+void offer_later(Inquiry *inquiry, const Move *moves, int count);
 
 #endif

@@ -9,16 +9,17 @@ static void restore_state(const Inquiry *inquiry) {
     npcwhy_state_copy(inquiry->trial->subject.state, inquiry->why->subject->state);
 }
 
-static bool holds_after(Inquiry *inquiry, long long microseconds) {
+static bool holds_after(Inquiry *inquiry, const npcwhy_state *start, long long microseconds) {
+    npcwhy_state_copy(inquiry->trial->subject.state, start);
     npcwhy_state_advance(inquiry->trial->subject.state, (double)microseconds * MICROSECOND);
     const bool holds = inquiry_holds(inquiry);
     restore_state(inquiry);
     return holds;
 }
 
-static double find_wait(Inquiry *inquiry) {
+static double find_wait(Inquiry *inquiry, const npcwhy_state *start) {
     long long missed = 0, held = 1;
-    while (!holds_after(inquiry, held)) {
+    while (!holds_after(inquiry, start, held)) {
         missed = held;
         held *= 2;
         if ((double)held * MICROSECOND > LIMIT_SECONDS) {
@@ -27,9 +28,30 @@ static double find_wait(Inquiry *inquiry) {
     }
     while (held - missed > 1) {
         const long long middle = missed + (held - missed) / 2;
-        *(holds_after(inquiry, middle) ? &held : &missed) = middle;
+        *(holds_after(inquiry, start, middle) ? &held : &missed) = middle;
     }
     return number_round_seconds((double)held * MICROSECOND);
+}
+
+void offer_later(Inquiry *inquiry, const Move *moves, int count) {
+    Trial *trial = inquiry->trial;
+    npcwhy_state *next = state_create_in(trial->subject.model, inquiry->arena);
+    for (int index = 0; index < count; index++) {
+        trial_set(trial, moves[index].axis->variable, move_value(&moves[index]));
+    }
+    trial_decide(trial);
+    world_write_next(trial->world, next);
+    const double wait = find_wait(inquiry, next);
+    npcwhy_state_copy(trial->subject.state, next);
+    npcwhy_state_advance(trial->subject.state, wait);
+    const Change *change = inquiry_confirm(inquiry, moves, count);
+    restore_state(inquiry);
+    if (count == 0) {
+        inquiry->why->wait = wait;
+    } else if (wait > 0) {
+        inquiry->why->later = change;
+        inquiry->why->later_wait = wait;
+    }
 }
 
 static void find_events(Inquiry *inquiry) {
@@ -58,7 +80,7 @@ static void find_finishes(Inquiry *inquiry) {
 }
 
 void find_other_ways(Inquiry *inquiry) {
-    inquiry->why->wait = find_wait(inquiry);
+    inquiry->why->wait = find_wait(inquiry, inquiry->why->subject->state);
     find_events(inquiry);
     find_finishes(inquiry);
 }

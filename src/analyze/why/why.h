@@ -33,10 +33,11 @@ typedef struct {
     npcwhy_reason reason;
 } Change;
 
-/* A row of the explanation, and the rule that overrules it, if one does. */
+/* A row of the explanation, with the rule that overrules it, and the first that could pick it but
+ * does not. Either may be NULL. */
 typedef struct {
     const ExplainedRow *row;
-    const Check *rule;
+    const Check *rule, *unmet_rule;
 } Blocker;
 
 typedef struct {
@@ -64,6 +65,11 @@ typedef struct {
     double wait; /* seconds, or 0 if waiting does not */
     NameList events;
     NameList finishes; /* current actions that need only be done */
+
+    /* Where neither inputs nor a wait do it alone: a change that does, once it has stood so long.
+     */
+    const Change *later;
+    double later_wait;
 } Why;
 
 /* The case and the choice must outlive the result. */

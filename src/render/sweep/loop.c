@@ -35,6 +35,10 @@ int level_of(const Levels *levels, const Stretch *stretch, int machine) {
            names_find(&levels->by_machine[machine], span_of(stretch->selection->names[machine]));
 }
 
+double edge_position(const Axis *axis, Edge edge) {
+    return axis->places == 0 ? edge.before / 2 + edge.first / 2 : edge.at;
+}
+
 static int column_of(const Axis *axis, double value) {
     return (int)lround((value - axis->low) / (axis->high - axis->low) * (PICTURE_WIDTH - 1));
 }
@@ -47,7 +51,7 @@ static void draw_pass(Canvas *canvas, const Passes *passes, const Levels *levels
     int row = 2 * level_of(levels, pass->stretches, machine);
     for (int index = 1; index <= pass->stretch_count; index++) {
         const Stretch *next = index < pass->stretch_count ? &pass->stretches[index] : NULL;
-        const int end = next              ? column_of(&passes->axis, next->edge.at)
+        const int end = next ? column_of(&passes->axis, edge_position(&passes->axis, next->edge))
                         : which == RISING ? PICTURE_WIDTH - 1
                                           : 0;
         canvas->cells[row][column] |= which == RISING ? GOES_RIGHT : GOES_LEFT;
@@ -92,7 +96,7 @@ static void write_scale(const SweepPage *page, const Passes *passes, size_t inde
     int count = 0;
     for (const Pass *pass = passes->passes; pass < passes->passes + PASS_COUNT; pass++) {
         for (int index = 0; index < pass->switch_count; index++) {
-            const double at = pass->switches[index].at;
+            const double at = pass->switches[index].edge.at;
             *TOOL_PUSH(page->arena, marks, count) =
                 (Mark){column_of(axis, at), axis_text(axis, at, page->arena)};
         }

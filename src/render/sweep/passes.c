@@ -17,8 +17,8 @@ static void write_switches(JsonWriter *writer, const char *key, const Passes *pa
         const Switch *change = &pass->switches[index];
         const int root = model->layout.machines[change->machine].root;
         json_begin_object(writer, NULL);
-        axis_write_json(&passes->axis, change->at, writer, "at");
-        json_write_bool(writer, "inclusive", change->inclusive);
+        axis_write_json(&passes->axis, change->edge.at, writer, "at");
+        json_write_bool(writer, "inclusive", change->edge.inclusive);
         write_choice(writer, "from", change->from, change->machine);
         write_choice(writer, "to", change->to, change->machine);
         json_write_text(writer, "reason", npcwhy_reason_name(change->reason));
@@ -55,6 +55,11 @@ static void write_json(const SweepPage *page, const Passes *passes) {
     }
     json_write_bool(&writer, "exact", passes->rigour == RIGOUR_EXACT && settles(passes));
     json_write_bool(&writer, "settles", settles(passes));
+    json_begin_array(&writer, "timers");
+    for (int index = 0; index < passes->timers.count; index++) {
+        json_write_text(&writer, NULL, passes->timers.names[index]);
+    }
+    json_end_array(&writer);
     page_end_json(&writer);
 }
 

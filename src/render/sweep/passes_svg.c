@@ -133,7 +133,8 @@ static Scale score_scale(const Figure *figure) {
 static void draw_switch_lines(Figure *figure, const Pass *pass) {
     const SvgBox box = figure->plot.box;
     for (int index = 0; index < pass->switch_count && index < MOST_LABELLED_SWITCHES; index++) {
-        const double x = plot_x(&figure->plot, pass->switches[index].at);
+        const double x =
+            plot_x(&figure->plot, edge_position(&figure->passes->axis, pass->switches[index].edge));
         svg_line(&figure->svg, (SvgPoint){x, box.y}, (SvgPoint){x, box.y + box.height},
                  SVG_FAINT_INK, true);
     }
@@ -194,8 +195,8 @@ static void draw_pass(Figure *figure, int which, int machine) {
         if (next == level) {
             continue;
         }
-        points[count++] = loop_point(figure, which, stretch->edge.at, level);
-        points[count++] = loop_point(figure, which, stretch->edge.at, next);
+        points[count++] = loop_point(figure, which, edge_position(axis, stretch->edge), level);
+        points[count++] = loop_point(figure, which, edge_position(axis, stretch->edge), next);
         level = next;
     }
     points[count++] = loop_point(figure, which, which == RISING ? axis->high : axis->low, level);
@@ -203,8 +204,7 @@ static void draw_pass(Figure *figure, int which, int machine) {
     for (int index = 0, corner = 1; index < pass->switch_count; index++) {
         const Switch *change = &pass->switches[index];
         if (change->machine == machine && pass->switch_count <= MOST_LABELLED_SWITCHES) {
-            const Edge edge = {.at = change->at, .inclusive = change->inclusive};
-            mark_switch(figure, which, edge, points[corner], points[corner + 1]);
+            mark_switch(figure, which, change->edge, points[corner], points[corner + 1]);
             corner += 2;
         }
     }

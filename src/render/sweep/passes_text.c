@@ -1,11 +1,11 @@
 /* The two passes as text or Markdown. */
 #include "render/sweep/parts.h"
 
-enum { SWITCHES_IN_HEADING = 6, LOOPS_IN_SUMMARY = 3 };
+enum { SWITCHES_IN_HEADING = 6, LOOPS_IN_SUMMARY = 3, MOST_TIMERS = 4 };
 
 static const char *describe_place(const Axis *axis, int pass, const Switch *change, Arena *arena) {
-    const char *word = change->inclusive ? "at" : pass == RISING ? "just above" : "just below";
-    return arena_format(arena, "%s %s", word, axis_text(axis, change->at, arena));
+    const char *word = change->edge.inclusive ? "at" : pass == RISING ? "just above" : "just below";
+    return arena_format(arena, "%s %s", word, axis_text(axis, change->edge.at, arena));
 }
 
 static void write_heading(const SweepPage *page, const Passes *passes) {
@@ -182,6 +182,21 @@ static const char *summarise(const Passes *passes, Arena *arena) {
                         passes->passes[RISING].stretches->selection->name);
 }
 
+/* Without this, a hold looks like a score that never loses. */
+static void write_timers(const SweepPage *page, const Names *timers) {
+    const char *text = "No time passes in a sweep, so there is no end to";
+    for (int index = 0; index < timers->count && index < MOST_TIMERS; index++) {
+        text =
+            arena_format(page->arena, "%s%s %s", text, index > 0 ? "," : "", timers->names[index]);
+    }
+    if (timers->count > MOST_TIMERS) {
+        text = arena_format(page->arena, "%s and %d more", text, timers->count - MOST_TIMERS);
+    }
+    if (timers->count > 0) {
+        page_paragraph(page, COLOUR_YELLOW, arena_format(page->arena, "%s.", text));
+    }
+}
+
 void write_passes_text(const SweepPage *page, const Passes *passes) {
     static const char *const obstacles[] = {
         [RIGOUR_TOO_HARD] = "the search could not rule them all out",
@@ -198,6 +213,7 @@ void write_passes_text(const SweepPage *page, const Passes *passes) {
     write_loop_picture(page, passes);
     write_switches(page, passes);
     page_paragraph(page, COLOUR_BOLD, summarise(passes, arena));
+    write_timers(page, &passes->timers);
     if (passes->rigour != RIGOUR_EXACT) {
         page_paragraph(page, COLOUR_YELLOW,
                        arena_format(arena, "Points between the steps were only sampled: %s.",
