@@ -36,6 +36,10 @@ static const char *cell_text(const Sheet *sheet, const Json *json) {
     if (!json || json->kind == JSON_NULL) {
         return "";
     }
+    /* A spreadsheet would save `true` in its own language. */
+    if (json->kind == JSON_BOOL) {
+        return json->number != 0 ? "yes" : "no";
+    }
     return json->kind == JSON_STRING ? json->text : json_tree_text(json, sheet->arena);
 }
 

@@ -67,12 +67,37 @@ static Json structured_cell(const CaseRowReader *reader, Span cell, int column) 
     return json ? placed(reader, json, key, column) : container(reader, JSON_ARRAY, key, column);
 }
 
+/* What spreadsheets in other languages save a bool as, in pairs of false and true. */
+static const char *translate_bool(const char *text) {
+    static const char *const words[] = {
+        "FALSCH", "WAHR", "FAUX",    "VRAI",  "FALSO",  "VERDADERO", "FALSO",    "VERDADEIRO",
+        "FALSO",  "VERO", "ONWAAR",  "WAAR",  "FALSKT", "SANT",      "FALSK",    "SAND",
+        "USANN",  "SANN", "EPÄTOSI", "TOSI",  "FAŁSZ",  "PRAWDA",    "NEPRAVDA", "PRAVDA",
+        "HAMIS",  "IGAZ", "YANLIŞ",  "DOĞRU", "ЛОЖЬ",   "ИСТИНА"};
+    bool known = false;
+    const int index = text_read_bool(span_of(text), &known)
+                          ? -1
+                          : name_index(words, COUNT_OF(words), span_of(text));
+    return index < 0 ? text : index % 2 == 1 ? "true" : "false";
+}
+
+static bool holds_bool(const CaseRowReader *reader, const CaseColumn *column) {
+    if (column->kind != COLUMN_MEMORY) {
+        return column->type && column->type->type == TYPE_BOOL;
+    }
+    const int cell = names_find(&reader->model->cell_names, span_of(column->key));
+    return cell >= 0 && reader->model->cells[cell].kind == CELL_LATCH;
+}
+
 static Json value_cell(const CaseRowReader *reader, const CsvRow *row, int column) {
     const Input *type = reader->columns[column].type;
     const bool numeric = !type || type->type == TYPE_NUMBER;
     const char *advice = numeric ? csv_settle_decimal(reader->csv, column) : NULL;
     Json json = container(reader, JSON_STRING, reader->columns[column].key, column);
     json.text = row->cells[column].start;
+    if (holds_bool(reader, &reader->columns[column])) {
+        json.text = translate_bool(json.text);
+    }
     if (advice) {
         report(reader->diagnostics, ruler_place(reader->ruler, column), "%s %s", json.text, advice);
         json.kind = JSON_NUMBER;

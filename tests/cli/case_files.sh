@@ -136,3 +136,14 @@ complains 'row 1: missing a column for the input enemies'
 printf 'name,health\ncaf\xe9,1\n' >latin.csv
 run 2 explain latin.csv
 complains 'latin.csv:2:4: this is not UTF-8'
+
+# A spreadsheet saves bools in its own language, but leaves yes and no alone.
+mkdir sheet
+echo '{"inputs": {"near": "bool"}, "memory": {"seen": {"on": "near", "off": "false"}}, "choose": "first",
+    "actions": [{"name": "run", "requires": "seen"}, {"name": "sit"}]}' >sheet/model.json
+printf '%s\n' 'near;memory.seen;expect' 'WAHR;;run' 'FALSCH;;sit' 'faux;VRAI;run' 'ЛОЖЬ;FALSO;sit' >sheet/saved.csv
+run 0 npcwhy test sheet --update
+prints '4 passed, 0 failed'
+run 0 npcwhy boundaries sheet --format csv
+prints ',yes,'
+omits ',true,'
