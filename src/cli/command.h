@@ -79,6 +79,9 @@ void invocation_notice(Invocation *invocation, const char *format, ...) PRINTF_L
 /* An error in the command line. It gives EXIT_BAD_INPUT. */
 ExitStatus invocation_refuse(Invocation *invocation, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* Refuses an -o that is one of these files, which the command reads. */
+void invocation_protect(Invocation *invocation, const char *const *paths, int count);
+
 /* The value of one of the command's own options, which must lie in the range. If it is absent,
  * *value is left alone. False after reporting. */
 bool invocation_number(Invocation *invocation, int option, double least, double most,

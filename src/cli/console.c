@@ -95,6 +95,10 @@ bool invocation_flush(Invocation *invocation) {
 
 ExitStatus console_finish(Invocation *invocation, ExitStatus status) {
     Console *console = invocation->console;
+    const Names *models = &invocation->models->paths;
+    if (invocation->diagnostics->count == 0) {
+        invocation_protect(invocation, models->names, models->count);
+    }
     erase_progress(console);
     invocation_flush(invocation);
     const bool failed = console->has_errors || status == EXIT_BAD_INPUT;

@@ -64,14 +64,17 @@ Golden golden_parse(Span text, Arena *arena) {
     return golden;
 }
 
-void golden_write_header(Buffer *output) {
-    buffer_text(output, HEADER_START FORMAT_NUMBER "\n");
+Pieces golden_begin(Arena *arena) {
+    Pieces text = {0};
+    pieces_add(&text, span_of(HEADER_START FORMAT_NUMBER), arena);
+    pieces_add(&text, span_of("\n"), arena);
+    return text;
 }
 
-void golden_write_section(Buffer *output, Span section) {
-    buffer_character(output, '\n');
-    buffer_append(output, section.start, section.length);
-    buffer_character(output, '\n');
+void golden_add_section(Pieces *text, Span section, Arena *arena) {
+    text->items[text->count - 1] = span_of("\n\n");
+    pieces_add(text, section, arena);
+    pieces_add(text, span_of("\n"), arena);
 }
 
 Span section_heading(Span section) {

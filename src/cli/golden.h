@@ -2,7 +2,7 @@
 #ifndef CLI_GOLDEN_H
 #define CLI_GOLDEN_H
 
-#include "base/text.h"
+#include "scenario/file.h"
 
 typedef struct {
     Span *sections; /* each from its `== ` on, without its last line ends */
@@ -14,8 +14,10 @@ bool golden_has_header(Span text);
 /* `text` is terminated, and may have any line ending. */
 Golden golden_parse(Span text, Arena *arena);
 
-void golden_write_header(Buffer *output);
-void golden_write_section(Buffer *output, Span section);
+/* The text of a golden with no sections. */
+Pieces golden_begin(Arena *arena);
+/* The text borrows the section. */
+void golden_add_section(Pieces *text, Span section, Arena *arena);
 
 /* Without line ends at its end. */
 Span section_trim(Span section);

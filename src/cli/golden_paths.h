@@ -3,6 +3,7 @@
 #define CLI_GOLDEN_PATHS_H
 
 #include "cli/walk.h"
+#include "scenario/file.h"
 
 /* A case file and its golden, or a folder of cases and the folder that mirrors it. */
 typedef struct {
@@ -25,7 +26,7 @@ GoldenPairs golden_pairs_find_orphans(const GoldenPairs *pairs, Arena *arena,
                                       Diagnostics *diagnostics);
 
 /* Each refuses a path that a link leads out of `root`, and gives false after reporting. */
-bool golden_save(const char *path, const char *root, Span text, Diagnostics *diagnostics);
+bool golden_save(const char *path, const char *root, Pieces text, Diagnostics *diagnostics);
 bool golden_delete(const char *path, const char *root, Diagnostics *diagnostics);
 
 #endif

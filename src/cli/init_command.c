@@ -55,7 +55,7 @@ static void say_written(Invocation *invocation, const char *path) {
 
 static void save_golden(void *context, const FileResult *file) {
     Invocation *invocation = context;
-    if (file->golden.length == 0) {
+    if (file->golden.count == 0) {
         invocation_refuse(invocation, "%s does not pass; npcwhy test says why", file->path);
     } else if (golden_save(file->golden_path, file->golden_root, file->golden,
                            invocation->diagnostics)) {

@@ -47,7 +47,7 @@ Cases load_all_cases(Invocation *invocation, const char *const *paths, int count
                        invocation->arena, invocation->diagnostics);
     }
     if (files.count == 0 && invocation->diagnostics->count == errors) {
-        invocation_refuse(invocation, "found no case files");
+        invocation_refuse(invocation, "found no case files%s", advise_on_no_cases(paths, count));
     }
     return invocation->diagnostics->count == errors ? cases : (Cases){0};
 }

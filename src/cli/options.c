@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "cli/console.h"
 #include "render/table.h"
+#include "scenario/path.h"
 
 #include <getopt.h>
 
@@ -106,6 +107,16 @@ ExitStatus invocation_refuse(Invocation *invocation, const char *format, ...) {
     va_end(arguments);
     report(invocation->diagnostics, invocation_place(invocation), "%s", message);
     return EXIT_BAD_INPUT;
+}
+
+void invocation_protect(Invocation *invocation, const char *const *paths, int count) {
+    for (int index = 0; invocation->output_path && index < count; index++) {
+        if (paths[index] && path_is_same_file(invocation->output_path, paths[index])) {
+            invocation_refuse(invocation, "-o would replace %s, which this command reads",
+                              paths[index]);
+            return;
+        }
+    }
 }
 
 static bool read_in_range(Invocation *invocation, int option, double least, double most, bool whole,
@@ -216,6 +227,13 @@ static void read_arguments(Invocation *invocation, const char **values, int coun
     }
 }
 
+/* Text under one of these extensions would be a file that its program cannot open. */
+static bool is_foreign(const char *extension) {
+    static const char *const extensions[] = {"png", "jpg",  "jpeg", "gif",  "pdf",
+                                             "xls", "xlsx", "ods",  "html", "xml"};
+    return name_index(extensions, COUNT_OF(extensions), span_of(extension)) >= 0;
+}
+
 static void choose_style(Invocation *invocation, const char *asked) {
     const Command *command = invocation->command;
     const char *dot = invocation->output_path ? strrchr(invocation->output_path, '.') : NULL;
@@ -228,6 +246,9 @@ static void choose_style(Invocation *invocation, const char *asked) {
     } else if (asked) {
         invocation_refuse(invocation, "--format must be %s, not \"%s\"",
                           list_formats(command, invocation->arena), asked);
+    } else if (command->formats && (format >= 0 || is_foreign(name))) {
+        invocation_refuse(invocation, "cannot write a .%s file; the formats are %s", name,
+                          list_formats(command, invocation->arena));
     }
     invocation->style.colour = invocation->style.format == FORMAT_TEXT &&
                                !invocation->output_path && console_wants_colour();
@@ -266,6 +287,8 @@ bool options_read(Invocation *invocation, int count, char **arguments) {
     choose_style(invocation, values[COMMON_FORMAT]);
     if (invocation->diagnostics->count == 0) {
         check_operands(invocation);
+        invocation_protect(invocation, invocation->operands, invocation->operand_count);
+        invocation_protect(invocation, invocation->values, command->option_count);
     }
     return invocation->diagnostics->count == 0;
 }

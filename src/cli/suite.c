@@ -51,6 +51,31 @@ static Span outcome_after(Span name, Span section) {
     return named ? (Span){heading.start + skipped, heading.length - skipped} : (Span){0};
 }
 
+static bool has_separator(Span text) {
+    return heading_name_length(text, text.length) > 0;
+}
+
+static bool outcome_may_have_separator(const Case *subject) {
+    const Model *model = &subject->model->model;
+    bool found = false;
+    for (int node = ROOT + 1; node < model->node_count; node++) {
+        const int list = model->nodes[node].targets;
+        found |= has_separator(span_of(model->nodes[node].name));
+        for (int row = 0; list >= 0 && row < subject->lists[list].count; row++) {
+            const char *id = subject->lists[list].ids[row];
+            found |= id[0] == ' ' || has_separator(span_of(id));
+        }
+    }
+    return found;
+}
+
+/* `a: b: flee (rule)` is the section of the case `a: b`, unless `a` could choose `b: flee`. */
+static bool is_section_of(const FileRun *run, int index, int section) {
+    const Span outcome = outcome_after(shown_name(run, index), run->golden.sections[section]);
+    return outcome.start &&
+           (!has_separator(outcome) || outcome_may_have_separator(&run->cases.items[index]));
+}
+
 static void claim(FileRun *run, int index, int section) {
     run->sections[index] = run->golden.sections[section];
     run->claimed[section] = true;
@@ -69,7 +94,8 @@ static void match_by_name(FileRun *run, int first) {
         const Span heading = section_heading(run->golden.sections[section]);
         for (size_t length = heading.length; (length = heading_name_length(heading, length));) {
             const int number = names_find(&names, (Span){heading.start, length});
-            if (number >= 0 && !run->sections[indexes[number]].start) {
+            if (number >= 0 && !run->sections[indexes[number]].start &&
+                is_section_of(run, indexes[number], section)) {
                 claim(run, indexes[number], section);
                 break;
             }
@@ -82,7 +108,7 @@ static void match_sections(FileRun *run) {
     run->claimed = ARENA_NEW(run->arena, bool, run->golden.count);
     int index = 0;
     while (index < run->cases.count && index < run->golden.count &&
-           outcome_after(shown_name(run, index), run->golden.sections[index]).start) {
+           is_section_of(run, index, index)) {
         claim(run, index, index);
         index++;
     }
@@ -166,18 +192,19 @@ static void add_stale(FileRun *run, Span section) {
 }
 
 /* A filter keeps the sections that it did not look at, even those with no case. */
-static void compose_golden(const FileRun *run, Buffer *output) {
-    golden_write_header(output);
+static Pieces compose_golden(const FileRun *run) {
+    Pieces text = golden_begin(run->arena);
     for (int index = 0; index < run->cases.count; index++) {
         if (run->sections[index].start) {
-            golden_write_section(output, run->sections[index]);
+            golden_add_section(&text, run->sections[index], run->arena);
         }
     }
     for (int section = 0; run->filtered && section < run->golden.count; section++) {
         if (!run->claimed[section]) {
-            golden_write_section(output, run->golden.sections[section]);
+            golden_add_section(&text, run->golden.sections[section], run->arena);
         }
     }
+    return text;
 }
 
 static void run_cases(FileRun *run) {
@@ -224,7 +251,6 @@ static void keep_errors(FileRun *run) {
 
 static void run_file(FileRun *run) {
     const Suite *suite = run->suite;
-    Buffer golden = tool_buffer();
     run->filtered = suite->filter && !contains(run->file.path, suite->filter);
     if (case_file_load(&run->cases, run->file.path, &run->invocation->overrides,
                        run->invocation->models, run->arena, &run->diagnostics)) {
@@ -233,13 +259,11 @@ static void run_file(FileRun *run) {
     if (run->diagnostics.count > 0) {
         keep_errors(run);
     } else if (run->outdated && meets_expectations(&run->file)) {
-        compose_golden(run, &golden);
-        run->file.golden = (Span){golden.bytes, golden.length};
+        run->file.golden = compose_golden(run);
     }
     if (run->file.errors || run->file.count > 0) {
         suite->see(suite->context, &run->file);
     }
-    buffer_release(&golden);
 }
 
 static FileResult result_for(GoldenPair pair) {

@@ -31,7 +31,7 @@ typedef struct {
     const char *golden_fault; /* what is wrong with the golden as a whole; or NULL */
     CaseResult *results;
     int count;
-    Span golden; /* what it should now hold, if that differs and no expectation failed */
+    Pieces golden; /* what it should now hold, if that differs and no expectation failed */
 } FileResult;
 
 typedef struct {

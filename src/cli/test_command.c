@@ -35,16 +35,17 @@ typedef struct {
     TestCoverage *coverage;
     TestFindings findings;
     Differences differences;
-    Buffer junit;
-    Buffer changes; /* a line for each golden that was written or pruned */
-    bool needs_update, needs_prune, is_blocked, has_errors, has_files;
+    Pieces junit;
+    const char *last_errors; /* as complained of; or NULL */
+    Buffer changes;          /* a line for each golden that was written or pruned */
+    bool needs_update, needs_prune, is_blocked, has_files;
 } TestRun;
 
 /* Writes or prunes the golden, if that was asked for and is due. */
 static bool settle(TestRun *run, const FileResult *file) {
     Invocation *invocation = run->invocation;
     const bool prunes = !file->path && invocation->values[OPTION_PRUNE];
-    const bool updates = file->golden.length > 0 && invocation->values[OPTION_UPDATE];
+    const bool updates = file->golden.count > 0 && invocation->values[OPTION_UPDATE];
     const bool settled =
         prunes ? golden_delete(file->golden_path, file->golden_root, invocation->diagnostics)
                : updates && golden_save(file->golden_path, file->golden_root, file->golden,
@@ -63,7 +64,7 @@ static void note_remedies(TestRun *run, const FileResult *file, int first) {
             kind == FINDING_DECISION || kind == FINDING_DETAILS || kind == FINDING_GOLDEN;
         run->needs_update |= outdated && !run->invocation->values[OPTION_UPDATE];
         run->needs_prune |= kind == FINDING_ORPHAN && !run->invocation->values[OPTION_PRUNE];
-        run->is_blocked |= outdated && file->golden.length == 0;
+        run->is_blocked |= outdated && file->golden.count == 0;
     }
 }
 
@@ -77,9 +78,10 @@ static void see_file(void *context, const FileResult *file) {
         differences_add(&run->differences, file, run->invocation->style);
         note_remedies(run, file, first);
     }
-    if (file->errors) {
+    /* A slip in an option or in a model is the same for file after file. */
+    if (file->errors && !(run->last_errors && strcmp(run->last_errors, file->errors) == 0)) {
         console_complain(run->invocation->console, file->errors);
-        run->has_errors = true;
+        run->last_errors = run->findings.items[first].message;
     }
     if (run->invocation->values[OPTION_JUNIT]) {
         junit_write_file(file, &run->findings, first, &run->junit);
@@ -158,12 +160,7 @@ static void write_results(TestRun *run) {
     Invocation *invocation = run->invocation;
     const char *junit_path = invocation->values[OPTION_JUNIT];
     if (junit_path) {
-        Buffer xml = tool_buffer();
-        junit_write(&run->findings, (Span){run->junit.bytes, run->junit.length}, &xml);
-        if (file_make_parents(junit_path, invocation->diagnostics)) {
-            file_write(junit_path, (Span){xml.bytes, xml.length}, invocation->diagnostics);
-        }
-        buffer_release(&xml);
+        junit_save(junit_path, &run->findings, run->junit, invocation->diagnostics);
     }
     if (invocation->style.format == FORMAT_TEXT) {
         write_text(run);
@@ -185,26 +182,24 @@ static ExitStatus run_once(Invocation *invocation, Watch *watch) {
     TestRun run = {.invocation = invocation,
                    .watch = watch,
                    .findings.arena = &arena,
-                   .differences.text = tool_buffer(),
-                   .junit = tool_buffer(),
+                   .differences.arena = &arena,
                    .changes = tool_buffer()};
     run.coverage = invocation->values[OPTION_COVERAGE] ? test_coverage_begin(invocation) : NULL;
     suite_run(&(Suite){invocation->operands, invocation->operand_count,
                        invocation->values[OPTION_GOLDEN], filter, see_file, &run},
               invocation);
     if (!run.has_files && invocation->diagnostics->count == 0) {
-        invocation_notice(invocation, "found no cases%s%s", filter ? " that match " : "",
-                          filter ? filter : "");
+        invocation_notice(
+            invocation, "found no cases%s%s", filter ? " that match " : "",
+            filter ? filter : advise_on_no_cases(invocation->operands, invocation->operand_count));
     }
     if (invocation->diagnostics->count > 0) {
         invocation_flush(invocation);
     }
     write_results(&run);
     buffer_release(&run.changes);
-    buffer_release(&run.junit);
-    buffer_release(&run.differences.text);
     arena_release(&arena);
-    if (run.has_errors) {
+    if (run.last_errors) {
         return EXIT_BAD_INPUT;
     }
     return run.findings.failed > 0 || !run.has_files ? EXIT_FINDING : EXIT_FINE;
@@ -249,6 +244,13 @@ static ExitStatus run_tests(Invocation *invocation) {
     }
     if (values[OPTION_PRUNE] && values[OPTION_FILTER]) {
         return invocation_refuse(invocation, "--prune cannot go with --filter");
+    }
+    const char *junit = values[OPTION_JUNIT];
+    if (junit && (is_case_path(junit) || is_model_path(junit))) {
+        return invocation_refuse(
+            invocation,
+            "--junit would write XML over %s; give it a file of its own, such as npcwhy.xml",
+            junit);
     }
     return values[OPTION_WATCH] ? run_watching(invocation) : run_once(invocation, NULL);
 }

@@ -54,8 +54,13 @@ static bool write_case(const char *path, const CaseResult *result, Faults faults
     return true;
 }
 
+static void keep(Buffer *text, Pieces *pieces, Arena *arena) {
+    const size_t length = text->length;
+    pieces_add(pieces, (Span){buffer_take(text, arena), length}, arena);
+}
+
 void junit_write_file(const FileResult *file, const TestFindings *findings, int first,
-                      Buffer *suites) {
+                      Pieces *suites) {
     const char *path = file->path ? file->path : file->golden_path;
     const bool settled = first < findings->count && findings->items[first].accepted;
     int next = settled ? findings->count : first;
@@ -63,8 +68,11 @@ void junit_write_file(const FileResult *file, const TestFindings *findings, int 
     if (next < findings->count && findings->items[next].result < 0) {
         faults.whole = &findings->items[next++];
     }
-    Buffer cases = tool_buffer();
-    int failed = file->count == 0 && !settled && write_case(path, NULL, faults, &cases);
+    /* The opening tag has the counts, so it is filled in last. */
+    const int opening = suites->count;
+    pieces_add(suites, span_of(""), findings->arena);
+    Buffer text = tool_buffer();
+    int failed = file->count == 0 && !settled && write_case(path, NULL, faults, &text);
     int count = failed;
     for (int index = 0; index < file->count; index++) {
         for (faults.own_count = 0; next < findings->count && findings->items[next].result == index;
@@ -72,29 +80,38 @@ void junit_write_file(const FileResult *file, const TestFindings *findings, int 
             faults.own = faults.own_count++ == 0 ? &findings->items[next] : faults.own;
         }
         if (!settled || file->results[index].match != GOLDEN_STALE) {
-            failed += write_case(path, &file->results[index], faults, &cases);
+            failed += write_case(path, &file->results[index], faults, &text);
+            keep(&text, suites, findings->arena);
             count++;
         }
     }
     if (count > 0) {
-        buffer_text(suites, "  <testsuite");
-        write_attribute(suites, "name", path);
-        buffer_format(suites, " tests=\"%d\" failures=\"%d\" errors=\"%d\">\n", count,
+        buffer_text(&text, "  </testsuite>\n");
+        keep(&text, suites, findings->arena);
+        buffer_text(&text, "  <testsuite");
+        write_attribute(&text, "name", path);
+        buffer_format(&text, " tests=\"%d\" failures=\"%d\" errors=\"%d\">\n", count,
                       file->errors ? 0 : failed, file->errors != NULL);
-        BUFFER_JOIN(suites, buffer_string(&cases), "  </testsuite>\n");
+        suites->items[opening] = span_of(buffer_take(&text, findings->arena));
     }
-    buffer_release(&cases);
+    buffer_release(&text);
 }
 
-void junit_write(const TestFindings *findings, Span suites, Buffer *output) {
+bool junit_save(const char *path, const TestFindings *findings, Pieces suites,
+                Diagnostics *diagnostics) {
     int errors = 0;
     for (int index = 0; index < findings->count; index++) {
         errors += findings->items[index].kind == FINDING_ERROR;
     }
-    buffer_format(output,
-                  "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-                  "<testsuites name=\"npcwhy\" tests=\"%d\" failures=\"%d\" errors=\"%d\">\n",
-                  findings->passed + findings->failed, findings->failed - errors, errors);
-    buffer_append(output, suites.start, suites.length);
-    buffer_text(output, "</testsuites>\n");
+    const Pieces xml = {ARENA_NEW(findings->arena, Span, suites.count + 2), suites.count + 2};
+    xml.items[0] = span_of(
+        arena_format(findings->arena,
+                     "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+                     "<testsuites name=\"npcwhy\" tests=\"%d\" failures=\"%d\" errors=\"%d\">\n",
+                     findings->passed + findings->failed, findings->failed - errors, errors));
+    for (int index = 0; index < suites.count; index++) {
+        xml.items[index + 1] = suites.items[index];
+    }
+    xml.items[xml.count - 1] = span_of("</testsuites>\n");
+    return file_make_parents(path, diagnostics) && file_write_pieces(path, xml, diagnostics);
 }

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_LISTED = 50, MOST_DIFFERENCES = 10, MOST_DIFFERING_LINES = 24, MOST_ANNOTATED = 200 };
+enum { MOST_LISTED = 50, MOST_DIFFERING_LINES = 24, MOST_ANNOTATED = 200 };
 
 void result_write_difference(const CaseResult *result, Style style, Buffer *output) {
     Arena arena = tool_arena();
@@ -25,17 +25,26 @@ static void write_place(const char *path, int line, const char *name, Style styl
     }
 }
 
+static const char *describe_difference(const FileResult *file, const CaseResult *result,
+                                       Style style, Arena *arena) {
+    Buffer text = tool_buffer();
+    buffer_text(&text, "@ ");
+    write_place(file->path, result->line, result->name, style, &text);
+    buffer_character(&text, '\n');
+    result_write_difference(result, style, &text);
+    const char *lines = buffer_take(&text, arena);
+    buffer_release(&text);
+    return lines;
+}
+
 void differences_add(Differences *differences, const FileResult *file, Style style) {
     for (int index = 0; index < file->count; index++) {
         const CaseResult *result = &file->results[index];
-        const bool differs =
-            result->match == GOLDEN_DECISION_CHANGED || result->match == GOLDEN_DETAILS_CHANGED;
-        if (differs && ++differences->count <= MOST_DIFFERENCES) {
-            buffer_text(&differences->text, "@ ");
-            write_place(file->path, result->line, result->name, style, &differences->text);
-            buffer_character(&differences->text, '\n');
-            result_write_difference(result, style, &differences->text);
-            buffer_character(&differences->text, '\n');
+        const bool decides = result->match == GOLDEN_DECISION_CHANGED;
+        int *count = decides ? &differences->decision_count : &differences->detail_count;
+        if ((decides || result->match == GOLDEN_DETAILS_CHANGED) && ++*count <= MOST_DIFFERENCES) {
+            (decides ? differences->decisions : differences->details)[*count - 1] =
+                describe_difference(file, result, style, differences->arena);
         }
     }
 }
@@ -95,16 +104,20 @@ static void write_kind(const TestFindings *findings, FindingKind kind, Style sty
     buffer_character(output, '\n');
 }
 
-void test_report_text(const TestFindings *findings, Differences *differences, Style style,
+void test_report_text(const TestFindings *findings, const Differences *differences, Style style,
                       Buffer *output) {
     for (FindingKind kind = 0; kind < FINDING_KIND_COUNT; kind++) {
         write_kind(findings, kind, style, output);
     }
-    if (differences->count > 0) {
-        BUFFER_JOIN(output, "Lines that differ (- golden, + now):\n\n",
-                    buffer_string(&differences->text));
+    const int decisions = differences->decision_count;
+    const int count = decisions + differences->detail_count;
+    for (int index = 0; index < count && index < MOST_DIFFERENCES; index++) {
+        BUFFER_JOIN(output, index == 0 ? "Lines that differ (- golden, + now):\n\n" : "",
+                    index < decisions ? differences->decisions[index]
+                                      : differences->details[index - decisions],
+                    "\n");
     }
-    const int hidden = differences->count - MOST_DIFFERENCES;
+    const int hidden = count - MOST_DIFFERENCES;
     if (hidden > 0) {
         buffer_format(output, "Lines differ in %d more case%s; --filter NAME shows one.\n\n",
                       hidden, plural(hidden));

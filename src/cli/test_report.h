@@ -4,10 +4,13 @@
 
 #include "cli/test_findings.h"
 
-/* The differing lines of the first few cases. */
+enum { MOST_DIFFERENCES = 10 };
+
+/* The differing lines of the first few cases whose decision changed, and of a few others. */
 typedef struct {
-    Buffer text;
-    int count;
+    Arena *arena;
+    const char *decisions[MOST_DIFFERENCES], *details[MOST_DIFFERENCES];
+    int decision_count, detail_count; /* with those that were not kept */
 } Differences;
 
 void differences_add(Differences *differences, const FileResult *file, Style style);
@@ -15,16 +18,17 @@ void differences_add(Differences *differences, const FileResult *file, Style sty
 void result_write_difference(const CaseResult *result, Style style, Buffer *output);
 
 /* Changed decisions first, and the differing lines last. */
-void test_report_text(const TestFindings *findings, Differences *differences, Style style,
+void test_report_text(const TestFindings *findings, const Differences *differences, Style style,
                       Buffer *output);
 /* The members of an object that the caller has begun. */
 void test_report_json(const TestFindings *findings, JsonWriter *writer);
 /* Workflow commands that make GitHub Actions mark each failure on its case's line. */
 void test_report_annotations(const TestFindings *findings, Buffer *output);
 
-/* A <testsuite> for the file, whose findings are those from `first` on. */
+/* A <testsuite> for the file, whose findings are those from `first` on, in the findings' arena. */
 void junit_write_file(const FileResult *file, const TestFindings *findings, int first,
-                      Buffer *suites);
-void junit_write(const TestFindings *findings, Span suites, Buffer *output);
+                      Pieces *suites);
+bool junit_save(const char *path, const TestFindings *findings, Pieces suites,
+                Diagnostics *diagnostics);
 
 #endif

@@ -126,8 +126,8 @@ Paths find_case_files(const char *const *paths, int count, Arena *arena, Diagnos
     Paths found = {0};
     if (count == 0 && !path_is_folder("cases")) {
         report(diagnostics, (Place){0},
-               "npcwhy: there is no folder named cases here; name the cases to use, or start a "
-               "project with npcwhy init");
+               "npcwhy: there is no folder named cases here; name the cases to use (. is this "
+               "folder), or start a project with npcwhy init");
     } else if (count == 0) {
         walk_folder(&found, "cases", is_case_path, true, arena, diagnostics);
     }
@@ -143,4 +143,10 @@ Paths find_case_files(const char *const *paths, int count, Arena *arena, Diagnos
         }
     }
     return count > 1 ? without_repeats(found, arena) : found;
+}
+
+const char *advise_on_no_cases(const char *const *paths, int count) {
+    return count > 0 && is_model_path(paths[0])
+               ? ": a model has none of its own, so name its case files or their folder"
+               : "";
 }

@@ -23,4 +23,7 @@ const char *case_folder_of(const char *path, Arena *arena);
 /* The case files that `paths` name or hold, each once. With no paths, those in `cases`. */
 Paths find_case_files(const char *const *paths, int count, Arena *arena, Diagnostics *diagnostics);
 
+/* What to add to "found no cases" for these operands. It may be empty. */
+const char *advise_on_no_cases(const char *const *paths, int count);
+
 #endif

@@ -40,21 +40,48 @@ void file_close(FILE *stream) {
     }
 }
 
-/* These give an errno, or 0. */
-static int read_stream(int descriptor, Arena *arena, Span *text) {
-    Buffer buffer = tool_buffer();
+/* The descriptor's next bytes, until the room is full or they end. These give an errno, or 0. */
+static int fill(int descriptor, char *room, size_t size, Span *text) {
+    *text = (Span){room, 0};
     ssize_t count = 1;
-    while (count > 0 && buffer.length <= LIMIT_JSON_BYTES) {
-        buffer_reserve(&buffer, CHUNK_BYTES);
-        count = read(descriptor, buffer.bytes + buffer.length, CHUNK_BYTES);
-        buffer.length += count > 0 ? (size_t)count : 0;
+    while (count > 0 && text->length < size) {
+        count = read(descriptor, room + text->length, size - text->length);
+        text->length += count > 0 ? (size_t)count : 0;
     }
-    const int error = count < 0 ? errno : count > 0 ? EFBIG : 0;
+    return count < 0 ? errno : 0;
+}
+
+Span pieces_join(Pieces pieces, Arena *arena) {
+    size_t length = 0;
+    for (int index = 0; index < pieces.count; index++) {
+        length += pieces.items[index].length;
+    }
+    char *bytes = ARENA_NEW(arena, char, length + 1);
+    char *next = bytes;
+    for (int index = 0; index < pieces.count; index++) {
+        memcpy(next, pieces.items[index].start, pieces.items[index].length);
+        next += pieces.items[index].length;
+    }
+    return (Span){bytes, length};
+}
+
+/* The chunks are joined only at the end, so a stream that has none is never copied. */
+static int read_stream(int descriptor, Arena *arena, Span *text) {
+    Arena scratch = tool_arena();
+    Pieces chunks = {0};
+    Span chunk = {.length = CHUNK_BYTES};
+    size_t length = 0;
+    int error = 0;
+    while (!error && chunk.length == CHUNK_BYTES) {
+        error = fill(descriptor, ARENA_NEW(&scratch, char, CHUNK_BYTES), CHUNK_BYTES, &chunk);
+        pieces_add(&chunks, chunk, &scratch);
+        length += chunk.length;
+        error = length > LIMIT_JSON_BYTES ? EFBIG : error;
+    }
     if (!error) {
-        text->length = buffer.length;
-        text->start = buffer_take(&buffer, arena);
+        *text = pieces_join(chunks, arena);
     }
-    buffer_release(&buffer);
+    arena_release(&scratch);
     return error;
 }
 
@@ -67,14 +94,7 @@ static int read_descriptor(int descriptor, Arena *arena, Span *text) {
         return EFBIG;
     }
     const size_t size = (size_t)status.st_size;
-    char *bytes = ARENA_NEW(arena, char, size + 1);
-    *text = (Span){bytes, 0};
-    ssize_t count = 1;
-    while (count > 0 && text->length < size) {
-        count = read(descriptor, bytes + text->length, size - text->length);
-        text->length += count > 0 ? (size_t)count : 0;
-    }
-    return count < 0 ? errno : 0;
+    return fill(descriptor, ARENA_NEW(arena, char, size + 1), size, text);
 }
 
 const Source *file_read(const char *path, Arena *arena, Diagnostics *diagnostics) {
@@ -170,8 +190,29 @@ bool file_writer_commit(FileWriter *writer, Diagnostics *diagnostics) {
     return !writer->error;
 }
 
-/* Ctrl-C waits for the end, so that it leaves no temporary file behind. */
+/* Short pieces are gathered, to save a system call for each. */
+static void append_pieces(FileWriter *writer, Pieces pieces) {
+    Buffer gathered = tool_buffer();
+    for (int index = 0; index < pieces.count; index++) {
+        const Span piece = pieces.items[index];
+        if (gathered.length + piece.length <= CHUNK_BYTES) {
+            buffer_append(&gathered, piece.start, piece.length);
+        } else {
+            file_writer_append(writer, (Span){gathered.bytes, gathered.length});
+            file_writer_append(writer, piece);
+            gathered.length = 0;
+        }
+    }
+    file_writer_append(writer, (Span){gathered.bytes, gathered.length});
+    buffer_release(&gathered);
+}
+
 bool file_write(const char *path, Span bytes, Diagnostics *diagnostics) {
+    return file_write_pieces(path, (Pieces){&bytes, 1}, diagnostics);
+}
+
+/* Ctrl-C waits for the end, so that it leaves no temporary file behind. */
+bool file_write_pieces(const char *path, Pieces pieces, Diagnostics *diagnostics) {
     FileWriter writer = file_writer_open(path);
     sigset_t held;
     sigset_t previous;
@@ -180,7 +221,7 @@ bool file_write(const char *path, Span bytes, Diagnostics *diagnostics) {
         sigfillset(&held);
     }
     sigprocmask(SIG_BLOCK, &held, &previous);
-    file_writer_append(&writer, bytes);
+    append_pieces(&writer, pieces);
     const bool written = file_writer_commit(&writer, diagnostics);
     sigprocmask(SIG_SETMASK, &previous, NULL);
     return written;

@@ -3,6 +3,7 @@
 #define SCENARIO_FILE_H
 
 #include "base/diagnostics.h"
+#include "scenario/memory.h"
 
 #include <stdio.h>
 
@@ -15,6 +16,19 @@ void file_close(FILE *stream);
 const Source *file_read(const char *path, Arena *arena, Diagnostics *diagnostics);
 
 void report_file_error(Diagnostics *diagnostics, const char *path, const char *verb, int error);
+
+/* A text in parts, so that a long one need not be copied to be joined. */
+typedef struct {
+    Span *items;
+    int count;
+} Pieces;
+
+static inline void pieces_add(Pieces *pieces, Span piece, Arena *arena) {
+    *TOOL_PUSH(arena, pieces->items, pieces->count) = piece;
+}
+
+/* Terminated. */
+Span pieces_join(Pieces pieces, Arena *arena);
 
 /* Builds a file beside `path`, and moves it there only when it is whole. A device or a pipe is
  * written in place. */
@@ -34,6 +48,7 @@ void file_writer_abandon(FileWriter *writer);
 
 /* All three steps at once. */
 bool file_write(const char *path, Span bytes, Diagnostics *diagnostics);
+bool file_write_pieces(const char *path, Pieces pieces, Diagnostics *diagnostics);
 /* Creates the folders above `path`. */
 bool file_make_parents(const char *path, Diagnostics *diagnostics);
 

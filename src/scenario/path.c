@@ -14,6 +14,13 @@ bool path_is_folder(const char *path) {
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
+bool path_is_same_file(const char *left, const char *right) {
+    struct stat first;
+    struct stat second;
+    return stat(left, &first) == 0 && S_ISREG(first.st_mode) && stat(right, &second) == 0 &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
 const char *path_last_part(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;

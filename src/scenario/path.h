@@ -6,6 +6,8 @@
 
 bool path_exists(const char *path);
 bool path_is_folder(const char *path);
+/* Both exist, and are one regular file. */
+bool path_is_same_file(const char *left, const char *right);
 
 const char *path_last_part(const char *path);
 /* "." for a path with no folder. */

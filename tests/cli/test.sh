@@ -150,6 +150,31 @@ check "no temporary file is left" test "$(ls -A golden/robot)" = a.txt
 cp a.saved cases/robot/a.json
 cp saved $golden
 
+# A name may start another.
+edit cases/robot/a.json '.cases[1].name = "calm"'
+run 1 npcwhy test
+omits 'decision changed'
+prints 'calm: not yet in'
+prints 'calm: yes: no longer a case'
+edit cases/robot/a.json '.cases = [{name: "a: b"}, {name: "a", world: {battery: 0}}]'
+run 0 npcwhy test --update
+edit cases/robot/a.json '.cases |= reverse'
+run 0 npcwhy test
+
+# The lines of a changed decision come before those where only numbers changed.
+edit cases/robot/a.json '.cases = [(range(12) | {world: {requestUrgency: 0.5}}), {name: "last"}]'
+run 0 npcwhy test --update
+run 1 npcwhy test --set margin=0.1
+check "the first difference" grep -q ': last$' <(output | grep -m 1 '^@')
+prints 'Lines differ in 3 more cases'
+cp a.saved cases/robot/a.json
+cp saved $golden
+
+cp a.saved cases/robot/b.json
+run 2 sh -c 'npcwhy test --set margn=0.1 2>&1'
+check "a slip is reported once" test "$(output | grep -c 'did you mean')" = 1
+rm cases/robot/b.json
+
 # Watching.
 runs_reach() {
     for _ in $(seq 400); do

@@ -44,6 +44,27 @@ check "an error leaves the old file" test "$(jq -r .action out.json)" = repair
 check "and no other" test "$(ls -A)" = out.json
 run 2 npcwhy explain "$case" -o gone/out.txt
 complains 'gone/out.txt: cannot write'
+run 2 npcwhy sweep "$case" battery -o loop.png
+complains 'cannot write a .png file; the formats are text, json, csv, md or svg'
+run 2 npcwhy why "$case" -o why.svg
+run 0 npcwhy explain "$case" -o out.log
+
+# What a command reads is never its output.
+cp "$case" "$TOP/cases/robot/model.json" .
+run 2 npcwhy explain margin.json -o ./margin.json
+complains '-o would replace margin.json, which this command reads'
+run 2 npcwhy explain margin.json -o model.json
+run 2 npcwhy boundaries . -o model.json
+run 2 npcwhy test --junit margin.json
+complains '--junit would write XML over margin.json'
+check "the case is intact" cmp -s margin.json "$case"
+check "and the model" cmp -s model.json "$TOP/cases/robot/model.json"
+run 1 npcwhy test model.json
+complains 'name its case files or their folder'
+
+# Standard input of several chunks.
+run 0 npcwhy explain - < <(printf '%200000s' '' && cat margin.json)
+prints 'repair (within-margin)'
 
 if [ -w /dev/full ]; then
     run 2 sh -c 'npcwhy --help >/dev/full'

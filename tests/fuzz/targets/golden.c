@@ -8,8 +8,7 @@ void fuzz_one(Fuzz *fuzz) {
     const Span text = {arena_copy_text(fuzz->arena, fuzz->text.start, fuzz->text.length),
                        fuzz->text.length};
     const Golden golden = golden_parse(text, fuzz->arena);
-    Buffer written = tool_buffer();
-    golden_write_header(&written);
+    Pieces pieces = golden_begin(fuzz->arena);
     for (int index = 0; index < golden.count; index++) {
         const Span section = golden.sections[index];
         const Span heading = section_heading(section);
@@ -17,12 +16,11 @@ void fuzz_one(Fuzz *fuzz) {
                      "a name is part of its heading");
         const LineDiff diff = line_diff(golden.sections[0], section, fuzz->arena);
         line_diff_write(&diff, diff.count, (Style){0}, fuzz->output);
-        golden_write_section(&written, section);
+        golden_add_section(&pieces, section, fuzz->arena);
     }
-    const Golden again = golden_parse((Span){buffer_string(&written), written.length}, fuzz->arena);
+    const Golden again = golden_parse(pieces_join(pieces, fuzz->arena), fuzz->arena);
     fuzz_require(!again.fault && again.count == golden.count, "it has as many sections");
     for (int index = 0; index < golden.count; index++) {
         fuzz_require(span_equals(again.sections[index], golden.sections[index]), "each is equal");
     }
-    buffer_release(&written);
 }
