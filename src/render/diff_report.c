@@ -136,7 +136,9 @@ static const char *summary_of(const Diff *diff, Arena *arena) {
     }
     if (diff->verdict == DIFF_SAME) {
         return diff->basis < DIFF_ON_CASES
-                   ? "Proved: no decision changes, for any inputs and any state."
+                   ? arena_format(arena,
+                                  "Proved: no decision changes, for any inputs and any state%s.",
+                                  diff->notes.count > 0 ? ", within what is noted" : "")
                    : arena_format(arena, "Nothing changes in %ld %s%s.", diff->compared, unit,
                                   plural(diff->compared));
     }

@@ -108,11 +108,19 @@ model '"memory": {"low": {"on": "x < 0.25", "off": "x >= 0.5"}}, "rules": [{"nam
        "actions": [{"name": "a"}, {"name": "b", "score": 0.5}]'
 verdicts 0 --strict
 
-# Lists are bounded, and the bound follows the model.
+# Lists and traces are bounded, but not by what the model can tell apart.
 echo '{"inputs": {"foes": {"each": {"near": "bool"}}}, "choose": "first", "fallback": "idle",
-       "actions": [{"name": "flee", "requires": "count(foes) > 4"}, {"name": "idle"}]}' >model.json
+       "actions": [{"name": "flee", "requires": "count(foes) * 2 > 30"}, {"name": "idle"}]}' >model.json
 verdicts 0 --strict
-json '.bounds == ["foes holds up to 5 targets."]'
+json '.bounds == ["foes holds up to 3 different targets, and copies of one, up to 1000 in all."]'
+jq '.invariants = {"few": "count(foes) < 13"}' model.json >few.json
+run 1 npcwhy check few.json --format json
+shows invariant few '.world.foes | length == 13'
+model '"memory": {"t": {"when": "x > 0.5", "set": "1 / 3", "keep": 5}, "u": {"when": "x < 0.5", "set": "1 / y", "keep": 5}},
+       "invariants": {"third": "x > 0.5 or t * 3 != 1"}, "actions": [{"name": "a", "score": 1}]'
+verdicts 1
+is invariant third fails
+prints "u remembers only finite numbers from 0 to 1000000000"
 
 # State tables and plans.
 model '"choose": "states", "actions": [

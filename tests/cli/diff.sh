@@ -70,6 +70,17 @@ for shipped in "$TOP"/cases/*/model.json; do
     old=$shipped compare 0
 done
 
+# The same world is the same to both, but the same file or reply may not be the same world.
+jq '.inputs.battery.default = 1' "$robot" >old.json
+edit '.inputs.battery.default = 0'
+old=old.json compare 3
+json '.notes == ["The default of battery has changed."]'
+edit '.intents.sell.fields.reasoning.text = 5' "$TOP/cases/shopkeeper/model.json"
+old=$TOP/cases/shopkeeper/model.json compare 3
+edit '.actions[1].requires = "count(enemies) >= 3 and count(enemies) * 0.1 < 2"' "$TOP/cases/tower-guard/model.json"
+old=$TOP/cases/tower-guard/model.json compare 1
+json '.changes[0].case.world.enemies | length == 20'
+
 # On cases, and on a log.
 mkdir cases
 jq '.world.requestUrgency = 0.96 | del(.expect)' "$TOP/cases/robot/margin.json" | jq 'del(.cases, .sweep)' >cases/past.json

@@ -4,7 +4,8 @@ static void state_waivers(Checker *checker) {
     const Model *model = checker->model;
     Buffer names = tool_buffer();
     for (Lint kind = 0; kind < LINT_UNUSED; kind++) {
-        for (int node = 0; node < model->node_count; node++) {
+        const bool everywhere = model->nodes[ROOT].allowed_lints >> kind & 1;
+        for (int node = 0; node < (everywhere ? 1 : model->node_count); node++) {
             if (model->nodes[node].allowed_lints >> kind & 1) {
                 BUFFER_JOIN(&names, names.length ? ", " : "",
                             node == ROOT ? "the whole model" : model->nodes[node].name);
@@ -113,7 +114,8 @@ CheckReport check_model(const CheckOptions *options, Arena *arena) {
                                                check_choices,    check_chatter,     note_unused};
     CheckReport report = {.model = &options->base->model->model};
     Arena scratch = tool_arena();
-    Space *space = space_create(options->base, space_list_bound(options->base), &scratch);
+    Space *space = space_create(options->base, SPACE_LIST_BOUND, &scratch);
+    space_generalise(space);
     Checker checker = {options,
                        report.model,
                        space,

@@ -66,10 +66,6 @@ Diff diff_begin(const Model *old_model, const Model *new_model, DiffBasis basis,
     note_missing(&diff, "action or group", &old_model->node_names, &new_model->node_names);
     note_missing(&diff, "event", &old_model->event_names, &new_model->event_names);
     note_missing(&diff, "intent", &old_model->intent_names, &new_model->intent_names);
-    note_inputs(
-        &diff, "intent field",
-        (const Names *const[]){&old_model->intent_field_names, &new_model->intent_field_names},
-        (const Input *const[]){old_model->intent_fields, new_model->intent_fields});
     return diff;
 }
 

@@ -54,6 +54,10 @@ Diff diff_begin(const Model *old_model, const Model *new_model, DiffBasis basis,
 DiffChange *diff_count(Diff *diff, npcwhy_world *const worlds[2]);
 void diff_finish(Diff *diff);
 
+/* Two models may read one file or reply as different worlds, which no search over worlds can see.
+ * This notes each such place, as an obstacle. */
+void diff_note_readings(Diff *diff);
+
 void diff_note(Diff *diff, const char *format, ...) PRINTF_LIKE(2, 3);
 /* The change with these ends, which is added if it is new. */
 DiffChange *diff_change(Diff *diff, const char *from, const char *to, const char *state);

@@ -82,6 +82,8 @@ static Dimension *sampled_dimensions(const Comparison *comparison, const bool *n
         if (calm || (!needed[dimension->slot] && !planned[index])) {
             dimension->low = dimension->high =
                 fmin(fmax(dimension->usual, dimension->low), dimension->high);
+        } else if (dimension->kind == DIMENSION_INPUT && dimension->type->type == TYPE_LIST) {
+            dimension->high = space->list_bound;
         } else if (dimension->places == PLACES_SECONDS) {
             /* Half of the time, a cooldown is over. */
             dimension->low = kind == STATE_COOLDOWN ? -SAMPLED_SECONDS : dimension->low;
@@ -282,6 +284,7 @@ Diff diff_models(const DiffOptions *options, Arena *arena) {
     if (diff.change_count == 0) {
         find_state_changes(&comparison);
     }
+    diff_note_readings(&diff);
     make_examples(&comparison);
     if (comparison.ran_out) {
         diff_note(&diff, "%s", budget_advice(&comparison.budget));

@@ -116,6 +116,22 @@ static void round_together(Walker *walker, Value slot, double *saved) {
     }
 }
 
+static void pull(Walker *walker, Value slot);
+
+/* A list is best short, however round its length. */
+static void shorten_lists(Walker *walker) {
+    for (int index = 0; index < walker->tape->slot_count; index++) {
+        const Value slot = walker->tape->slots[index];
+        const int number = walker->tape->steps[slot].dimension;
+        const Input *type = number < 0 ? NULL : walker->tape->space->dimensions[number].type;
+        if (type && type->type == TYPE_LIST &&
+            walker->frame[slot] > walker->tape->space->list_bound &&
+            !try_value(walker, slot, walker->tape->space->list_bound)) {
+            pull(walker, slot);
+        }
+    }
+}
+
 void polish_round(Walker *walker, Arena *arena) {
     double *saved = ARENA_NEW(arena, double, walker->tape->count);
     walker->stays_near = true;
@@ -130,6 +146,7 @@ void polish_round(Walker *walker, Arena *arena) {
         }
     }
     round_slots(walker);
+    shorten_lists(walker);
 }
 
 /* From an edge, away from the anchor: the decimal that the edge stands for, or else a round

@@ -151,29 +151,3 @@ SearchResult search_find(const Space *space, Value truth, const SearchOptions *o
     arena_release(&scratch);
     return result;
 }
-
-SearchResult search_difference(const Case *old_base, const Case *new_base,
-                               const SearchOptions *options, Case *witness, Arena *arena) {
-    Arena scratch = tool_arena();
-    Space *space = space_create_pair(old_base, new_base, &scratch);
-    const Record *changed = space->sides[1].record;
-    SearchResult result =
-        search_find(space, space_differs(space, space->record, changed), options, &scratch);
-    if (result.verdict == SEARCH_NONE) {
-        Value later = VALUE_FALSE;
-        for (int position = 0; position < changed->layout->count; position++) {
-            later = graph_or(space->graph, later,
-                             space_next_differs(space, space->record, changed, position));
-        }
-        result = search_find(space, later, options, &scratch);
-        result.obstacle = result.point ? SEARCH_DIFFERS_LATER : result.obstacle;
-        result.verdict = result.point ? SEARCH_UNDECIDED : result.verdict;
-    }
-    if (result.point) {
-        *witness = space_case(space, space->record, result.point, arena);
-    }
-    result.point = NULL;
-    space_release(space);
-    arena_release(&scratch);
-    return result;
-}

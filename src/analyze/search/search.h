@@ -23,9 +23,7 @@ typedef struct {
 
 typedef enum {
     SEARCH_OUT_OF_BUDGET,
-    SEARCH_NEEDS_PLAN,    /* the answer depends on what a planner does */
-    SEARCH_DIFFERS_LATER, /* search_difference: one decision is the same, but the next state is not
-                           */
+    SEARCH_NEEDS_PLAN, /* the answer depends on what a planner does */
 } SearchObstacle;
 
 typedef struct {
@@ -44,11 +42,5 @@ typedef struct {
  * the margin, need no care: ask with graph_equal. `arena` gets only the point. */
 SearchResult search_find(const Space *space, Value truth, const SearchOptions *options,
                          Arena *arena);
-
-/* Whether two models ever choose a different action or target, each with the params of its case.
- * On SEARCH_FOUND or SEARCH_DIFFERS_LATER, `witness` is such a case for the old model; the result
- * has no point. */
-SearchResult search_difference(const Case *old_base, const Case *new_base,
-                               const SearchOptions *options, Case *witness, Arena *arena);
 
 #endif

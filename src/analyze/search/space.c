@@ -80,11 +80,15 @@ static void sort_list(CaseList *list, int width, Arena *arena) {
     *list = sorted;
 }
 
+const char *space_invent_id(int row, Arena *arena) {
+    return row < LETTER_COUNT ? arena_format(arena, "%c", 'a' + row)
+                              : arena_format(arena, "z%06d", row);
+}
+
 static const char **invent_ids(int count, Arena *arena) {
     const char **ids = ARENA_NEW(arena, const char *, count);
     for (int row = 0; row < count; row++) {
-        ids[row] = row < LETTER_COUNT ? arena_format(arena, "%c", 'a' + row)
-                                      : arena_format(arena, "z%06d", row);
+        ids[row] = space_invent_id(row, arena);
     }
     return ids;
 }

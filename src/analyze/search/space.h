@@ -35,6 +35,7 @@ typedef struct {
     double low, high;
     double minimum, maximum; /* its whole range, which may be infinite */
     int places;              /* of its grid: 0 for whole numbers, 6 for seconds, otherwise 9 */
+    bool cut_short;          /* of a trace: a game could take it out of its whole range */
     double usual; /* what a witness holds where it does not matter: the base case's value */
 } Dimension;
 
@@ -96,8 +97,10 @@ int space_add_dimension(Space *space, double low, double high, int places);
 /* Any value of its grid from low to high, each as likely. */
 double dimension_sample(const Dimension *dimension, Random *random);
 
-/* For a space that starts from a blank case. Holds the inputs among these at that case's values;
- * any other with no default is usually as near to 0 as it can be. */
+/* For proofs from a blank case, once every model is added. A list may be far longer than its rows,
+ * with copies of the last; a trace may be off the grid; and an input is usually near to 0. */
+void space_generalise(Space *space);
+/* Holds the inputs among these at the first model's base values. */
 void space_fix_inputs(Space *space, const Variable *variables, int count);
 /* Adds what limits the space: lists' lengths, fixed inputs, assumptions and the profile. */
 void space_describe_bounds(const Space *space, Sentences *sentences, Arena *arena);
@@ -123,7 +126,7 @@ Bindings space_next_bindings(Space *space, const Record *record);
  * name, over the values that both models accept; what only it has gets dimensions of its own. */
 const Record *space_add_model(Space *space, const Case *base);
 
-/* Both steps, with a list bound that suits both models. */
+/* A generalised space of two models. */
 Space *space_create_pair(const Case *first, const Case *second, Arena *arena);
 /* Whether two inputs or fields of one name have any value in common. */
 bool space_can_share(const Input *first, const Input *second);

@@ -1,7 +1,10 @@
 /* What limits a space, and so every verdict over it. */
 #include "analyze/search/space_parts.h"
 
-enum { LARGEST_LIST_BOUND = 12 };
+/* A grid this fine has all but the smallest doubles on it. */
+enum { PLACES_COMPUTED = 18 };
+
+enum { LARGEST_LIST_BOUND = 12, LONGEST_LIST = 1000 };
 
 /* The constant or the param that a value is, or NaN. */
 static double number_of(const Case *base, Value value) {
@@ -37,13 +40,40 @@ int space_list_bound(const Case *base) {
     return (int)fmin(bound, LARGEST_LIST_BOUND);
 }
 
-void space_fix_inputs(Space *space, const Variable *variables, int count) {
+/* Copies of the last row change only the count, so long as that row is not singled out. */
+static void lengthen_list(Space *space, Dimension *length) {
+    Graph *graph = space->graph;
+    const int last_row = space->list_bound - 1;
+    const Value is_long = graph_less(graph, graph_constant(graph, space->list_bound), length->slot);
+    length->high = length->maximum = LONGEST_LIST;
+    for (int side = 0; side < space->side_count; side++) {
+        const Record *record = space->sides[side].record;
+        for (int machine = 0; machine < record->model->machine_count; machine++) {
+            const Value before = record->bindings.state[record->layout->machines[machine].target];
+            const Value was_last = graph_is(graph, before, last_row);
+            const Value singled_out = graph_or(
+                graph, was_last, graph_is(graph, record->machines[machine].target, last_row));
+            space_require(space, graph_not(graph, graph_and(graph, is_long, singled_out)));
+        }
+    }
+}
+
+void space_generalise(Space *space) {
     for (int index = 0; index < space->dimension_count; index++) {
         Dimension *dimension = &space->dimensions[index];
         if (dimension->kind <= DIMENSION_FIELD && !dimension->type->has_default) {
             dimension->usual = fmin(fmax(0, dimension->low), dimension->high);
         }
+        if (dimension->kind == DIMENSION_INPUT && dimension->type->type == TYPE_LIST) {
+            lengthen_list(space, dimension);
+        }
+        if (dimension->kind == DIMENSION_STATE && dimension->places == PLACES_EXACT) {
+            dimension->places = PLACES_COMPUTED;
+        }
     }
+}
+
+void space_fix_inputs(Space *space, const Variable *variables, int count) {
     for (int index = 0; index < count; index++) {
         const Variable variable = variables[index];
         if (variable.kind == VARIABLE_INPUT) {
@@ -53,15 +83,25 @@ void space_fix_inputs(Space *space, const Variable *variables, int count) {
     }
 }
 
-static void say_input_bound(const Dimension *dimension, Buffer *text) {
+static void say_input_bound(const Space *space, const Dimension *dimension, Buffer *text) {
     const Input *input = dimension->type;
     if (input->type == TYPE_LIST) {
-        buffer_format(text, "%s holds up to %d targets.", input->name, (int)dimension->high);
+        buffer_format(text,
+                      "%s holds up to %d different targets, and copies of one, up to %d in all.",
+                      input->name, space->list_bound, (int)dimension->high);
     } else if (dimension->low == dimension->high && dimension->minimum < dimension->maximum) {
         BUFFER_JOIN(text, input->name, " is held at ");
         input_append_value(input, dimension->low, text);
         buffer_character(text, '.');
     }
+}
+
+static void say_trace_bound(const Space *space, const Dimension *dimension, Buffer *text) {
+    const Record *record = space->sides[dimension->side].record;
+    BUFFER_JOIN(text, record->model->cells[record->layout->variables[dimension->index].owner].name,
+                " remembers only finite numbers from ", number_shortest(dimension->low).text,
+                " to ", number_shortest(dimension->high).text,
+                ", though its \"set\" may give others.");
 }
 
 static void say_profile(const Case *base, Buffer *text) {
@@ -88,9 +128,11 @@ void space_describe_bounds(const Space *space, Sentences *sentences, Arena *aren
     Buffer text = tool_buffer();
     for (int index = 0; index < space->dimension_count; index++) {
         if (space->dimensions[index].kind == DIMENSION_INPUT) {
-            say_input_bound(&space->dimensions[index], &text);
-            take_sentence(sentences, &text, arena);
+            say_input_bound(space, &space->dimensions[index], &text);
+        } else if (space->dimensions[index].cut_short) {
+            say_trace_bound(space, &space->dimensions[index], &text);
         }
+        take_sentence(sentences, &text, arena);
     }
     for (int side = 0; side < space->side_count; side++) {
         const Model *model = space->sides[side].record->model;

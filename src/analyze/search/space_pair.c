@@ -235,9 +235,9 @@ const Record *space_add_model(Space *space, const Case *base) {
 }
 
 Space *space_create_pair(const Case *first, const Case *second, Arena *arena) {
-    const int bounds[] = {space_list_bound(first), space_list_bound(second)};
-    Space *space = space_create(first, bounds[bounds[1] > bounds[0]], arena);
+    Space *space = space_create(first, SPACE_LIST_BOUND, arena);
     space_add_model(space, second);
+    space_generalise(space);
     return space;
 }
 

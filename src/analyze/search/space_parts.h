@@ -12,6 +12,8 @@ Bindings space_begin_side(Space *space, const Case *base);
 const Record *space_finish_side(Space *space, const Bindings *bindings, Value first_fresh);
 int space_add(Space *space, Dimension dimension);
 const SpaceSide *space_side_of(const Space *space, const Record *record);
+/* Ids rise with their rows. */
+const char *space_invent_id(int row, Arena *arena);
 void space_require(Space *space, Value truth);
 
 /* space_state.c. Narrows the side's dimensions to what a game can reach, and requires the rest. */

@@ -38,12 +38,16 @@ static void read_list(const Space *space, const Record *record, const double *fr
                       Case *subject, Arena *arena) {
     const int count = (int)frame[record->bindings.inputs[input]];
     const int width = record->model->inputs[input].field_names.count;
+    const UnrolledList *rows = &record->bindings.lists[input];
     CaseList *list = case_resize_list(subject, input, count, arena);
     for (int row = 0; row < count; row++) {
-        list->ids[row] = arena_text(arena, space_side_of(space, record)->ids[input][row]);
+        list->ids[row] = row < rows->row_count
+                             ? arena_text(arena, space_side_of(space, record)->ids[input][row])
+                             : space_invent_id(row, arena);
     }
     for (int cell = 0; cell < count * width; cell++) {
-        list->fields[cell] = tidy(space, frame, record->bindings.lists[input].fields[cell]);
+        const int row = cell / width < rows->row_count ? cell / width : rows->row_count - 1;
+        list->fields[cell] = tidy(space, frame, rows->fields[row * width + cell % width]);
     }
 }
 

@@ -118,6 +118,11 @@ static void limit_trace(Space *space, int side, int cell) {
                                                         : widest.high);
     }
     limit(space, side, slot, held.low, held.high);
+    if (space_dimension_of(space, slot) >= 0) {
+        Dimension *dimension = &space->dimensions[space_dimension_of(space, slot)];
+        dimension->cut_short = interval_narrows(widest, range_over_space(space, set, &scratch)) ||
+                               (dimension->side != side && dimension->cut_short);
+    }
     arena_release(&scratch);
 }
 

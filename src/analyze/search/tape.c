@@ -203,9 +203,7 @@ static Value rewrite(Compiler *compiler, Operation operation, const Value *opera
 
 static int round_places(Interval range, int places) {
     int round = places;
-    for (double span = places == PLACES_EXACT ? 1e-8 : 10;
-         places != PLACES_SECONDS && span * 1.001 < range.high - range.low && round > -15;
-         span *= 10) {
+    while (round > -15 && grid_next(0, round, 1) * 10.01 < range.high - range.low) {
         round--;
     }
     return places == PLACES_SECONDS ? 0 : round;
@@ -224,6 +222,7 @@ static Value copy_slot(Compiler *compiler, Value slot) {
     }
     const Value copy = graph_slot(&compiler->graph, range.low, range.high, dimension->places == 0);
     describe_new_values(compiler);
+    compiler->steps[copy].grid_error += dimension->places > PLACES_EXACT ? INFINITY : 0;
     compiler->steps[copy].original = slot;
     compiler->steps[copy].dimension = number;
     compiler->steps[copy].places = dimension->places;
