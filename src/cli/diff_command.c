@@ -30,7 +30,7 @@ static ExitStatus run_diff(Invocation *invocation) {
     const Diff diff = invocation->values[OPTION_ON]
                           ? diff_on(invocation, invocation->values[OPTION_ON], models, paths)
                           : diff_models(&request, invocation->arena);
-    if (invocation->diagnostics->count > 0) {
+    if (invocation->diagnostics->count > 0 && diff.compared == 0) {
         return EXIT_BAD_INPUT;
     }
     render_diff(&diff, invocation->style, invocation->arena, invocation->output);

@@ -173,6 +173,9 @@ Diff diff_on(Invocation *invocation, const char *path, const npcwhy_model *const
     if (run.diff.compared == 0 && !run.diff.obstacle && invocation->diagnostics->count == 0) {
         invocation_refuse(invocation, "found nothing to compare in %s", file_display_name(path));
     }
+    if (invocation->diagnostics->count > 0) {
+        run.diff.obstacle = "What has errors could not be compared.";
+    }
     diff_finish(&run.diff);
     return run.diff;
 }

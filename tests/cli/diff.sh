@@ -108,6 +108,7 @@ json '.compared == 2 and (.changes | map([.from, .to, .where]) == [["help", "rep
 echo 2,r1,help,7,0.8,0.96,1,1,1,1,1 >>log.csv
 compare 2 --on log.csv
 complains "log.csv:4"
+json '.compared == 2 and .changed == 1 and (.complete | not)'
 mkdir empty
 compare 2 --on empty
 run 2 npcwhy diff "$robot" missing.json
