@@ -43,9 +43,9 @@ refuses '256 MB' check big.json
 
 world='"world": {"x": 0, "y": 0, "foes": []}'
 echo "{$world}" >case.json
-refuses '100' sweep case.json x=0:1:0.000000001
-refuses '100' sweep case.json x=0:1:0.00001 y=0:1:0.00001
+refuses '100 million' sweep case.json x=0:1:0.000000001
+refuses '100 million' sweep case.json x=0:1:0.00001 y=0:1:0.00001
 echo "{$world, \"simulate\": {\"seconds\": 1000000, \"tick\": 0.001}}" >case.json
-refuses '100' explain case.json
+refuses '100 million' explain case.json
 echo "{$world, \"simulate\": {\"seconds\": 1000, \"tick\": 0.001}}" >case.json
-refuses '100' sweep case.json x=0:1:0.001
+refuses '100 million' sweep case.json x=0:1:0.001

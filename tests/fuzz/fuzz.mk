@@ -5,9 +5,10 @@
 FUZZERS ?= $(sort $(basename $(notdir $(wildcard tests/fuzz/targets/*.c))))
 FUZZ_SECONDS ?= 180
 FUZZ_BUILD := $(BUILD)/fuzz
+FUZZ_SUPPORT := $(call objects_of,$(wildcard tests/fuzz/*.c))
 FUZZ_PROGRAMS := $(FUZZERS:%=$(BUILD)/tests/fuzz/targets/%)
 
-$(FUZZ_PROGRAMS): %: %.o $(BUILD)/tests/fuzz/fuzz.o $(filter-out %/main.o,$(TOOL_OBJECTS)) $(LIBRARY_OBJECTS)
+$(FUZZ_PROGRAMS): %: %.o $(FUZZ_SUPPORT) $(filter-out %/main.o,$(TOOL_OBJECTS)) $(LIBRARY_OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -fsanitize=fuzzer $^ $(TOOL_LIBS) -o $@
 
 fuzzers: $(FUZZ_PROGRAMS)
@@ -18,4 +19,4 @@ fuzz: | packages
 		CFLAGS='-O1 -g $(SANITIZERS) -fsanitize=fuzzer-no-link'
 	@bash tests/fuzz/run.sh $(FUZZ_BUILD) $(FUZZ_SECONDS) $(FUZZERS)
 
--include $(FUZZ_PROGRAMS:=.d) $(BUILD)/tests/fuzz/fuzz.d
+-include $(FUZZ_PROGRAMS:=.d) $(FUZZ_SUPPORT:.o=.d)

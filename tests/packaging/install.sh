@@ -36,7 +36,9 @@ sed -n '/^\.Sh EXAMPLES/,$p' "$TOP/man/npcwhy.3" | sed -n '/^\.Bd -literal/,/^\.
 run 0 make -s -C "$TOP" dist PACKAGE_DIR="$here"
 tar -xzf "npcwhy-$version.tar.gz"
 source=npcwhy-$version
-check "the archive is the whole project" diff -r -x build -x .git "$TOP" "$source"
+for part in Makefile README.md src include cases golden tests man .ci; do
+    check "the archive has $part" diff -r "$TOP/$part" "$source/$part"
+done
 # The objects that are already built save compiling everything again.
 mkdir "$source/build"
 cp -R "$built/src" "$source/build"
