@@ -118,8 +118,9 @@ static void say_passed_over(Narrator *narrator, const Standing *standing, const 
                           : ", not due");
     } else if (choose == CHOOSE_PLAN) {
         if (!say_plan_position(narrator, "", entry->node)) {
-            SAY(narrator,
-                standing->reason == NPCWHY_REASON_PLAN ? "not in the plan" : "not needed");
+            SAY(narrator, standing->reason == NPCWHY_REASON_PLAN       ? "not in the plan"
+                          : standing->reason == NPCWHY_REASON_GOAL_MET ? "not needed"
+                                                                       : "no plan found");
         }
     } else if (choose == CHOOSE_STATES || standing->reason == NPCWHY_REASON_TRANSITION || !picked) {
         const bool suspended = holds(narrator, narrator->record->nodes[entry->node].suspended);

@@ -149,3 +149,8 @@ json '.action == null and .reason == "no-plan"'
 # A state keeps its target, though another scores higher.
 explain 0 "$(jq -c '.choose = "states"' <<<"$crowd")" "$foes" --format json
 json '.target == "f500" and .reason == "stay" and .change == "continue"'
+
+explain 0 '{"inputs": {"wood": {"min": 0, "max": 999}}, "choose": "plan", "goal": "wood >= 100",
+    "actions": [{"name": "chop", "effects": {"wood": "wood + 1"}}]}' '{"world": {"wood": 0}}'
+prints "no plan found"
+prints "stopped at its caps (maxDepth 32, maxNodes 10000)"
