@@ -139,8 +139,11 @@ void say_verdict(Narrator *narrator, const Standing *standing, const Contender *
                  const Entry *entry) {
     const bool by_score = group_of(narrator, standing)->choose == CHOOSE_BEST &&
                           standing->reason != NPCWHY_REASON_TRANSITION;
-    if (entry->picked) {
-        const bool counts = holds(narrator, narrator->record->nodes[standing->group].chosen);
+    const bool counts = holds(narrator, narrator->record->nodes[standing->group].chosen);
+    const bool left_with_group = !counts && standing->reason == NPCWHY_REASON_STAY;
+    if (entry->picked && left_with_group) {
+        say_passed_over(narrator, standing, entry);
+    } else if (entry->picked) {
         SAY(narrator, counts ? "" : "would be ");
         say_picked(narrator, standing, entry);
     } else if (!entry->candidate) {
