@@ -17,7 +17,8 @@ $(BENCH_CONTENDERS) $(BENCH_PROGRAMS): %: %.o
 $(BENCH)/node_modules/.package-lock.json: tests/bench/package.json | packages
 	@mkdir -p $(BENCH)
 	cp $< $(BENCH)
-	npm install --prefix $(BENCH) --ignore-scripts --no-audit --no-fund
+	npm install --prefix $(BENCH) --ignore-scripts --no-audit --no-fund >&2
+	@touch $@
 
 bench: $(BUILD)/npcwhy $(BENCH_CONTENDERS) $(BENCH_PROGRAMS) $(BENCH)/node_modules/.package-lock.json
 	@node tests/bench/bench.mjs $(BUILD) $(SECTIONS)

@@ -3,7 +3,7 @@ import { count, duration, megabytes, npcwhy, printTable, time, write } from "./h
 import { timeSuite } from "./processes.mjs";
 import * as work from "./workloads.mjs";
 
-const LONGEST_SECONDS = 10;
+const LONGEST_SECONDS = 5;
 const TIMED_OUT = 124;
 
 function cost(label, model, world, options = []) {
