@@ -71,24 +71,26 @@ static bool is_duplicate(Converter *converter, const Json *items, int count, Nam
     return earlier != NULL;
 }
 
-static bool convert(Converter *converter, const cJSON *node, Json *json);
+static bool convert(Converter *converter, cJSON *node, Json *json);
 
-static bool convert_items(Converter *converter, const cJSON *node, Json *json) {
+static bool convert_items(Converter *converter, cJSON *node, Json *json) {
     const int count = cJSON_GetArraySize(node);
     Json *items = ARENA_NEW(converter->arena, Json, count);
     Names keys = {0};
     json->items = items;
-    for (const cJSON *child = node->child; child && items; child = child->next) {
+    for (cJSON *child = node->child; child && items; child = node->child) {
         if (!convert(converter, child, &items[json->count])) {
             return false;
         }
         Names *many = count > FEW_KEYS ? &keys : NULL;
         json->count += !child->string || !is_duplicate(converter, items, json->count, many);
+        /* Freed as it goes, so that the two trees are never whole at once. */
+        cJSON_Delete(cJSON_DetachItemViaPointer(node, child));
     }
     return items != NULL;
 }
 
-static bool convert(Converter *converter, const cJSON *node, Json *json) {
+static bool convert(Converter *converter, cJSON *node, Json *json) {
     *json = (Json){.source = converter->source};
     if (node->string) {
         const Span key = span_trim(span_of(node->string));
