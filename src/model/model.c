@@ -45,11 +45,10 @@ static void load_values(Loader *loader, const Json *section) {
     JSON_EACH(member, section) {
         Definition *value = &model->values[model->value_names.count];
         *value = parse_definition(loader, member, GRAMMAR_PLAIN);
-        const Part part = {value->expression, WANT_ANYTHING, member->key};
         Symbol *symbol = loader_declare(loader, &model->value_names, member, EXPRESSION_VALUE);
-        if (symbol) {
-            symbol->parts = ARENA_COPY(loader->scratch, Part, &part, 1);
-            symbol->part_count = 1;
+        Part *part = symbol ? ARENA_PUSH(loader->scratch, symbol->parts, symbol->part_count) : NULL;
+        if (part) {
+            *part = (Part){value->expression, WANT_ANYTHING, member->key};
         }
     }
 }
@@ -117,6 +116,11 @@ static void load_root(Loader *loader, const Json *json) {
     if (json->kind != JSON_OBJECT) {
         report(loader->diagnostics, json_place(json),
                "a model is an object with \"actions\", not %s", json_kind_name(json->kind));
+        return;
+    }
+    if (!json_member(json, "actions") &&
+        (json_member(json, "world") || json_member(json, "cases") || json_member(json, "steps"))) {
+        report(loader->diagnostics, json_place(json), "this is a case file, not a model");
         return;
     }
     root.has_unknown_key = !loader_read_members(loader, json, model_keys + KEY_NAME,
