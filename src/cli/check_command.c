@@ -35,7 +35,7 @@ const Command check_command = {
     .usage = "MODEL",
     .help = "Each invariant and lint is proved for all inputs in range and every current\n"
             "action, fails with a case that shows it, or is undecided. --set holds an input\n"
-            "at one value, or changes a param.\n"
+            "at one value, or changes a param. Every profile is checked, unless one is named.\n"
             "Exit status: 1 for an error, or a warning under --strict; 3 if undecided.\n",
     .example = "npcwhy check cases/robot/model.json\n"
                "npcwhy check cases/robot/model.json --strict --set chargerReachable=true\n",

@@ -44,7 +44,8 @@ const Command diff_command = {
     .summary = "Show where two models decide differently",
     .usage = "OLD NEW",
     .help = "Lists which decisions change into which, with an example and a share for each,\n"
-            "or proves that none does. Inputs and actions are matched by name.\n"
+            "or proves that none does. Inputs and actions are matched by name. Every\n"
+            "profile that both models have is compared, unless one is named.\n"
             "Exit status: 0 if they are the same, 1 if they differ, 3 if undecided.\n",
     .example = "git show HEAD:cases/robot/model.json | npcwhy diff - cases/robot/model.json\n",
     .least_operands = 2,

@@ -192,14 +192,8 @@ static Value simplify(Graph *graph, Operation operation, Value first, Value seco
     }
 }
 
-static bool commutes(Operation operation) {
-    return operation == OPERATION_ADD || operation == OPERATION_MULTIPLY ||
-           operation == OPERATION_MINIMUM || operation == OPERATION_MAXIMUM ||
-           operation == OPERATION_EQUAL || operation == OPERATION_AND || operation == OPERATION_OR;
-}
-
 Value graph_apply(Graph *graph, Operation operation, Value first, Value second, Value third) {
-    if (commutes(operation) && first > second) {
+    if (operation_commutes(operation) && first > second) {
         return graph_apply(graph, operation, second, first, third);
     }
     const GraphNode *nodes = graph->nodes;

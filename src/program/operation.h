@@ -55,6 +55,12 @@ static inline bool operation_gives_truth(Operation operation) {
            (operation >= OPERATION_LESS && operation <= OPERATION_OR);
 }
 
+static inline bool operation_commutes(Operation operation) {
+    return operation == OPERATION_ADD || operation == OPERATION_MULTIPLY ||
+           operation == OPERATION_MINIMUM || operation == OPERATION_MAXIMUM ||
+           operation == OPERATION_EQUAL || operation == OPERATION_AND || operation == OPERATION_OR;
+}
+
 /* What equals 0 is 0, where a rounding error either side of it would change the answer. */
 static inline double snap_to_zero(double value) {
     return fabs(value) < TOLERANCE ? 0 : value;

@@ -42,6 +42,9 @@ static void write_result(JsonWriter *writer, const CheckResult *result) {
         json_write_number(writer, "line", place_position(result->place).line);
         json_write_text(writer, "message", result->message);
     }
+    if (result->verdict != CHECK_PROVED && result->profile) {
+        json_write_text(writer, "profile", result->profile);
+    }
     if (result->verdict == CHECK_FAILS) {
         json_write_text(writer, "advice", result->advice);
     } else if (result->verdict == CHECK_UNDECIDED) {
@@ -90,7 +93,10 @@ static const char *proved_text(const CheckReport *report, Lint kind, int proved,
     if (proved < count) {
         return proved == 1 ? "the other" : arena_format(arena, "the other %d", proved);
     }
-    return arena_format(arena, "%s%s", claims[kind],
+    return arena_format(arena, "%s%s%s", claims[kind],
+                        kind == LINT_NEVER_CHOSEN && report->has_useless_steps
+                            ? ", but for steps that serve no goal"
+                            : "",
                         report->waived >> kind & 1 ? ", where that is not waived" : "");
 }
 

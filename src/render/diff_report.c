@@ -13,8 +13,8 @@ static const char *const units[] = {[DIFF_SAMPLED] = "sampled world",
                                     [DIFF_ON_CASES] = "decision",
                                     [DIFF_ON_LOG] = "row"};
 
-static double share_of(const Diff *diff, long count) {
-    return diff->compared > 0 ? (double)count / (double)diff->compared : 0;
+static double share_of(const DiffChange *change) {
+    return change->out_of > 0 ? (double)change->count / (double)change->out_of : 0;
 }
 
 static bool examples_differ(const DiffChange *change, Arena *arena) {
@@ -22,13 +22,15 @@ static bool examples_differ(const DiffChange *change, Arena *arena) {
                   example_text(&change->examples[NEW], arena)) != 0;
 }
 
-static void write_change(const Diff *diff, const DiffChange *change, JsonWriter *writer,
-                         Arena *arena) {
+static void write_change(const DiffChange *change, JsonWriter *writer, Arena *arena) {
     json_begin_object(writer, NULL);
     json_write_text(writer, "from", change->from);
     json_write_text(writer, "to", change->to);
-    json_write_number(writer, "share", share_of(diff, change->count));
+    json_write_number(writer, "share", share_of(change));
     json_write_number(writer, "count", (double)change->count);
+    if (change->profile) {
+        json_write_text(writer, "profile", change->profile);
+    }
     if (change->state) {
         json_write_text(writer, "state", change->state);
     }
@@ -50,7 +52,7 @@ static void write_json(const Diff *diff, Arena *arena, Buffer *output) {
     json_write_text(&writer, "verdict", verdict_names[diff->verdict]);
     json_begin_array(&writer, "changes");
     for (int index = 0; index < diff->change_count; index++) {
-        write_change(diff, &diff->changes[index], &writer, arena);
+        write_change(&diff->changes[index], &writer, arena);
     }
     json_end_array(&writer);
     json_write_number(&writer, "compared", (double)diff->compared);
@@ -64,8 +66,8 @@ static void write_json(const Diff *diff, Arena *arena, Buffer *output) {
 }
 
 /* Two significant digits, which is all that a sample supports. */
-static const char *percent(const Diff *diff, long count, Arena *arena) {
-    const double share = 100 * share_of(diff, count);
+static const char *percent(const Diff *diff, const DiffChange *change, Arena *arena) {
+    const double share = 100 * share_of(change);
     const int places = share >= 10 && share <= 99 ? 0
                        : share >= 1               ? 1
                        : share >= 0.1             ? 2
@@ -80,9 +82,9 @@ static const char *share_text(const Diff *diff, const DiffChange *change, Arena 
         return "later decisions";
     }
     if (diff->basis >= DIFF_ON_CASES) {
-        return arena_format(arena, "%ld (%s)", change->count, percent(diff, change->count, arena));
+        return arena_format(arena, "%ld (%s)", change->count, percent(diff, change, arena));
     }
-    return change->count > 0 ? percent(diff, change->count, arena) : "none of those counted";
+    return change->count > 0 ? percent(diff, change, arena) : "none of those counted";
 }
 
 static const char *new_text(const DiffChange *change, Arena *arena) {
@@ -92,20 +94,30 @@ static const char *new_text(const DiffChange *change, Arena *arena) {
                : change->to;
 }
 
+static void write_csv(const Diff *diff, Style style, Arena *arena, Buffer *output) {
+    Table table = TABLE_MAKE(arena, "from", "to", "share", "state", "profile", "case");
+    for (int index = 0; index < diff->change_count; index++) {
+        const DiffChange *change = &diff->changes[index];
+        TABLE_ROW(&table, COLOUR_NONE, change->from, change->to,
+                  number_text(share_of(change), PLACES_EXACT).text, change->state, change->profile,
+                  example_text(&change->examples[NEW], arena));
+    }
+    table_write(&table, style, output);
+}
+
+/* Changes with no profile come first, so the last shows whether any has one. */
 static void write_table(const Diff *diff, Style style, Arena *arena, Buffer *output) {
-    const bool csv = style.format == FORMAT_CSV;
-    Table table = csv ? TABLE_MAKE(arena, "from", "to", "share", "state", "case")
-                      : TABLE_MAKE(arena, "Old", "New", "Share");
-    for (const DiffChange *change = diff->changes; change < diff->changes + diff->change_count;
-         change++) {
-        if (csv) {
-            TABLE_ROW(&table, COLOUR_NONE, change->from, change->to,
-                      number_text(share_of(diff, change->count), PLACES_EXACT).text, change->state,
-                      example_text(&change->examples[NEW], arena));
-        } else {
-            TABLE_ROW(&table, COLOUR_NONE, change->from, new_text(change, arena),
-                      share_text(diff, change, arena));
+    const bool has_profiles = diff->changes[diff->change_count - 1].profile != NULL;
+    Table table = has_profiles ? TABLE_MAKE(arena, "Profile", "Old", "New", "Share")
+                               : TABLE_MAKE(arena, "Old", "New", "Share");
+    for (int index = 0; index < diff->change_count; index++) {
+        const DiffChange *change = &diff->changes[index];
+        if (has_profiles) {
+            table_add(&table, COLOUR_NONE, change->profile ? change->profile : "-");
         }
+        table_add(&table, COLOUR_NONE, change->from);
+        table_add(&table, COLOUR_NONE, new_text(change, arena));
+        table_add(&table, COLOUR_NONE, share_text(diff, change, arena));
     }
     table_write(&table, style, output);
 }
@@ -113,7 +125,9 @@ static void write_table(const Diff *diff, Style style, Arena *arena, Buffer *out
 static void write_example(const DiffChange *change, Style style, Arena *arena, Buffer *output) {
     buffer_text(output, style.format == FORMAT_MARKDOWN ? "\n### " : "\n");
     render_line(output, style, COLOUR_BOLD,
-                arena_format(arena, "%s -> %s", change->from, new_text(change, arena)));
+                arena_format(arena, "%s -> %s%s%s", change->from, new_text(change, arena),
+                             change->profile ? ", with the profile " : "",
+                             change->profile ? change->profile : ""));
     for (int index = 0; index < change->names.count && index < NAMES_SHOWN; index++) {
         render_paragraph(output, style, change->names.items[index]);
     }
@@ -126,6 +140,14 @@ static void write_example(const DiffChange *change, Style style, Arena *arena, B
         render_paragraph(output, style, "For the old model:");
         render_example(output, style, &change->examples[OLD], arena);
     }
+}
+
+static int count_state_changes(const Diff *diff) {
+    int count = 0;
+    for (int index = 0; index < diff->change_count; index++) {
+        count += diff->changes[index].state != NULL;
+    }
+    return count;
 }
 
 static const char *summary_of(const Diff *diff, Arena *arena) {
@@ -142,11 +164,12 @@ static const char *summary_of(const Diff *diff, Arena *arena) {
                    : arena_format(arena, "Nothing changes in %ld %s%s.", diff->compared, unit,
                                   plural(diff->compared));
     }
+    const int in_state = count_state_changes(diff);
     const char *list =
         diff->obstacle ? arena_format(arena, " There may be other changes. %s", diff->obstacle)
-        : diff->basis < DIFF_ON_CASES && !diff->changes->state ? " No other change is possible."
-                                                               : "";
-    if (diff->changes->state) {
+        : diff->basis < DIFF_ON_CASES && in_state == 0 ? " No other change is possible."
+                                                       : "";
+    if (in_state == diff->change_count) {
         return arena_format(
             arena, "No single decision changes, but the state that it leaves does.%s", list);
     }
@@ -161,7 +184,7 @@ void render_diff(const Diff *diff, Style style, Arena *arena, Buffer *output) {
         return;
     }
     if (style.format == FORMAT_CSV) {
-        write_table(diff, style, arena, output);
+        write_csv(diff, style, arena, output);
         return;
     }
     render_heading(output, style, diff->models[NEW]->name, verdict_names[diff->verdict]);

@@ -122,6 +122,11 @@ verdicts 1
 is invariant third fails
 prints "u remembers only finite numbers from 0 to 1000000000"
 
+echo '{"inputs": {"seen": "bool", "foes": {"each": {"near": "bool"}}}, "memory": {"most": {"when": "seen", "set": "count(foes)", "keep": 5}},
+       "invariants": {"few": "seen or most < 10"}, "actions": [{"name": "a", "score": 1}]}' >model.json
+verdicts 1
+is invariant few fails
+
 # State tables and plans.
 model '"choose": "states", "actions": [
          {"name": "alive", "choose": "states", "actions": [{"name": "idle"}, {"name": "run"}]},
@@ -142,6 +147,41 @@ verdicts 0
 is useless-effect nap fails
 is useless-effect fetchAxe proved
 is chatter forestDistance fails
+
+plan() {
+    echo '{"inputs": {"axe": "bool", "happy": "bool", "wood": {"min": 0, "max": 9, "int": true}},
+           "choose": "plan", "goal": "wood >= 9", "maxDepth": 2, "actions": [
+           {"name": "chop", "requires": "axe", "effects": {"wood": "wood + 1"}}, {"name": "sing", "effects": {"happy": true}}]}' >model.json
+    run 0 npcwhy check model.json --set "axe=$1" --set "wood=$2"
+}
+plan true 8
+prints "each action can be chosen, but for steps that serve no goal"
+plan false 8
+prints "no plan reaches the goal"
+plan true 9
+prints "the goal is already met"
+plan true 0
+prints 'Raise "maxDepth"'
+
+# With no profile named, a fault under any of them counts.
+model '"params": {"p": 1, "q": 0.5}, "profiles": {"mild": {"p": 2}, "wild": {"p": 0}, "shy": {"q": 0}}, "margin": 0.1,
+       "invariants": {"tall": "y < 0.5"}, "actions": [{"name": "a", "score": "x / p"}, {"name": "b", "score": "q"}]'
+verdicts 1
+is not-finite a fails
+is not-finite b proved
+is never-chosen b fails
+json '[.results[] | select(.verdict == "fails") | [.kind, .profile, .case.profile, (.message | startswith("With "))]] ==
+    [["invariant", null, null, false], ["not-finite", "wild", "wild", true], ["never-chosen", "wild", null, true],
+     ["never-chosen", "shy", "shy", true]]'
+json '.bounds == ["Params are as declared, and as in each profile: mild, wild, shy."]'
+shows not-finite a '.profile == "wild"'
+run 1 npcwhy explain shown.json
+verdicts 1 --profile mild
+is not-finite a proved
+json '.bounds == ["The profile is mild."]'
+verdicts 1 --set p=1
+is not-finite a proved
+shows never-chosen b '.profile == "shy"'
 
 # What cannot be closed says so, and Z3 is only ever a help.
 model '"invariants": {"circle": "abs(sin(x * 9) ^ 2 + cos(x * 9) ^ 2 - 1) < 0.00000001"}, "actions": [{"name": "a", "score": 1}]'

@@ -58,6 +58,28 @@ edit '.actions[0].requires = "p and q"' old.json
 old=old.json compare 1
 json '(.estimated | not) and .compared == 12 and (.changes | map([.from, .to, .share]) == [["a", "b", 0.25], ["a", "nothing", 0]])'
 
+# Each profile that both have is compared. With few worlds, shares are exact: 10 for x, 3 currents.
+echo '{"inputs": {"x": {"min": 0, "max": 9, "int": true}}, "params": {"p": 5}, "profiles": {"bold": {"p": 2}, "shy": {"p": 7}},
+       "choose": "first", "actions": [{"name": "a", "requires": "x >= p"}, {"name": "b"}]}' >old.json
+edit '.profiles.shy.p = 9' old.json
+old=old.json compare 1 --set x=8
+json '.changes | all(.profile == "shy" and .case.profile == "shy") and .[0].from == "a" and .[0].share == 1'
+old=old.json examples_hold
+run 1 npcwhy diff old.json new.json
+prints "a -> b, with the profile shy"
+old=old.json compare 0 --profile bold
+old=old.json compare 0 --set p=5
+edit '.params.p = 4 | .profiles.shy.p = 9' old.json
+old=old.json compare 1
+json '.changes | map(select(.share > 0) | [.profile, .from, .to, .share]) == [[null, "b", "a", 0.1], ["shy", "a", "b", 0.2]]'
+edit '.profiles = {"bold": {"p": 2}, "timid": {"p": 8}}' old.json
+old=old.json compare 0
+json '.notes == ["The profile shy is removed.", "The profile timid is added.", "A profile that only one model has is not compared.",
+    "Params are as declared, and as in each profile that both models have: bold."]'
+echo '{"world": {"x": 8}, "profile": "shy"}' >shy.json
+old=old.json compare 3 --on shy.json
+prints "its profile does not fit the new model"
+
 # A cooldown changes no one decision, but it is a change.
 edit '.actions[1].cooldown = 40' "$TOP/cases/tower-guard/model.json"
 old=$TOP/cases/tower-guard/model.json compare 1

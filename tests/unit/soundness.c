@@ -160,10 +160,8 @@ static void plant_in_model(uint64_t seed, Arena *arena, Arena *frames) {
     const RandomModel source = random_model(seed, (ModelShape){3, 2, 5, 3, 10, features});
     npcwhy_model *model = random_model_load(&source);
     const Case base = case_blank(model, arena);
-    Space *space = space_create(&base, 2, arena);
-    if (seed % 4 == 0) {
-        space_generalise(space);
-    }
+    Space *space =
+        seed % 4 == 0 ? space_create_general(&base, 1, arena) : space_create(&base, 2, arena);
     Bindings next = space_next_bindings(space, space->record);
     next.inputs[0] = graph_subtract(space->graph, next.inputs[0],
                                     graph_constant(space->graph, seed % 2 ? 1e-6 : 0));

@@ -1,7 +1,8 @@
 #include "analyze/check/checker.h"
+#include "analyze/search/variants.h"
 
-static void state_waivers(Checker *checker) {
-    const Model *model = checker->model;
+static void state_waivers(CheckReport *report, Arena *arena) {
+    const Model *model = report->model;
     Buffer names = tool_buffer();
     for (Lint kind = 0; kind < LINT_UNUSED; kind++) {
         const bool everywhere = model->nodes[ROOT].allowed_lints >> kind & 1;
@@ -12,85 +13,89 @@ static void state_waivers(Checker *checker) {
             }
         }
         if (names.length > 0) {
-            checker->report->waived |= 1U << kind;
-            sentences_add(&checker->report->bounds,
-                          arena_format(checker->arena, "%s is waived for %s.", lint_names[kind],
-                                       buffer_take(&names, checker->arena)),
-                          checker->arena);
+            report->waived |= 1U << kind;
+            sentences_add(&report->bounds,
+                          arena_format(arena, "%s is waived for %s.", lint_names[kind],
+                                       buffer_take(&names, arena)),
+                          arena);
         }
     }
     buffer_release(&names);
 }
 
-/* With no world at all, everything would be proved. */
-static bool check_assumptions(Checker *checker) {
-    const Model *model = checker->model;
-    if (model->assumption_names.count == 0) {
-        return true;
+/* Adds the results for one set of params. Gives whether Z3 was wanted, and missing. */
+static bool run_lints(const CheckOptions *options, const Case *base, CheckReport *report,
+                      Arena *arena) {
+    /* Errors come first, since the budget may run out. */
+    static void (*const lints[])(Checker *) = {check_invariants, check_finite,      check_flip_flop,
+                                               check_rules,      check_no_decision, check_scale,
+                                               check_dead_ends,  check_rows,        check_effects,
+                                               check_choices,    check_chatter};
+    Arena scratch = tool_arena();
+    Space *space = space_create_general(base, 1, &scratch);
+    space_fix_inputs(space, options->fixed, options->fixed_count);
+    space_describe_bounds(space, &report->bounds, arena);
+    Checker checker = {.progress = options->progress,
+                       .model = report->model,
+                       .space = space,
+                       .graph = space->graph,
+                       .record = space->record,
+                       .arena = arena,
+                       .report = report,
+                       .budget = budget_make(options->effort, options->use_z3),
+                       .has_failed = space_has_status(space, space->record, NPCWHY_FAILED),
+                       .frames = tool_arena()};
+    const bool has_worlds = check_assumptions(&checker);
+    for (int index = 0; has_worlds && index < COUNT_OF(lints); index++) {
+        lints[index](&checker);
     }
-    const Answer answer = checker_ask(checker, VALUE_TRUE, (SearchOptions){.unpolished = true});
-    if (answer.search.verdict == SEARCH_FOUND) {
-        return true;
-    }
-    const Question question = {LINT_INVARIANT, "assume", model->assumptions[0].place, VALUE_TRUE};
-    CheckResult *fault = checker_add(checker, question, &answer, SEARCH_NONE);
-    if (fault) {
-        fault->message = "No world meets every assumption, so nothing else was checked.";
-        fault->advice = "Loosen or remove one of them.";
-    }
-    return !fault;
+    space_release(space);
+    arena_release(&checker.frames);
+    arena_release(&scratch);
+    return checker.budget.wanted_z3;
 }
 
-static const char *say_outcome(Checker *checker, const Case *example) {
-    npcwhy_world *world = checker->space->sides[0].world;
-    npcwhy_explanation *explanation = NULL;
-    case_apply(example, world);
-    npcwhy_explain(world, example->state, &explanation);
-    const char *summary = arena_text(checker->arena, npcwhy_explanation_summary(explanation));
-    npcwhy_explanation_free(explanation);
-    return summary;
+/* One question's results under all the profiles. */
+typedef struct {
+    CheckResult worst; /* the first with that verdict */
+    int sharing;       /* how many have it */
+} Outcome;
+
+static bool is_worse(CheckVerdict verdict, CheckVerdict other) {
+    return verdict != other && (verdict == CHECK_FAILS || other == CHECK_PROVED);
 }
 
-static const char *invariant_advice(const Checker *checker, const double *frame) {
-    for (int node = 0; node < checker->model->node_count; node++) {
-        const NodeRecord *group = &checker->record->nodes[node];
-        if (node_is_action(&checker->model->nodes[node]) || frame[group->chosen] == 0) {
-            continue;
-        }
-        if (frame[group->reason] == NPCWHY_REASON_WITHIN_MARGIN) {
-            return "The margin keeps the running action: allow for it in the invariant, or make "
-                   "this a rule.";
-        }
-        if (frame[group->reason] == NPCWHY_REASON_HELD ||
-            frame[group->reason] == NPCWHY_REASON_COMMITTED) {
-            return "A hold or a commitment keeps the running action: allow for it in the "
-                   "invariant, or make this a rule.";
-        }
+/* A message says which profile it is about, unless they all agree. */
+static CheckResult result_of(Outcome outcome, int variant_count, Arena *arena) {
+    CheckResult result = outcome.worst;
+    if (result.verdict != CHECK_PROVED && outcome.sharing < variant_count) {
+        result.message =
+            arena_format(arena, "With %s%s: %s", result.profile ? "the profile " : "no profile",
+                         result.profile ? result.profile : "", result.message);
     }
-    return frame[checker->has_failed] != 0
-               ? "An action that has just failed is excluded: allow for that with eligible()."
-               : "Add a rule or a requirement that enforces it; or, if the game never gives this "
-                 "world, say so in \"assume\".";
+    return result;
 }
 
-void check_invariants(Checker *checker) {
-    const Model *model = checker->model;
-    for (int index = 0;
-         checker_wants(checker, LINT_INVARIANT, ROOT) && index < model->invariant_names.count;
-         index++) {
-        const Definition *invariant = &model->invariants[index];
-        const Value holds = record_value(checker->record, NULL, invariant->expression);
-        const Question question = {LINT_INVARIANT, invariant->name, invariant->place,
-                                   graph_not(checker->graph, holds)};
-        const Answer answer = checker_ask(checker, question.truth, (SearchOptions){0});
-        CheckResult *fault = checker_add(checker, question, &answer, SEARCH_FOUND);
-        if (fault) {
-            fault->message = arena_format(checker->arena, "%.*s is false here. %s",
-                                          SPAN_ARGUMENTS(invariant->expression->text),
-                                          say_outcome(checker, fault->example));
-            fault->advice = invariant_advice(checker, answer.frame);
+static void keep_worst_results(CheckReport *report, int variant_count, Arena *arena) {
+    Arena scratch = tool_arena();
+    Outcome *outcomes = ARENA_NEW(&scratch, Outcome, report->count);
+    Names questions = {.exact = true};
+    for (int index = 0; index < report->count; index++) {
+        const CheckResult *result = &report->results[index];
+        const char *key = arena_format(&scratch, "%d %lu %s", (int)result->kind,
+                                       (unsigned long)result->place.offset, result->name);
+        const int known = names_find(&questions, span_of(key));
+        Outcome *outcome = &outcomes[known < 0 ? names_add(&questions, &scratch, key) : known];
+        if (known < 0 || is_worse(result->verdict, outcome->worst.verdict)) {
+            *outcome = (Outcome){*result, 0};
         }
+        outcome->sharing += result->verdict == outcome->worst.verdict;
     }
+    report->count = questions.count;
+    for (int index = 0; index < report->count; index++) {
+        report->results[index] = result_of(outcomes[index], variant_count, arena);
+    }
+    arena_release(&scratch);
 }
 
 static void sort_by_kind(CheckReport *report, Arena *arena) {
@@ -107,39 +112,28 @@ static void sort_by_kind(CheckReport *report, Arena *arena) {
 }
 
 CheckReport check_model(const CheckOptions *options, Arena *arena) {
-    /* Errors come first, since the budget may run out. */
-    static void (*const lints[])(Checker *) = {check_invariants, check_finite,      check_flip_flop,
-                                               check_rules,      check_no_decision, check_scale,
-                                               check_dead_ends,  check_rows,        check_effects,
-                                               check_choices,    check_chatter,     note_unused};
     CheckReport report = {.model = &options->base->model->model};
-    Arena scratch = tool_arena();
-    Space *space = space_create(options->base, SPACE_LIST_BOUND, &scratch);
-    space_generalise(space);
-    Checker checker = {options,
-                       report.model,
-                       space,
-                       space->graph,
-                       space->record,
-                       arena,
-                       &report,
-                       budget_make(options->effort, options->use_z3),
-                       .frames = tool_arena()};
-    checker.has_failed = space_has_status(space, space->record, NPCWHY_FAILED);
-    space_fix_inputs(space, options->fixed, options->fixed_count);
-    space_describe_bounds(space, &report.bounds, arena);
-    state_waivers(&checker);
-    const bool has_worlds = check_assumptions(&checker);
-    for (int index = 0; has_worlds && index < COUNT_OF(lints); index++) {
-        lints[index](&checker);
+    const Variants variants =
+        variants_find(&options->base, 1, options->fixed, options->fixed_count, arena);
+    bool wanted_z3 = false;
+    for (const Variant *variant = variants.items; variant < variants.items + variants.count;
+         variant++) {
+        const int first = report.count;
+        wanted_z3 |= run_lints(options, variant->bases, &report, arena);
+        for (int index = first; index < report.count; index++) {
+            report.results[index].profile = variant->profile;
+        }
     }
+    keep_worst_results(&report, variants.count, arena);
     sort_by_kind(&report, arena);
-    if (check_tally(&report).undecided > 0) {
-        sentences_add(&report.notes, budget_advice(&checker.budget), arena);
+    if (variants.description) {
+        sentences_add(&report.bounds, variants.description, arena);
     }
-    space_release(space);
-    arena_release(&checker.frames);
-    arena_release(&scratch);
+    state_waivers(&report, arena);
+    note_unused(report.model, &report.notes, arena);
+    if (check_tally(&report).undecided > 0) {
+        sentences_add(&report.notes, budget_advice(wanted_z3), arena);
+    }
     return report;
 }
 

@@ -17,6 +17,7 @@ typedef struct {
     const char *name; /* of the invariant, node, rule, row or input */
     Place place;
     CheckVerdict verdict;
+    const char *profile; /* that the verdict was reached under, or NULL */
     const char *message; /* unless it is proved: what is wrong, or what is in the way */
     const char *advice;  /* if it fails: what to change */
     const Case *example; /* if it fails: a snapshot that shows it, where one can; or NULL */
@@ -25,8 +26,8 @@ typedef struct {
 } CheckResult;
 
 typedef struct {
-    const Case *base;      /* the model and its params */
-    const Variable *fixed; /* inputs to hold at the case's values */
+    const Case *base;      /* the model and its params; with no profile, each is checked too */
+    const Variable *fixed; /* inputs and params to hold at the case's values */
     int fixed_count;
     double effort; /* multiplies the budgets; 0 is 1 */
     bool use_z3;
@@ -35,12 +36,13 @@ typedef struct {
 
 typedef struct {
     const Model *model;
-    CheckResult
-        *results; /* by kind, then in the order of the file; what `allow` waives is left out */
+    /* By kind, then in the order of the file. What `allow` waives is left out. */
+    CheckResult *results;
     int count;
-    Sentences bounds; /* what limits every verdict */
-    unsigned waived;  /* bit 1 << Lint, for each that `allow` names anywhere */
-    Sentences notes;  /* what is unused, and what might settle the undecided */
+    Sentences bounds;       /* what limits every verdict */
+    unsigned waived;        /* bit 1 << Lint, for each that `allow` names anywhere */
+    bool has_useless_steps; /* which never-chosen leaves to useless-effect */
+    Sentences notes;        /* what is unused, and what might settle the undecided */
 } CheckReport;
 
 CheckReport check_model(const CheckOptions *options, Arena *arena);

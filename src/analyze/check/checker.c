@@ -14,7 +14,7 @@ bool checker_wants(const Checker *checker, Lint kind, int node) {
 
 Answer checker_ask(Checker *checker, Value truth, SearchOptions options) {
     Space *space = checker->space;
-    progress_show(checker->options->progress, "checking", checker->report->count, 0);
+    progress_show(checker->progress, "checking", checker->report->count, 0);
     options.use_z3 = options.budget != SEARCH_QUICK;
     Answer answer = {budget_search(&checker->budget, space, truth, options, space->arena), NULL};
     if (answer.search.verdict == SEARCH_FOUND) {

@@ -6,7 +6,7 @@
 #include "analyze/search/budget.h"
 
 typedef struct {
-    const CheckOptions *options;
+    const Progress *progress;
     const Model *model;
     Space *space;
     Graph *graph;
@@ -56,6 +56,8 @@ void checker_find_faults(Checker *checker, const Question *questions, int count,
 const char *checker_decision(const Checker *checker, const Record *record, const double *frame);
 const char *checker_current(const Checker *checker, const double *frame);
 
+/* False if no world meets them. */
+bool check_assumptions(Checker *checker);
 void check_invariants(Checker *checker);
 void check_finite(Checker *checker);
 void check_scale(Checker *checker);
@@ -67,7 +69,7 @@ void check_no_decision(Checker *checker);
 void check_dead_ends(Checker *checker);
 void check_rows(Checker *checker);
 void check_effects(Checker *checker);
-void note_unused(Checker *checker);
+void note_unused(const Model *model, Sentences *notes, Arena *arena);
 
 /* For each node: whether it is a step of a plan whose effects serve no goal. */
 const bool *find_useless_steps(const Model *model, Arena *arena);

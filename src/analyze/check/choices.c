@@ -123,6 +123,7 @@ void check_choices(Checker *checker) {
     for (int index = ROOT + 1; index < model->node_count; index++) {
         const Node *node = &model->nodes[index];
         const Lint kind = is_state(model, index) ? LINT_UNREACHABLE_STATE : LINT_NEVER_CHOSEN;
+        checker->report->has_useless_steps |= useless[index];
         /* A fallback that is never needed is a safety net, not a fault. */
         if (!checker_wants(checker, kind, index) || model_is_fallback(model, index) ||
             useless[index] || (kind == LINT_NEVER_CHOSEN && !node_is_action(node))) {
@@ -186,13 +187,27 @@ void check_rules(Checker *checker) {
 
 static void word_no_decision(Checker *checker, int machine, const Answer *answer,
                              CheckResult *fault) {
-    const bool blocked =
-        answer->frame[checker->record->machines[machine].reason] == NPCWHY_REASON_RULE_BLOCKED;
-    fault->message = blocked
-                         ? "Nothing is chosen here: a rule decides, and what it names cannot run."
-                         : "Nothing is chosen here: no action can run.";
-    fault->advice = blocked ? "Give the rule an \"else\", or its group a \"fallback\"."
-                            : "Add a \"fallback\", or close the gap between the requirements.";
+    switch ((int)answer->frame[checker->record->machines[machine].reason]) {
+    case NPCWHY_REASON_RULE_BLOCKED:
+        fault->message = "Nothing is chosen here: a rule decides, and what it names cannot run.";
+        fault->advice = "Give the rule an \"else\", or its group a \"fallback\".";
+        break;
+    case NPCWHY_REASON_GOAL_MET:
+        fault->message = "Nothing is chosen here: the goal is already met.";
+        fault->advice = "Add a \"fallback\" for when there is nothing left to do.";
+        break;
+    case NPCWHY_REASON_NO_PLAN:
+        fault->message = "Nothing is chosen here: no plan reaches the goal.";
+        fault->advice = "Add a \"fallback\", or a step that provides what the others require.";
+        break;
+    case NPCWHY_REASON_PLAN_CAPPED:
+        fault->message = "Nothing is chosen here: the planner stops at its limit with no plan.";
+        fault->advice = "Raise \"maxDepth\" or \"maxNodes\", or add a \"fallback\".";
+        break;
+    default:
+        fault->message = "Nothing is chosen here: no action can run.";
+        fault->advice = "Add a \"fallback\", or close the gap between the requirements.";
+    }
 }
 
 void check_no_decision(Checker *checker) {

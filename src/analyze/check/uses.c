@@ -150,24 +150,22 @@ static void use_node(Uses *uses, const Node *node) {
     }
 }
 
-static void note_each_unused(Checker *checker, const char *kind, const Names *names,
-                             const bool *used) {
+static void note_each_unused(const char *kind, const Names *names, const bool *used,
+                             Sentences *notes, Arena *arena) {
     for (int index = 0; index < names->count; index++) {
         if (!used[index]) {
-            sentences_add(
-                &checker->report->notes,
-                arena_format(checker->arena, "The %s %s is unused.", kind, names->names[index]),
-                checker->arena);
+            sentences_add(notes,
+                          arena_format(arena, "The %s %s is unused.", kind, names->names[index]),
+                          arena);
         }
     }
 }
 
-void note_unused(Checker *checker) {
-    const Model *model = checker->model;
-    if (!checker_wants(checker, LINT_UNUSED, ROOT)) {
+void note_unused(const Model *model, Sentences *notes, Arena *arena) {
+    if (model->nodes[ROOT].allowed_lints >> LINT_UNUSED & 1) {
         return;
     }
-    Uses uses = uses_make(model, checker->space->arena);
+    Uses uses = uses_make(model, arena);
     for (int index = 0; index < model->node_count; index++) {
         use_node(&uses, &model->nodes[index]);
     }
@@ -180,9 +178,9 @@ void note_unused(Checker *checker) {
     for (int index = 0; index < model->assumption_names.count; index++) {
         use(&uses, model->assumptions[index].expression);
     }
-    note_each_unused(checker, "input", &model->input_names, uses.inputs);
-    note_each_unused(checker, "param", &model->param_names, uses.params);
-    note_each_unused(checker, "value", &model->value_names, uses.values);
-    note_each_unused(checker, "memory cell", &model->cell_names, uses.cells);
-    note_each_unused(checker, "curve", &model->curve_names, uses.curves);
+    note_each_unused("input", &model->input_names, uses.inputs, notes, arena);
+    note_each_unused("param", &model->param_names, uses.params, notes, arena);
+    note_each_unused("value", &model->value_names, uses.values, notes, arena);
+    note_each_unused("memory cell", &model->cell_names, uses.cells, notes, arena);
+    note_each_unused("curve", &model->curve_names, uses.curves, notes, arena);
 }

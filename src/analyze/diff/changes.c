@@ -28,6 +28,15 @@ static void note_missing(Diff *diff, const char *kind, const Names *old_names,
     }
 }
 
+static void note_lone_profiles(Diff *diff) {
+    const int before = diff->notes.count;
+    note_missing(diff, "profile", &diff->models[OLD]->profile_names,
+                 &diff->models[NEW]->profile_names);
+    if (diff->notes.count > before) {
+        diff_note(diff, "A profile that only one model has is not compared.");
+    }
+}
+
 static void note_changed_input(Diff *diff, const Input *old_input, const Input *new_input) {
     if (!space_can_share(old_input, new_input)) {
         diff_note(diff, "The two kinds of %s have no value in common, so they count as two inputs.",
@@ -66,6 +75,7 @@ Diff diff_begin(const Model *old_model, const Model *new_model, DiffBasis basis,
     note_missing(&diff, "action or group", &old_model->node_names, &new_model->node_names);
     note_missing(&diff, "event", &old_model->event_names, &new_model->event_names);
     note_missing(&diff, "intent", &old_model->intent_names, &new_model->intent_names);
+    note_lone_profiles(&diff);
     return diff;
 }
 
@@ -149,11 +159,40 @@ static int compare_changes(const void *left, const void *right) {
     return by_from ? by_from : by_to;
 }
 
+static void give_verdict(Diff *diff) {
+    diff->verdict = diff->change_count > 0 ? DIFF_DIFFERS
+                    : diff->obstacle       ? DIFF_UNDECIDED
+                                           : DIFF_SAME;
+}
+
 void diff_finish(Diff *diff) {
     if (diff->change_count > 0) {
         qsort(diff->changes, (size_t)diff->change_count, sizeof *diff->changes, compare_changes);
     }
-    diff->verdict = diff->change_count > 0 ? DIFF_DIFFERS
-                    : diff->obstacle       ? DIFF_UNDECIDED
-                                           : DIFF_SAME;
+    for (int index = 0; index < diff->change_count; index++) {
+        diff->changes[index].out_of = diff->compared;
+    }
+    give_verdict(diff);
+}
+
+void diff_absorb(Diff *whole, const Diff *part, const char *profile) {
+    for (int index = 0; index < part->change_count; index++) {
+        DiffChange *change = TOOL_PUSH(whole->arena, whole->changes, whole->change_count);
+        *change = part->changes[index];
+        change->profile = profile;
+    }
+    for (int index = 0; index < part->notes.count; index++) {
+        sentences_add_once(&whole->notes, part->notes.items[index], whole->arena);
+    }
+    if (part->compared > 0 && (whole->compared == 0 || part->basis == DIFF_SAMPLED)) {
+        whole->basis = part->basis;
+    }
+    whole->compared += part->compared;
+    whole->changed += part->changed;
+    if (part->obstacle && !whole->obstacle) {
+        whole->obstacle =
+            profile ? arena_format(whole->arena, "With the profile %s: %s", profile, part->obstacle)
+                    : part->obstacle;
+    }
+    give_verdict(whole);
 }

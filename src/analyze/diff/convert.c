@@ -52,7 +52,7 @@ static const char *convert_inputs(const Case *subject, Case *converted, Arena *a
 }
 
 /* A param is carried over only where the case changes it. */
-static void convert_params(const Case *subject, Case *converted, Arena *arena) {
+static const char *convert_params(const Case *subject, Case *converted, Arena *arena) {
     const Model *from = &subject->model->model;
     const Model *to = &converted->model->model;
     Case plain = case_blank(subject->model, arena);
@@ -67,6 +67,7 @@ static void convert_params(const Case *subject, Case *converted, Arena *arena) {
             converted->params[match] = subject->params[index];
         }
     }
+    return subject->profile >= 0 && converted->profile < 0 ? "profile" : NULL;
 }
 
 static const char *convert_state(const Case *subject, Case *converted) {
@@ -99,7 +100,7 @@ const char *case_convert(const Case *subject, const npcwhy_model *model, Case *c
     converted->event = subject->event < 0 ? -1
                                           : names_find(&model->model.event_names,
                                                        span_of(events->names[subject->event]));
-    convert_params(subject, converted, arena);
-    const char *lacking = convert_inputs(subject, converted, arena);
+    const char *lacking = convert_params(subject, converted, arena);
+    lacking = lacking ? lacking : convert_inputs(subject, converted, arena);
     return lacking ? lacking : convert_state(subject, converted);
 }

@@ -15,9 +15,11 @@ typedef struct {
     const char *from, *to;
     /* NULL; or the decision is the same, and this says how the state after it differs. */
     const char *state;
-    long count;       /* of the worlds, cases or rows that were compared */
-    Case examples[2]; /* the same world, for the old model and for the new */
-    Sentences names;  /* of the first few cases or rows */
+    const char *profile; /* that a search was under, or NULL */
+    long out_of;         /* all that were compared under that profile */
+    long count;          /* of the worlds, cases or rows that were compared */
+    Case examples[2];    /* the same world, for the old model and for the new */
+    Sentences names;     /* of the first few cases or rows */
 } DiffChange;
 
 typedef enum { DIFF_SAMPLED, DIFF_ENUMERATED, DIFF_ON_CASES, DIFF_ON_LOG } DiffBasis;
@@ -26,7 +28,7 @@ typedef struct {
     const Model *models[2];
     DiffVerdict verdict;
     DiffBasis basis;
-    DiffChange *changes; /* the commonest first */
+    DiffChange *changes; /* by profile, and then the commonest first */
     int change_count;
     long compared, changed;
     const char *obstacle; /* why it is undecided, or why there may be more changes; or NULL */
@@ -36,8 +38,8 @@ typedef struct {
 } Diff;
 
 typedef struct {
-    const Case *bases[2];  /* each model, with its params */
-    const Variable *fixed; /* the old model's inputs to hold at its case's values */
+    const Case *bases[2];  /* each model and its params; with no profile, each is compared too */
+    const Variable *fixed; /* the old model's inputs and params to hold at its case's values */
     int fixed_count;
     double effort; /* multiplies the budgets; 0 is 1 */
     bool use_z3;
@@ -54,6 +56,9 @@ Diff diff_begin(const Model *old_model, const Model *new_model, DiffBasis basis,
 DiffChange *diff_count(Diff *diff, npcwhy_world *const worlds[2]);
 void diff_finish(Diff *diff);
 
+/* Adds the changes of a finished comparison under one profile. */
+void diff_absorb(Diff *whole, const Diff *part, const char *profile);
+
 /* Two models may read one file or reply as different worlds, which no search over worlds can see.
  * This notes each such place, as an obstacle. */
 void diff_note_readings(Diff *diff);
@@ -64,8 +69,8 @@ DiffChange *diff_change(Diff *diff, const char *from, const char *to, const char
 /* Each machine's action, joined by " + ". `actions` has one for each machine. */
 const char *diff_outcome_name(const Model *model, const int *actions, Arena *arena);
 
-/* The same snapshot for another model, by names. Gives NULL, or the name of an input or an action
- * that does not fit. */
+/* The same snapshot for another model, by names. Gives NULL, or what does not fit: the name of an
+ * input or an action, or "profile". */
 const char *case_convert(const Case *subject, const npcwhy_model *model, Case *converted,
                          Arena *arena);
 

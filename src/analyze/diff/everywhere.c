@@ -3,6 +3,7 @@
 #include "analyze/diff/diff.h"
 #include "analyze/search/budget.h"
 #include "analyze/search/grid.h"
+#include "analyze/search/variants.h"
 
 enum {
     SAMPLE_COUNT = 100000,
@@ -258,12 +259,11 @@ static void make_examples(Comparison *comparison) {
     }
 }
 
-Diff diff_models(const DiffOptions *options, Arena *arena) {
-    const Case *const *bases = options->bases;
-    Diff diff =
-        diff_begin(&bases[OLD]->model->model, &bases[NEW]->model->model, DIFF_SAMPLED, arena);
+static Diff compare_under(const DiffOptions *options, const Case bases[2], Arena *arena) {
+    Diff diff = {
+        {&bases[OLD].model->model, &bases[NEW].model->model}, .arena = arena, .keys.exact = true};
     Arena scratch = tool_arena();
-    Space *space = space_create_pair(bases[OLD], bases[NEW], &scratch);
+    Space *space = space_create_general(bases, 2, &scratch);
     Comparison comparison = {options,
                              &diff,
                              space,
@@ -284,14 +284,29 @@ Diff diff_models(const DiffOptions *options, Arena *arena) {
     if (diff.change_count == 0) {
         find_state_changes(&comparison);
     }
-    diff_note_readings(&diff);
     make_examples(&comparison);
     if (comparison.ran_out) {
-        diff_note(&diff, "%s", budget_advice(&comparison.budget));
+        diff_note(&diff, "%s", budget_advice(comparison.budget.wanted_z3));
     }
     diff_finish(&diff);
     space_release(space);
     arena_release(&comparison.frames);
     arena_release(&scratch);
+    return diff;
+}
+
+Diff diff_models(const DiffOptions *options, Arena *arena) {
+    const Case *const *bases = options->bases;
+    const Variants variants = variants_find(bases, 2, options->fixed, options->fixed_count, arena);
+    Diff diff =
+        diff_begin(&bases[OLD]->model->model, &bases[NEW]->model->model, DIFF_SAMPLED, arena);
+    diff_note_readings(&diff);
+    for (int index = 0; index < variants.count; index++) {
+        const Diff part = compare_under(options, variants.items[index].bases, arena);
+        diff_absorb(&diff, &part, variants.items[index].profile);
+    }
+    if (variants.description) {
+        diff_note(&diff, "%s", variants.description);
+    }
     return diff;
 }

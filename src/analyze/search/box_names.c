@@ -73,7 +73,7 @@ void box_forget_keys(Box *box) {
 }
 
 Value box_first_with(Box *box, Value value, Operation operation, const Value operands[3]) {
-    const bool swaps = operands[0] > operands[1] && tape_commutes(operation);
+    const bool swaps = operands[0] > operands[1] && operation_commutes(operation);
     const NameEntry key = {value + 1, operation, {operands[swaps], operands[!swaps], operands[2]}};
     uint64_t hash = key.operation;
     for (int index = 0; index < 3; index++) {

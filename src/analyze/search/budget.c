@@ -7,8 +7,8 @@ enum {
     Z3_FAILURE_COST = 4, /* questions, for one that it cannot answer */
 };
 
-const char *budget_advice(const Budget *budget) {
-    return budget->wanted_z3
+const char *budget_advice(bool wanted_z3) {
+    return wanted_z3
                ? "Z3 is not installed. It, or a larger --effort, may settle what is undecided."
                : "A larger --effort may settle what is undecided.";
 }

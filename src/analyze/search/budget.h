@@ -19,8 +19,8 @@ Budget budget_make(double effort, bool use_z3);
 SearchResult budget_search(Budget *budget, const Space *space, Value truth, SearchOptions options,
                            Arena *arena);
 
-/* A sentence: what might settle the questions that it has left undecided. */
-const char *budget_advice(const Budget *budget);
+/* A sentence: what might settle the questions that budgets have left undecided. */
+const char *budget_advice(bool wanted_z3);
 
 /* A sentence, for an undecided result. */
 const char *search_obstacle_text(const SearchResult *result, Arena *arena);

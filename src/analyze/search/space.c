@@ -112,6 +112,12 @@ Bindings space_begin_side(Space *space, const Case *base) {
     case_apply(&side->base, side->world);
     Bindings bindings;
     bindings_create(&bindings, space->graph, model, &base->model->layout, row_counts);
+    /* Before anything is lowered, since folding and the ranges of traces both rest on it. */
+    for (int input = 0; space->longest_list > 0 && input < model->input_names.count; input++) {
+        if (model->inputs[input].type == TYPE_LIST) {
+            space->graph->nodes[bindings.inputs[input]].high = space->longest_list;
+        }
+    }
     return bindings;
 }
 
@@ -238,16 +244,21 @@ const Record *space_finish_side(Space *space, const Bindings *bindings, Value fi
     return side->record;
 }
 
-Space *space_create(const Case *base, int list_bound, Arena *arena) {
+Space *space_start(const Case *base, int list_bound, int longest_list, Arena *arena) {
     Space *space = ARENA_NEW(arena, Space, 1);
     space->arena = arena;
     space->graph = ARENA_NEW(arena, Graph, 1);
     space->valid = VALUE_TRUE;
     space->list_bound = list_bound;
+    space->longest_list = longest_list;
     graph_start(space->graph, arena);
     const Bindings bindings = space_begin_side(space, base);
     space->record = space_finish_side(space, &bindings, 0);
     return space;
+}
+
+Space *space_create(const Case *base, int list_bound, Arena *arena) {
+    return space_start(base, list_bound, 0, arena);
 }
 
 void space_release(Space *space) {

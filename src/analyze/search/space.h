@@ -5,6 +5,7 @@
 #ifndef ANALYZE_SEARCH_SPACE_H
 #define ANALYZE_SEARCH_SPACE_H
 
+#include "analyze/sentences.h"
 #include "base/random.h"
 #include "scenario/variable.h"
 
@@ -46,15 +47,6 @@ typedef struct {
     npcwhy_world *world;
 } SpaceSide;
 
-typedef struct {
-    const char **items;
-    int count;
-} Sentences;
-
-static inline void sentences_add(Sentences *sentences, const char *sentence, Arena *arena) {
-    *TOOL_PUSH(arena, sentences->items, sentences->count) = sentence;
-}
-
 /* A truth that holds everywhere, and that helps with any question about `subject`. */
 typedef struct {
     Value subject, truth;
@@ -68,7 +60,8 @@ typedef struct {
     int dimension_count;
     /* The state is well formed and the model's `assume` holds. Every search takes it as given. */
     Value valid;
-    int list_bound;
+    int list_bound;   /* the rows that each list has */
+    int longest_list; /* 0, or a length past those rows that copies of the last one make up */
     SpaceSide sides[SPACE_MODEL_LIMIT];
     int side_count;
     const Record **planned; /* every record that has a plan stage */
@@ -82,6 +75,9 @@ typedef struct {
 /* Params are fixed to the case's, and all else is free. With SPACE_CASE_ROWS the lists' lengths
  * are fixed too; otherwise they hold up to `list_bound` targets, with the ids a, b, c... */
 Space *space_create(const Case *base, int list_bound, Arena *arena);
+/* For proofs, from a blank case of each model. A list may be far longer than its rows, with copies
+ * of the last; a trace may be off the grid; and an input is usually near to 0. */
+Space *space_create_general(const Case *bases, int model_count, Arena *arena);
 /* SPACE_LIST_BOUND, or more where the model compares a list's count with a larger number. */
 int space_list_bound(const Case *base);
 /* Frees what the arena does not own. */
@@ -97,12 +93,9 @@ int space_add_dimension(Space *space, double low, double high, int places);
 /* Any value of its grid from low to high, each as likely. */
 double dimension_sample(const Dimension *dimension, Random *random);
 
-/* For proofs from a blank case, once every model is added. A list may be far longer than its rows,
- * with copies of the last; a trace may be off the grid; and an input is usually near to 0. */
-void space_generalise(Space *space);
 /* Holds the inputs among these at the first model's base values. */
 void space_fix_inputs(Space *space, const Variable *variables, int count);
-/* Adds what limits the space: lists' lengths, fixed inputs, assumptions and the profile. */
+/* Adds what limits the space: lists' lengths, traces' ranges, fixed inputs and assumptions. */
 void space_describe_bounds(const Space *space, Sentences *sentences, Arena *arena);
 
 /* Fixes every dimension. */
@@ -126,8 +119,6 @@ Bindings space_next_bindings(Space *space, const Record *record);
  * name, over the values that both models accept; what only it has gets dimensions of its own. */
 const Record *space_add_model(Space *space, const Case *base);
 
-/* A generalised space of two models. */
-Space *space_create_pair(const Case *first, const Case *second, Arena *arena);
 /* Whether two inputs or fields of one name have any value in common. */
 bool space_can_share(const Input *first, const Input *second);
 /* The machine of `to` that has the same nodes, and the position in `first`'s state that has the

@@ -41,11 +41,10 @@ int space_list_bound(const Case *base) {
 }
 
 /* Copies of the last row change only the count, so long as that row is not singled out. */
-static void lengthen_list(Space *space, Dimension *length) {
+static void constrain_long_list(Space *space, const Dimension *length) {
     Graph *graph = space->graph;
     const int last_row = space->list_bound - 1;
     const Value is_long = graph_less(graph, graph_constant(graph, space->list_bound), length->slot);
-    length->high = length->maximum = LONGEST_LIST;
     for (int side = 0; side < space->side_count; side++) {
         const Record *record = space->sides[side].record;
         for (int machine = 0; machine < record->model->machine_count; machine++) {
@@ -58,19 +57,24 @@ static void lengthen_list(Space *space, Dimension *length) {
     }
 }
 
-void space_generalise(Space *space) {
+Space *space_create_general(const Case *bases, int model_count, Arena *arena) {
+    Space *space = space_start(&bases[0], SPACE_LIST_BOUND, LONGEST_LIST, arena);
+    if (model_count > 1) {
+        space_add_model(space, &bases[1]);
+    }
     for (int index = 0; index < space->dimension_count; index++) {
         Dimension *dimension = &space->dimensions[index];
         if (dimension->kind <= DIMENSION_FIELD && !dimension->type->has_default) {
             dimension->usual = fmin(fmax(0, dimension->low), dimension->high);
         }
         if (dimension->kind == DIMENSION_INPUT && dimension->type->type == TYPE_LIST) {
-            lengthen_list(space, dimension);
+            constrain_long_list(space, dimension);
         }
         if (dimension->kind == DIMENSION_STATE && dimension->places == PLACES_EXACT) {
             dimension->places = PLACES_COMPUTED;
         }
     }
+    return space;
 }
 
 void space_fix_inputs(Space *space, const Variable *variables, int count) {
@@ -104,23 +108,9 @@ static void say_trace_bound(const Space *space, const Dimension *dimension, Buff
                 ", though its \"set\" may give others.");
 }
 
-static void say_profile(const Case *base, Buffer *text) {
-    const Model *model = &base->model->model;
-    if (base->profile >= 0) {
-        BUFFER_JOIN(text, "The profile is ", model->profiles[base->profile].name, ".");
-    } else if (model->profile_names.count > 0) {
-        buffer_text(text, "No profile is applied: name each in turn with --profile.");
-    }
-}
-
 static void take_sentence(Sentences *sentences, Buffer *text, Arena *arena) {
-    const char *sentence = buffer_take(text, arena);
-    bool is_new = *sentence != '\0';
-    for (int index = 0; index < sentences->count; index++) {
-        is_new &= strcmp(sentences->items[index], sentence) != 0;
-    }
-    if (is_new) {
-        sentences_add(sentences, sentence, arena);
+    if (text->length > 0) {
+        sentences_add_once(sentences, buffer_take(text, arena), arena);
     }
 }
 
@@ -141,8 +131,6 @@ void space_describe_bounds(const Space *space, Sentences *sentences, Arena *aren
                           SPAN_ARGUMENTS(model->assumptions[index].expression->text));
             take_sentence(sentences, &text, arena);
         }
-        say_profile(&space->sides[side].base, &text);
-        take_sentence(sentences, &text, arena);
     }
     buffer_release(&text);
 }

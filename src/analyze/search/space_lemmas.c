@@ -1,7 +1,6 @@
 /* Truths that hold at every valid point, but that a search could not see, or would take exponential
  * time to. They only ever cut a search short: no witness rests on one. */
 #include "analyze/search/space_parts.h"
-#include "analyze/search/tape.h"
 
 #include <float.h>
 
@@ -110,7 +109,7 @@ static Value alike(Likeness *likeness, Value left, Value right) {
     for (int index = 0; index < 3; index++) {
         all = graph_and(graph, all, alike(likeness, first.operands[index], second.operands[index]));
     }
-    if (all == VALUE_FALSE && tape_commutes(first.operation)) {
+    if (all == VALUE_FALSE && operation_commutes(first.operation)) {
         const Value crossed = alike(likeness, first.operands[0], second.operands[1]);
         all = graph_and(graph, crossed, alike(likeness, first.operands[1], second.operands[0]));
     }

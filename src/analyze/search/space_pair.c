@@ -234,13 +234,6 @@ const Record *space_add_model(Space *space, const Case *base) {
     return space_finish_side(space, &bindings, first_fresh);
 }
 
-Space *space_create_pair(const Case *first, const Case *second, Arena *arena) {
-    Space *space = space_create(first, SPACE_LIST_BOUND, arena);
-    space_add_model(space, second);
-    space_generalise(space);
-    return space;
-}
-
 static Value differ(Graph *graph, Value left, Value right) {
     return left == right ? VALUE_FALSE : graph_not(graph, graph_equal(graph, left, right));
 }

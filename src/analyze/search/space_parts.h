@@ -5,7 +5,9 @@
 #include "analyze/search/grid.h"
 #include "analyze/search/space.h"
 
-/* space.c. Adds a side, with a fresh slot for everything. */
+/* space.c */
+Space *space_start(const Case *base, int list_bound, int longest_list, Arena *arena);
+/* Adds a side, with a fresh slot for everything. */
 Bindings space_begin_side(Space *space, const Case *base);
 /* Makes a dimension of each slot from `first_fresh` on that the bindings still hold, and lowers the
  * side's decision. */

@@ -56,7 +56,7 @@ static uint64_t mix(uint64_t left, uint64_t right) {
 
 /* An operand, in an order that does not depend on the values' numbers. */
 static Value operand_by_shape(const Compiler *compiler, const GraphNode *node, int index) {
-    const bool swapped = tape_commutes(node->operation) &&
+    const bool swapped = operation_commutes(node->operation) &&
                          compiler->shapes[node->operands[0]] > compiler->shapes[node->operands[1]];
     return node->operands[swapped && index < 2 ? 1 - index : index];
 }

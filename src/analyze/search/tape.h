@@ -43,12 +43,6 @@ Tape tape_compile(const Space *space, Value truth, Arena *arena);
 /* interval_apply, but it knows that a value is equal to itself. */
 Interval tape_apply(const TapeStep *step, const Interval *ranges);
 
-static inline bool tape_commutes(Operation operation) {
-    return operation == OPERATION_ADD || operation == OPERATION_MULTIPLY ||
-           operation == OPERATION_MINIMUM || operation == OPERATION_MAXIMUM ||
-           (operation >= OPERATION_EQUAL && operation <= OPERATION_OR);
-}
-
 /* Finite, and small enough that its rounding errors are worth bounding. The score of an option that
  * is out of the running is not. */
 static inline bool is_moderate(Interval range) {

@@ -1,0 +1,73 @@
+/* invariant: what the model itself claims, and whether its assumptions leave any world. */
+#include "analyze/check/checker.h"
+
+/* With no world at all, everything would be proved. */
+bool check_assumptions(Checker *checker) {
+    const Model *model = checker->model;
+    if (model->assumption_names.count == 0) {
+        return true;
+    }
+    const Answer answer = checker_ask(checker, VALUE_TRUE, (SearchOptions){.unpolished = true});
+    if (answer.search.verdict == SEARCH_FOUND) {
+        return true;
+    }
+    const Question question = {LINT_INVARIANT, "assume", model->assumptions[0].place, VALUE_TRUE};
+    CheckResult *fault = checker_add(checker, question, &answer, SEARCH_NONE);
+    if (fault) {
+        fault->message = "No world meets every assumption, so nothing else was checked.";
+        fault->advice = "Loosen or remove one of them.";
+    }
+    return !fault;
+}
+
+static const char *say_outcome(Checker *checker, const Case *example) {
+    npcwhy_world *world = checker->space->sides[0].world;
+    npcwhy_explanation *explanation = NULL;
+    case_apply(example, world);
+    npcwhy_explain(world, example->state, &explanation);
+    const char *summary = arena_text(checker->arena, npcwhy_explanation_summary(explanation));
+    npcwhy_explanation_free(explanation);
+    return summary;
+}
+
+static const char *invariant_advice(const Checker *checker, const double *frame) {
+    for (int node = 0; node < checker->model->node_count; node++) {
+        const NodeRecord *group = &checker->record->nodes[node];
+        if (node_is_action(&checker->model->nodes[node]) || frame[group->chosen] == 0) {
+            continue;
+        }
+        if (frame[group->reason] == NPCWHY_REASON_WITHIN_MARGIN) {
+            return "The margin keeps the running action: allow for it in the invariant, or make "
+                   "this a rule.";
+        }
+        if (frame[group->reason] == NPCWHY_REASON_HELD ||
+            frame[group->reason] == NPCWHY_REASON_COMMITTED) {
+            return "A hold or a commitment keeps the running action: allow for it in the "
+                   "invariant, or make this a rule.";
+        }
+    }
+    return frame[checker->has_failed] != 0
+               ? "An action that has just failed is excluded: allow for that with eligible()."
+               : "Add a rule or a requirement that enforces it; or, if the game never gives this "
+                 "world, say so in \"assume\".";
+}
+
+void check_invariants(Checker *checker) {
+    const Model *model = checker->model;
+    for (int index = 0;
+         checker_wants(checker, LINT_INVARIANT, ROOT) && index < model->invariant_names.count;
+         index++) {
+        const Definition *invariant = &model->invariants[index];
+        const Value holds = record_value(checker->record, NULL, invariant->expression);
+        const Question question = {LINT_INVARIANT, invariant->name, invariant->place,
+                                   graph_not(checker->graph, holds)};
+        const Answer answer = checker_ask(checker, question.truth, (SearchOptions){0});
+        CheckResult *fault = checker_add(checker, question, &answer, SEARCH_FOUND);
+        if (fault) {
+            fault->message = arena_format(checker->arena, "%.*s is false here. %s",
+                                          SPAN_ARGUMENTS(invariant->expression->text),
+                                          say_outcome(checker, fault->example));
+            fault->advice = invariant_advice(checker, answer.frame);
+        }
+    }
+}
