@@ -1,8 +1,8 @@
-#include "analyze/edges/snapshots.h"
 #include "cli/commands.h"
 #include "cli/load.h"
 #include "cli/saved_model_path.h"
 #include "render/mutation_report.h"
+#include "scenario/snapshots.h"
 
 enum { OPTION_EQUIVALENT };
 
@@ -10,17 +10,18 @@ static const CommandOption options[] = {
     {"equivalent", NULL, "also list the edits that are proved to change nothing"},
 };
 
-static void see_snapshot(void *jury, const Case *snapshot) {
-    jury_add(jury, snapshot);
+static void see_snapshot(void *baseline, const Case *snapshot) {
+    baseline_add(baseline, snapshot);
 }
 
 /* Gives the number of the model's cases that hold no snapshot. */
-static int gather(Jury *jury, Cases cases, Diagnostics *diagnostics) {
+static int gather(Baseline *baseline, Cases cases, Diagnostics *diagnostics) {
     int unused = 0;
     for (int index = 0; index < cases.count; index++) {
         const Case *subject = &cases.items[index];
-        unused += subject->model == jury->model &&
-                  !case_each_snapshot(subject, jury->world, see_snapshot, jury, diagnostics);
+        unused +=
+            subject->model == baseline->model &&
+            !case_each_snapshot(subject, baseline->world, see_snapshot, baseline, diagnostics);
     }
     return unused;
 }
@@ -53,13 +54,13 @@ static ExitStatus run(Invocation *invocation) {
                                    invocation->values[OPTION_EQUIVALENT] != NULL};
     int unused = 0;
     for (int index = 0; index < count; index++) {
-        Jury jury = jury_make(models[index], arena);
-        unused += gather(&jury, cases, invocation->diagnostics);
+        Baseline baseline = baseline_make(models[index], arena);
+        unused += gather(&baseline, cases, invocation->diagnostics);
         if (invocation->diagnostics->count == 0) {
-            report.mutations[index] = mutate(&jury, invocation->progress, arena);
-            report.model_paths[index] = saved_model_path(invocation, jury.model);
+            report.mutations[index] = mutate(&baseline, invocation->progress, arena);
+            report.model_paths[index] = saved_model_path(invocation, baseline.model);
         }
-        jury_release(&jury);
+        baseline_release(&baseline);
     }
     if (invocation->diagnostics->count > 0) {
         return EXIT_BAD_INPUT;

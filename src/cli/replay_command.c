@@ -32,18 +32,11 @@ static void notice_ignored(Invocation *invocation, const Model *model, const Nam
     buffer_release(&list);
 }
 
-/* A number that lost its last digits is still a number, so nothing else can show the cut. */
-static void notice_open_end(Invocation *invocation, const LogReader *reader) {
-    const LogRow *last = log_row(reader);
-    if (!log_has_header(reader) || !last->cells || last->ended || last->broken) {
-        return;
-    }
-    const Span cell = last->cells[last->count - 1];
-    double number = 0;
-    if (cell.length == 0 || number_parse(cell, &number)) {
+static void notice_open_end(Invocation *invocation, const ReplayJob *job) {
+    if (log_player_may_be_cut(job->player)) {
         invocation_notice(invocation,
                           "line %lld has no line ending: check that its last cell is not cut off",
-                          (long long)last->line);
+                          (long long)log_row(job->reader)->line);
     }
 }
 
@@ -78,7 +71,7 @@ static ExitStatus print_report(Invocation *invocation, const ReplayJob *job) {
                                model_path_for_output(invocation, job->model),
                                own_command(invocation)};
     notice_ignored(invocation, &job->model->model, log_player_ignored(job->player));
-    notice_open_end(invocation, job->reader);
+    notice_open_end(invocation, job);
     if (replay.rows == 0) {
         report(job->diagnostics, log_place(job->reader), "this log has a header, and no rows");
         return EXIT_BAD_INPUT;

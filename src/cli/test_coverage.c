@@ -1,12 +1,12 @@
 #include "cli/test_coverage.h"
 
-#include "analyze/edges/snapshots.h"
 #include "render/coverage_report.h"
+#include "scenario/snapshots.h"
 
 struct TestCoverage {
     Arena arena;
     Invocation *invocation;
-    Tally **tallies; /* one for each model; a space points into each, so they must not move */
+    Tracker **trackers; /* one for each model; a space points into each, so they must not move */
     int count;
 };
 
@@ -16,29 +16,29 @@ TestCoverage *test_coverage_begin(Invocation *invocation) {
     return coverage;
 }
 
-static Tally *tally_for(TestCoverage *coverage, const npcwhy_model *model) {
+static Tracker *tracker_for(TestCoverage *coverage, const npcwhy_model *model) {
     for (int index = coverage->count - 1; index >= 0; index--) {
-        if (coverage->tallies[index]->base.model == model) {
-            return coverage->tallies[index];
+        if (coverage->trackers[index]->base.model == model) {
+            return coverage->trackers[index];
         }
     }
-    Tally *tally = ARENA_NEW(&coverage->arena, Tally, 1);
-    *TOOL_PUSH(&coverage->arena, coverage->tallies, coverage->count) = tally;
-    *tally = tally_make(model, coverage_counts, &coverage->arena);
-    return tally;
+    Tracker *tracker = ARENA_NEW(&coverage->arena, Tracker, 1);
+    *TOOL_PUSH(&coverage->arena, coverage->trackers, coverage->count) = tracker;
+    *tracker = tracker_make(model, coverage_counts, &coverage->arena);
+    return tracker;
 }
 
-static void see_snapshot(void *tally, const Case *snapshot) {
-    tally_see(tally, snapshot);
+static void see_snapshot(void *tracker, const Case *snapshot) {
+    tracker_see(tracker, snapshot);
 }
 
 /* Running the case has already reported any fault in its steps. */
 void test_coverage_see(TestCoverage *coverage, const Case *subject) {
-    Tally *tally = tally_for(coverage, subject->model);
+    Tracker *tracker = tracker_for(coverage, subject->model);
     npcwhy_world *world = models_world(coverage->invocation->models, subject->model);
-    const bool seen = case_each_snapshot(subject, world, see_snapshot, tally,
+    const bool seen = case_each_snapshot(subject, world, see_snapshot, tracker,
                                          &(Diagnostics){.arena = &coverage->arena});
-    tally->skipped += !seen;
+    tracker->skipped += !seen;
 }
 
 void test_coverage_end(TestCoverage *coverage, JsonWriter *writer) {
@@ -46,8 +46,8 @@ void test_coverage_end(TestCoverage *coverage, JsonWriter *writer) {
     Coverage *results = ARENA_NEW(&coverage->arena, Coverage, coverage->count);
     for (int index = 0; index < coverage->count; index++) {
         results[index] =
-            coverage_sum_up(coverage->tallies[index], invocation->progress, &coverage->arena);
-        tally_release(coverage->tallies[index]);
+            coverage_sum_up(coverage->trackers[index], invocation->progress, &coverage->arena);
+        tracker_release(coverage->trackers[index]);
     }
     if (writer) {
         coverage_write_json(results, coverage->count, writer);

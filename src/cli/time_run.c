@@ -1,8 +1,8 @@
 /* The kinds of case that run over time: timelines, simulations, and sweeps of either. */
 #include "cli/tuning_run.h"
-#include "render/simulation.h"
-#include "render/timeline.h"
-#include "render/tuning.h"
+#include "render/time/simulation.h"
+#include "render/time/timeline.h"
+#include "render/time/tuning.h"
 
 static void check_decision(CaseRun *run, const Expect *expect, const Explanation *explanation,
                            double at) {

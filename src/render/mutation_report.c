@@ -2,10 +2,10 @@
 
 #include "scenario/case_write.h"
 
-int mutation_report_total(const MutationReport *report, EditFate fate) {
+int mutation_report_total(const MutationReport *report, EditVerdict verdict) {
     int total = 0;
     for (int index = 0; index < report->count; index++) {
-        total += report->mutations[index].totals[fate];
+        total += report->mutations[index].totals[verdict];
     }
     return total;
 }
@@ -15,21 +15,21 @@ static void write_json_edit(const EditResult *result, const Mutation *mutation, 
     json_begin_object(writer, NULL);
     json_write_text(writer, "edit", result->edit->text);
     json_write_text(writer, "model", mutation->model->model.source.name);
-    if (result->fate == EDIT_MISSED) {
+    if (result->verdict == EDIT_MISSED) {
         case_write_json(&result->witness, path, writer, "case");
-    } else if (result->fate == EDIT_UNDECIDED) {
+    } else if (result->verdict == EDIT_UNDECIDED) {
         json_write_text(writer, "why", result->why);
     }
     json_end_object(writer);
 }
 
-static void write_json_edits(const MutationReport *report, EditFate fate, const char *key,
+static void write_json_edits(const MutationReport *report, EditVerdict verdict, const char *key,
                              JsonWriter *writer) {
     json_begin_array(writer, key);
     for (int model = 0; model < report->count; model++) {
         const Mutation *mutation = &report->mutations[model];
         for (int index = 0; index < mutation->count; index++) {
-            if (mutation->results[index].fate == fate) {
+            if (mutation->results[index].verdict == verdict) {
                 write_json_edit(&mutation->results[index], mutation, report->model_paths[model],
                                 writer);
             }
@@ -61,11 +61,11 @@ static void write_labelled(const char *label, Colour colour, const char *text, S
 
 static void write_edit(const EditResult *result, Style style, Buffer *output) {
     Buffer detail = tool_buffer();
-    if (result->fate == EDIT_MISSED) {
+    if (result->verdict == EDIT_MISSED) {
         write_labelled("missed", COLOUR_RED, result->edit->text, style, output);
         case_write_json(&result->witness, NULL, &(JsonWriter){.output = &detail}, NULL);
         write_labelled("", COLOUR_NONE, buffer_string(&detail), style, output);
-    } else if (result->fate == EDIT_UNDECIDED) {
+    } else if (result->verdict == EDIT_UNDECIDED) {
         write_labelled("undecided", COLOUR_YELLOW, result->edit->text, style, output);
         write_labelled("", COLOUR_NONE, result->why, style, output);
     } else {
@@ -84,15 +84,16 @@ static const char *summary(const int *totals, Arena *arena) {
 }
 
 static void write_text(const MutationReport *report, Style style, Buffer *output, Arena *arena) {
-    int totals[EDIT_FATE_COUNT] = {0};
+    int totals[EDIT_VERDICT_COUNT] = {0};
     for (int model = 0; model < report->count; model++) {
         const Mutation *mutation = &report->mutations[model];
         render_heading(output, style, mutation->model->model.source.name,
                        summary(mutation->totals, arena));
         for (int index = 0; index < mutation->count; index++) {
-            const EditFate fate = mutation->results[index].fate;
-            totals[fate]++;
-            if (fate != EDIT_CAUGHT && (fate != EDIT_EQUIVALENT || report->lists_equivalents)) {
+            const EditVerdict verdict = mutation->results[index].verdict;
+            totals[verdict]++;
+            if (verdict != EDIT_CAUGHT &&
+                (verdict != EDIT_EQUIVALENT || report->lists_equivalents)) {
                 write_edit(&mutation->results[index], style, output);
             }
         }

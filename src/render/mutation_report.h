@@ -2,7 +2,7 @@
 #ifndef RENDER_MUTATION_REPORT_H
 #define RENDER_MUTATION_REPORT_H
 
-#include "analyze/edges/mutate.h"
+#include "analyze/mutate/mutate.h"
 #include "render/style.h"
 
 typedef struct {
@@ -12,7 +12,7 @@ typedef struct {
     bool lists_equivalents;
 } MutationReport;
 
-int mutation_report_total(const MutationReport *report, EditFate fate);
+int mutation_report_total(const MutationReport *report, EditVerdict verdict);
 
 /* As JSON, or else as text. */
 void mutation_report_write(const MutationReport *report, Style style, Buffer *output, Arena *arena);

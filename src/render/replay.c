@@ -1,8 +1,8 @@
 #include "render/replay.h"
 
 #include "render/explanation.h"
-#include "render/history.h"
 #include "render/table.h"
+#include "render/time/history.h"
 #include "scenario/case_write.h"
 
 enum { MOST_KINDS_SHOWN = 20 };

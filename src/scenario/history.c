@@ -59,8 +59,8 @@ static Lane *lane_of(const History *history, int machine, int action) {
     return &history->lanes[action < 0 ? top : action];
 }
 
-static Choice kept_choice(const History *history, const Doing *doing) {
-    const Choice choice = doing_choice(doing);
+static Choice kept_choice(const History *history, const StoredChoice *stored) {
+    const Choice choice = stored_choice(stored);
     return (Choice){choice.node, choice.target ? arena_text(history->arena, choice.target) : NULL};
 }
 
@@ -91,7 +91,7 @@ static void note_machine(History *history, const npcwhy_world *world, int machin
 }
 
 /* An option that a stage fills has its final score only. */
-static double merit(const double *frame, const Option *option) {
+static double score_before_bonus(const double *frame, const Option *option) {
     return frame[option->scope ? option->modified : option->score];
 }
 
@@ -102,7 +102,7 @@ static bool stays_by_bonus(const npcwhy_world *world, const Node *group) {
         const NodeRecord *child = &world->model->record.nodes[group->children[index]];
         for (int entry = 0; entry < child->option_count; entry++) {
             const Option *option = &child->options[entry];
-            const double score = merit(world->frame, option);
+            const double score = score_before_bonus(world->frame, option);
             kept = world->frame[option->picked] != 0 ? score : kept;
             best = world->frame[option->candidate] != 0 && score > best ? score : best;
         }

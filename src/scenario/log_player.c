@@ -4,6 +4,7 @@
 #include "program/elementary.h"
 #include "scenario/log_cells.h"
 #include "scenario/overrule.h"
+#include "scenario/snapshots.h"
 #include "scenario/variable.h"
 
 #include <float.h>
@@ -277,14 +278,21 @@ void log_player_leave(LogPlayer *player) {
 }
 
 Case log_entry_keep(const LogEntry *entry, Arena *arena) {
-    Case kept = case_copy(&entry->snapshot, arena);
-    kept.intent = kept.intent ? arena_text(arena, kept.intent) : NULL;
-    for (int input = 0; input < kept.model->model.input_names.count; input++) {
-        for (int row = 0; row < kept.lists[input].count; row++) {
-            kept.lists[input].ids[row] = arena_text(arena, kept.lists[input].ids[row]);
-        }
+    return case_keep(&entry->snapshot, arena);
+}
+
+bool log_player_may_be_cut(const LogPlayer *player) {
+    const LogRow *row = player->cells.row;
+    if (!log_has_header(player->cells.reader) || !player->entry.sound || row->ended) {
+        return false;
     }
-    return kept;
+    const int column = row->count - 1;
+    const int *fixed = player->cells.columns.fixed;
+    const Span cell = row->cells[column];
+    const bool is_free_text = column == fixed[LOG_NPC] || column == fixed[LOG_TARGET] ||
+                              column == fixed[LOG_INTENT] || memchr(cell.start, ':', cell.length);
+    double number = 0;
+    return is_free_text || cell.length == 0 || number_parse(cell, &number);
 }
 
 const Names *log_player_npcs(const LogPlayer *player) {

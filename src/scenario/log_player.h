@@ -48,6 +48,10 @@ bool log_machine_agrees(const LogEntry *entry, int machine);
 /* The snapshot, to outlive the row. */
 Case log_entry_keep(const LogEntry *entry, Arena *arena);
 
+/* After the last row: whether it was taken as sound, though it has no line ending and its last cell
+ * would read just as well with more to come. */
+bool log_player_may_be_cut(const LogPlayer *player);
+
 const Names *log_player_npcs(const LogPlayer *player);
 /* The first few of the columns that meant nothing to the model. */
 const Names *log_player_ignored(const LogPlayer *player);

@@ -1,5 +1,6 @@
 #include "scenario/log_reader.h"
 
+#include "base/number.h"
 #include "scenario/csv.h"
 #include "scenario/file.h"
 #include "scenario/flat_json.h"
@@ -153,6 +154,16 @@ static const char *check_width(LogReader *reader, const CsvRow *row) {
     return NULL;
 }
 
+/* `2.` is a number, but at the very end of a file it is the start of a longer one. */
+static const char *check_end(const CsvRow *row) {
+    const Span last = row->cells[row->count - 1];
+    const size_t digits = last.length - 1;
+    double number = 0;
+    const bool cut = !row->ended && last.length > 1 && strchr(".,", last.start[digits]) &&
+                     number_parse((Span){last.start, digits}, &number);
+    return cut ? "this row is cut off: the log ends in the middle of a number" : NULL;
+}
+
 static bool read_csv(LogReader *reader, const char **fault) {
     const CsvRow *row = csv_read_row(reader->csv);
     if (row) {
@@ -160,6 +171,7 @@ static bool read_csv(LogReader *reader, const char **fault) {
         reader->row.line = row->line;
         reader->row.ended = row->ended;
         *fault = row->fault ? row->fault : check_width(reader, row);
+        *fault = *fault ? *fault : check_end(row);
     }
     return row != NULL;
 }

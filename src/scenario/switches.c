@@ -1,31 +1,31 @@
 #include "scenario/switches.h"
 
-static bool is_doing(const Doing *doing, Choice choice) {
-    return doing->action == choice.node &&
-           (choice.target ? strcmp(doing->target.text, choice.target) == 0
-                          : doing->target.text[0] == '\0');
+static bool is_same_choice(const StoredChoice *stored, Choice choice) {
+    return stored->action == choice.node &&
+           (choice.target ? strcmp(stored->target.text, choice.target) == 0
+                          : stored->target.text[0] == '\0');
 }
 
-static void take_up(Doing *doing, Choice choice) {
+static void store(StoredChoice *stored, Choice choice) {
     const char *target = choice.target ? choice.target : "";
-    doing->action = choice.node;
-    memcpy(doing->target.text, target, strlen(target) + 1);
+    stored->action = choice.node;
+    memcpy(stored->target.text, target, strlen(target) + 1);
 }
 
 SwitchKind switch_watch_see(SwitchWatch *watch, Choice choice, Microseconds time) {
     if (!watch->started) {
         watch->started = choice.node >= 0;
-        take_up(&watch->now, choice);
+        store(&watch->now, choice);
         return SWITCH_NONE;
     }
-    if (is_doing(&watch->now, choice)) {
+    if (is_same_choice(&watch->now, choice)) {
         return SWITCH_NONE;
     }
     const Microseconds away = time - watch->switched_at;
-    const bool flips =
-        watch->switched && away >= 0 && away <= FLIP_WINDOW && is_doing(&watch->before, choice);
-    take_up(&watch->before, doing_choice(&watch->now));
-    take_up(&watch->now, choice);
+    const bool flips = watch->switched && away >= 0 && away <= FLIP_WINDOW &&
+                       is_same_choice(&watch->before, choice);
+    store(&watch->before, stored_choice(&watch->now));
+    store(&watch->now, choice);
     watch->switched = true;
     watch->switched_at = time;
     return flips ? SWITCH_FLIP : SWITCH_PLAIN;

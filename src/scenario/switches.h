@@ -33,11 +33,11 @@ typedef enum { SWITCH_NONE, SWITCH_PLAIN, SWITCH_FLIP } SwitchKind;
 typedef struct {
     int action; /* or -1 */
     TargetId target;
-} Doing;
+} StoredChoice;
 
 /* Of one machine. All zeros has seen nothing. */
 typedef struct {
-    Doing now, before;
+    StoredChoice now, before;
     Microseconds switched_at;
     bool started, switched;
 } SwitchWatch;
@@ -45,8 +45,8 @@ typedef struct {
 SwitchKind switch_watch_see(SwitchWatch *watch, Choice choice, Microseconds time);
 
 /* It borrows the target. */
-static inline Choice doing_choice(const Doing *doing) {
-    return (Choice){doing->action, doing->target.text[0] ? doing->target.text : NULL};
+static inline Choice stored_choice(const StoredChoice *stored) {
+    return (Choice){stored->action, stored->target.text[0] ? stored->target.text : NULL};
 }
 
 /* Both borrow the target. */

@@ -113,6 +113,26 @@ complains 'ignoring the columns pos, fps'
 printf 'time,npc,action,threat\n0,a,walk,0.1' >log.csv
 run 0 npcwhy replay model.json log.csv
 complains 'line 2 has no line ending'
+# ends_in STATUS COUNTS ROW: a log whose third line is ROW, with no line ending.
+ends_in() {
+    printf '%s\n%s' "$opening" "$3" >log.csv
+    run "$1" npcwhy replay model.json log.csv --format json
+    json "$counts == $2"
+}
+opening=$'time,npc,action,status,threat\n0,a,walk,,0'
+for row in 1,a,wa 1,a,walk, 1,a,walk,, '1,a,walk,,"0.1' 1,a,walk,,0. 1,a,walk,,1e-; do
+    ends_in 2 '[2, 1, 0, 0, 1]' "$row"
+    complains 'log.csv:3: '
+done
+opening=$'time;npc;action;threat\n0;a;walk;0'
+ends_in 2 '[2, 1, 0, 0, 1]' '1;a;walk;0,'
+complains 'log.csv:3: this row is cut off: the log ends in the middle of a number'
+opening=$'time,npc,threat,action\n0,a,0,walk'
+ends_in 2 '[2, 1, 0, 0, 1]' 1,a,0,wal
+ends_in 0 '[2, 2, 0, 0, 0]' 1,a,0,walk
+opening=$'time,threat,action,npc\n0,0,walk,orc'
+ends_in 0 '[2, 2, 0, 0, 0]' 1,0,walk,or
+complains 'line 3 has no line ending'
 printf 'time,action\n0,walk\n' >log.csv
 run 2 npcwhy replay model.json log.csv
 complains 'log.csv:1: this header has no "npc"'

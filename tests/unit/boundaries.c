@@ -1,7 +1,8 @@
 /* Boundary tables of seeded random models, against the naive selector and against mutate. */
 #include "analyze/edges/boundaries.h"
 #include "analyze/edges/coverage.h"
-#include "analyze/edges/mutate.h"
+#include "analyze/edges/step.h"
+#include "analyze/mutate/mutate.h"
 #include "scenario/expect.h"
 #include "support/naive.h"
 #include "support/testing.h"
@@ -68,21 +69,21 @@ static void check_contests(const Boundaries *table) {
 
 static void check_nothing_is_left(const Boundaries *table, const npcwhy_model *model,
                                   Arena *arena) {
-    Jury jury = jury_make(model, arena);
-    Tally tally = tally_make(model, coverage_counts, arena);
+    Baseline baseline = baseline_make(model, arena);
+    Tracker tracker = tracker_make(model, coverage_counts, arena);
     for (int index = 0; index < table->row_count; index++) {
-        jury_add(&jury, &table->rows[index].snapshot);
-        tally_see(&tally, &table->rows[index].snapshot);
+        baseline_add(&baseline, &table->rows[index].snapshot);
+        tracker_see(&tracker, &table->rows[index].snapshot);
     }
-    const Mutation mutation = mutate(&jury, NULL, arena);
+    const Mutation mutation = mutate(&baseline, NULL, arena);
     for (int index = 0; index < mutation.count; index++) {
-        require(mutation.results[index].fate != EDIT_MISSED, "the table misses: %s",
+        require(mutation.results[index].verdict != EDIT_MISSED, "the table misses: %s",
                 mutation.results[index].edit->text);
     }
-    const CoverageList sides = coverage_sum_up(&tally, NULL, arena).parts[COVERAGE_SIDES];
+    const CoverageList sides = coverage_sum_up(&tracker, NULL, arena).parts[COVERAGE_SIDES];
     require(sides.missed_count == 0, "the table does not reach: %s", sides.missed[0]);
-    tally_release(&tally);
-    jury_release(&jury);
+    tracker_release(&tracker);
+    baseline_release(&baseline);
 }
 
 static int check_model(uint64_t seed, ModelShape shape, bool completely) {

@@ -4,9 +4,9 @@
 
 #include "analyze/edges/case_point.h"
 #include "analyze/edges/coverage.h"
-#include "analyze/edges/mutate.h"
 #include "analyze/edges/plain.h"
 #include "analyze/edges/sides.h"
+#include "analyze/mutate/mutate.h"
 #include "scenario/expect.h"
 
 /* Each edit compiles the model again, so on a very large or hard one they are left to mutate. */
@@ -16,9 +16,9 @@ typedef struct {
     Boundaries table;
     Arena *arena;
     const Progress *progress;
-    Scout scout;
-    Tally incidental;
-    Jury jury;
+    Finder finder;
+    Tracker incidental;
+    Baseline baseline;
     Names names;
     int boundary;
 } Builder;
@@ -34,11 +34,11 @@ static const char *unique_name(Builder *builder, const char *wanted) {
 
 static void add_row(Builder *builder, BoundaryRow row, const char *name) {
     row.snapshot.name = unique_name(builder, name);
-    row.snapshot.expect = expect_decision(&row.snapshot, builder->jury.world, builder->arena);
+    row.snapshot.expect = expect_decision(&row.snapshot, builder->baseline.world, builder->arena);
     row.boundary = builder->boundary;
     *TOOL_PUSH(builder->arena, builder->table.rows, builder->table.row_count) = row;
-    jury_add(&builder->jury, &row.snapshot);
-    tally_see(&builder->incidental, &row.snapshot);
+    baseline_add(&builder->baseline, &row.snapshot);
+    tracker_see(&builder->incidental, &row.snapshot);
 }
 
 static void add_unreached(Builder *builder, const char *name, const char *why) {
@@ -75,7 +75,7 @@ static void add_side(Builder *builder, const Space *space, const Edge *edge, Sid
 }
 
 /* An edge that is out of reach as a whole takes one line. */
-static const char *common_excuse(const SideFinding *findings) {
+static const char *shared_why(const SideFinding *findings) {
     if (findings[SIDE_BELOW].point || findings[SIDE_ON].point || findings[SIDE_ABOVE].point) {
         return NULL;
     }
@@ -92,15 +92,15 @@ static const char *whole_name(const Edge *edge, Arena *arena) {
 
 static void add_edge(Builder *builder, const Edge *edge) {
     Arena scratch = tool_arena();
-    Space *space = scout_space(&builder->scout);
+    Space *space = finder_space(&builder->finder);
     SideFinding findings[SIDE_COUNT];
-    sides_find(&builder->scout, space, edge, findings, &scratch);
-    const char *excuse = common_excuse(findings);
-    if (excuse) {
-        add_unreached(builder, whole_name(edge, builder->arena), excuse);
+    sides_find(&builder->finder, space, edge, findings, &scratch);
+    const char *why = shared_why(findings);
+    if (why) {
+        add_unreached(builder, whole_name(edge, builder->arena), why);
     }
     builder->boundary++;
-    for (Side side = SIDE_BELOW; side < SIDE_COUNT && !excuse; side++) {
+    for (Side side = SIDE_BELOW; side < SIDE_COUNT && !why; side++) {
         if (findings[side].point) {
             add_side(builder, space, edge, side, &findings[side], &scratch);
         } else if (findings[side].why) {
@@ -129,20 +129,20 @@ static void add_edges(Builder *builder, const Model *model) {
 static void add_edits(Builder *builder, const Model *model) {
     const Edits edits = edits_list(model, builder->arena);
     const bool affordable =
-        (int64_t)edits.count * builder->jury.model->graph.count <= MOST_EDITED_VALUES;
+        (int64_t)edits.count * builder->baseline.model->graph.count <= MOST_EDITED_VALUES;
     int index = 0;
     for (int undecided = 0; affordable && index < edits.count && undecided < MOST_UNDECIDED_EDITS;
          index++) {
         progress_show(builder->progress, "edits", index, edits.count);
         const Edit *edit = &edits.items[index];
         const EditResult result =
-            edit_judge(&edits, edit, &builder->jury, &builder->scout, builder->arena);
-        if (result.fate == EDIT_MISSED) {
+            edit_judge(&edits, edit, &builder->baseline, &builder->finder, builder->arena);
+        if (result.verdict == EDIT_MISSED) {
             builder->boundary++;
             add_row(builder, (BoundaryRow){result.witness, .state = -1, .event = -1}, edit->claim);
-        } else if (result.fate == EDIT_UNDECIDED) {
+        } else if (result.verdict == EDIT_UNDECIDED) {
             add_unreached(builder, edit->claim, result.why);
-            scout_tire(&builder->scout);
+            finder_cut_budget(&builder->finder);
             undecided++;
         }
     }
@@ -156,7 +156,7 @@ static void add_edits(Builder *builder, const Model *model) {
 
 static void mark_rows(Builder *builder) {
     Arena arena = tool_arena(), scratch = tool_arena();
-    Space *space = scout_create_space(&builder->scout, builder->scout.base, &arena);
+    Space *space = finder_create_space(&builder->finder, builder->finder.base, &arena);
     builder->table.usual =
         space_case(space, space->record, space_usual_point(space, &arena), builder->arena);
     for (int index = 0; index < builder->table.row_count; index++) {
@@ -175,14 +175,14 @@ static void mark_rows(Builder *builder) {
 Boundaries boundaries_find(const Case *base, const Progress *progress, Arena *arena) {
     Builder builder = {.arena = arena,
                        .progress = progress,
-                       .scout = scout_make(base, arena),
-                       .incidental = tally_make(base->model, edge_is_incidental, arena),
-                       .jury = jury_make(base->model, arena)};
+                       .finder = finder_make(base, arena),
+                       .incidental = tracker_make(base->model, edge_is_incidental, arena),
+                       .baseline = baseline_make(base->model, arena)};
     add_edges(&builder, &base->model->model);
     add_edits(&builder, &base->model->model);
     mark_rows(&builder);
-    jury_release(&builder.jury);
-    tally_release(&builder.incidental);
-    scout_release(&builder.scout);
+    baseline_release(&builder.baseline);
+    tracker_release(&builder.incidental);
+    finder_release(&builder.finder);
     return builder.table;
 }

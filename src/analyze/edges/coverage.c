@@ -3,60 +3,61 @@
 #include "analyze/edges/case_point.h"
 #include "analyze/edges/sides.h"
 
-Tally tally_make(const npcwhy_model *model, bool (*wanted)(const Edge *edge), Arena *arena) {
-    Tally tally = {case_blank(model, arena), edges_list(&model->model, arena),
-                   .space_arena = tool_arena(), .scratch = tool_arena()};
+Tracker tracker_make(const npcwhy_model *model, bool (*wanted)(const Edge *edge), Arena *arena) {
+    Tracker tracker = {case_blank(model, arena), edges_list(&model->model, arena),
+                       .space_arena = tool_arena(), .scratch = tool_arena()};
     int kept = 0;
-    for (int index = 0; index < tally.edges.count; index++) {
-        tally.edges.items[kept] = tally.edges.items[index];
-        kept += wanted(&tally.edges.items[kept]);
+    for (int index = 0; index < tracker.edges.count; index++) {
+        tracker.edges.items[kept] = tracker.edges.items[index];
+        kept += wanted(&tracker.edges.items[kept]);
     }
-    tally.edges.count = kept;
-    tally.reached = arena_allocate(arena, (size_t)kept, sizeof *tally.reached);
-    return tally;
+    tracker.edges.count = kept;
+    tracker.reached = arena_allocate(arena, (size_t)kept, sizeof *tracker.reached);
+    return tracker;
 }
 
-static void release_space(Tally *tally) {
-    if (tally->space) {
-        space_release(tally->space);
+static void release_space(Tracker *tracker) {
+    if (tracker->space) {
+        space_release(tracker->space);
     }
-    arena_reset(&tally->space_arena);
+    arena_reset(&tracker->space_arena);
 }
 
-void tally_release(Tally *tally) {
-    release_space(tally);
-    arena_release(&tally->space_arena);
-    arena_release(&tally->scratch);
+void tracker_release(Tracker *tracker) {
+    release_space(tracker);
+    arena_release(&tracker->space_arena);
+    arena_release(&tracker->scratch);
 }
 
-static void make_room(Tally *tally, int rows) {
+static void make_room(Tracker *tracker, int rows) {
     int bound = SPACE_LIST_BOUND + 1;
     while (bound < rows) {
         bound *= 2;
     }
-    if (!tally->space || tally->space->list_bound < bound) {
-        release_space(tally);
-        tally->space = space_create(&tally->base, bound, &tally->space_arena);
-        tally->questions = ARENA_NEW(&tally->space_arena, Question, tally->edges.count);
-        for (int index = 0; index < tally->edges.count; index++) {
-            tally->questions[index] = edge_ask_any(tally->space, &tally->edges.items[index]);
+    if (!tracker->space || tracker->space->list_bound < bound) {
+        release_space(tracker);
+        tracker->space = space_create(&tracker->base, bound, &tracker->space_arena);
+        tracker->questions = ARENA_NEW(&tracker->space_arena, Question, tracker->edges.count);
+        for (int index = 0; index < tracker->edges.count; index++) {
+            tracker->questions[index] = edge_ask_any(tracker->space, &tracker->edges.items[index]);
         }
     }
 }
 
-void tally_see(Tally *tally, const Case *snapshot) {
+void tracker_see(Tracker *tracker, const Case *snapshot) {
     const int rows = case_longest_list(snapshot);
     if (rows > COVERAGE_LIST_LIMIT) {
-        tally->skipped++;
+        tracker->skipped++;
         return;
     }
-    make_room(tally, rows);
-    arena_reset(&tally->scratch);
-    const double *frame = space_evaluate(
-        tally->space, point_of_case(tally->space, snapshot, &tally->scratch), &tally->scratch);
-    for (int index = 0; index < tally->edges.count; index++) {
+    make_room(tracker, rows);
+    arena_reset(&tracker->scratch);
+    const double *frame =
+        space_evaluate(tracker->space, point_of_case(tracker->space, snapshot, &tracker->scratch),
+                       &tracker->scratch);
+    for (int index = 0; index < tracker->edges.count; index++) {
         for (Side side = SIDE_BELOW; side < SIDE_COUNT; side++) {
-            tally->reached[index][side] |= frame[tally->questions[index].sides[side]] != 0;
+            tracker->reached[index][side] |= frame[tracker->questions[index].sides[side]] != 0;
         }
     }
 }
@@ -92,14 +93,14 @@ static bool lacks_a_side(const Edge *edge, const bool *reached) {
 }
 
 /* An action, a rule or a transition that can never act is still one that no case tests. */
-static void count_edge(CoverageList *list, Scout *scout, const Edge *edge, const bool *reached,
+static void count_edge(CoverageList *list, Finder *finder, const Edge *edge, const bool *reached,
                        Arena *arena) {
     const bool always =
         edge->kind == EDGE_CHOSEN || edge->kind == EDGE_RULE_DECIDES || edge->kind == EDGE_FIRES;
     Arena scratch = tool_arena();
     SideFinding findings[SIDE_COUNT] = {0};
     if (!always && lacks_a_side(edge, reached)) {
-        sides_find(scout, scout_space(scout), edge, findings, &scratch);
+        sides_find(finder, finder_space(finder), edge, findings, &scratch);
     }
     for (Side side = SIDE_BELOW; side < SIDE_COUNT; side++) {
         if (reached[side]) {
@@ -112,14 +113,14 @@ static void count_edge(CoverageList *list, Scout *scout, const Edge *edge, const
     arena_release(&scratch);
 }
 
-Coverage coverage_sum_up(const Tally *tally, const Progress *progress, Arena *arena) {
-    Coverage coverage = {tally->base.model, .skipped = tally->skipped};
-    Scout scout = scout_make(&tally->base, arena);
-    for (int index = 0; index < tally->edges.count; index++) {
-        const Edge *edge = &tally->edges.items[index];
-        progress_show(progress, "coverage", index, tally->edges.count);
-        count_edge(&coverage.parts[part_of(edge)], &scout, edge, tally->reached[index], arena);
+Coverage coverage_sum_up(const Tracker *tracker, const Progress *progress, Arena *arena) {
+    Coverage coverage = {tracker->base.model, .skipped = tracker->skipped};
+    Finder finder = finder_make(&tracker->base, arena);
+    for (int index = 0; index < tracker->edges.count; index++) {
+        const Edge *edge = &tracker->edges.items[index];
+        progress_show(progress, "coverage", index, tracker->edges.count);
+        count_edge(&coverage.parts[part_of(edge)], &finder, edge, tracker->reached[index], arena);
     }
-    scout_release(&scout);
+    finder_release(&finder);
     return coverage;
 }

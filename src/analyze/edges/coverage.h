@@ -7,6 +7,7 @@
 
 enum { COVERAGE_LIST_LIMIT = 128 };
 
+/* Notes each side of each edge that the snapshots shown to it reach. */
 typedef struct {
     Case base;
     Edges edges;
@@ -15,12 +16,12 @@ typedef struct {
     Space *space;
     Question *questions;
     Arena space_arena, scratch;
-} Tally;
+} Tracker;
 
 /* Over those of the model's edges that `wanted` accepts. */
-Tally tally_make(const npcwhy_model *model, bool (*wanted)(const Edge *edge), Arena *arena);
-void tally_see(Tally *tally, const Case *snapshot);
-void tally_release(Tally *tally);
+Tracker tracker_make(const npcwhy_model *model, bool (*wanted)(const Edge *edge), Arena *arena);
+void tracker_see(Tracker *tracker, const Case *snapshot);
+void tracker_release(Tracker *tracker);
 
 typedef enum {
     COVERAGE_ACTIONS,
@@ -44,8 +45,8 @@ typedef struct {
     int skipped;
 } Coverage;
 
-/* The `wanted` of a tally that coverage_sum_up is to read. */
+/* The `wanted` of a tracker that coverage_sum_up is to read. */
 bool coverage_counts(const Edge *edge);
-Coverage coverage_sum_up(const Tally *tally, const Progress *progress, Arena *arena);
+Coverage coverage_sum_up(const Tracker *tracker, const Progress *progress, Arena *arena);
 
 #endif

@@ -1,7 +1,5 @@
 #include "analyze/edges/plain.h"
 
-#include "scenario/choice.h"
-
 /* Only the digits are cut: the graph scales some values beyond a float's range, as a game's own
  * code would not. */
 static double narrow(double value, Precision precision) {
@@ -55,12 +53,10 @@ const char *plain_choice(const Space *space, const double *frame, Precision prec
     const char *name = NULL;
     for (int index = 0; index < model->machine_count && !name; index++) {
         const MachineRecord *machine = &space->record->machines[index];
-        const int action = (int)plain[machine->action];
-        const int row = (int)plain[machine->target];
+        const double action = plain[machine->action];
+        const double row = plain[machine->target];
         if (action != frame[machine->action] || row != frame[machine->target]) {
-            const char *id =
-                row < 0 ? NULL : space->sides[0].ids[model->nodes[action].targets][row];
-            name = choice_name(model, (Choice){action, id}, arena);
+            name = space_choice_name(space, space->record, action, row, arena);
         }
     }
     arena_release(&scratch);

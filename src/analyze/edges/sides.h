@@ -2,7 +2,7 @@
 #ifndef ANALYZE_EDGES_SIDES_H
 #define ANALYZE_EDGES_SIDES_H
 
-#include "analyze/edges/scout.h"
+#include "analyze/edges/finder.h"
 
 typedef struct {
     const double *point; /* or NULL */
@@ -11,7 +11,7 @@ typedef struct {
     const char *why;
 } SideFinding;
 
-void sides_find(Scout *scout, Space *space, const Edge *edge, SideFinding findings[SIDE_COUNT],
+void sides_find(Finder *finder, Space *space, const Edge *edge, SideFinding findings[SIDE_COUNT],
                 Arena *arena);
 
 #endif

@@ -1,4 +1,4 @@
-/* Over so small a box the model is all but linear, so a cure lies at a corner; or, where numbers
+/* Over so small a box the model is all but linear, so agreement lies at a corner; or, where numbers
  * have to be equal, at the decimals that the floats stood for. */
 #include "analyze/replay/near_miss.h"
 
@@ -159,7 +159,7 @@ static void put(const NearMiss *search, const Move *move, double value) {
     }
 }
 
-static bool is_cured(const NearMiss *search, const Schedule *schedule) {
+static bool agrees_now(const NearMiss *search, const Schedule *schedule) {
     world_run(search->entry->world, search->entry->snapshot.state, schedule);
     return log_entry_agrees(search->entry);
 }
@@ -169,7 +169,7 @@ static bool try_decimals(const NearMiss *search) {
         const double decimal = number_roundest(move->low, move->high, move->logged);
         put(search, move, isnan(decimal) ? move->logged : decimal);
     }
-    return is_cured(search, &search->model->decide);
+    return agrees_now(search, &search->model->decide);
 }
 
 static bool try_every_corner(const NearMiss *search) {
@@ -178,7 +178,7 @@ static bool try_every_corner(const NearMiss *search) {
             const Move *move = &search->moves[index];
             put(search, move, corner >> index & 1 ? move->high : move->low);
         }
-        if (is_cured(search, &search->model->decide)) {
+        if (agrees_now(search, &search->model->decide)) {
             return true;
         }
     }
@@ -215,7 +215,7 @@ static bool try_each_then_all(const NearMiss *search) {
         double leads[2];
         for (int end = 0; end < 2; end++) {
             put(search, move, end ? move->high : move->low);
-            if (is_cured(search, &search->model->explain)) {
+            if (agrees_now(search, &search->model->explain)) {
                 return true;
             }
             leads[end] = game_lead(search);
@@ -226,7 +226,7 @@ static bool try_each_then_all(const NearMiss *search) {
     for (const Move *move = search->moves; move < search->moves + search->count; move++) {
         put(search, move, move->favoured);
     }
-    return is_cured(search, &search->model->decide);
+    return agrees_now(search, &search->model->decide);
 }
 
 static bool try_shift(const NearMiss *search, Microseconds shift) {
@@ -254,7 +254,7 @@ static bool try_moves(const NearMiss *search) {
         return true;
     }
     put_all_back(search);
-    return is_cured(search, &search->model->decide);
+    return agrees_now(search, &search->model->decide);
 }
 
 /* The next of 5, 2, 1, 0.5 and so on down to a millionth, and then 0. */
@@ -272,7 +272,7 @@ static double smaller_reach(double reach) {
     }
 }
 
-/* The corners of a wide box can overshoot a cure, so smaller boxes are tried too. */
+/* The corners of a wide box can overshoot the agreement, so smaller boxes are tried too. */
 bool near_miss_find(NearMiss *search, LogEntry *entry) {
     search->entry = entry;
     search->reach = search->tolerance.amount;
@@ -289,5 +289,5 @@ bool near_miss_find(NearMiss *search, LogEntry *entry) {
         }
         search->reach = smaller_reach(search->reach);
     }
-    return try_timers(search) || is_cured(search, &search->model->decide);
+    return try_timers(search) || agrees_now(search, &search->model->decide);
 }

@@ -10,22 +10,22 @@ typedef struct {
     NearMiss *near_miss;
     Flapper *npcs;
     int *kinds; /* a hash table of mismatches: each one's number plus one, or 0 */
-} Tally;
+} Replayer;
 
-static void count_switches(Tally *tally, const LogEntry *entry) {
-    const int machines = tally->replay.model->model.machine_count;
-    if (!tally->npcs || entry->npc == tally->replay.npc_count) {
-        TOOL_PUSH(tally->job->arena, tally->npcs, tally->replay.npc_count)->watches =
-            ARENA_NEW(tally->job->arena, SwitchWatch, machines);
+static void count_switches(Replayer *replayer, const LogEntry *entry) {
+    const int machines = replayer->replay.model->model.machine_count;
+    if (!replayer->npcs || entry->npc == replayer->replay.npc_count) {
+        TOOL_PUSH(replayer->job->arena, replayer->npcs, replayer->replay.npc_count)->watches =
+            ARENA_NEW(replayer->job->arena, SwitchWatch, machines);
     }
-    Flapper *npc = &tally->npcs[entry->npc];
+    Flapper *npc = &replayer->npcs[entry->npc];
     npc->rows++;
     for (int machine = 0; machine < machines; machine++) {
         SwitchWatch *watch = &npc->watches[machine];
         const SwitchKind kind = switch_watch_see(watch, entry->logged[machine], entry->time);
         npc->switches += kind != SWITCH_NONE;
         if (kind == SWITCH_FLIP && npc->flips++ == 0) {
-            npc->first_flip_line = log_row(tally->job->reader)->line;
+            npc->first_flip_line = log_row(replayer->job->reader)->line;
             npc->flip_from = watch->before.action;
             npc->flip_to = watch->now.action;
         }
@@ -47,48 +47,49 @@ static bool is_same_kind(const Mismatch *left, const Mismatch *right) {
            left->model.node == right->model.node && left->reason == right->reason;
 }
 
-static int *find_kind(const Tally *tally, const Mismatch *mismatch) {
+static int *find_kind(const Replayer *replayer, const Mismatch *mismatch) {
     const unsigned actions = (unsigned)mismatch->game.node * 31 + (unsigned)mismatch->model.node;
     unsigned bucket = (actions * NPCWHY_REASON_COUNT + mismatch->reason) % KIND_BUCKETS;
-    while (tally->kinds[bucket] != 0 &&
-           !is_same_kind(&tally->replay.mismatches[tally->kinds[bucket] - 1], mismatch)) {
+    while (replayer->kinds[bucket] != 0 &&
+           !is_same_kind(&replayer->replay.mismatches[replayer->kinds[bucket] - 1], mismatch)) {
         bucket = (bucket + 1) % KIND_BUCKETS;
     }
-    return &tally->kinds[bucket];
+    return &replayer->kinds[bucket];
 }
 
-static const char *kept_text(const Tally *tally, const char *text) {
-    return text ? arena_text(tally->job->arena, text) : NULL;
+static const char *kept_text(const Replayer *replayer, const char *text) {
+    return text ? arena_text(replayer->job->arena, text) : NULL;
 }
 
-static void count_mismatch(Tally *tally, const LogEntry *entry, Mismatch mismatch) {
-    Replay *replay = &tally->replay;
-    int *kind = find_kind(tally, &mismatch);
+static void count_mismatch(Replayer *replayer, const LogEntry *entry, Mismatch mismatch) {
+    Replay *replay = &replayer->replay;
+    int *kind = find_kind(replayer, &mismatch);
     if (*kind != 0) {
         replay->mismatches[*kind - 1].count++;
     } else if (replay->mismatch_count < MOST_MISMATCH_KINDS) {
         mismatch.count = 1;
-        mismatch.game.target = kept_text(tally, mismatch.game.target);
-        mismatch.model.target = kept_text(tally, mismatch.model.target);
-        mismatch.line = log_row(tally->job->reader)->line;
-        mismatch.npc = kept_text(tally, log_player_npcs(tally->job->player)->names[entry->npc]);
+        mismatch.game.target = kept_text(replayer, mismatch.game.target);
+        mismatch.model.target = kept_text(replayer, mismatch.model.target);
+        mismatch.line = log_row(replayer->job->reader)->line;
+        mismatch.npc =
+            kept_text(replayer, log_player_npcs(replayer->job->player)->names[entry->npc]);
         mismatch.time = entry->time;
-        mismatch.snapshot = log_entry_keep(entry, tally->job->arena);
+        mismatch.snapshot = log_entry_keep(entry, replayer->job->arena);
         replay->mismatches[replay->mismatch_count++] = mismatch;
         *kind = replay->mismatch_count;
     }
     ++*(mismatch.close ? &replay->close : &replay->disagree);
 }
 
-static void judge(Tally *tally, LogEntry *entry) {
+static void judge(Replayer *replayer, LogEntry *entry) {
     if (!entry->sound) {
-        tally->replay.bad++;
+        replayer->replay.bad++;
     } else if (log_entry_agrees(entry)) {
-        tally->replay.agree++;
+        replayer->replay.agree++;
     } else {
         Mismatch mismatch = describe_mismatch(entry);
-        mismatch.close = near_miss_find(tally->near_miss, entry);
-        count_mismatch(tally, entry, mismatch);
+        mismatch.close = near_miss_find(replayer->near_miss, entry);
+        count_mismatch(replayer, entry, mismatch);
     }
 }
 
@@ -122,11 +123,11 @@ static void rank_flapper(Replay *replay, const Flapper *npc) {
     }
 }
 
-static void sum_up(Tally *tally) {
-    Replay *replay = &tally->replay;
+static void sum_up(Replayer *replayer) {
+    Replay *replay = &replayer->replay;
     for (int index = 0; index < replay->npc_count; index++) {
-        Flapper *npc = &tally->npcs[index];
-        npc->name = log_player_npcs(tally->job->player)->names[index];
+        Flapper *npc = &replayer->npcs[index];
+        npc->name = log_player_npcs(replayer->job->player)->names[index];
         replay->switches += npc->switches;
         replay->flips += npc->flips;
         if (npc->switches > 0) {
@@ -134,7 +135,7 @@ static void sum_up(Tally *tally) {
         }
     }
     for (int index = 0; index < replay->flapper_count; index++) {
-        replay->flappers[index].name = kept_text(tally, replay->flappers[index].name);
+        replay->flappers[index].name = kept_text(replayer, replay->flappers[index].name);
     }
     qsort(replay->mismatches, (size_t)replay->mismatch_count, sizeof(Mismatch), compare_mismatches);
 }
@@ -146,24 +147,24 @@ static void show_progress(const ReplayJob *job, int64_t rows) {
 }
 
 Replay replay_run(const ReplayJob *job) {
-    Tally tally = {job,
-                   {.model = job->model,
-                    .tolerance = job->tolerance,
-                    .mismatches = ARENA_NEW(job->arena, Mismatch, MOST_MISMATCH_KINDS)},
-                   near_miss_create(job->model, job->tolerance, job->arena),
-                   NULL,
-                   ARENA_NEW(job->arena, int, KIND_BUCKETS)};
+    Replayer replayer = {job,
+                         {.model = job->model,
+                          .tolerance = job->tolerance,
+                          .mismatches = ARENA_NEW(job->arena, Mismatch, MOST_MISMATCH_KINDS)},
+                         near_miss_create(job->model, job->tolerance, job->arena),
+                         NULL,
+                         ARENA_NEW(job->arena, int, KIND_BUCKETS)};
     while (log_read(job->reader, job->diagnostics)) {
         LogEntry *entry = log_player_enter(job->player, job->diagnostics);
         if (entry->placed) {
-            count_switches(&tally, entry);
+            count_switches(&replayer, entry);
         }
-        judge(&tally, entry);
+        judge(&replayer, entry);
         log_player_leave(job->player);
-        show_progress(job, ++tally.replay.rows);
+        show_progress(job, ++replayer.replay.rows);
     }
-    sum_up(&tally);
-    return tally.replay;
+    sum_up(&replayer);
+    return replayer.replay;
 }
 
 /* A row's line is known only once it is read, so its fault waits here until then. */

@@ -1,4 +1,4 @@
-#include "render/history.h"
+#include "render/time/history.h"
 
 #include "render/table.h"
 

@@ -1,4 +1,4 @@
-#include "analyze/edges/scout.h"
+#include "analyze/edges/finder.h"
 
 #include "analyze/edges/tidy.h"
 #include "program/interval.h"
@@ -11,23 +11,10 @@ enum {
 };
 
 /* From the most readable kind of world to any at all. */
-typedef enum { AIM_IDEAL, AIM_CALM, AIM_ANY } Aim;
-
-double step_beside(double number) {
-    const double size = number == 0 ? 0.1 : fabs(number);
-    double step = 1e-9;
-    while (number_less_equal(step * 100, size)) {
-        step = number_round(step * 10, PLACES_EXACT);
-    }
-    return size >= 0.02 ? fmax(step, 0.01) : step;
-}
-
-double step_beside_seconds(double seconds) {
-    return fmax(step_beside(fmin(seconds, 1)), 1e-6);
-}
+typedef enum { AIM_IDEAL, AIM_UNCLUTTERED, AIM_ANY } Aim;
 
 /* Neighbouring inputs differ, so that scores do not all tie. */
-static double middling(const Dimension *dimension, int turn) {
+static double middle_value(const Dimension *dimension, int turn) {
     static const double shares[] = {0.6, 0.5, 0.3, 0.7, 0.4, 0.8};
     const Input *input = dimension->type;
     if (input->has_default || input->type != TYPE_NUMBER) {
@@ -60,31 +47,31 @@ static Value is_on_a_tie(Graph *graph, const NodeRecord *group) {
 }
 
 /* No rule, tie or lost target but those of the edge, and one timer for all levels. */
-static Value calm_truth(const Space *space, const Edge *edge) {
+static Value is_uncluttered(const Space *space, const Edge *edge) {
     Graph *graph = space->graph;
     const Record *record = space->record;
     const Model *model = record->model;
-    Value stirred = VALUE_FALSE;
+    Value distracts = VALUE_FALSE;
     for (int index = ROOT; index < model->node_count; index++) {
         const Node *node = &model->nodes[index];
         const NodeRecord *own = &record->nodes[index];
         if (!is_about_rules(edge)) {
-            stirred = graph_or(graph, stirred, own->gated);
+            distracts = graph_or(graph, distracts, own->gated);
         }
         if (node->choose == CHOOSE_BEST && edge && !is_about_ties(model, edge, index)) {
-            stirred = graph_or(graph, stirred, is_on_a_tie(graph, own));
+            distracts = graph_or(graph, distracts, is_on_a_tie(graph, own));
         }
         if (node->targets >= 0 &&
             !(edge && (edge->kind == EDGE_LOST_TARGET || edge->kind == EDGE_ENDED))) {
-            stirred = graph_or(graph, stirred, graph_unless(graph, own->current, own->active));
+            distracts = graph_or(graph, distracts, graph_unless(graph, own->current, own->active));
         }
         if (node->depth > 1) {
             const Value shared =
                 graph_equal(graph, own->elapsed, record->nodes[node->parent].elapsed);
-            stirred = graph_or(graph, stirred, graph_unless(graph, own->current, shared));
+            distracts = graph_or(graph, distracts, graph_unless(graph, own->current, shared));
         }
     }
-    return graph_not(graph, stirred);
+    return graph_not(graph, distracts);
 }
 
 static bool needs_current(const Edge *edge) {
@@ -153,17 +140,17 @@ static void pin_state(Space *space, const Edge *edge, Aim aim) {
         proposes ? NAN : (double)PROPOSAL_NONE);
 }
 
-SearchResult scout_find(const Scout *scout, Space *space, const Edge *edge, Value truth,
-                        Value preferred, Arena *arena) {
+SearchResult finder_find(const Finder *finder, Space *space, const Edge *edge, Value truth,
+                         Value preferred, Arena *arena) {
     Graph *graph = space->graph;
-    const Value calm = graph_and(graph, truth, calm_truth(space, edge));
-    const Value goals[] = {graph_and(graph, calm, preferred), calm, truth};
-    const long modest = scout->budget < SEARCH_QUICK ? scout->budget : SEARCH_QUICK;
+    const Value uncluttered = graph_and(graph, truth, is_uncluttered(space, edge));
+    const Value goals[] = {graph_and(graph, uncluttered, preferred), uncluttered, truth};
+    const long modest = finder->budget < SEARCH_QUICK ? finder->budget : SEARCH_QUICK;
     SearchResult result = {.verdict = SEARCH_NONE};
     for (Aim aim = AIM_IDEAL; aim <= AIM_ANY && result.verdict != SEARCH_FOUND; aim++) {
-        const SearchOptions options = {.budget = aim == AIM_ANY ? scout->budget : modest,
-                                       .use_z3 = aim == AIM_ANY && scout->use_z3 &&
-                                                 scout->budget > LARGE_GRAPH_BUDGET};
+        const SearchOptions options = {.budget = aim == AIM_ANY ? finder->budget : modest,
+                                       .use_z3 = aim == AIM_ANY && finder->use_z3 &&
+                                                 finder->budget > LARGE_GRAPH_BUDGET};
         pin_state(space, edge, aim);
         result = search_find(space, goals[aim], &options, arena);
         if (result.verdict == SEARCH_FOUND) {
@@ -174,11 +161,11 @@ SearchResult scout_find(const Scout *scout, Space *space, const Edge *edge, Valu
     return result;
 }
 
-void scout_tire(Scout *scout) {
-    scout->budget -= (scout->budget - LEAST_BUDGET) / 5;
+void finder_cut_budget(Finder *finder) {
+    finder->budget -= (finder->budget - LEAST_BUDGET) / 5;
 }
 
-const char *scout_excuse(SearchResult result, const char *if_none) {
+const char *why_not_found(SearchResult result, const char *if_none) {
     if (result.verdict == SEARCH_NONE) {
         return if_none;
     }
@@ -186,9 +173,9 @@ const char *scout_excuse(SearchResult result, const char *if_none) {
                                                 : "not found: the search ran out of budget";
 }
 
-const char short_lists_excuse[] = "not found: longer lists of targets are not searched";
+const char why_lists_are_short[] = "not found: longer lists of targets are not searched";
 
-bool scout_covers_counts(const Scout *scout, const Case *base) {
+bool finder_covers_counts(const Finder *finder, const Case *base) {
     const Model *model = &base->model->model;
     const Graph *graph = &base->model->graph;
     const Bindings *bindings = &base->model->record.bindings;
@@ -201,7 +188,7 @@ bool scout_covers_counts(const Scout *scout, const Case *base) {
     for (int input = 0; input < model->input_names.count; input++) {
         if (model->inputs[input].type == TYPE_LIST) {
             is_length[bindings->inputs[input]] = true;
-            ranges[bindings->inputs[input]].low = scout->list_bound;
+            ranges[bindings->inputs[input]].low = finder->list_bound;
         }
     }
     bool covers = true;
@@ -219,24 +206,24 @@ bool scout_covers_counts(const Scout *scout, const Case *base) {
     return covers;
 }
 
-Space *scout_create_space(const Scout *scout, const Case *base, Arena *arena) {
-    Space *space = space_create(base, scout->list_bound, arena);
-    for (int index = 0; index < scout->dimension_count; index++) {
+Space *finder_create_space(const Finder *finder, const Case *base, Arena *arena) {
+    Space *space = space_create(base, finder->list_bound, arena);
+    for (int index = 0; index < finder->dimension_count; index++) {
         if (space->dimensions[index].kind <= DIMENSION_FIELD) {
-            space->dimensions[index].usual = scout->usual[index];
+            space->dimensions[index].usual = finder->usual[index];
         }
     }
     return space;
 }
 
-Space *scout_space(Scout *scout) {
-    if (!scout->space || scout->space->graph->count > 2 * scout->fresh_size + SPARE_VALUES) {
-        scout_release(scout);
-        scout->space_arena = tool_arena();
-        scout->space = scout_create_space(scout, scout->base, &scout->space_arena);
-        scout->fresh_size = scout->space->graph->count;
+Space *finder_space(Finder *finder) {
+    if (!finder->space || finder->space->graph->count > 2 * finder->fresh_size + SPARE_VALUES) {
+        finder_release(finder);
+        finder->space_arena = tool_arena();
+        finder->space = finder_create_space(finder, finder->base, &finder->space_arena);
+        finder->fresh_size = finder->space->graph->count;
     }
-    return scout->space;
+    return finder->space;
 }
 
 /* Middling inputs, moved as little as it takes to meet `assume` and to keep every rule quiet. */
@@ -245,30 +232,30 @@ static double *find_usual(Space *space, Arena *arena) {
     for (int index = 0, turn = 0; index < space->dimension_count; index++) {
         Dimension *dimension = &space->dimensions[index];
         if (dimension->kind <= DIMENSION_FIELD) {
-            dimension->usual = point[index] = middling(dimension, turn);
+            dimension->usual = point[index] = middle_value(dimension, turn);
             turn += dimension->type->type == TYPE_NUMBER;
         }
     }
-    const SearchResult calm = search_find(space, calm_truth(space, NULL),
-                                          &(SearchOptions){.budget = SEARCH_QUICK}, arena);
-    return calm.verdict == SEARCH_FOUND ? calm.point : point;
+    const SearchResult uncluttered = search_find(space, is_uncluttered(space, NULL),
+                                                 &(SearchOptions){.budget = SEARCH_QUICK}, arena);
+    return uncluttered.verdict == SEARCH_FOUND ? uncluttered.point : point;
 }
 
-Scout scout_make(const Case *base, Arena *arena) {
-    Scout scout = {base, space_list_bound(base), .space_arena = tool_arena()};
+Finder finder_make(const Case *base, Arena *arena) {
+    Finder finder = {base, space_list_bound(base), .space_arena = tool_arena()};
     Arena scratch = tool_arena();
-    Space *space = space_create(base, scout.list_bound, &scratch);
-    scout.budget = space->graph->count < SMALL_GRAPH ? SEARCH_USUAL : LARGE_GRAPH_BUDGET;
-    scout.usual = find_usual(space, arena);
-    scout.dimension_count = space->dimension_count;
+    Space *space = space_create(base, finder.list_bound, &scratch);
+    finder.budget = space->graph->count < SMALL_GRAPH ? SEARCH_USUAL : LARGE_GRAPH_BUDGET;
+    finder.usual = find_usual(space, arena);
+    finder.dimension_count = space->dimension_count;
     space_release(space);
     arena_release(&scratch);
-    return scout;
+    return finder;
 }
 
-void scout_release(Scout *scout) {
-    if (scout->space) {
-        space_release(scout->space);
+void finder_release(Finder *finder) {
+    if (finder->space) {
+        space_release(finder->space);
     }
-    arena_release(&scout->space_arena);
+    arena_release(&finder->space_arena);
 }

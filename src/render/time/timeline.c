@@ -1,7 +1,7 @@
-#include "render/timeline.h"
+#include "render/time/timeline.h"
 
 #include "render/explanation.h"
-#include "render/history.h"
+#include "render/time/history.h"
 #include "runtime/state_json.h"
 #include "scenario/case_write.h"
 

@@ -1,6 +1,6 @@
 /* Small edits to a model, of the kinds that a slip would make. */
-#ifndef ANALYZE_EDGES_EDIT_H
-#define ANALYZE_EDGES_EDIT_H
+#ifndef ANALYZE_MUTATE_EDIT_H
+#define ANALYZE_MUTATE_EDIT_H
 
 #include "model/model.h"
 #include "scenario/memory.h"

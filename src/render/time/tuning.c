@@ -1,8 +1,8 @@
-#include "render/tuning.h"
+#include "render/time/tuning.h"
 
-#include "render/history.h"
 #include "render/svg/chart.h"
 #include "render/table.h"
+#include "render/time/history.h"
 
 enum { PLOT_HEIGHT = 170, MOST_DOTS = 40 };
 
@@ -13,26 +13,27 @@ static const char *value_text(const Tuning *tuning, const TuningRow *row, Arena 
 }
 
 static const char *outcome(const Tuning *tuning, Arena *arena) {
-    if (!tuning->calm) {
+    if (!tuning->first_without_flips) {
         return arena_format(arena, "flips at every %s", tuning->axis.name);
     }
     return arena_format(arena, "no flips at %s %s", tuning->axis.name,
-                        value_text(tuning, tuning->calm, arena));
+                        value_text(tuning, tuning->first_without_flips, arena));
 }
 
 static const char *conclusion(const Tuning *tuning, Arena *arena) {
     const char *name = tuning->axis.name;
-    if (!tuning->calm) {
+    if (!tuning->first_without_flips) {
         return arena_format(arena, "No %s from %s to %s is free of flips.", name,
                             value_text(tuning, tuning->rows, arena),
                             value_text(tuning, &tuning->rows[tuning->axis.count - 1], arena));
     }
-    const char *relapse = tuning->relapse ? arena_format(arena, " They come back at %s.",
-                                                         value_text(tuning, tuning->relapse, arena))
-                                          : "";
+    const char *flips_return = tuning->flips_return
+                                   ? arena_format(arena, " They come back at %s.",
+                                                  value_text(tuning, tuning->flips_return, arena))
+                                   : "";
     return arena_format(arena, "The smallest %s with no flips is %s, with a delay of up to %s.%s",
-                        name, value_text(tuning, tuning->calm, arena),
-                        time_text(tuning->calm->delay.longest, arena), relapse);
+                        name, value_text(tuning, tuning->first_without_flips, arena),
+                        time_text(tuning->first_without_flips->delay.longest, arena), flips_return);
 }
 
 /* Only a simulation has work to lose. */
@@ -49,7 +50,7 @@ static Table make_table(const Tuning *tuning, Style style, Arena *arena) {
     }
     for (const TuningRow *row = tuning->rows; row < tuning->rows + tuning->axis.count; row++) {
         const double rate = per_minute(row->switches, tuning->length);
-        TABLE_ROW(&table, row == tuning->calm ? COLOUR_GREEN : COLOUR_NONE,
+        TABLE_ROW(&table, row == tuning->first_without_flips ? COLOUR_GREEN : COLOUR_NONE,
                   value_text(tuning, row, arena), count_text(row->switches, arena),
                   number_text(rate, bare ? PLACES_EXACT : 2).text, count_text(row->flips, arena),
                   seconds_text(row->delay.longest).text, seconds_text(row->delay.total).text,
@@ -75,8 +76,9 @@ static void write_json(Buffer *output, const Tuning *tuning) {
         json_end_object(&writer);
     }
     json_end_array(&writer);
-    if (tuning->calm) {
-        axis_write_json(&tuning->axis, tuning->calm->value, &writer, "smallestWithNoFlips");
+    if (tuning->first_without_flips) {
+        axis_write_json(&tuning->axis, tuning->first_without_flips->value, &writer,
+                        "smallestWithNoFlips");
     } else {
         json_write_text(&writer, "smallestWithNoFlips", NULL);
     }
@@ -102,9 +104,9 @@ static Plot make_plot(const Tuning *tuning, Measure tallest, double top, const c
 
 static void draw_frame(Svg *svg, const Plot *plot, const Tuning *tuning) {
     plot_draw(svg, plot);
-    if (tuning->calm) {
-        svg_line(svg, plot_point(plot, tuning->calm->value, plot->y.low),
-                 plot_point(plot, tuning->calm->value, plot->y.high), SVG_INK, true);
+    if (tuning->first_without_flips) {
+        svg_line(svg, plot_point(plot, tuning->first_without_flips->value, plot->y.low),
+                 plot_point(plot, tuning->first_without_flips->value, plot->y.high), SVG_INK, true);
     }
 }
 

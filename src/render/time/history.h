@@ -1,6 +1,6 @@
 /* Pictures of a run over time, and the words for its counts. */
-#ifndef RENDER_HISTORY_H
-#define RENDER_HISTORY_H
+#ifndef RENDER_TIME_HISTORY_H
+#define RENDER_TIME_HISTORY_H
 
 #include "render/style.h"
 #include "scenario/history.h"

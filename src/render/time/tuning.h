@@ -1,8 +1,8 @@
 /* Switches and flips against delay, for each value of what is tuned. */
-#ifndef RENDER_TUNING_H
-#define RENDER_TUNING_H
+#ifndef RENDER_TIME_TUNING_H
+#define RENDER_TIME_TUNING_H
 
-#include "analyze/tuning.h"
+#include "analyze/sweep/tuning.h"
 #include "render/style.h"
 
 /* A whole section, in any format. */

@@ -1,6 +1,6 @@
 /* A timeline or a simulation, run once for each value of a param or of the tick. */
-#ifndef ANALYZE_TUNING_H
-#define ANALYZE_TUNING_H
+#ifndef ANALYZE_SWEEP_TUNING_H
+#define ANALYZE_SWEEP_TUNING_H
 
 #include "analyze/sweep/axis.h"
 #include "scenario/history.h"
@@ -16,10 +16,10 @@ typedef struct {
 typedef struct {
     const Case *subject;
     Axis axis;
-    Microseconds length;      /* of each run */
-    TuningRow *rows;          /* for each value of the axis */
-    const TuningRow *calm;    /* the first with no flips, or NULL */
-    const TuningRow *relapse; /* the first after that with some, or NULL */
+    Microseconds length;                  /* of each run */
+    TuningRow *rows;                      /* for each value of the axis */
+    const TuningRow *first_without_flips; /* the first with no flips, or NULL */
+    const TuningRow *flips_return;        /* the first after that with some, or NULL */
     bool has_bad_number;
 } Tuning;
 

@@ -1,6 +1,6 @@
 /* The report of a simulation. */
-#ifndef RENDER_SIMULATION_H
-#define RENDER_SIMULATION_H
+#ifndef RENDER_TIME_SIMULATION_H
+#define RENDER_TIME_SIMULATION_H
 
 #include "render/style.h"
 #include "scenario/simulation.h"

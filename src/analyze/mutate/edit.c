@@ -1,6 +1,7 @@
-#include "analyze/edges/edit.h"
+#include "analyze/mutate/edit.h"
 
-#include "analyze/edges/scout.h"
+#include "analyze/edges/edge.h"
+#include "analyze/edges/step.h"
 
 typedef struct {
     Edits edits;

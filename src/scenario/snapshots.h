@@ -1,6 +1,6 @@
 /* The single decisions that a case holds. */
-#ifndef ANALYZE_EDGES_SNAPSHOTS_H
-#define ANALYZE_EDGES_SNAPSHOTS_H
+#ifndef SCENARIO_SNAPSHOTS_H
+#define SCENARIO_SNAPSHOTS_H
 
 #include "scenario/case.h"
 
@@ -11,5 +11,8 @@ typedef void SeeSnapshot(void *context, const Case *snapshot);
  * ticks. False for a sweep, which gives none. */
 bool case_each_snapshot(const Case *subject, npcwhy_world *world, SeeSnapshot *see, void *context,
                         Diagnostics *diagnostics);
+
+/* A copy that also owns its reply and its targets' ids, which case_copy only borrows. */
+Case case_keep(const Case *snapshot, Arena *arena);
 
 #endif

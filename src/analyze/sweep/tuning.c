@@ -1,4 +1,4 @@
-#include "analyze/tuning.h"
+#include "analyze/sweep/tuning.h"
 
 #include "base/limits.h"
 #include "scenario/simulation.h"
@@ -76,10 +76,10 @@ static void run_all(Tuner *tuner) {
         TuningRow *row = &tuning->rows[index];
         progress_show(tuner->progress, "tuning", index, tuning->axis.count);
         *row = run_once(tuner, axis_value(&tuning->axis, index), &scratch);
-        if (!tuning->calm && row->flips == 0) {
-            tuning->calm = row;
-        } else if (tuning->calm && !tuning->relapse && row->flips > 0) {
-            tuning->relapse = row;
+        if (!tuning->first_without_flips && row->flips == 0) {
+            tuning->first_without_flips = row;
+        } else if (tuning->first_without_flips && !tuning->flips_return && row->flips > 0) {
+            tuning->flips_return = row;
         }
         arena_reset(&scratch);
     }

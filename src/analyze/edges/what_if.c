@@ -1,4 +1,4 @@
-#include "analyze/edges/twin.h"
+#include "analyze/edges/what_if.h"
 
 static Value later(Value left, Value right) {
     return left > right ? left : right;
@@ -13,7 +13,7 @@ static Value copy_operation(Graph *graph, Value value, const Value *copies) {
                : graph_apply(graph, node.operation, operands[0], operands[1], operands[2]);
 }
 
-Twin twin_make(const Space *space, Value old, Value fresh, const Value wanted[2], Arena *arena) {
+WhatIf what_if(const Space *space, Value old, Value fresh, const Value wanted[2], Arena *arena) {
     Value last = later(wanted[0], wanted[1]);
     for (int index = 0; index < space->record->model->machine_count; index++) {
         const MachineRecord *machine = &space->record->machines[index];
@@ -26,23 +26,23 @@ Twin twin_make(const Space *space, Value old, Value fresh, const Value wanted[2]
                             ? fresh
                             : copy_operation(space->graph, value, copies);
     }
-    return (Twin){space, copies};
+    return (WhatIf){space, copies};
 }
 
-Value twin_changes(const Twin *twin, Value value) {
-    Graph *graph = twin->space->graph;
-    const Value copy = twin->values[value];
-    return copy == value ? VALUE_FALSE : graph_not(graph, graph_equal(graph, value, copy));
+Value what_if_changes(const WhatIf *copy, Value value) {
+    Graph *graph = copy->space->graph;
+    const Value other = copy->values[value];
+    return other == value ? VALUE_FALSE : graph_not(graph, graph_equal(graph, value, other));
 }
 
-Value twin_changes_outcome(const Twin *twin) {
-    Graph *graph = twin->space->graph;
-    const Record *record = twin->space->record;
+Value what_if_changes_outcome(const WhatIf *copy) {
+    Graph *graph = copy->space->graph;
+    const Record *record = copy->space->record;
     Value any = VALUE_FALSE;
     for (int index = 0; index < record->model->machine_count; index++) {
-        any = graph_or(graph, any, twin_changes(twin, record->machines[index].action));
-        any = graph_or(graph, any, twin_changes(twin, record->machines[index].target));
-        any = graph_or(graph, any, twin_changes(twin, record->machines[index].change));
+        any = graph_or(graph, any, what_if_changes(copy, record->machines[index].action));
+        any = graph_or(graph, any, what_if_changes(copy, record->machines[index].target));
+        any = graph_or(graph, any, what_if_changes(copy, record->machines[index].change));
     }
     return any;
 }

@@ -1,5 +1,5 @@
-#include "render/history.h"
 #include "render/svg/chart.h"
+#include "render/time/history.h"
 
 enum {
     LANE_HEIGHT = 24,

@@ -1,4 +1,4 @@
-#include "analyze/edges/snapshots.h"
+#include "scenario/snapshots.h"
 
 #include "scenario/simulation.h"
 #include "scenario/timeline.h"
@@ -44,4 +44,15 @@ bool case_each_snapshot(const Case *subject, npcwhy_world *world, SeeSnapshot *s
     }
     arena_release(&arena);
     return kind != CASE_SWEEP;
+}
+
+Case case_keep(const Case *snapshot, Arena *arena) {
+    Case kept = case_copy(snapshot, arena);
+    kept.intent = kept.intent ? arena_text(arena, kept.intent) : NULL;
+    for (int input = 0; input < kept.model->model.input_names.count; input++) {
+        for (int row = 0; row < kept.lists[input].count; row++) {
+            kept.lists[input].ids[row] = arena_text(arena, kept.lists[input].ids[row]);
+        }
+    }
+    return kept;
 }

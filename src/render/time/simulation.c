@@ -1,7 +1,7 @@
-#include "render/simulation.h"
+#include "render/time/simulation.h"
 
-#include "render/history.h"
 #include "render/table.h"
+#include "render/time/history.h"
 #include "scenario/case_write.h"
 
 enum { MOST_SHARES_IN_HEADING = 8 };

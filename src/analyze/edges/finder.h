@@ -1,7 +1,7 @@
 /* Searches for worlds that are easy to read: round, close to one usual world, and with nothing
  * going on that the question does not need. */
-#ifndef ANALYZE_EDGES_SCOUT_H
-#define ANALYZE_EDGES_SCOUT_H
+#ifndef ANALYZE_EDGES_FINDER_H
+#define ANALYZE_EDGES_FINDER_H
 
 #include "analyze/edges/edge.h"
 #include "analyze/search/search.h"
@@ -13,37 +13,33 @@ typedef struct {
     int dimension_count;
     long budget;  /* of one search */
     bool use_z3;  /* for a small model; on a large one it only adds its time limit */
-    Space *space; /* lent by scout_space */
+    Space *space; /* lent by finder_space */
     Arena space_arena;
     int fresh_size; /* of its graph */
-} Scout;
+} Finder;
 
-Scout scout_make(const Case *base, Arena *arena);
-void scout_release(Scout *scout);
+Finder finder_make(const Case *base, Arena *arena);
+void finder_release(Finder *finder);
 
 /* Call it when a search has given up. Later ones get less, so that a model with many such searches
  * still ends soon. */
-void scout_tire(Scout *scout);
+void finder_cut_budget(Finder *finder);
 
 /* A space whose graph has not grown much. It lasts until the next call. */
-Space *scout_space(Scout *scout);
+Space *finder_space(Finder *finder);
 /* A space of the caller's own, with the params of `base`. */
-Space *scout_create_space(const Scout *scout, const Case *base, Arena *arena);
+Space *finder_create_space(const Finder *finder, const Case *base, Arena *arena);
 
 /* `edge` says what must be going on, and may be NULL. */
-SearchResult scout_find(const Scout *scout, Space *space, const Edge *edge, Value truth,
-                        Value preferred, Arena *arena);
+SearchResult finder_find(const Finder *finder, Space *space, const Edge *edge, Value truth,
+                         Value preferred, Arena *arena);
 
 /* Why a search that found nothing did so. `if_none` is for a proof. */
-const char *scout_excuse(SearchResult result, const char *if_none);
+const char *why_not_found(SearchResult result, const char *if_none);
 
 /* Whether the model of `base` tells no list that is too long for the space from the longest that
  * fits. If it does, by a `count`, a search that finds nothing has proved nothing. */
-bool scout_covers_counts(const Scout *scout, const Case *base);
-extern const char short_lists_excuse[];
-
-/* One step for a number that has none of its own: about a tenth of its first digit. */
-double step_beside(double number);
-double step_beside_seconds(double seconds);
+bool finder_covers_counts(const Finder *finder, const Case *base);
+extern const char why_lists_are_short[];
 
 #endif

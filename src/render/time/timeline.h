@@ -1,6 +1,6 @@
 /* A timeline as a row for each step, and the full table for each switch. */
-#ifndef RENDER_TIMELINE_H
-#define RENDER_TIMELINE_H
+#ifndef RENDER_TIME_TIMELINE_H
+#define RENDER_TIME_TIMELINE_H
 
 #include "explain/explanation.h"
 #include "render/table.h"

@@ -1,0 +1,143 @@
+/* Puts each edge that is a situation, and so has no sides, as a truth over the record. */
+#include "analyze/edges/asker.h"
+
+#include "analyze/edges/what_if.h"
+
+static Question situation(Value truth) {
+    return (Question){.relations[SIDE_ON] = truth, .sides[SIDE_ON] = truth};
+}
+
+static Value gives_reason(const Asker *asker, int reason) {
+    return graph_and(asker->graph, asker->node->reached,
+                     graph_is(asker->graph, asker->node->reason, reason));
+}
+
+/* Where the group is chosen, or would be if it selected something. */
+static Question ask_reason(Asker *asker) {
+    const NodeRecord *node = asker->node;
+    const WhatIf selecting =
+        what_if(asker->space, node->selects, VALUE_TRUE, (Value[2]){node->chosen}, &asker->scratch);
+    const Value matters = asker->edge->node != ROOT ? selecting.values[node->chosen]
+                                                    : graph_not(asker->graph, node->excluded);
+    return situation(graph_and(asker->graph, gives_reason(asker, asker->edge->index), matters));
+}
+
+static Question ask_even_rival(const Asker *asker) {
+    Graph *graph = asker->graph;
+    const Value stays =
+        graph_and(graph, asker->node->chosen, gives_reason(asker, NPCWHY_REASON_STILL_BEST));
+    return situation(graph_and(graph, stays, graph_equal(graph, asker->node->lead, VALUE_ZERO)));
+}
+
+static Question ask_even_targets(const Asker *asker) {
+    Graph *graph = asker->graph;
+    const Option *options = asker->node->options;
+    const Value tied = graph_and(graph, options[1].allowed,
+                                 graph_equal(graph, options[0].score, options[1].score));
+    return situation(
+        graph_and(graph, graph_and(graph, asker->node->chosen, options->picked), tied));
+}
+
+static Value status_of(const Asker *asker) {
+    const int machine = asker->model->nodes[asker->edge->node].machine;
+    return asker->record->bindings.state[asker->record->layout->machines[machine].status];
+}
+
+static Value has_status(const Asker *asker, int status) {
+    return graph_and(asker->graph, asker->node->current,
+                     graph_is(asker->graph, status_of(asker), status));
+}
+
+/* Where the action would have gone on. It shows best if something else follows. */
+static Question ask_ended(Asker *asker) {
+    Graph *graph = asker->graph;
+    const NodeRecord *node = asker->node;
+    const Value ended = has_status(asker, asker->edge->index);
+    if (is_planned(asker)) {
+        const Value reason =
+            asker->record->nodes[asker->model->nodes[asker->edge->node].parent].reason;
+        prefer(asker, graph_is(graph, reason, NPCWHY_REASON_PLAN));
+        return situation(ended);
+    }
+    const WhatIf running =
+        what_if(asker->space, status_of(asker), graph_constant(graph, NPCWHY_RUNNING),
+                (Value[2]){node->continues}, &asker->scratch);
+    prefer(asker, graph_not(graph, node->chosen));
+    return situation(graph_and(graph, ended, running.values[node->continues]));
+}
+
+/* An event that is named after an intent comes as that proposal. */
+static Question ask_state_event(Asker *asker) {
+    Graph *graph = asker->graph;
+    const Model *model = asker->model;
+    const Bindings *bindings = &asker->record->bindings;
+    const int event = asker->edge->index;
+    const int intent = names_find(&model->intent_names, span_of(model->event_names.names[event]));
+    const Value happens =
+        graph_and(graph, graph_is(graph, bindings->event, intent < 0 ? event : -1),
+                  graph_is(graph, bindings->proposal, intent < 0 ? PROPOSAL_NONE : intent));
+    Value taken = VALUE_FALSE;
+    for (int index = 0; index < model->transition_count; index++) {
+        const Transition *row = &model->transitions[index];
+        if (row->event == event && model_contains(model, row->group, asker->edge->node)) {
+            taken = graph_or(graph, taken, asker->record->transitions[index].fires);
+        }
+    }
+    prefer(asker, taken);
+    return situation(graph_and(graph, asker->node->active, happens));
+}
+
+static Value excluded_by(const Asker *asker, Value cause) {
+    Graph *graph = asker->graph;
+    const int list = asker->model->nodes[asker->edge->node].targets;
+    const Value present =
+        list < 0 ? VALUE_TRUE
+                 : graph_less(graph, asker->option->target, asker->record->bindings.inputs[list]);
+    return graph_and(graph, graph_and(graph, asker->node->reached, present),
+                     graph_and(graph, asker->option->excluded, cause));
+}
+
+static Value ask_plain_situation(const Asker *asker) {
+    Graph *graph = asker->graph;
+    const Edge *edge = asker->edge;
+    const NodeRecord *node = asker->node;
+    switch (edge->kind) {
+    case EDGE_LOST_TARGET:
+        return graph_unless(graph, has_status(asker, NPCWHY_RUNNING), node->active);
+    case EDGE_BLOCKED:
+        return graph_and(graph, node->rules[edge->index].decides,
+                         gives_reason(asker, NPCWHY_REASON_RULE_BLOCKED));
+    case EDGE_RULE_DECIDES:
+        return graph_and(graph, node->rules[edge->index].decides,
+                         graph_and(graph, node->chosen, gives_reason(asker, NPCWHY_REASON_RULE)));
+    case EDGE_UNMET:
+        return excluded_by(asker, graph_unless(graph, judged_by(asker, edge->index),
+                                               value_of(asker, edge->expression)));
+    case EDGE_COOLING:
+        return excluded_by(asker, node->cooling);
+    case EDGE_CUT_OFF:
+        return excluded_by(
+            asker, graph_unless(graph, asker->option->allowed, asker->option->above_cutoff));
+    case EDGE_FIRES:
+        return asker->record->transitions[edge->index].fires;
+    default:
+        return node->chosen;
+    }
+}
+
+Question ask_situation(Asker *asker) {
+    switch (asker->edge->kind) {
+    case EDGE_REASON:
+        return ask_reason(asker);
+    case EDGE_EVEN_RIVAL:
+        return ask_even_rival(asker);
+    case EDGE_EVEN_TARGETS:
+        return ask_even_targets(asker);
+    case EDGE_ENDED:
+        return ask_ended(asker);
+    case EDGE_STATE_EVENT:
+        return ask_state_event(asker);
+    default:
+        return situation(ask_plain_situation(asker));
+    }
+}
