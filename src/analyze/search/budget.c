@@ -18,15 +18,18 @@ Budget budget_make(double effort, bool use_z3) {
     return (Budget){effort, .z3_questions = use_z3 ? (int)ceil(effort * Z3_QUESTIONS) : 0};
 }
 
+long budget_allow(const Budget *budget, long wanted) {
+    const double used = (double)budget->spent / SEARCH_USUAL / budget->effort;
+    const long share = used > FULL_SEARCHES && wanted > SEARCH_QUICK ? SEARCH_QUICK : wanted;
+    return used > TOTAL_SEARCHES ? 0 : 1 + (long)(budget->effort * (double)share);
+}
+
 SearchResult budget_search(Budget *budget, const Space *space, Value truth, SearchOptions options,
                            Arena *arena) {
-    const double used = (double)budget->spent / SEARCH_USUAL / budget->effort;
-    if (used > TOTAL_SEARCHES && truth != VALUE_FALSE) {
+    options.budget = budget_allow(budget, options.budget ? options.budget : SEARCH_USUAL);
+    if (options.budget == 0 && truth != VALUE_FALSE) {
         return (SearchResult){.verdict = SEARCH_UNDECIDED};
     }
-    const double wanted = options.budget ? (double)options.budget : SEARCH_USUAL;
-    options.budget =
-        1 + (long)(budget->effort * (used > FULL_SEARCHES ? fmin(wanted, SEARCH_QUICK) : wanted));
     options.use_z3 &= budget->z3_questions > 0;
     const SearchResult result = search_find(space, truth, &options, arena);
     budget->spent += result.spent;

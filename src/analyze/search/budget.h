@@ -14,8 +14,10 @@ typedef struct {
 /* An effort of 0 is 1. */
 Budget budget_make(double effort, bool use_z3);
 
-/* search_find, with options.budget (or the usual) times the effort. As the whole runs out, searches
- * get less, and in the end nothing. */
+/* What to spend on one task: `wanted` times the effort, less as the whole runs out, and then 0. */
+long budget_allow(const Budget *budget, long wanted);
+
+/* search_find, with what is allowed of options.budget, or of the usual. */
 SearchResult budget_search(Budget *budget, const Space *space, Value truth, SearchOptions options,
                            Arena *arena);
 

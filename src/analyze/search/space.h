@@ -13,6 +13,7 @@ enum {
     SPACE_CASE_ROWS = -1, /* as a list bound: each list has the case's own rows and ids */
     SPACE_LIST_BOUND = 3, /* the current target, and two rivals */
     SPACE_MODEL_LIMIT = 2,
+    SPACE_PLANNER_COST = 2000, /* in operations, of running the planners once */
 };
 
 typedef enum {
@@ -140,6 +141,9 @@ Value space_next_differs(Space *space, const Record *left, const Record *right, 
 double *space_usual_point(const Space *space, Arena *arena);
 /* Every value of the graph as it stands, at a point. Plans come from the real planner. */
 double *space_evaluate(const Space *space, const double *point, Arena *arena);
+/* The same for many points, and only for what `program` works out. The graph must not have grown
+ * since `frame` was made. Gives what it spent. */
+long space_run(const Space *space, Program program, const double *point, double *frame);
 /* For each dimension, whether any plan depends on it. */
 const bool *space_planner_inputs(const Space *space, Arena *arena);
 /* The world and the state that a record is lowered over, as an unnamed case. */

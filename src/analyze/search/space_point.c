@@ -178,11 +178,13 @@ static void run_values(const Graph *graph, Value first, Value end, double *frame
     }
 }
 
-double *space_evaluate(const Space *space, const double *point, Arena *arena) {
-    double *frame = frame_create(space->graph, arena);
+static void fill_slots(const Space *space, const double *point, double *frame) {
     for (int index = 0; index < space->dimension_count; index++) {
         frame[space->dimensions[index].slot] = point[index];
     }
+}
+
+static void run_graph(const Space *space, double *frame, Arena *arena) {
     Value done = 0;
     for (int index = 0; index < space->planned_count; index++) {
         const Record *record = space->planned[index];
@@ -194,7 +196,25 @@ double *space_evaluate(const Space *space, const double *point, Arena *arena) {
         }
     }
     run_values(space->graph, done, space->graph->count, frame);
+}
+
+double *space_evaluate(const Space *space, const double *point, Arena *arena) {
+    double *frame = frame_create(space->graph, arena);
+    fill_slots(space, point, frame);
+    run_graph(space, frame, arena);
     return frame;
+}
+
+long space_run(const Space *space, Program program, const double *point, double *frame) {
+    fill_slots(space, point, frame);
+    if (space->planned_count == 0) {
+        program_run(program, frame);
+        return program.count / 2 + space->dimension_count;
+    }
+    Arena scratch = tool_arena();
+    run_graph(space, frame, &scratch);
+    arena_release(&scratch);
+    return space->graph->count + SPACE_PLANNER_COST;
 }
 
 const bool *space_planner_inputs(const Space *space, Arena *arena) {

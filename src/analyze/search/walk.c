@@ -4,7 +4,7 @@
 
 #include <float.h>
 
-enum { DESCENT_TRIES = 6, PLANNER_COST = 2000, SCATTERED_SECONDS = 20 };
+enum { DESCENT_TRIES = 6, SCATTERED_SECONDS = 20 };
 
 /* A value, and the range that it should move into. */
 typedef struct {
@@ -132,7 +132,7 @@ double *walker_point(const Walker *walker, Arena *arena) {
 }
 
 const double *walker_evaluate_all(Walker *walker, Arena *arena) {
-    walker->spent += walker->tape->space->graph->count + PLANNER_COST;
+    walker->spent += walker->tape->space->graph->count + SPACE_PLANNER_COST;
     return space_evaluate(walker->tape->space, walker_point(walker, arena), arena);
 }
 

@@ -1,0 +1,217 @@
+/* chatter: the least jitter in one input switches back and forth. */
+#include "analyze/check/brink.h"
+#include "analyze/check/steadiness.h"
+#include "analyze/search/grid.h"
+
+enum { SAMPLING_BUDGET = 4 * SEARCH_QUICK };
+
+/* An input, or one field in every row of a list. */
+typedef struct {
+    const char *name;
+    const Input *type;
+    int first, count; /* of the dimensions that can be jittered */
+} Jittery;
+
+typedef struct {
+    Checker *checker;
+    Jittery *inputs;
+    int input_count;
+    int *dimensions;
+    int dimension_count;
+    int which, rises; /* dimensions: the one of `dimensions` that moves, and its direction */
+    const Record *second;
+    Value *moved;   /* for each of `dimensions`: its value in the second world */
+    Value switches; /* the first decision does */
+    Value truth;
+} Jitter;
+
+/* About a millionth of the range. Any less would be lost in the tolerance on a gentle slope. */
+static double jitter_of(const Input *input) {
+    double jitter = 1e-9;
+    for (int places = PLACES_EXACT - 1;
+         places > -300 && jitter * 1e7 <= 1.001 * (input->maximum - input->minimum); places--) {
+        jitter = grid_next(0, places, 1);
+    }
+    return jitter;
+}
+
+static void add_jittery(Jitter *jitter, const char *name, const Input *type, Value *slots,
+                        int count, int stride) {
+    Space *space = jitter->checker->space;
+    const Dimension *first =
+        count > 0 ? &space->dimensions[space_dimension_of(space, *slots)] : NULL;
+    if (type->whole || !first || first->low == first->high) {
+        return;
+    }
+    *TOOL_PUSH(space->arena, jitter->inputs, jitter->input_count) =
+        (Jittery){name, type, jitter->dimension_count, count};
+    for (Value *slot = slots; slot < slots + (ptrdiff_t)count * stride; slot += stride) {
+        Graph *graph = space->graph;
+        const Value up = graph_constant(graph, -jitter_of(type));
+        const Value amount = graph_select(graph, space->dimensions[jitter->rises].slot, up,
+                                          graph_constant(graph, jitter_of(type)));
+        const Value is_it =
+            graph_is(graph, space->dimensions[jitter->which].slot, jitter->dimension_count);
+        jitter->dimensions[jitter->dimension_count] = space_dimension_of(space, *slot);
+        *slot = graph_subtract(graph, *slot, graph_select(graph, is_it, amount, VALUE_ZERO));
+        jitter->moved[jitter->dimension_count++] = *slot;
+        const Value low = graph_constant(graph, type->minimum);
+        const Value inside = graph_clamp(graph, *slot, low, graph_constant(graph, type->maximum));
+        jitter->truth = graph_and(graph, jitter->truth, graph_equal(graph, *slot, inside));
+    }
+}
+
+/* One second world serves for every input: `which` says what has moved in it. */
+static Jitter jitter_make(Checker *checker) {
+    Space *space = checker->space;
+    Jitter jitter = {checker, .truth = world_is_quiet(checker)};
+    Bindings bindings = space_next_bindings(space, checker->record);
+    jitter.dimensions = ARENA_NEW(space->arena, int, space->dimension_count);
+    jitter.moved = ARENA_NEW(space->arena, Value, space->dimension_count);
+    jitter.which = space_add_dimension(space, 0, space->dimension_count + 1, 0);
+    jitter.rises = space_add_dimension(space, 0, 1, 0);
+    for (int index = 0; index < checker->model->input_names.count; index++) {
+        const Input *input = &checker->model->inputs[index];
+        add_jittery(&jitter, input->name, input, &bindings.inputs[index], 1, 1);
+        for (int field = 0; field < input->field_names.count; field++) {
+            add_jittery(
+                &jitter,
+                arena_format(checker->arena, "%s.%s", input->name, input->fields[field].name),
+                &input->fields[field], bindings.lists[index].fields + field,
+                bindings.lists[index].row_count, input->field_names.count);
+        }
+    }
+    for (int machine = 0; machine < checker->model->machine_count; machine++) {
+        const Value stays = returns_to_current(checker, checker->record, machine);
+        jitter.switches = graph_or(space->graph, jitter.switches, graph_not(space->graph, stays));
+    }
+    jitter.second = space_lower(space, checker->record, &bindings);
+    return jitter;
+}
+
+static Value goes_back_and_forth(Checker *checker, const Record *second) {
+    Graph *graph = checker->graph;
+    Value any = VALUE_FALSE;
+    for (int machine = 0; machine < checker->model->machine_count; machine++) {
+        const Value back = returns_to_current(checker, second, machine);
+        any = graph_or(
+            graph, any,
+            graph_unless(graph, back, returns_to_current(checker, checker->record, machine)));
+    }
+    any = graph_unless(graph, any, space_has_status(checker->space, checker->record, NPCWHY_DONE));
+    any = graph_unless(graph, any, chooses_waived(checker, LINT_CHATTER, second));
+    any = graph_unless(graph, any, checker->flip_flops);
+    /* Memory comes back too, or it could not happen again. */
+    for (int cell = 0; cell < checker->model->cell_names.count; cell++) {
+        const int position = layout_cell(second->layout, cell);
+        any = graph_and(
+            graph, any,
+            graph_equal(graph, second->next[position], checker->record->bindings.state[position]));
+    }
+    return graph_and(graph, any, space_assumed(checker->space, second));
+}
+
+static void word_chatter(Jitter *jitter, const Answer *answer, CheckResult *fault) {
+    Checker *checker = jitter->checker;
+    const int moving = (int)answer->search.point[jitter->which];
+    const double *frame = answer->frame;
+    const double reason = frame[jitter->second->machines->reason];
+    const bool by_score = reason == NPCWHY_REASON_OUTSCORED &&
+                          frame[checker->record->machines->reason] == NPCWHY_REASON_OUTSCORED;
+    fault->message = arena_format(
+        checker->arena, "At %s %s it switches from %s to %s, and at %s straight back.", fault->name,
+        number_shortest(answer->search.point[jitter->dimensions[moving]]).text,
+        checker_current(checker, frame), checker_decision(checker, checker->record, frame),
+        number_text(frame[jitter->moved[moving]], PLACES_EXACT).text);
+    fault->advice = by_score ? "Give their group a margin larger than any jump in their scores, or "
+                               "give them a hold."
+                             : "Use two thresholds in place of one: a looser \"while\", or a latch "
+                               "in \"memory\".";
+}
+
+static Answer ask_about(Jitter *jitter, int first, int count, SearchOptions options) {
+    Dimension *which = &jitter->checker->space->dimensions[jitter->which];
+    which->low = first;
+    which->high = first + count - 1;
+    return checker_ask(jitter->checker, jitter->truth, options);
+}
+
+/* A witness for this input, or NULL. */
+static const double *sample_witness(Jitter *jitter, const Jittery *input) {
+    Checker *checker = jitter->checker;
+    Space *space = checker->space;
+    const long limit = budget_allow(&checker->budget, SAMPLING_BUDGET);
+    BrinkFinder finder =
+        brink_finder_make(space, jitter->dimensions[input->first], jitter->switches);
+    bool found = false;
+    while (!found && brink_find(&finder, limit)) {
+        finder.point[jitter->which] = input->first;
+        finder.point[jitter->rises] = finder.back_is_up;
+        arena_reset(&checker->frames);
+        const double *frame = space_evaluate(space, finder.point, &checker->frames);
+        finder.spent += space->graph->count;
+        found = frame[jitter->truth] != 0 && frame[space->valid] != 0;
+    }
+    checker->budget.spent += finder.spent;
+    return found ? finder.point : NULL;
+}
+
+/* Chatter lies on so thin a set that, in a large model, sampling finds it sooner than a search. */
+static Answer ask_about_input(Jitter *jitter, const Jittery *input) {
+    const Answer quick =
+        ask_about(jitter, input->first, input->count, (SearchOptions){.budget = SEARCH_QUICK});
+    if (quick.search.verdict != SEARCH_UNDECIDED) {
+        return quick;
+    }
+    return ask_about(jitter, input->first, input->count,
+                     (SearchOptions){.hint = sample_witness(jitter, input)});
+}
+
+static size_t digits_of(double number) {
+    return strlen(number_text(number, PLACES_EXACT).text);
+}
+
+/* The same edge from its other side, where that is the rounder one: 0.1, not 0.099999. */
+static Answer from_rounder_side(Jitter *jitter, Answer answer) {
+    Space *space = jitter->checker->space;
+    const int moving = (int)answer.search.point[jitter->which];
+    const int dimension = jitter->dimensions[moving];
+    const double other = number_round(answer.frame[jitter->moved[moving]], PLACES_EXACT);
+    if (digits_of(other) >= digits_of(answer.search.point[dimension])) {
+        return answer;
+    }
+    space_fix(space, dimension, other);
+    const Answer turned =
+        ask_about(jitter, moving, 1, (SearchOptions){SEARCH_QUICK, .hint = answer.search.point});
+    space_free(space, dimension);
+    if (turned.frame) {
+        return turned;
+    }
+    answer.frame = space_evaluate(space, answer.search.point, &jitter->checker->frames);
+    return answer;
+}
+
+void check_chatter(Checker *checker) {
+    if (!checker_wants(checker, LINT_CHATTER, ROOT)) {
+        return;
+    }
+    Jitter jitter = jitter_make(checker);
+    if (jitter.input_count == 0) {
+        return;
+    }
+    jitter.truth =
+        graph_and(checker->graph, jitter.truth, goes_back_and_forth(checker, jitter.second));
+    const Answer all =
+        ask_about(&jitter, 0, jitter.dimension_count, (SearchOptions){.unpolished = true});
+    for (const Jittery *input = jitter.inputs; input < jitter.inputs + jitter.input_count;
+         input++) {
+        Answer answer = all.search.verdict == SEARCH_NONE ? all : ask_about_input(&jitter, input);
+        answer = answer.frame ? from_rounder_side(&jitter, answer) : answer;
+        CheckResult *fault = checker_add(
+            checker, (Question){LINT_CHATTER, input->name, input->type->place, jitter.truth},
+            &answer, SEARCH_FOUND);
+        if (fault && answer.frame) {
+            word_chatter(&jitter, &answer, fault);
+        }
+    }
+}
