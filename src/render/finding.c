@@ -1,7 +1,11 @@
 #include "render/finding.h"
 
+#include "render/crop.h"
 #include "render/table.h"
 #include "scenario/case_write.h"
+
+/* A line past this is shown only in part, since a list of hundreds would fill the screen. */
+enum { WIDEST_EXAMPLE = 4000, CROPPED_EXAMPLE = 300 };
 
 void render_paragraph(Buffer *output, Style style, const char *text) {
     if (style.format == FORMAT_MARKDOWN) {
@@ -45,8 +49,12 @@ const char *example_text(const Case *example, Arena *arena) {
 void render_example(Buffer *output, Style style, const Case *example, Arena *arena) {
     const bool markdown = style.format == FORMAT_MARKDOWN;
     buffer_text(output, markdown ? "\n    " : "  ");
-    render_line(output, (Style){FORMAT_TEXT, style.colour}, COLOUR_DIM,
-                example_text(example, arena));
+    const char *line = example_text(example, arena);
+    if (text_within_width(span_of(line), WIDEST_EXAMPLE).length < strlen(line)) {
+        const Span start = text_within_width(span_of(line), CROPPED_EXAMPLE);
+        line = arena_format(arena, "%.*s ... (--format json has all of it)", SPAN_ARGUMENTS(start));
+    }
+    render_line(output, (Style){FORMAT_TEXT, style.colour}, COLOUR_DIM, line);
 }
 
 void write_json_texts(JsonWriter *writer, const char *key, Sentences texts) {

@@ -2,8 +2,9 @@
 #ifndef RENDER_FINDING_H
 #define RENDER_FINDING_H
 
-#include "analyze/search/space.h"
+#include "analyze/sentences.h"
 #include "render/style.h"
+#include "scenario/case.h"
 
 /* Indented and folded in text. */
 void render_paragraph(Buffer *output, Style style, const char *text);

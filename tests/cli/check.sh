@@ -116,6 +116,25 @@ json '.bounds == ["foes holds up to 3 different targets, and copies of one, up t
 jq '.invariants = {"few": "count(foes) < 13"}' model.json >few.json
 run 1 npcwhy check few.json --format json
 shows invariant few '.world.foes | length == 13'
+jq '.invariants = {"few": "count(foes) < 900"}' model.json >few.json
+run 1 npcwhy check few.json
+prints "... (--format json has all of it)"
+omits z000899
+# remembers WHEN SET VERDICT: whether a trace that was set earlier is proved to be a small number.
+remembers() {
+    model "\"memory\": {\"t\": {\"when\": \"x > 0.5 and $1\", \"set\": \"$2\", \"keep\": 5}}, \"allow\": \"chatter\",
+           \"invariants\": {\"small\": \"x > 0.5 or t < 1e10\"}, \"actions\": [{\"name\": \"a\", \"score\": 1}]"
+    verdicts "$([ "$3" = proved ] && echo 0 || echo 3)"
+    is invariant small "$3"
+    is no-decision model proved
+}
+for wild in '1 / y' '0 / y' 'y * 1e12' 't * 2 + 1'; do
+    remembers true "$wild" undecided
+    json '.results[0].message | startswith("It depends on t,")'
+done
+remembers 'y > 0.1' '1 / y' proved
+remembers true 'min(1 / y, 100)' proved
+remembers true 't + 1' proved
 model '"memory": {"t": {"when": "x > 0.5", "set": "1 / 3", "keep": 5}, "u": {"when": "x < 0.5", "set": "1 / y", "keep": 5}},
        "invariants": {"third": "x > 0.5 or t * 3 != 1"}, "actions": [{"name": "a", "score": 1}]'
 verdicts 1

@@ -103,6 +103,13 @@ edit '.actions[1].requires = "count(enemies) >= 3 and count(enemies) * 0.1 < 2"'
 old=$TOP/cases/tower-guard/model.json compare 1
 json '.changes[0].case.world.enemies | length == 20'
 
+# Two that differ only where a trace is infinite are not the same.
+echo '{"inputs": {"p": "bool", "x": {"min": 0, "max": 1}}, "memory": {"t": {"when": "p", "set": "1 / x", "keep": 5}},
+       "choose": "first", "actions": [{"name": "a", "requires": "not p and t > 1e10"}, {"name": "b"}]}' >old.json
+edit '.actions[0].requires = "false"' old.json
+old=old.json compare 3
+json '.obstacle | startswith("It depends on t,")'
+
 # On cases, and on a log.
 mkdir cases
 jq '.world.requestUrgency = 0.96 | del(.expect)' "$TOP/cases/robot/margin.json" | jq 'del(.cases, .sweep)' >cases/past.json

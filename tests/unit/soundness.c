@@ -147,7 +147,8 @@ static void require_not_refuted(Space *space, Value truth, uint64_t seed, bool a
     }
     if (ask_z3) {
         const Tape tape = tape_compile(space, truth, arena);
-        require(z3_ask(&tape, seed % 2, space_usual_point(space, arena)) != Z3_UNSATISFIABLE,
+        require(z3_ask(&tape, seed % 2 ? Z3_NONLINEAR : Z3_LINEAR,
+                       space_usual_point(space, arena)) != Z3_UNSATISFIABLE,
                 "seed %d: a false proof by Z3", (int)seed);
     }
 }

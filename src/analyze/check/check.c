@@ -1,4 +1,5 @@
 #include "analyze/check/checker.h"
+#include "analyze/search/traces.h"
 #include "analyze/search/variants.h"
 
 static void state_waivers(CheckReport *report, Arena *arena) {
@@ -33,6 +34,7 @@ static bool run_lints(const CheckOptions *options, const Case *base, CheckReport
                                                check_choices,    check_chatter};
     Arena scratch = tool_arena();
     Space *space = space_create_general(base, 1, &scratch);
+    traces_mark_escapes(space);
     space_fix_inputs(space, options->fixed, options->fixed_count);
     space_describe_bounds(space, &report->bounds, arena);
     Checker checker = {.progress = options->progress,
@@ -131,8 +133,10 @@ CheckReport check_model(const CheckOptions *options, Arena *arena) {
     }
     state_waivers(&report, arena);
     note_unused(report.model, &report.notes, arena);
-    if (check_tally(&report).undecided > 0) {
-        sentences_add(&report.notes, budget_advice(wanted_z3), arena);
+    for (int index = 0; index < report.count; index++) {
+        if (report.results[index].needs_effort) {
+            sentences_add_once(&report.notes, budget_advice(wanted_z3), arena);
+        }
     }
     return report;
 }

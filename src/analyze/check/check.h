@@ -22,6 +22,7 @@ typedef struct {
     const char *advice;  /* if it fails: what to change */
     const Case *example; /* if it fails: a snapshot that shows it, where one can; or NULL */
     double covered;      /* if it is undecided: the share of the search that is proved */
+    bool needs_effort;   /* and a longer search might settle it */
     bool used_z3;
 } CheckResult;
 

@@ -52,6 +52,7 @@ CheckResult *checker_add(Checker *checker, Question question, const Answer *answ
     if (answer->search.verdict == SEARCH_UNDECIDED) {
         result->verdict = CHECK_UNDECIDED;
         result->covered = answer->search.covered;
+        result->needs_effort = answer->search.obstacle != SEARCH_NEEDS_TRACE;
         result->message = search_obstacle_text(&answer->search, checker->arena);
     } else if (answer->search.verdict == fault_if) {
         result->verdict = CHECK_FAILS;

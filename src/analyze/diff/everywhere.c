@@ -3,6 +3,7 @@
 #include "analyze/diff/diff.h"
 #include "analyze/search/budget.h"
 #include "analyze/search/grid.h"
+#include "analyze/search/traces.h"
 #include "analyze/search/variants.h"
 
 enum {
@@ -162,7 +163,7 @@ static const double *find(Comparison *comparison, Value truth, const double **fr
     const SearchResult result =
         budget_search(&comparison->budget, space, truth, options, space->arena);
     if (result.verdict == SEARCH_UNDECIDED) {
-        comparison->ran_out = true;
+        comparison->ran_out |= result.obstacle != SEARCH_NEEDS_TRACE;
         comparison->diff->obstacle = search_obstacle_text(&result, comparison->diff->arena);
     } else if (result.point) {
         arena_reset(&comparison->frames);
@@ -271,6 +272,7 @@ static Diff compare_under(const DiffOptions *options, const Case bases[2], Arena
                              .budget = budget_make(options->effort, options->use_z3),
                              .frames = tool_arena()};
     comparison.differs = space_differs(space, comparison.records[OLD], comparison.records[NEW]);
+    traces_mark_escapes(space);
     space_fix_inputs(space, options->fixed, options->fixed_count);
     space_describe_bounds(space, &diff.notes, arena);
     const double *frame = NULL;

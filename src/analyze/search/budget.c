@@ -1,5 +1,7 @@
 #include "analyze/search/budget.h"
 
+#include "analyze/search/traces.h"
+
 enum {
     FULL_SEARCHES = 15,  /* that can each use up the usual budget before the rest are cut short */
     TOTAL_SEARCHES = 50, /* as much as this many, and no more are begun */
@@ -36,10 +38,21 @@ SearchResult budget_search(Budget *budget, const Space *space, Value truth, Sear
     budget->z3_questions -=
         result.used_z3 + Z3_FAILURE_COST * (options.use_z3 && result.verdict == SEARCH_UNDECIDED);
     budget->wanted_z3 |= result.wanted_z3;
+    const char *trace = result.verdict == SEARCH_NONE ? traces_escape_under(space, truth) : NULL;
+    if (trace) {
+        return (SearchResult){SEARCH_UNDECIDED, .obstacle = SEARCH_NEEDS_TRACE, .trace = trace};
+    }
     return result;
 }
 
 const char *search_obstacle_text(const SearchResult *result, Arena *arena) {
+    if (result->obstacle == SEARCH_NEEDS_TRACE) {
+        return arena_format(
+            arena,
+            "It depends on %s, which can be set to NaN, to infinity or past 1e9, where no search "
+            "goes. Keep it finite and small, with its \"when\" or with clamp().",
+            result->trace);
+    }
     return arena_format(arena, "%s, with %s%% of the search closed.",
                         result->obstacle == SEARCH_NEEDS_PLAN
                             ? "It depends on a planner, which can only be run one world at a time"

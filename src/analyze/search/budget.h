@@ -17,7 +17,8 @@ Budget budget_make(double effort, bool use_z3);
 /* What to spend on one task: `wanted` times the effort, less as the whole runs out, and then 0. */
 long budget_allow(const Budget *budget, long wanted);
 
-/* search_find, with what is allowed of options.budget, or of the usual. */
+/* search_find, with what is allowed of options.budget, or of the usual. It proves nothing
+ * that depends on a trace which traces_mark_escapes has marked. */
 SearchResult budget_search(Budget *budget, const Space *space, Value truth, SearchOptions options,
                            Arena *arena);
 

@@ -68,20 +68,27 @@ static bool is_nonlinear(const Tape *tape) {
     return found;
 }
 
-static void ask_z3(Walker *walker, SearchResult *result, Arena *scratch) {
+static void ask_z3(Walker *walker, Z3Manner manner, SearchResult *result, Arena *scratch) {
     double *point = walker_point(walker, scratch);
-    const int forms = 1 + (walker->tape->count <= LARGEST_NONLINEAR && is_nonlinear(walker->tape));
-    for (int form = 0; form < forms && result->verdict == SEARCH_UNDECIDED; form++) {
-        const Z3Answer answer = z3_ask(walker->tape, form == 1, point);
-        result->wanted_z3 = answer == Z3_MISSING;
-        if (answer == Z3_UNSATISFIABLE) {
-            result->verdict = SEARCH_NONE;
-        } else if (answer == Z3_SATISFIABLE) {
-            walker_load(walker, point);
-            result->verdict = walker_run(walker, REPLAY_STEPS) ? SEARCH_FOUND : SEARCH_UNDECIDED;
-        }
+    const Z3Answer answer = z3_ask(walker->tape, manner, point);
+    result->wanted_z3 = answer == Z3_MISSING;
+    if (answer == Z3_UNSATISFIABLE) {
+        result->verdict = SEARCH_NONE;
+    } else if (answer == Z3_SATISFIABLE) {
+        walker_load(walker, point);
+        result->verdict = walker_run(walker, REPLAY_STEPS) ? SEARCH_FOUND : SEARCH_UNDECIDED;
     }
     result->used_z3 = result->verdict != SEARCH_UNDECIDED;
+}
+
+/* Products are left out first. With many of them left out, a solution is seldom a witness. */
+static void consult_z3(Walker *walker, SearchResult *result, Arena *scratch) {
+    const bool nonlinear = is_nonlinear(walker->tape);
+    const bool too_hard = nonlinear && walker->tape->count > LARGEST_NONLINEAR;
+    ask_z3(walker, too_hard ? Z3_LINEAR_GLANCE : Z3_LINEAR, result, scratch);
+    if (result->verdict == SEARCH_UNDECIDED && nonlinear && !too_hard) {
+        ask_z3(walker, Z3_NONLINEAR, result, scratch);
+    }
 }
 
 /* Short walks from the anchor end in different places: the nearest of them. */
@@ -141,7 +148,7 @@ SearchResult search_find(const Space *space, Value truth, const SearchOptions *o
         walker.ranges = tape.ranges;
     }
     if (result.verdict == SEARCH_UNDECIDED && options->use_z3) {
-        ask_z3(&walker, &result, &scratch);
+        consult_z3(&walker, &result, &scratch);
     }
     if (result.verdict == SEARCH_FOUND) {
         result.point = ARENA_COPY(arena, double, polished_witness(&walker, options, &scratch),

@@ -23,7 +23,8 @@ typedef struct {
 
 typedef enum {
     SEARCH_OUT_OF_BUDGET,
-    SEARCH_NEEDS_PLAN, /* the answer depends on what a planner does */
+    SEARCH_NEEDS_PLAN,  /* the answer depends on what a planner does */
+    SEARCH_NEEDS_TRACE, /* or on values of a trace that the space leaves out */
 } SearchObstacle;
 
 typedef struct {
@@ -34,6 +35,7 @@ typedef struct {
     /* UNDECIDED: the share of the search, from 0 to 1, that is proved to hold no such point. */
     double covered;
     SearchObstacle obstacle;
+    const char *trace;       /* the name of that trace */
     bool used_z3, wanted_z3; /* it gave the verdict; it would have been asked, but is missing */
     long spent;
 } SearchResult;

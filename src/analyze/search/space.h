@@ -16,6 +16,8 @@ enum {
     SPACE_PLANNER_COST = 2000, /* in operations, of running the planners once */
 };
 
+#define SPACE_LARGEST_TRACE 1e9
+
 typedef enum {
     DIMENSION_INPUT,        /* `index` is the input; a list's dimension is its length */
     DIMENSION_FIELD,        /* `index` is the list; rows are in the byte order of their ids */
@@ -37,7 +39,8 @@ typedef struct {
     double low, high;
     double minimum, maximum; /* its whole range, which may be infinite */
     int places;              /* of its grid: 0 for whole numbers, 6 for seconds, otherwise 9 */
-    bool cut_short;          /* of a trace: a game could take it out of its whole range */
+    bool cut_short;          /* of a trace: its `set` seems able to leave that range */
+    bool escapes;            /* and does: see traces.h */
     double usual; /* what a witness holds where it does not matter: the base case's value */
 } Dimension;
 
@@ -90,6 +93,9 @@ int space_find(const Space *space, DimensionKind kind, int index, int row, int f
 int space_dimension_of(const Space *space, Value slot);
 /* Adds a DIMENSION_EXTRA. Points made before this or space_add_model are too short after it. */
 int space_add_dimension(Space *space, double low, double high, int places);
+
+/* The cell that a dimension of the state belongs to. */
+const char *space_cell_name(const Space *space, const Dimension *dimension);
 
 /* Any value of its grid from low to high, each as likely. */
 double dimension_sample(const Dimension *dimension, Random *random);

@@ -100,11 +100,14 @@ static void say_input_bound(const Space *space, const Dimension *dimension, Buff
     }
 }
 
-static void say_trace_bound(const Space *space, const Dimension *dimension, Buffer *text) {
+const char *space_cell_name(const Space *space, const Dimension *dimension) {
     const Record *record = space->sides[dimension->side].record;
-    BUFFER_JOIN(text, record->model->cells[record->layout->variables[dimension->index].owner].name,
-                " remembers only finite numbers from ", number_shortest(dimension->low).text,
-                " to ", number_shortest(dimension->high).text,
+    return record->model->cells[record->layout->variables[dimension->index].owner].name;
+}
+
+static void say_trace_bound(const Space *space, const Dimension *dimension, Buffer *text) {
+    BUFFER_JOIN(text, space_cell_name(space, dimension), " remembers only finite numbers from ",
+                number_shortest(dimension->low).text, " to ", number_shortest(dimension->high).text,
                 ", though its \"set\" may give others.");
 }
 

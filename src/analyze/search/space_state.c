@@ -5,8 +5,6 @@
 
 enum { TRACE_ROUNDS = 32 };
 
-#define LARGEST_TRACE 1e9
-
 /* Leaves alone a dimension that belongs to another side. */
 static void limit(Space *space, int side, Value slot, double low, double high) {
     const int number = space_dimension_of(space, slot);
@@ -98,7 +96,7 @@ static void limit_trace(Space *space, int side, int cell) {
     const Record *record = space->sides[side].record;
     const Value slot = record->bindings.state[layout_cell(record->layout, cell)];
     const Value set = record_value(record, NULL, record->model->cells[cell].set);
-    const Interval widest = interval_between(-LARGEST_TRACE, LARGEST_TRACE);
+    const Interval widest = interval_between(-SPACE_LARGEST_TRACE, SPACE_LARGEST_TRACE);
     Arena scratch = tool_arena();
     Interval held = interval_of(0);
     for (int round = 0; round < TRACE_ROUNDS + 3; round++) {

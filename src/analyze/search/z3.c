@@ -14,9 +14,11 @@ extern char **environ;
 
 /* `rlimit` counts steps, so the answer does not depend on the machine. The limits on seconds and
  * megabytes are for the parts of Z3 that do not count theirs. */
-static bool run_z3(FILE *question, FILE *answer) {
-    char words[][16] = {"z3", "-smt2", "-in", "rlimit=3000000", "-T:5", "-memory:1000"};
-    char *arguments[COUNT_OF(words) + 1] = {0};
+static bool run_z3(Z3Manner manner, FILE *question, FILE *answer) {
+    char words[][16] = {"z3", "-smt2", "-in", "-T:5", "-memory:1000"};
+    char steps[][16] = {"rlimit=3000000", "rlimit=500000"};
+    char *arguments[COUNT_OF(words) + 2] = {0};
+    arguments[COUNT_OF(words)] = steps[manner == Z3_LINEAR_GLANCE];
     for (int index = 0; index < COUNT_OF(words); index++) {
         arguments[index] = words[index];
     }
@@ -65,15 +67,15 @@ static Z3Answer read_answer(FILE *answer, const Tape *tape, double *point) {
     return verdict;
 }
 
-Z3Answer z3_ask(const Tape *tape, bool nonlinear, double *point) {
+Z3Answer z3_ask(const Tape *tape, Z3Manner manner, double *point) {
     Buffer text = tool_buffer();
-    smt_write(tape, nonlinear, &text);
+    smt_write(tape, manner == Z3_NONLINEAR, &text);
     FILE *question = tmpfile();
     FILE *answer = tmpfile();
     Z3Answer verdict = Z3_UNKNOWN;
     if (question && answer && fwrite(text.bytes, 1, text.length, question) == text.length &&
         fflush(question) == 0 && lseek(fileno(question), 0, SEEK_SET) == 0) {
-        verdict = run_z3(question, answer) ? read_answer(answer, tape, point) : Z3_MISSING;
+        verdict = run_z3(manner, question, answer) ? read_answer(answer, tape, point) : Z3_MISSING;
     }
     if (question) {
         fclose(question);
