@@ -95,3 +95,12 @@ size_t heading_name_length(Span heading, size_t limit) {
     }
     return 0;
 }
+
+Span section_outcome(Span section, Span name) {
+    const Span heading = section_heading(section);
+    const size_t skipped = name.length + 2;
+    const bool named = heading.length >= skipped &&
+                       memcmp(heading.start, name.start, name.length) == 0 &&
+                       memcmp(heading.start + name.length, ": ", 2) == 0;
+    return named ? (Span){heading.start + skipped, heading.length - skipped} : (Span){0};
+}

@@ -23,6 +23,8 @@ void golden_add_section(Pieces *text, Span section, Arena *arena);
 Span section_trim(Span section);
 /* The first line, after its `== `: `NAME: OUTCOME`. */
 Span section_heading(Span section);
+/* The OUTCOME of the heading. No start if the section has another name. */
+Span section_outcome(Span section, Span name);
 /* The length of the heading up to its last ": " that starts before `limit`, or 0. */
 size_t heading_name_length(Span heading, size_t limit);
 

@@ -31,16 +31,44 @@ static const char *cases_above(const Finder *finder, const char *folder) {
     return folder;
 }
 
+/* Whether an earlier run over `top` has left goldens for `folder`, which lies below it. */
+static bool has_mirror(const Finder *finder, const char *top, const char *folder) {
+    Arena *arena = finder->arena;
+    const char *below = path_below(top, folder);
+    const char *root =
+        finder->golden_folder ? finder->golden_folder : path_join(arena, top, "golden");
+    return path_is_folder(path_join(arena, root, below)) &&
+           !path_exists(path_join(arena, top, "cases")) &&
+           !path_exists(path_join(arena, folder, below));
+}
+
+/* The top of the suite that holds a folder outside any `cases`, so that a part of a suite finds
+ * the goldens of the whole. */
+static const char *suite_above(const Finder *finder, const char *folder) {
+    Arena *arena = finder->arena;
+    if (!finder->golden_folder && path_is_folder(path_join(arena, folder, "golden"))) {
+        return folder;
+    }
+    for (const char *top = folder; top[0] == '/' && top[1] != '\0';) {
+        top = path_folder(arena, top);
+        if (has_mirror(finder, top, folder)) {
+            return top;
+        }
+    }
+    return folder;
+}
+
 static GoldenPair pair_folder(const Finder *finder, const char *folder) {
     Arena *arena = finder->arena;
     const char *absolute = path_absolute(arena, folder);
     const char *cases = cases_above(finder, absolute);
+    const char *top = cases ? cases : suite_above(finder, absolute);
     const char *root = finder->golden_folder;
     if (!root) {
-        root = path_join(arena, cases ? path_folder(arena, cases) : absolute, "golden");
+        root = path_join(arena, cases ? path_folder(arena, cases) : top, "golden");
         root = folder[0] == '/' ? root : path_between(arena, finder->working_folder, root);
     }
-    const char *below = cases ? path_below(cases, absolute) : NULL;
+    const char *below = strcmp(top, absolute) != 0 ? path_below(top, absolute) : NULL;
     return (GoldenPair){folder, below ? path_join(arena, root, below) : root, root};
 }
 

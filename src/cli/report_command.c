@@ -150,7 +150,7 @@ static ExitStatus run(Invocation *invocation) {
     }
     suite_run(&(Suite){invocation->operands, invocation->operand_count,
                        invocation->values[OPTION_GOLDEN], invocation->values[OPTION_FILTER],
-                       see_file, &report},
+                       see_file, &report, NULL},
               invocation);
     if (page->passed + page->failed == 0 && invocation->diagnostics->count == 0) {
         invocation_refuse(invocation, "found no cases");

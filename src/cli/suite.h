@@ -7,8 +7,8 @@
 
 typedef enum {
     GOLDEN_SAME,
-    GOLDEN_DECISION_CHANGED, /* the outcome in the heading differs */
-    GOLDEN_DETAILS_CHANGED,  /* only the lines below it do */
+    GOLDEN_DECISION_CHANGED, /* the outcome in the heading differs, or a later switch */
+    GOLDEN_DETAILS_CHANGED,  /* only other lines do */
     GOLDEN_MISSING,          /* the case has no section */
     GOLDEN_STALE,            /* the section has no case */
 } GoldenMatch;
@@ -42,6 +42,7 @@ typedef struct {
     /* Called for each file in turn. The result, and its cases, last only for the call. */
     void (*see)(void *context, const FileResult *file);
     void *context;
+    const char *only; /* the name of the cases to run, or NULL */
 } Suite;
 
 /* Paths that cannot be read are reported to the invocation; errors in a file go in its result. */

@@ -127,6 +127,7 @@ static void write_remedy(const TestRun *run) {
     append_option(output, "--golden", invocation->values[OPTION_GOLDEN]);
     append_option(output, "--model", invocation->overrides.model);
     append_option(output, "--filter", invocation->values[OPTION_FILTER]);
+    append_option(output, "--case", invocation->case_name);
     bool ended = false;
     for (int index = 0; index < invocation->operand_count; index++) {
         const bool dashed = invocation->operands[index][0] == '-';
@@ -186,12 +187,14 @@ static ExitStatus run_once(Invocation *invocation, Watch *watch) {
                    .changes = tool_buffer()};
     run.coverage = invocation->values[OPTION_COVERAGE] ? test_coverage_begin(invocation) : NULL;
     suite_run(&(Suite){invocation->operands, invocation->operand_count,
-                       invocation->values[OPTION_GOLDEN], filter, see_file, &run},
+                       invocation->values[OPTION_GOLDEN], filter, see_file, &run,
+                       invocation->case_name},
               invocation);
     if (!run.has_files && invocation->diagnostics->count == 0) {
+        const char *wanted = invocation->case_name ? invocation->case_name : filter;
         invocation_notice(
-            invocation, "found no cases%s%s", filter ? " that match " : "",
-            filter ? filter : advise_on_no_cases(invocation->operands, invocation->operand_count));
+            invocation, "found no cases%s%s", wanted ? " that match " : "",
+            wanted ? wanted : advise_on_no_cases(invocation->operands, invocation->operand_count));
     }
     if (invocation->diagnostics->count > 0) {
         invocation_flush(invocation);
@@ -242,10 +245,13 @@ static ExitStatus run_tests(Invocation *invocation) {
         return invocation_refuse(invocation, "--update cannot go with --set or --profile: the "
                                              "goldens would not match the files");
     }
-    if (values[OPTION_PRUNE] && values[OPTION_FILTER]) {
-        return invocation_refuse(invocation, "--prune cannot go with --filter");
+    if (values[OPTION_PRUNE] && (values[OPTION_FILTER] || invocation->case_name)) {
+        return invocation_refuse(invocation, "--prune cannot go with --filter or --case");
     }
     const char *junit = values[OPTION_JUNIT];
+    if (junit && strcmp(junit, "-") == 0) {
+        return invocation_refuse(invocation, "--junit needs a file, such as npcwhy.xml");
+    }
     if (junit && (is_case_path(junit) || is_model_path(junit))) {
         return invocation_refuse(
             invocation,
@@ -265,7 +271,7 @@ const Command test_command = {
     .most_operands = ANY_NUMBER,
     .options = options,
     .option_count = OPTION_COUNT,
-    .takes = TAKES_MODEL | TAKES_PROFILE | TAKES_SET,
+    .takes = TAKES_MODEL | TAKES_CASE | TAKES_PROFILE | TAKES_SET,
     .formats = FORMATS_TEXT_JSON,
     .run = run_tests,
 };

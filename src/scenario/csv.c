@@ -23,7 +23,8 @@ struct CsvReader {
     Buffer text; /* the cells, each terminated */
     CsvRow row;
     int capacity;
-    int width; /* of the header */
+    int width;        /* of the header */
+    int skipped_rows; /* empty ones, passed over since the last row */
     char separator;
     bool complete, empty;
 };
@@ -151,7 +152,8 @@ static void parse_row(CsvReader *reader) {
         }
     }
     finish_row(reader);
-    reader->row.number++;
+    reader->row.number += 1 + reader->skipped_rows;
+    reader->skipped_rows = 0;
 }
 
 const CsvRow *csv_read_row(CsvReader *reader) {
@@ -187,18 +189,38 @@ static char declared_separator(Span line) {
     return (char)(declares ? line.start[4] : '\0');
 }
 
-static char best_separator(CsvReader *reader, const char *choices, CsvKnowsColumn *knows,
-                           const void *context) {
-    char best = '\0';
-    int most = 0;
+typedef struct {
+    char separator;
+    int known; /* columns */
+} Split;
+
+static Split best_split(CsvReader *reader, const char *choices, CsvKnowsColumn *knows,
+                        const void *context) {
+    Split best = {',', 0};
     for (; *choices; choices++) {
         const int known = count_known(reader, *choices, knows, context);
-        if (known > most) {
-            most = known;
-            best = *choices;
+        if (known > best.known) {
+            best = (Split){*choices, known};
         }
     }
     return best;
+}
+
+/* For a row with one known column, which may be a title such as "Battery": whether the next row
+ * has several. That row is left to be read. */
+static bool precedes_header(CsvReader *reader, const char *choices, CsvKnowsColumn *knows,
+                            const void *context) {
+    while (lines_next(reader->lines)) {
+        if (reader->lines->line.text.length > 0) {
+            CsvReader *ahead = csv_open(reader->lines);
+            const int known = best_split(ahead, choices, knows, context).known;
+            csv_close(ahead);
+            lines_repeat(reader->lines);
+            return known > 1;
+        }
+        reader->skipped_rows++;
+    }
+    return false;
 }
 
 const CsvRow *csv_read_header(CsvReader *reader, CsvKnowsColumn *knows, const void *context) {
@@ -209,14 +231,18 @@ const CsvRow *csv_read_header(CsvReader *reader, CsvKnowsColumn *knows, const vo
             declared[0] = declared_separator(line->text);
             continue;
         }
-        const char best = best_separator(reader, *declared ? declared : separators, knows, context);
-        if (best || text_find_invalid(line->text) < line->text.length) {
-            restart_parser(reader, (char)(best ? best : ','));
-            parse_row(reader);
+        const char *choices = *declared ? declared : separators;
+        const Split split = best_split(reader, choices, knows, context);
+        if (split.known == 0 && text_find_invalid(line->text) == line->text.length) {
+            reader->row.number++;
+            continue;
+        }
+        restart_parser(reader, split.separator);
+        parse_row(reader);
+        if (split.known != 1 || !precedes_header(reader, choices, knows, context)) {
             reader->width = reader->row.count;
             return &reader->row;
         }
-        reader->row.number++;
     }
     return NULL;
 }

@@ -20,6 +20,12 @@ static void release(void *context, void *memory) {
 
 const npcwhy_allocator tool_allocator = {allocate_or_exit, release, NULL};
 
+const char *buffer_finish(Buffer *buffer, Arena *arena) {
+    const char *text = buffer_take(buffer, arena);
+    buffer_release(buffer);
+    return text;
+}
+
 char *arena_text(Arena *arena, const char *text) {
     return arena_copy_text(arena, text, strlen(text));
 }
@@ -27,9 +33,7 @@ char *arena_text(Arena *arena, const char *text) {
 const char *arena_format_list(Arena *arena, const char *format, va_list arguments) {
     Buffer buffer = tool_buffer();
     buffer_format_list(&buffer, format, arguments);
-    const char *text = buffer_take(&buffer, arena);
-    buffer_release(&buffer);
-    return text;
+    return buffer_finish(&buffer, arena);
 }
 
 const char *arena_format(Arena *arena, const char *format, ...) {

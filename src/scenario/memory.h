@@ -19,6 +19,9 @@ static inline Buffer tool_buffer(void) {
     (arena_make_room(arena, &(items), (size_t)(count), sizeof(__typeof__(*(items)))),              \
      &(items)[(count)++])
 
+/* Moves the text into `arena`, and releases the buffer. */
+const char *buffer_finish(Buffer *buffer, Arena *arena);
+
 char *arena_text(Arena *arena, const char *text);
 const char *arena_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 const char *arena_format_list(Arena *arena, const char *format, va_list arguments)

@@ -175,6 +175,44 @@ run 2 sh -c 'npcwhy test --set margn=0.1 2>&1'
 check "a slip is reported once" test "$(output | grep -c 'did you mean')" = 1
 rm cases/robot/b.json
 
+# --case takes a whole name, and keeps the other sections.
+run 0 npcwhy test --case INSIDE --update
+prints '1 passed, 0 failed'
+unchanged
+run 1 npcwhy test --case insid
+complains 'found no cases that match insid'
+run 2 npcwhy test --case inside --prune
+run 2 npcwhy test --junit -
+check "no file is named -" test ! -e ./-
+
+# A part of a suite that is not named cases finds the goldens of the whole.
+mkdir -p suite/robot/deep
+cp cases/robot/model.json suite/
+cp a.saved suite/robot/deep/a.json
+for option in '' --golden=elsewhere; do
+    run 0 npcwhy test suite --update $option
+    for path in suite suite/robot suite/robot/deep/a.json; do
+        run 0 npcwhy test $path $option
+        prints '3 passed, 0 failed'
+    done
+done
+
+# A switch that the heading leaves out is still a decision.
+mkdir waves
+echo '{"inputs": {"x": {"min": 0, "max": 30, "default": 0}}, "params": {"last": 29}, "choose": "first",
+    "actions": [{"name": "end", "requires": "x >= last"},
+                {"name": "odd", "requires": "floor(x) != 2 * floor(x / 2) and x < 20"},
+                {"name": "even"}]}' >waves/model.json
+jq -n '{cases: [{name: "timeline", steps: [(range(21), 29, 30) | {at: ., world: {x: .}}]}]}' >waves/a.json
+echo '{"name": "sweep", "sweep": "x"}' >waves/b.json
+run 0 npcwhy test waves --update
+run 1 npcwhy test waves/a.json --set last=29.5
+prints 'timeline: at 29 s: end -> at 30 s: end'
+edit waves/model.json '.actions[1].requires += " and (x < 9 or x >= 9.5)"'
+run 1 npcwhy test waves/b.json
+prints '1 decision changed'
+prints 'sweep: rising at 9 even odd first -> rising at 9.5 even odd first'
+
 # Watching.
 runs_reach() {
     for _ in $(seq 400); do

@@ -43,6 +43,9 @@ READING_TEST(every_dialect_gives_the_same_cells) {
 READING_TEST(titles_and_empty_rows_are_skipped_but_counted) {
     assert_rows("The 5~ table, v2\n\na;b\n;\n\n1;2\n", "3/3:a|b 6/6:1|2 ");
     assert_rows("a,,\na,b,c\n1,2,3\n", "2/2:a|b|c 3/3:1|2|3 ");
+    assert_rows("a\n\na;b\n1;2\n", "3/3:a|b 4/4:1|2 ");
+    assert_rows("Tests, a\na,b\n1,2\n", "2/2:a|b 3/3:1|2 ");
+    assert_rows("a\n\nb\n2\n", "1/1:a 3/3:b 4/4:2 ");
     assert_rows("x,y\n1,2\n", "");
 }
 
