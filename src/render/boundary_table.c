@@ -6,6 +6,9 @@
 #include "scenario/case_write.h"
 #include "scenario/expect.h"
 
+/* Folding leaves the last column narrow, so it is only for tables that would be very wide. */
+enum { LONGEST_UNFOLDED_WORLD = 80 };
+
 typedef struct {
     const Boundaries *boundaries;
     const Model *model;
@@ -161,7 +164,9 @@ static Table rows_table(Printer *printer) {
             table_add(&table, COLOUR_NONE, current_text(printer, index));
             table_add(&table, row->in_float || row->in_double ? COLOUR_YELLOW : COLOUR_NONE,
                       decision_text(printer, row));
-            table_add(&table, COLOUR_NONE, world_text(printer, index));
+            const char *world = world_text(printer, index);
+            table.wraps |= strlen(world) > LONGEST_UNFOLDED_WORLD;
+            table_add(&table, COLOUR_NONE, world);
         }
     }
     return table;

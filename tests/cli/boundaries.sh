@@ -61,6 +61,11 @@ row "rule wide: x just below 5.5" '.world.x == 5'
 row "rule wide: x just above 5.5" '.world.x == 6'
 json '.note | contains("rule hidden")'
 
+# An action that is chosen only when another has just failed never carries on, but it can end.
+echo '{"actions": [{"name": "rest", "score": "0.5"}, {"name": "idle"}], "fallback": "idle"}' >idle.model.json
+run 0 npcwhy boundaries idle.model.json --format json
+row "idle is done" '.current == {action: "idle", status: "done"} and .expect.action == "rest"'
+
 cat >alarm.model.json <<'END'
 {"inputs": {"distance": {"min": 0, "max": 100}, "noise": "bool"},
  "memory": {"near": {"on": "distance <= 10", "off": "distance > 15", "dwell": 0.4},

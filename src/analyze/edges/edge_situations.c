@@ -63,7 +63,8 @@ static Question ask_ended(Asker *asker) {
         what_if(asker->space, status_of(asker), graph_constant(graph, NPCWHY_RUNNING),
                 (Value[2]){node->continues}, &asker->scratch);
     prefer(asker, graph_not(graph, node->chosen));
-    return situation(graph_and(graph, ended, running.values[node->continues]));
+    return (Question){.relations[SIDE_ON] = ended,
+                      .sides[SIDE_ON] = graph_and(graph, ended, running.values[node->continues])};
 }
 
 /* An event that is named after an intent comes as that proposal. */

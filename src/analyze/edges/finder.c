@@ -1,13 +1,21 @@
 #include "analyze/edges/finder.h"
 
+#include "analyze/edges/climb.h"
 #include "analyze/edges/tidy.h"
 #include "program/interval.h"
 
 enum {
     SMALL_GRAPH = 1500,
+    VERY_LARGE_GRAPH = 4000,
     LARGE_GRAPH_BUDGET = 3 * SEARCH_QUICK,
     LEAST_BUDGET = SEARCH_QUICK / 4,
     SPARE_VALUES = 200,
+};
+
+struct Wins {
+    Arena *arena;
+    const double **points; /* for each node: where it last won, or NULL */
+    const Edge *given_up; /* by the last climb, which would fail again for the edge's other sides */
 };
 
 /* From the most readable kind of world to any at all. */
@@ -140,6 +148,41 @@ static void pin_state(Space *space, const Edge *edge, Aim aim) {
         proposes ? NAN : (double)PROPOSAL_NONE);
 }
 
+/* Whether the edge shows only where its node beats its siblings on score. */
+static bool needs_a_win(const Model *model, const Edge *edge) {
+    const Node *node = &model->nodes[edge->node];
+    const bool is_exclusion =
+        edge->kind == EDGE_UNMET || edge->kind == EDGE_COOLING || edge->kind == EDGE_CUT_OFF;
+    return edge->node != ROOT && node->score && model->nodes[node->parent].choose == CHOOSE_BEST &&
+           !is_exclusion && edge->kind != EDGE_REASON && edge->kind != EDGE_STATE_EVENT;
+}
+
+/* It starts where the node, or else the nearest group above it, has won before. An undecided result
+ * has a point if the edge's nodes win there. */
+static SearchResult climb_first(const Finder *finder, Space *space, const Edge *edge, Value goal,
+                                Arena *arena) {
+    const Node *nodes = space->record->model->nodes;
+    Wins *wins = finder->wins;
+    if (wins->given_up == edge) {
+        return (SearchResult){.verdict = SEARCH_UNDECIDED};
+    }
+    int known = edge->node;
+    while (known != ROOT && !wins->points[known]) {
+        known = nodes[known].parent;
+    }
+    pin_state(space, edge, AIM_IDEAL);
+    const Climb climb = climb_to_edge(space, edge, goal, wins->points[known], arena);
+    wins->given_up = climb.point ? NULL : edge;
+    if (climb.point) {
+        const double *kept = ARENA_COPY(wins->arena, double, climb.point, finder->dimension_count);
+        for (int node = edge->node; node != ROOT; node = nodes[node].parent) {
+            wins->points[node] = kept;
+        }
+    }
+    return (SearchResult){.verdict = climb.meets_goal ? SEARCH_FOUND : SEARCH_UNDECIDED,
+                          .point = climb.point};
+}
+
 SearchResult finder_find(const Finder *finder, Space *space, const Edge *edge, Value truth,
                          Value preferred, Arena *arena) {
     Graph *graph = space->graph;
@@ -147,8 +190,17 @@ SearchResult finder_find(const Finder *finder, Space *space, const Edge *edge, V
     const Value goals[] = {graph_and(graph, uncluttered, preferred), uncluttered, truth};
     const long modest = finder->budget < SEARCH_QUICK ? finder->budget : SEARCH_QUICK;
     SearchResult result = {.verdict = SEARCH_NONE};
-    for (Aim aim = AIM_IDEAL; aim <= AIM_ANY && result.verdict != SEARCH_FOUND; aim++) {
+    Aim aim = AIM_IDEAL;
+    if (finder->wins && edge && needs_a_win(space->record->model, edge)) {
+        result = climb_first(finder, space, edge, uncluttered, arena);
+        /* Where two nodes could not be made to win together, any world will be hard enough. */
+        aim = !result.point && (edge->kind == EDGE_MARGIN || edge->kind == EDGE_TIE) ? AIM_ANY
+                                                                                     : AIM_IDEAL;
+    }
+    const double *hint = result.point;
+    for (; aim <= AIM_ANY && result.verdict != SEARCH_FOUND; aim++) {
         const SearchOptions options = {.budget = aim == AIM_ANY ? finder->budget : modest,
+                                       .hint = hint,
                                        .use_z3 = aim == AIM_ANY && finder->use_z3 &&
                                                  finder->budget > LARGE_GRAPH_BUDGET};
         pin_state(space, edge, aim);
@@ -246,6 +298,11 @@ Finder finder_make(const Case *base, Arena *arena) {
     Arena scratch = tool_arena();
     Space *space = space_create(base, finder.list_bound, &scratch);
     finder.budget = space->graph->count < SMALL_GRAPH ? SEARCH_USUAL : LARGE_GRAPH_BUDGET;
+    if (space->graph->count >= VERY_LARGE_GRAPH) {
+        finder.wins = ARENA_NEW(arena, Wins, 1);
+        *finder.wins = (Wins){
+            arena, .points = ARENA_NEW(arena, const double *, base->model->model.node_count)};
+    }
     finder.usual = find_usual(space, arena);
     finder.dimension_count = space->dimension_count;
     space_release(space);

@@ -6,12 +6,17 @@
 #include "analyze/edges/edge.h"
 #include "analyze/search/search.h"
 
+typedef struct Wins Wins;
+
 typedef struct {
     const Case *base;
     int list_bound;
     double *usual; /* for each dimension of the model */
     int dimension_count;
-    long budget;  /* of one search */
+    long budget; /* of one search */
+    /* NULL except on a very large model, where a climb comes before each search: it is far quicker
+     * there, though its numbers are less round. */
+    Wins *wins;
     bool use_z3;  /* for a small model; on a large one it only adds its time limit */
     Space *space; /* lent by finder_space */
     Arena space_arena;

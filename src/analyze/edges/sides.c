@@ -121,6 +121,13 @@ static void search_side(SideSearch *search, Side side, const double *near) {
                            search->arena)
              : finder_find(search->finder, search->space, search->edge, truth,
                            search->question.preferred, search->arena);
+    /* An action that never runs for two decisions on end can still end. */
+    if (result.verdict == SEARCH_NONE && search->edge->kind == EDGE_ENDED &&
+        truth != search->question.relations[side]) {
+        search->question.sides[side] = search->question.relations[side];
+        search_side(search, side, near);
+        return;
+    }
     if (result.verdict == SEARCH_UNDECIDED) {
         finder_cut_budget(search->finder);
     }

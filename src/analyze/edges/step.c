@@ -1,6 +1,6 @@
 #include "analyze/edges/step.h"
 
-#include "base/number.h"
+#include "analyze/search/grid.h"
 
 double step_beside(double number) {
     const double size = number == 0 ? 0.1 : fabs(number);
@@ -13,4 +13,10 @@ double step_beside(double number) {
 
 double step_beside_seconds(double seconds) {
     return fmax(step_beside(fmin(seconds, 1)), 1e-6);
+}
+
+double halfway(double first, double second, int places) {
+    const double low = fmin(first, second);
+    const double middle = grid_middle(low, fmax(first, second), places);
+    return middle == low ? NAN : middle;
 }

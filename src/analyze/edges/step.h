@@ -5,4 +5,7 @@
 double step_beside(double number);
 double step_beside_seconds(double seconds);
 
+/* A number with that many decimals, about halfway between the two. NaN if there is none. */
+double halfway(double first, double second, int places);
+
 #endif

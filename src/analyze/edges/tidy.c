@@ -54,7 +54,7 @@ static double *rounder_point(Space *space, Value goal, double *point, Arena *are
     return point;
 }
 
-static bool holds_at(const Space *space, Value goal, const double *point) {
+bool holds_at(const Space *space, Value goal, const double *point) {
     Arena scratch = tool_arena();
     const double *frame = space_evaluate(space, point, &scratch);
     const bool holds = frame[goal] != 0 && frame[space->valid] != 0;

@@ -7,4 +7,7 @@
 /* A point where `goal` still holds. It may change `point`, and may give it back. */
 double *tidy_witness(Space *space, Value goal, double *point, Arena *arena);
 
+/* Whether the point is valid, and the goal holds there. */
+bool holds_at(const Space *space, Value goal, const double *point);
+
 #endif

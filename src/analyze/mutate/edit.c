@@ -3,6 +3,9 @@
 #include "analyze/edges/edge.h"
 #include "analyze/edges/step.h"
 
+/* A claim names a row of a table, so of a longer expression it gives only the part that changes. */
+enum { LONGEST_QUOTE_IN_CLAIM = 24 };
+
 typedef struct {
     Edits edits;
     Model *model;
@@ -60,10 +63,14 @@ static void rewrite(Editor *editor, Site site, Expression *part, Expression edit
     const Span whole = lies_within(old, site.quoted->text) ? site.quoted->text : old;
     const Span head = {whole.start, (size_t)(old.start - whole.start)};
     const Span tail = {old.start + old.length, whole.length - head.length - old.length};
-    word_change(editor, add(editor, part, &edited, sizeof edited), site.where,
-                arena_copy_text(editor->arena, whole.start, whole.length),
+    Edit *edit = add(editor, part, &edited, sizeof edited);
+    word_change(editor, edit, site.where, arena_copy_text(editor->arena, whole.start, whole.length),
                 arena_format(editor->arena, "%.*s%s%.*s", SPAN_ARGUMENTS(head), fresh,
                              SPAN_ARGUMENTS(tail)));
+    if (whole.length > LONGEST_QUOTE_IN_CLAIM) {
+        edit->claim =
+            arena_format(editor->arena, "%s: %.*s, not %s", site.where, SPAN_ARGUMENTS(old), fresh);
+    }
 }
 
 static double nudged(double number, double step) {

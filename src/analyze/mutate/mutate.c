@@ -88,7 +88,7 @@ static bool never_holds_by_cases(Space *space, Value truth, Arena *arena) {
     return proved;
 }
 
-/* The search, or else the scan if a planner stands in its way. */
+/* The search, or else a scan. Halving suits scores, but not a planner. */
 static SearchResult find_other_choice(const EditSearch *edit_search, Space *space,
                                       const Record *edited, Arena *arena) {
     const Value differs = space_differs(space, space->record, edited);
@@ -99,8 +99,10 @@ static SearchResult find_other_choice(const EditSearch *edit_search, Space *spac
         never_holds_by_cases(space, differs, arena)) {
         result.verdict = SEARCH_NONE;
     }
-    const Case *lead =
-        planned ? mutant_scan(edit_search->baseline, edit_search->mutant, arena) : NULL;
+    const Case *lead = result.verdict != SEARCH_UNDECIDED
+                           ? NULL
+                           : (planned ? mutant_scan : mutant_scan_switches)(
+                                 edit_search->baseline, edit_search->mutant, arena);
     if (lead && case_longest_list(lead) <= space->list_bound) {
         result.point = point_of_case(space, lead, arena);
         if (space_evaluate(space, result.point, arena)[space->valid] != 0) {

@@ -1,38 +1,88 @@
 #include "analyze/mutate/scan.h"
 
-enum { SCAN_DECISIONS = 100000, SCAN_FINENESS = 10 };
+#include "analyze/edges/step.h"
 
-/* Leaves the input where the edit shows, or else as it was. */
-static bool scan_input(const Observation *probe, int index, const Baseline *baseline,
-                       const Mutant *mutant, int *budget) {
-    const Input *input = &baseline->model->model.inputs[index];
+enum { SCAN_DECISIONS = 100000, SCAN_FINENESS = 10, SWITCH_PLACES = 4 };
+
+typedef struct {
+    const Baseline *baseline;
+    const Mutant *mutant;
+    Observation probe;
+    int input; /* that is being moved */
+    int budget;
+} Scan;
+
+/* True with the input left where the edit shows. */
+typedef bool ScanInput(Scan *scan, const Input *input, double start);
+
+static void decide_at(Scan *scan, double value) {
+    scan->probe.snapshot.inputs[scan->input] = value;
+    scan->budget--;
+    observation_decide(&scan->probe, scan->baseline->world);
+}
+
+static bool shows_at(Scan *scan, double value) {
+    decide_at(scan, value);
+    return mutant_differs(&scan->probe, scan->mutant);
+}
+
+static bool scan_range(Scan *scan, const Input *input, double start) {
+    (void)start;
     const double step = input->whole ? input->step : input->step / SCAN_FINENESS;
-    double *value = &probe->snapshot.inputs[index];
-    const double before = *value;
-    for (int count = 0; *budget > 0 && input->minimum + count * step <= input->maximum; count++) {
-        *value = number_round(input->minimum + count * step, PLACES_EXACT);
-        --*budget;
-        observation_decide(probe, baseline->world);
-        if (mutant_differs(probe, mutant)) {
+    for (int count = 0; scan->budget > 0 && input->minimum + count * step <= input->maximum;
+         count++) {
+        if (shows_at(scan, number_round(input->minimum + count * step, PLACES_EXACT))) {
             return true;
         }
     }
-    *value = before;
     return false;
 }
 
-const Case *mutant_scan(const Baseline *baseline, const Mutant *mutant, Arena *arena) {
+static int action_at(Scan *scan, double value) {
+    decide_at(scan, value);
+    return scan->probe.decisions->action;
+}
+
+static bool scan_switch(Scan *scan, double near, double far, int places) {
+    const int action = action_at(scan, near);
+    if (action_at(scan, far) == action) {
+        return false;
+    }
+    for (double middle = halfway(near, far, places); !isnan(middle);
+         middle = halfway(near, far, places)) {
+        *(action_at(scan, middle) == action ? &near : &far) = middle;
+    }
+    return shows_at(scan, near) || shows_at(scan, far);
+}
+
+static bool scan_switches(Scan *scan, const Input *input, double start) {
+    const int places = input->whole ? 0 : SWITCH_PLACES;
+    return scan_switch(scan, start, input->minimum, places) ||
+           scan_switch(scan, start, input->maximum, places);
+}
+
+static const Case *scan_snapshots(const Baseline *baseline, const Mutant *mutant,
+                                  ScanInput *scan_input, Arena *arena) {
     const Model *model = &baseline->model->model;
-    int budget = SCAN_DECISIONS;
-    for (int index = baseline->count - 1; index >= 0 && budget > 0; index--) {
-        const Observation probe =
-            baseline_observe(baseline, &baseline->observations[index].snapshot, arena);
-        for (int input = 0; input < model->input_names.count; input++) {
-            if (model->inputs[input].type == TYPE_NUMBER &&
-                scan_input(&probe, input, baseline, mutant, &budget)) {
-                return ARENA_COPY(arena, Case, &probe.snapshot, 1);
+    Scan scan = {baseline, mutant, .budget = SCAN_DECISIONS};
+    for (int index = baseline->count - 1; index >= 0 && scan.budget > 0; index--) {
+        scan.probe = baseline_observe(baseline, &baseline->observations[index].snapshot, arena);
+        for (scan.input = 0; scan.input < model->input_names.count; scan.input++) {
+            const Input *input = &model->inputs[scan.input];
+            const double start = scan.probe.snapshot.inputs[scan.input];
+            if (input->type == TYPE_NUMBER && scan_input(&scan, input, start)) {
+                return ARENA_COPY(arena, Case, &scan.probe.snapshot, 1);
             }
+            scan.probe.snapshot.inputs[scan.input] = start;
         }
     }
     return NULL;
+}
+
+const Case *mutant_scan(const Baseline *baseline, const Mutant *mutant, Arena *arena) {
+    return scan_snapshots(baseline, mutant, scan_range, arena);
+}
+
+const Case *mutant_scan_switches(const Baseline *baseline, const Mutant *mutant, Arena *arena) {
+    return scan_snapshots(baseline, mutant, scan_switches, arena);
 }
