@@ -76,6 +76,8 @@ struct Invocation {
 bool invocation_flush(Invocation *invocation);
 /* A remark on standard error, which is not an error. */
 void invocation_notice(Invocation *invocation, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Where a mistake in the command line is reported: `npcwhy`, or `npcwhy test`. */
+Place invocation_place(Invocation *invocation);
 /* An error in the command line. It gives EXIT_BAD_INPUT. */
 ExitStatus invocation_refuse(Invocation *invocation, const char *format, ...) PRINTF_LIKE(2, 3);
 

@@ -8,7 +8,4 @@
 bool options_read(Invocation *invocation, int count, char **arguments);
 void options_write_help(const Command *command, Arena *arena, Buffer *output);
 
-/* Where a mistake in the command line is reported: `npcwhy`, or `npcwhy test`. */
-Place invocation_place(Invocation *invocation);
-
 #endif

@@ -96,13 +96,6 @@ static void see_file(void *context, const FileResult *file) {
     }
 }
 
-static void append_option(Buffer *output, const char *name, const char *value) {
-    if (value) {
-        BUFFER_JOIN(output, " ", name, *name ? " " : "");
-        escape_shell(output, value);
-    }
-}
-
 static bool is_varied(const Overrides *overrides) {
     return overrides->profile || overrides->assignment_count > 0;
 }
@@ -124,15 +117,16 @@ static void write_remedy(const TestRun *run) {
     escape_shell(output, invocation->program);
     BUFFER_JOIN(output, " test", run->needs_update ? " --update" : "",
                 run->needs_prune ? " --prune" : "");
-    append_option(output, "--golden", invocation->values[OPTION_GOLDEN]);
-    append_option(output, "--model", invocation->overrides.model);
-    append_option(output, "--filter", invocation->values[OPTION_FILTER]);
-    append_option(output, "--case", invocation->case_name);
-    bool ended = false;
+    append_shell_option(output, "--golden", invocation->values[OPTION_GOLDEN]);
+    append_shell_option(output, "--model", invocation->overrides.model);
+    append_shell_option(output, "--filter", invocation->values[OPTION_FILTER]);
+    append_shell_option(output, "--case", invocation->case_name);
+    bool past_options = false;
     for (int index = 0; index < invocation->operand_count; index++) {
         const bool dashed = invocation->operands[index][0] == '-';
-        append_option(output, dashed && !ended ? "--" : "", invocation->operands[index]);
-        ended |= dashed;
+        buffer_text(output, dashed && !past_options ? " -- " : " ");
+        escape_shell(output, invocation->operands[index]);
+        past_options |= dashed;
     }
     buffer_text(output, "\n\n");
 }

@@ -1,7 +1,5 @@
 #include "cli/test_findings.h"
 
-#include "scenario/lines.h"
-
 const char *const finding_kind_names[FINDING_KIND_COUNT] = {"decision", "details", "expect",
                                                             "golden",   "orphan",  "error"};
 

@@ -32,9 +32,7 @@ static const char *describe_difference(const FileResult *file, const CaseResult 
     write_place(file->path, result->line, result->name, style, &text);
     buffer_character(&text, '\n');
     result_write_difference(result, style, &text);
-    const char *lines = buffer_take(&text, arena);
-    buffer_release(&text);
-    return lines;
+    return buffer_finish(&text, arena);
 }
 
 void differences_add(Differences *differences, const FileResult *file, Style style) {

@@ -3,8 +3,6 @@
 #include "scenario/csv.h"
 #include "scenario/memory.h"
 
-#include <utf8proc.h>
-
 /* Gives what to write for the byte at `text`, or NULL to keep it. */
 typedef const char *Replace(const char *text);
 
@@ -115,17 +113,9 @@ void escape_shell(Buffer *output, const char *text) {
     }
 }
 
-size_t text_width(Span text) {
-    size_t width = 0;
-    for (size_t offset = 0; offset < text.length;) {
-        const utf8proc_uint8_t *bytes = (const utf8proc_uint8_t *)text.start + offset;
-        utf8proc_int32_t code = 0;
-        const utf8proc_ssize_t length =
-            *bytes < 0x80
-                ? 0
-                : utf8proc_iterate(bytes, (utf8proc_ssize_t)(text.length - offset), &code);
-        width += length > 0 ? (size_t)utf8proc_charwidth(code) : 1;
-        offset += length > 0 ? (size_t)length : 1;
+void append_shell_option(Buffer *output, const char *option, const char *value) {
+    if (value) {
+        BUFFER_JOIN(output, " ", option, " ");
+        escape_shell(output, value);
     }
-    return width;
 }

@@ -13,8 +13,7 @@ void escape_markdown(Buffer *output, const char *text);
 void escape_csv(Buffer *output, const char *text);
 /* One word of a shell command, quoted if need be. */
 void escape_shell(Buffer *output, const char *text);
-
-/* The columns that text with no control characters takes on a terminal. */
-size_t text_width(Span text);
+/* ` OPTION VALUE` for such a command, or nothing if the value is NULL. */
+void append_shell_option(Buffer *output, const char *option, const char *value);
 
 #endif

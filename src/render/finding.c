@@ -1,7 +1,7 @@
 #include "render/finding.h"
 
-#include "render/crop.h"
 #include "render/table.h"
+#include "render/width.h"
 #include "scenario/case_write.h"
 
 /* A line past this is shown only in part, since a list of hundreds would fill the screen. */

@@ -1,6 +1,7 @@
 #include "render/style.h"
 
 #include "render/escape.h"
+#include "scenario/memory.h"
 
 void colour_begin(Buffer *output, Style style, Colour colour) {
     static const char *const codes[] = {"", "1", "2", "31", "32", "33", "34", "35", "36"};
@@ -47,6 +48,11 @@ void render_line(Buffer *output, Style style, Colour colour, const char *text) {
     buffer_character(output, '\n');
 }
 
+void render_spaced_line(Buffer *output, Style style, Colour colour, const char *text) {
+    buffer_character(output, '\n');
+    render_line(output, style, colour, text);
+}
+
 void render_heading(Buffer *output, Style style, const char *name, const char *outcome) {
     colour_begin(output, style, COLOUR_BOLD);
     buffer_text(output, style.format == FORMAT_MARKDOWN ? "## " : "== ");
@@ -57,4 +63,16 @@ void render_heading(Buffer *output, Style style, const char *name, const char *o
     }
     colour_end(output, style, COLOUR_BOLD);
     buffer_character(output, '\n');
+}
+
+const char *list_names(const char *const *names, int count, int most, const char *lead,
+                       Arena *arena) {
+    Buffer text = tool_buffer();
+    for (int index = 0; index < count && index < most; index++) {
+        BUFFER_JOIN(&text, index > 0 ? ", " : "", lead, names[index]);
+    }
+    if (count > most) {
+        buffer_format(&text, " and %d more", count - most);
+    }
+    return buffer_finish(&text, arena);
 }

@@ -1,4 +1,4 @@
-/* How output is to look. */
+/* How output is to look, and the lines and phrases that every kind of output uses. */
 #ifndef RENDER_STYLE_H
 #define RENDER_STYLE_H
 
@@ -38,8 +38,14 @@ void colour_end(Buffer *output, Style style, Colour colour);
 void render_text(Buffer *output, Style style, Colour colour, const char *text);
 /* The same, as one line. In Markdown, leave an empty line between paragraphs. */
 void render_line(Buffer *output, Style style, Colour colour, const char *text);
+/* The same, after an empty line. */
+void render_spaced_line(Buffer *output, Style style, Colour colour, const char *text);
 /* The line `== NAME: OUTCOME`, or `## NAME: OUTCOME` in Markdown. `outcome` may be NULL. */
 void render_heading(Buffer *output, Style style, const char *name, const char *outcome);
+
+/* `a, b and 3 more`, not yet escaped, with `lead` before each name that is shown. */
+const char *list_names(const char *const *names, int count, int most, const char *lead,
+                       Arena *arena);
 
 /* "" for 1, and "s" for any other count. */
 static inline const char *plural(long long count) {

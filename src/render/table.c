@@ -1,6 +1,7 @@
 #include "render/table.h"
 
 #include "render/escape.h"
+#include "render/width.h"
 #include "scenario/memory.h"
 
 enum {
@@ -194,5 +195,12 @@ void table_write(const Table *table, Style style, Buffer *output) {
         write_markdown(table, output);
     } else {
         write_text(table, style, output);
+    }
+}
+
+void table_write_spaced(const Table *table, Style style, Buffer *output) {
+    if (table_row_count(table) > 0) {
+        buffer_character(output, '\n');
+        table_write(table, style, output);
     }
 }

@@ -41,5 +41,7 @@ static inline int table_row_count(const Table *table) {
 
 /* Any format but CSV and Markdown is text. */
 void table_write(const Table *table, Style style, Buffer *output);
+/* The same after an empty line; but nothing at all if the table has no rows. */
+void table_write_spaced(const Table *table, Style style, Buffer *output);
 
 #endif

@@ -12,17 +12,9 @@ typedef struct {
     Arena *arena;
 } Page;
 
-static void write_paragraph(const Page *page, Colour colour, const char *text) {
-    buffer_character(page->output, '\n');
-    render_line(page->output, page->style, colour, text);
-}
-
 static void write_table(const Page *page, Table *table) {
-    if (table_row_count(table) > 0) {
-        table->wraps = true;
-        buffer_character(page->output, '\n');
-        table_write(table, page->style, page->output);
-    }
+    table->wraps = true;
+    table_write_spaced(table, page->style, page->output);
 }
 
 static void add_factor(const Page *page, Table *table, const Factor *factor) {
@@ -99,19 +91,11 @@ static void write_changes(const Page *page) {
     write_table(page, &table);
 }
 
-static void add_names(const Page *page, Table *table, const char *label, const char *lead,
-                      NameList list) {
-    Buffer text = tool_buffer();
-    for (int index = 0; index < list.count && index < MOST_NAMES; index++) {
-        BUFFER_JOIN(&text, index > 0 ? ", " : "", lead, list.names[index]);
-    }
-    if (list.count > MOST_NAMES) {
-        buffer_format(&text, " and %d more", list.count - MOST_NAMES);
-    }
+static void add_names(Table *table, const char *label, const char *lead, NameList list) {
     if (list.count > 0) {
-        TABLE_ROW(table, COLOUR_NONE, label, buffer_take(&text, page->arena));
+        TABLE_ROW(table, COLOUR_NONE, label,
+                  list_names(list.names, list.count, MOST_NAMES, lead, table->arena));
     }
-    buffer_release(&text);
 }
 
 static void write_notes(const Page *page) {
@@ -122,11 +106,11 @@ static void write_notes(const Page *page) {
         TABLE_ROW(&table, COLOUR_NONE, "Also enough:",
                   arena_format(page->arena, "a wait of %s s", number_shortest(why->wait).text));
     }
-    add_names(page, &table, "Also enough:", "the event ", why->events);
-    add_names(page, &table, "Also enough:", "the end of ", why->finishes);
-    add_names(page, &table, "Never enough alone:", "", why->powerless);
-    add_names(page, &table, "None found alone:", "", why->unsettled);
-    add_names(page, &table, "Not tried alone:", "", why->untried);
+    add_names(&table, "Also enough:", "the event ", why->events);
+    add_names(&table, "Also enough:", "the end of ", why->finishes);
+    add_names(&table, "Never enough alone:", "", why->powerless);
+    add_names(&table, "None found alone:", "", why->unsettled);
+    add_names(&table, "Not tried alone:", "", why->untried);
     if (why->skipped_targets > 0) {
         TABLE_ROW(&table, COLOUR_NONE, "Not tried alone:",
                   arena_format(page->arena, "%d targets far from winning", why->skipped_targets));
@@ -147,9 +131,7 @@ static const char *describe_win(const Page *page, const Change *change) {
                     move->edge.inclusive && !axis_has_words(move->axis) ? " at " : " ",
                     describe_destination(move, page->arena));
     }
-    const char *sentence = buffer_take(&text, page->arena);
-    buffer_release(&text);
-    return sentence;
+    return buffer_finish(&text, page->arena);
 }
 
 static const char *describe_nearest(const Page *page) {
@@ -200,11 +182,11 @@ void render_why(Buffer *output, const Why *why, Style style, Arena *arena) {
     } else {
         render_heading(output, style, why->subject->name,
                        explanation_outcome_text(&why->explanation));
-        write_paragraph(&page, COLOUR_NONE, why->explanation.summary);
+        render_spaced_line(output, style, COLOUR_NONE, why->explanation.summary);
         write_blockers(&page);
         write_changes(&page);
         write_notes(&page);
-        write_paragraph(&page, COLOUR_BOLD, conclude(&page));
+        render_spaced_line(output, style, COLOUR_BOLD, conclude(&page));
         write_later(&page);
     }
 }

@@ -1,13 +1,10 @@
 #include "render/why.h"
 
 #include "render/table.h"
+#include "scenario/json_tree.h"
 
 static void write_names(JsonWriter *writer, const char *key, NameList list) {
-    json_begin_array(writer, key);
-    for (int index = 0; index < list.count; index++) {
-        json_write_text(writer, NULL, list.names[index]);
-    }
-    json_end_array(writer);
+    json_write_texts(writer, key, list.names, list.count);
 }
 
 static void write_choice(JsonWriter *writer, const Why *why, Choice choice) {

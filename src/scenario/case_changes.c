@@ -1,7 +1,7 @@
 /* The parts of a case that a step of a timeline may change too. */
 #include "base/json_read.h"
 #include "base/limits.h"
-#include "scenario/case_write.h"
+#include "scenario/json_tree.h"
 #include "scenario/variable.h"
 
 static const char *read_id(const Json *target, Names *seen, Arena *arena,
@@ -11,9 +11,7 @@ static const char *read_id(const Json *target, Names *seen, Arena *arena,
         report(diagnostics, json_place(target), "this target has no \"id\"");
         return "";
     }
-    const char *id = json->kind == JSON_NUMBER
-                         ? arena_text(arena, number_shortest(json->number).text)
-                         : json_read_text(json, diagnostics);
+    const char *id = json_read_label(json, arena, diagnostics);
     if (!id) {
         return "";
     }

@@ -42,7 +42,9 @@ static void report_cell(Sheet *sheet, const CsvRow *row, int column, const char 
            named ? sheet->header.cells[column].start : "", named ? ")" : "", message);
 }
 
-static void report_traced(Sheet *sheet, const CsvRow *row, const Diagnostics *faults) {
+/* A fault that is placed on the ruler is in a cell. Any other, such as of an option, stays as it
+ * is. */
+static void report_by_cell(Sheet *sheet, const CsvRow *row, const Diagnostics *faults) {
     for (int index = 0; index < faults->kept; index++) {
         const Diagnostic *fault = &faults->entries[index];
         if (fault->error.line > 0) {
@@ -129,7 +131,7 @@ static bool read_columns(Sheet *sheet, const Model *model) {
     sheet->rows.model = model;
     sheet->rows.columns = columns;
     const bool usable = has_every_input(sheet, &faults);
-    report_traced(sheet, &sheet->header, &faults);
+    report_by_cell(sheet, &sheet->header, &faults);
     return usable;
 }
 
@@ -161,7 +163,7 @@ static void read_case(Sheet *sheet, const CsvRow *row, const npcwhy_model *model
     }
     reader->diagnostics = diagnostics;
     sheet->rows.diagnostics = NULL;
-    report_traced(sheet, row, &faults);
+    report_by_cell(sheet, row, &faults);
 }
 
 /* False where the rows after it would only repeat the error. */

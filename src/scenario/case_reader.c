@@ -3,6 +3,7 @@
 #include "base/json_read.h"
 #include "runtime/state_json.h"
 #include "scenario/expect.h"
+#include "scenario/json_tree.h"
 #include "scenario/path.h"
 #include "scenario/variable.h"
 
@@ -282,10 +283,8 @@ static const char *claim_name(CaseReader *reader, const char *wanted) {
 }
 
 static const char *read_name(CaseReader *reader, Layer *layer, const char *default_name) {
-    const Json *json = layer->members[KEY_NAME];
-    const char *text = json && json->kind == JSON_NUMBER
-                           ? arena_text(reader->arena, number_shortest(json->number).text)
-                           : json_read_text(json, reader->diagnostics);
+    const char *text =
+        json_read_label(layer->members[KEY_NAME], reader->arena, reader->diagnostics);
     const Span name = span_trim(span_of(text ? text : ""));
     if (name.length > 0) {
         return claim_name(reader, arena_copy_text(reader->arena, name.start, name.length));

@@ -4,7 +4,8 @@
 #include "scenario/case_reader.h"
 #include "scenario/choice.h"
 
-static Json container(const CaseRowReader *reader, JsonKind kind, const char *key, int column) {
+/* A value with nothing in it yet, placed at a column, or at the whole row for -1. */
+static Json empty_json(const CaseRowReader *reader, JsonKind kind, const char *key, int column) {
     const uint32_t offset = (uint32_t)(column + 1);
     return (Json){
         .source = reader->ruler, .key = key, .kind = kind, .offset = offset, .key_offset = offset};
@@ -27,12 +28,12 @@ static Json *member_or_new(const CaseRowReader *reader, Json *object, JsonKind k
                            const char *key) {
     const Json *member = json_member(object, key);
     return member ? &items_of(object)[member - object->items]
-                  : append(reader, object, container(reader, kind, key, -1));
+                  : append(reader, object, empty_json(reader, kind, key, -1));
 }
 
 /* A copy that lies at one cell, and that can be appended to. */
 static Json placed(const CaseRowReader *reader, const Json *json, const char *key, int column) {
-    Json copy = container(reader, json->kind, key, column);
+    Json copy = empty_json(reader, json->kind, key, column);
     if (json->kind == JSON_STRING) {
         copy.text = json->text;
     } else if (json->kind == JSON_NUMBER || json->kind == JSON_BOOL) {
@@ -45,7 +46,7 @@ static Json placed(const CaseRowReader *reader, const Json *json, const char *ke
 }
 
 static Json text_cell(const CaseRowReader *reader, Span cell, int column) {
-    Json json = container(reader, JSON_STRING, reader->columns[column].key, column);
+    Json json = empty_json(reader, JSON_STRING, reader->columns[column].key, column);
     json.text = arena_copy_text(reader->arena, cell.start, cell.length);
     return json;
 }
@@ -64,7 +65,7 @@ static Json structured_cell(const CaseRowReader *reader, Span cell, int column) 
         report(reader->diagnostics, ruler_place(reader->ruler, column), "%s",
                faults.entries[0].error.message);
     }
-    return json ? placed(reader, json, key, column) : container(reader, JSON_ARRAY, key, column);
+    return json ? placed(reader, json, key, column) : empty_json(reader, JSON_ARRAY, key, column);
 }
 
 /* What spreadsheets in other languages save a bool as, in pairs of false and true. */
@@ -93,7 +94,7 @@ static Json value_cell(const CaseRowReader *reader, const CsvRow *row, int colum
     const Input *type = reader->columns[column].type;
     const bool numeric = !type || type->type == TYPE_NUMBER;
     const char *advice = numeric ? csv_settle_decimal(reader->csv, column) : NULL;
-    Json json = container(reader, JSON_STRING, reader->columns[column].key, column);
+    Json json = empty_json(reader, JSON_STRING, reader->columns[column].key, column);
     json.text = row->cells[column].start;
     if (holds_bool(reader, &reader->columns[column])) {
         json.text = translate_bool(json.text);
@@ -111,8 +112,8 @@ static void add_field(const CaseRowReader *reader, Json *list, int *counts, cons
                       int column) {
     int *count = &counts[reader->columns[column].target];
     if (*count == 0) {
-        Json *target = append(reader, list, container(reader, JSON_OBJECT, NULL, column));
-        append(reader, target, container(reader, JSON_STRING, "id", column))->text =
+        Json *target = append(reader, list, empty_json(reader, JSON_OBJECT, NULL, column));
+        append(reader, target, empty_json(reader, JSON_STRING, "id", column))->text =
             reader->columns[column].id;
         *count = list->count;
     }
@@ -150,7 +151,7 @@ static Json *widen(const CaseRowReader *reader, Json *root, const char *key) {
     if (json->kind != JSON_OBJECT) {
         Json inner = *json;
         inner.key = "action";
-        *json = container(reader, JSON_OBJECT, key, (int)inner.offset - 1);
+        *json = empty_json(reader, JSON_OBJECT, key, (int)inner.offset - 1);
         append(reader, json, inner);
     }
     return json;
@@ -159,12 +160,12 @@ static Json *widen(const CaseRowReader *reader, Json *root, const char *key) {
 static void add_to_current(const CaseRowReader *reader, Json *root, Json value, int column) {
     const Json *current = json_member(root, "current");
     const bool idle = !current || current->kind == JSON_NULL;
-    const bool says_nothing =
-        value.kind == JSON_STRING && ((value.key[0] == 's' && name_is(value.text, "running")) ||
-                                      (value.key[0] == 'e' && name_is(value.text, "0")));
+    const CaseColumnKind kind = reader->columns[column].kind;
+    const bool is_default = value.kind == JSON_STRING && kind != COLUMN_TARGET &&
+                            name_is(value.text, kind == COLUMN_STATUS ? "running" : "0");
     if (!idle && current->kind != JSON_ARRAY) {
         append(reader, widen(reader, root, "current"), value);
-    } else if (!says_nothing) {
+    } else if (!is_default) {
         report(reader->diagnostics, ruler_place(reader->ruler, column),
                "%s needs one action in the column current", value.key);
     }
@@ -211,9 +212,10 @@ static bool adds_to_another(CaseColumnKind kind) {
 }
 
 Json case_row_read(const CaseRowReader *reader, const CsvRow *row) {
-    Json root = container(reader, JSON_OBJECT, NULL, -1);
-    Json world = container(reader, JSON_OBJECT, "world", -1);
+    Json root = empty_json(reader, JSON_OBJECT, NULL, -1);
+    Json world = empty_json(reader, JSON_OBJECT, "world", -1);
     int *counts = ARENA_NEW(reader->scratch, int, reader->column_count);
+    /* The columns that add to `current` or `expect` wait for a second pass. */
     for (int pass = 0; pass < 2; pass++) {
         for (int column = 0; column < reader->column_count; column++) {
             const CaseColumnKind kind = reader->columns[column].kind;

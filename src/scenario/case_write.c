@@ -3,36 +3,6 @@
 #include "runtime/state_json.h"
 #include "scenario/expect.h"
 
-void json_write_tree(const Json *json, JsonWriter *writer, const char *key) {
-    switch (json->kind) {
-    case JSON_BOOL:
-        json_write_bool(writer, key, json->number != 0);
-        return;
-    case JSON_NUMBER:
-        json_write_exact(writer, key, json->number);
-        return;
-    case JSON_NULL:
-    case JSON_STRING:
-        json_write_text(writer, key, json->kind == JSON_NULL ? NULL : json->text);
-        return;
-    case JSON_ARRAY:
-    case JSON_OBJECT:
-        (json->kind == JSON_ARRAY ? json_begin_array : json_begin_object)(writer, key);
-        JSON_EACH(item, json) {
-            json_write_tree(item, writer, item->key);
-        }
-        (json->kind == JSON_ARRAY ? json_end_array : json_end_object)(writer);
-    }
-}
-
-const char *json_tree_text(const Json *json, Arena *arena) {
-    Buffer buffer = tool_buffer();
-    json_write_tree(json, &(JsonWriter){.output = &buffer}, NULL);
-    const char *text = buffer_take(&buffer, arena);
-    buffer_release(&buffer);
-    return text;
-}
-
 static void write_list(const Input *input, const CaseList *list, JsonWriter *writer) {
     const double *value = list->fields;
     json_begin_array(writer, input->name);
@@ -47,9 +17,9 @@ static void write_list(const Input *input, const CaseList *list, JsonWriter *wri
     json_end_array(writer);
 }
 
-void case_write_world(const Case *subject, JsonWriter *writer, const char *key) {
+static void write_world(const Case *subject, JsonWriter *writer) {
     const Model *model = &subject->model->model;
-    json_begin_object(writer, key);
+    json_begin_object(writer, "world");
     for (int index = 0; index < model->input_names.count; index++) {
         const Input *input = &model->inputs[index];
         if (input->type == TYPE_LIST) {
@@ -82,13 +52,6 @@ static void write_params(const Case *subject, JsonWriter *writer, Arena *arena) 
     if (count > 0) {
         json_end_object(writer);
     }
-}
-
-const Json *json_from_buffer(Buffer *text, Arena *arena) {
-    Source *source = ARENA_NEW(arena, Source, 1);
-    *source = (Source){"", span_of(buffer_take(text, arena))};
-    buffer_release(text);
-    return json_parse(source, JSON_STRICT, arena, &(Diagnostics){.arena = arena});
 }
 
 static bool is_default(const Json *member) {
@@ -149,7 +112,7 @@ void case_write_json(const Case *subject, const char *model_path, JsonWriter *wr
     if (model_path) {
         json_write_text(writer, "model", model_path);
     }
-    case_write_world(subject, writer, "world");
+    write_world(subject, writer);
     write_params(subject, writer, &arena);
     write_state(subject, writer, &arena);
     if (subject->event >= 0) {
@@ -163,19 +126,4 @@ void case_write_json(const Case *subject, const char *model_path, JsonWriter *wr
     }
     json_end_object(writer);
     arena_release(&arena);
-}
-
-void cases_write_json(const Case *cases, int count, const char *model_path, Buffer *output) {
-    JsonWriter writer = {.output = output, .broken_levels = 2};
-    json_begin_object(&writer, NULL);
-    if (model_path) {
-        json_write_text(&writer, "model", model_path);
-    }
-    json_begin_array(&writer, "cases");
-    for (int index = 0; index < count; index++) {
-        case_write_json(&cases[index], NULL, &writer, NULL);
-    }
-    json_end_array(&writer);
-    json_end_object(&writer);
-    buffer_character(output, '\n');
 }

@@ -50,9 +50,8 @@ Expect *expect_make(Arena *arena);
 /* NULL for NULL, and after reporting. Only a simulation takes maxSwitches, never and visits. */
 const Expect *expect_read(const Json *json, const npcwhy_model *model, bool simulated, Arena *arena,
                           Diagnostics *diagnostics);
-/* Expects each machine's action and target, and with one machine its reason. */
-Expect *expect_outcome(const Explanation *explanation, Arena *arena);
-/* The same for what the case itself decides. It applies the case to `world`. */
+/* Expects what the case itself decides: each machine's action and target, and with one machine its
+ * reason. It applies the case to `world`. */
 Expect *expect_decision(const Case *subject, npcwhy_world *world, Arena *arena);
 
 /* `expect` may be NULL. `context`, such as "at 2.5 s: " or "", starts each message. */

@@ -20,11 +20,6 @@ static void fail(const Checker *checker, const char *what, const char *wanted, c
     failures_add(checker->failures, "%sexpected %s%s, got %s", checker->context, what, wanted, got);
 }
 
-static const char *append_word(const Checker *checker, const char *list, const char *separator,
-                               const char *word) {
-    return list ? arena_format(checker->failures->arena, "%s%s%s", list, separator, word) : word;
-}
-
 static const char *name_of(const Checker *checker, Choice choice) {
     return choice_name(checker->model, choice, checker->failures->arena);
 }
@@ -34,9 +29,8 @@ static const char *list_choices(const Checker *checker, Choices choices, const c
     for (int index = 0; index < choices.count; index++) {
         BUFFER_JOIN(&list, index > 0 ? separator : "", name_of(checker, choices.items[index]));
     }
-    const char *text = choices.count > 0 ? buffer_take(&list, checker->failures->arena) : "none";
-    buffer_release(&list);
-    return text;
+    const char *text = buffer_finish(&list, checker->failures->arena);
+    return choices.count > 0 ? text : "none";
 }
 
 typedef const char *Describe(const Outcome *outcome, Arena *arena);
@@ -58,12 +52,13 @@ static const char *describe_release(const Outcome *outcome, Arena *arena) {
 }
 
 static const char *list_outcomes(const Checker *checker, Describe *describe) {
-    const char *list = NULL;
+    Arena *arena = checker->failures->arena;
+    Buffer list = tool_buffer();
     for (int machine = 0; machine < checker->model->machine_count; machine++) {
-        const Outcome *outcome = &checker->explanation->outcomes[machine];
-        list = append_word(checker, list, ", ", describe(outcome, checker->failures->arena));
+        BUFFER_JOIN(&list, machine > 0 ? ", " : "",
+                    describe(&checker->explanation->outcomes[machine], arena));
     }
-    return list;
+    return buffer_finish(&list, arena);
 }
 
 static bool machine_chose(const Checker *checker, int machine, Choice choice) {

@@ -1,5 +1,6 @@
 #include "base/json_read.h"
 #include "scenario/expect_words.h"
+#include "scenario/json_tree.h"
 
 #include <limits.h>
 
@@ -129,10 +130,8 @@ static void read_scores(const Reader *reader, const Json *const *members, Expect
 
 static void read_target(const Reader *reader, const Json *json, Expect *expect) {
     expect->has_target = json != NULL;
-    if (json && json->kind == JSON_NUMBER) {
-        expect->target = arena_text(reader->arena, number_shortest(json->number).text);
-    } else if (json && json->kind != JSON_NULL) {
-        expect->target = json_read_text(json, reader->diagnostics);
+    if (json && json->kind != JSON_NULL) {
+        expect->target = json_read_label(json, reader->arena, reader->diagnostics);
     }
 }
 

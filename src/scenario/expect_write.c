@@ -1,7 +1,8 @@
 /* Makes an expectation from a decision, and writes one out. */
 #include "scenario/expect_words.h"
 
-Expect *expect_outcome(const Explanation *explanation, Arena *arena) {
+/* Each machine's action and target, and with one machine its reason. */
+static Expect *expect_outcome(const Explanation *explanation, Arena *arena) {
     const int count = explanation->model->model.machine_count;
     const Choices choices = {true, ARENA_NEW(arena, Choice, count), count};
     for (int machine = 0; machine < count; machine++) {

@@ -3,7 +3,7 @@
 #define SCENARIO_FILE_H
 
 #include "base/diagnostics.h"
-#include "scenario/memory.h"
+#include "scenario/pieces.h"
 
 #include <stdio.h>
 
@@ -16,19 +16,6 @@ void file_close(FILE *stream);
 const Source *file_read(const char *path, Arena *arena, Diagnostics *diagnostics);
 
 void report_file_error(Diagnostics *diagnostics, const char *path, const char *verb, int error);
-
-/* A text in parts, so that a long one need not be copied to be joined. */
-typedef struct {
-    Span *items;
-    int count;
-} Pieces;
-
-static inline void pieces_add(Pieces *pieces, Span piece, Arena *arena) {
-    *TOOL_PUSH(arena, pieces->items, pieces->count) = piece;
-}
-
-/* Terminated. */
-Span pieces_join(Pieces pieces, Arena *arena);
 
 /* Builds a file beside `path`, and moves it there only when it is whole. A device or a pipe is
  * written in place. */

@@ -1,7 +1,5 @@
 #include "scenario/variable.h"
 
-#include "scenario/lines.h"
-
 bool field_path_split(Span name, FieldPath *path) {
     const char *first = memchr(name.start, '.', name.length);
     const char *end = name.start + name.length;

@@ -201,9 +201,9 @@ done
 mkdir waves
 echo '{"inputs": {"x": {"min": 0, "max": 30, "default": 0}}, "params": {"last": 29}, "choose": "first",
     "actions": [{"name": "end", "requires": "x >= last"},
-                {"name": "odd", "requires": "floor(x) != 2 * floor(x / 2) and x < 20"},
+                {"name": "odd", "requires": "floor(x) != 2 * floor(x / 2) and x < 26"},
                 {"name": "even"}]}' >waves/model.json
-jq -n '{cases: [{name: "timeline", steps: [(range(21), 29, 30) | {at: ., world: {x: .}}]}]}' >waves/a.json
+jq -n '{cases: [{name: "timeline", steps: [(range(27), 29, 30) | {at: ., world: {x: .}}]}]}' >waves/a.json
 echo '{"name": "sweep", "sweep": "x"}' >waves/b.json
 run 0 npcwhy test waves --update
 run 1 npcwhy test waves/a.json --set last=29.5

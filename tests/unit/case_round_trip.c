@@ -41,6 +41,18 @@ static void assert_reads_back(Reading *reading, Models *models, Cases cases, con
     }
 }
 
+static void write_case_file(Cases cases, const char *model_path, Buffer *output) {
+    JsonWriter writer = {.output = output, .broken_levels = 2};
+    json_begin_object(&writer, NULL);
+    json_write_text(&writer, "model", model_path);
+    json_begin_array(&writer, "cases");
+    for (int index = 0; index < cases.count; index++) {
+        case_write_json(&cases.items[index], NULL, &writer, NULL);
+    }
+    json_end_array(&writer);
+    json_end_object(&writer);
+}
+
 READING_TEST(shipped_cases_read_back) {
     Models models = models_make();
     const Paths files = find_case_files(NULL, 0, &reading->arena, &reading->diagnostics);
@@ -51,7 +63,7 @@ READING_TEST(shipped_cases_read_back) {
                                &reading->diagnostics),
                 "%s: %s", files.items[file], reading_errors(reading));
         const char *model = cases.items[0].model->model.source.name;
-        cases_write_json(cases.items, cases.count, model, &reading->text);
+        write_case_file(cases, model, &reading->text);
         assert_reads_back(reading, &models, cases, "again.json");
         const Table table = case_table(cases.items, cases.count, NULL, model, &reading->arena);
         table_write(&table, (Style){FORMAT_CSV, false}, &reading->text);

@@ -1,12 +1,6 @@
 #include "analyze/sweep/axis.h"
 
-#include "base/json_read.h"
-#include "base/limits.h"
-
-#define SMALLEST_STEP 1e-9
-#define LARGEST_END 1e15
-
-enum { RANGE_PARTS = 3, FEWEST_USUAL_STEPS = 10, USUAL_STEPS = 100 };
+enum { FEWEST_USUAL_STEPS = 10, USUAL_STEPS = 100 };
 
 /* The largest power of ten that is no more than `most`. */
 static double power_within(double most) {
@@ -17,7 +11,9 @@ static double power_within(double most) {
     return power;
 }
 
-void param_usual_range(const Case *subject, int param, double *low, double *high) {
+/* From 0 to a round number well past the param's values in the case, the model and its profiles;
+ * and as far below 0 if any of them is negative. */
+static void param_usual_range(const Case *subject, int param, double *low, double *high) {
     const Model *model = &subject->model->model;
     double least = fmin(subject->params[param], model->params[param].value);
     double most = fmax(subject->params[param], model->params[param].value);
@@ -38,8 +34,7 @@ void param_usual_range(const Case *subject, int param, double *low, double *high
     *low = least < 0 ? -*high : 0;
 }
 
-/* The input's own step, unless the range is too narrow for it to show anything. */
-static double usual_step(const Axis *axis) {
+double axis_usual_step(const Axis *axis) {
     const Input *type = axis->variable.type;
     const double width = axis->high - axis->low;
     if (type &&
@@ -51,78 +46,7 @@ static double usual_step(const Axis *axis) {
     return type ? fmin(step, type->step) : step;
 }
 
-/* A step such as 5% need not lie in the input's range. */
-static bool parse_percent(const Input *type, Span text, double *step) {
-    Input from_zero = *type;
-    from_zero.minimum = 0;
-    from_zero.clamps = false;
-    return input_parse_text(&from_zero, text, step);
-}
-
-static bool read_step(Axis *axis, Span text, Diagnostics *diagnostics) {
-    text = span_trim(text);
-    const Input *type = axis->variable.type;
-    const bool percent = type && text.length > 0 && text.start[text.length - 1] == '%';
-    const bool read =
-        percent ? parse_percent(type, text, &axis->step) : number_parse(text, &axis->step);
-    if (read && axis->step >= SMALLEST_STEP &&
-        (axis->places > 0 || axis->step == rint(axis->step))) {
-        return true;
-    }
-    report(diagnostics, axis->place, "the step of %s must be %s, not \"%.*s\"", axis->name,
-           axis->places == 0 ? "a whole number from 1 up" : "a number from 0.000000001 up",
-           SPAN_ARGUMENTS(text));
-    return false;
-}
-
-/* Gives one more than RANGE_PARTS if there are too many. */
-static int split_range(Span text, Span *parts) {
-    for (int count = 0; count < RANGE_PARTS; count++) {
-        const char *colon = memchr(text.start, ':', text.length);
-        parts[count] = (Span){text.start, colon ? (size_t)(colon - text.start) : text.length};
-        if (!colon) {
-            return count + 1;
-        }
-        text = (Span){colon + 1, text.length - parts[count].length - 1};
-    }
-    return RANGE_PARTS + 1;
-}
-
-static bool read_end(const Axis *axis, const Case *subject, Span text, double *value,
-                     Diagnostics *diagnostics) {
-    if (!axis->is_tick) {
-        return variable_read_text(subject, axis->variable, text, axis->place, value, diagnostics);
-    }
-    if (number_parse(span_trim(text), value)) {
-        return true;
-    }
-    report(diagnostics, axis->place, "tick must be a number, not \"%.*s\"", SPAN_ARGUMENTS(text));
-    return false;
-}
-
-static bool read_range(Axis *axis, const Case *subject, Span text, Diagnostics *diagnostics) {
-    Span parts[RANGE_PARTS];
-    const int count = split_range(text, parts);
-    if (count < 2 || count > RANGE_PARTS) {
-        report(diagnostics, axis->place,
-               "the range of %s must be LO:HI or LO:HI:STEP, not \"%.*s\"", axis->name,
-               SPAN_ARGUMENTS(text));
-        return false;
-    }
-    if (!read_end(axis, subject, parts[0], &axis->low, diagnostics) ||
-        !read_end(axis, subject, parts[1], &axis->high, diagnostics)) {
-        return false;
-    }
-    if (axis->low > axis->high) {
-        report(diagnostics, axis->place, "the range of %s must rise, as %.*s:%.*s", axis->name,
-               SPAN_ARGUMENTS(parts[1]), SPAN_ARGUMENTS(parts[0]));
-        return false;
-    }
-    axis->step = usual_step(axis);
-    return count < RANGE_PARTS || read_step(axis, parts[2], diagnostics);
-}
-
-static Axis whole_axis(const Case *subject, Variable variable, Arena *arena) {
+Axis axis_whole(const Case *subject, Variable variable, Arena *arena) {
     const Input *type = variable.type;
     Axis axis = {variable, variable_name(subject, variable, arena),
                  .places = type && type->whole ? 0 : PLACES_EXACT,
@@ -134,130 +58,21 @@ static Axis whole_axis(const Case *subject, Variable variable, Arena *arena) {
     } else {
         param_usual_range(subject, variable.index, &axis.low, &axis.high);
     }
-    axis.step = usual_step(&axis);
+    axis.step = axis_usual_step(&axis);
     return axis;
 }
 
-static double value_count(const Axis *axis) {
+double axis_count_values(const Axis *axis) {
     const double steps = rint(axis->high / axis->step - axis->low / axis->step);
     return steps + 1 + number_less(axis->low + steps * axis->step, axis->high);
 }
 
 Axis axis_over_input(const Case *subject, Variable variable, int steps, Arena *arena) {
-    Axis axis = whole_axis(subject, variable, arena);
+    Axis axis = axis_whole(subject, variable, arena);
     const double step = axis.high / steps - axis.low / steps;
     axis.step = axis.places == 0 ? floor(fmax(step, 1)) : fmax(step, SMALLEST_STEP);
-    axis.count = (int)value_count(&axis);
+    axis.count = (int)axis_count_values(&axis);
     return axis;
-}
-
-static bool count_values(Axis *axis, Diagnostics *diagnostics) {
-    if (fmax(axis->high, -axis->low) > LARGEST_END) {
-        report(diagnostics, axis->place, "the range of %s passes the limit of 1e15: give %s=LO:HI",
-               axis->name, axis->name);
-        return false;
-    }
-    const double count = value_count(axis);
-    if (count > LIMIT_CELLS) {
-        report(diagnostics, axis->place,
-               "%s takes %s values, more than the limit of 100 million: use a larger step",
-               axis->name, number_shortest(count).text);
-        return false;
-    }
-    axis->count = (int)count;
-    return true;
-}
-
-static bool names_tick(const Case *subject, Span name) {
-    const Model *model = &subject->model->model;
-    return subject->simulate && name_equals(name, span_of("tick")) &&
-           names_find(&model->input_names, name) < 0 && names_find(&model->param_names, name) < 0;
-}
-
-static bool axis_read(Axis *axis, const Case *subject, const char *operand, Place place,
-                      Arena *arena, Diagnostics *diagnostics) {
-    const char *equals = strrchr(operand, '=');
-    const Span name = {operand, equals ? (size_t)(equals - operand) : strlen(operand)};
-    Variable variable;
-    if (names_tick(subject, name)) {
-        *axis =
-            (Axis){.name = "tick", "s", 0.05, 0.5, 0.05, .places = PLACES_EXACT, .is_tick = true};
-    } else if (variable_find(subject, name, place, &variable, diagnostics)) {
-        *axis = whole_axis(subject, variable, arena);
-    } else {
-        return false;
-    }
-    axis->place = place;
-    return (!equals || read_range(axis, subject, span_of(equals + 1), diagnostics)) &&
-           count_values(axis, diagnostics);
-}
-
-static Axes check_together(Axes axes, Diagnostics *diagnostics) {
-    double cells = 1;
-    Place place = {0};
-    for (const Axis *axis = axes.items; axis < axes.items + axes.count; axis++) {
-        place = axis->place;
-        for (const Axis *earlier = axes.items; earlier < axis; earlier++) {
-            if (strcmp(earlier->name, axis->name) == 0) {
-                report(diagnostics, axis->place, "%s is swept twice", axis->name);
-                return (Axes){0};
-            }
-        }
-        cells *= axis->count;
-    }
-    if (cells > LIMIT_CELLS) {
-        report(diagnostics, place,
-               "the sweep has %s cells, more than the limit of 100 million: use larger steps",
-               number_shortest(cells).text);
-        return (Axes){0};
-    }
-    return axes;
-}
-
-Axes axes_read(const Case *subject, const char *const *operands, int count, Arena *arena,
-               Diagnostics *diagnostics) {
-    static const Source command = {.name = "npcwhy sweep"};
-    const Place place = {&command, NO_OFFSET};
-    const Axes axes = {ARENA_NEW(arena, Axis, count), count};
-    bool valid = true;
-    for (int index = 0; index < count; index++) {
-        valid &= axis_read(&axes.items[index], subject, operands[index], place, arena, diagnostics);
-    }
-    return valid ? check_together(axes, diagnostics) : (Axes){0};
-}
-
-/* A lone string is split at spaces, as a command line is. An item of a list is one operand. */
-static bool read_operands(Axes *axes, const Case *subject, const Json *json, Arena *arena,
-                          Diagnostics *diagnostics) {
-    const char *text = json_read_text(json, diagnostics);
-    if (!text) {
-        return false;
-    }
-    const bool is_whole_key = json == subject->sweep;
-    bool valid = true;
-    do {
-        text += strspn(text, " ");
-        const size_t length = is_whole_key ? strcspn(text, " ") : strlen(text);
-        valid &=
-            axis_read(TOOL_PUSH(arena, axes->items, axes->count), subject,
-                      arena_copy_text(arena, text, length), json_place(json), arena, diagnostics);
-        text += length;
-    } while (text[strspn(text, " ")]);
-    return valid;
-}
-
-Axes axes_of_case(const Case *subject, Arena *arena, Diagnostics *diagnostics) {
-    const Json list = json_as_list(subject->sweep);
-    if (list.count == 0) {
-        report(diagnostics, json_place(subject->sweep), "sweep must name an input or a param");
-        return (Axes){0};
-    }
-    Axes axes = {0};
-    bool valid = true;
-    JSON_EACH(item, &list) {
-        valid &= read_operands(&axes, subject, item, arena, diagnostics);
-    }
-    return valid ? check_together(axes, diagnostics) : (Axes){0};
 }
 
 double axis_value(const Axis *axis, int index) {
@@ -290,9 +105,7 @@ const char *axis_text(const Axis *axis, double value, Arena *arena) {
     }
     Buffer text = tool_buffer();
     input_append_value(axis->variable.type, value, &text);
-    const char *word = buffer_take(&text, arena);
-    buffer_release(&text);
-    return word;
+    return buffer_finish(&text, arena);
 }
 
 void axis_write_json(const Axis *axis, double value, JsonWriter *writer, const char *key) {

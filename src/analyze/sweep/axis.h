@@ -1,8 +1,11 @@
-/* An operand of a sweep, NAME[=LO:HI[:STEP]]: what varies, and the values that it takes. */
+/* What a sweep varies, and the values that it takes. */
 #ifndef ANALYZE_SWEEP_AXIS_H
 #define ANALYZE_SWEEP_AXIS_H
 
 #include "scenario/variable.h"
+
+#define SMALLEST_STEP 1e-9
+#define LARGEST_END 1e15
 
 typedef struct {
     Variable variable;
@@ -21,13 +24,12 @@ typedef struct {
     int count;
 } Axes;
 
-/* Each reads its operands, and gives no axes after reporting. No name may come twice, and their
- * counts multiply to no more than the limit of cells. */
-Axes axes_read(const Case *subject, const char *const *operands, int count, Arena *arena,
-               Diagnostics *diagnostics);
-/* Those of the case's `sweep` key. */
-Axes axes_of_case(const Case *subject, Arena *arena, Diagnostics *diagnostics);
-
+/* Over the variable's usual range, in its usual steps, with `count` not yet set. */
+Axis axis_whole(const Case *subject, Variable variable, Arena *arena);
+/* The input's own step, unless the range is too narrow for it to show anything. */
+double axis_usual_step(const Axis *axis);
+/* What `count` should be, which may be too much for an int. */
+double axis_count_values(const Axis *axis);
 /* The whole range of an input or a field, in about so many steps. */
 Axis axis_over_input(const Case *subject, Variable variable, int steps, Arena *arena);
 
@@ -40,8 +42,11 @@ bool axis_has_words(const Axis *axis);
 const char *axis_text(const Axis *axis, double value, Arena *arena);
 void axis_write_json(const Axis *axis, double value, JsonWriter *writer, const char *key);
 
-/* From 0 to a round number well past the param's values in the case, the model and its profiles;
- * and as far below 0 if any of them is negative. */
-void param_usual_range(const Case *subject, int param, double *low, double *high);
+/* axis_read.c. Each reads its operands, NAME[=LO:HI[:STEP]], and gives no axes after reporting. No
+ * name may come twice, and their counts multiply to no more than the limit of cells. */
+Axes axes_read(const Case *subject, const char *const *operands, int count, Arena *arena,
+               Diagnostics *diagnostics);
+/* Those of the case's `sweep` key. */
+Axes axes_of_case(const Case *subject, Arena *arena, Diagnostics *diagnostics);
 
 #endif

@@ -47,9 +47,7 @@ static int offer_point(Inquiry *inquiry, const double *start, const double *poin
     if (count > FEW_MOVES && inquiry->why->change_count > 0) {
         return -1;
     }
-    for (int index = 0; index < count; index++) {
-        trial_set(trial, moves[index].axis->variable, move_value(&moves[index]));
-    }
+    inquiry_make_moves(inquiry, moves, count);
     int kept = 0, furthest = 0;
     for (int index = 0; index < count; index++) {
         if (count > FEW_MOVES || tighten(inquiry, &moves[index])) {

@@ -1,8 +1,6 @@
 /* What is wanted: as a test of real decisions, and as a truth for the search. */
 #include "analyze/why/inquiry.h"
 
-enum { USUAL_STEPS = 100, FEW_STEPS = 20 };
-
 static bool meets_assumptions(const Trial *trial) {
     const Record *record = &trial->subject.model->record;
     for (int index = 0; index < record->model->assumption_names.count; index++) {
@@ -14,8 +12,7 @@ static bool meets_assumptions(const Trial *trial) {
     return true;
 }
 
-/* In the trial's last decision, or -1. */
-static int find_machine(const Inquiry *inquiry) {
+int inquiry_machine(const Inquiry *inquiry) {
     const Trial *trial = inquiry->trial;
     const Choice *wanted = inquiry->why->wanted;
     for (int machine = 0; machine < trial_model(trial)->machine_count; machine++) {
@@ -33,7 +30,7 @@ static int find_machine(const Inquiry *inquiry) {
 bool inquiry_holds(void *inquiry) {
     const Inquiry *asked = inquiry;
     trial_decide(asked->trial);
-    return find_machine(asked) >= 0 && (!asked->assumes || meets_assumptions(asked->trial));
+    return inquiry_machine(asked) >= 0 && (!asked->assumes || meets_assumptions(asked->trial));
 }
 
 static Value lower_choice(const Trial *trial, const Selection *original, const Choice *wanted,
@@ -73,58 +70,4 @@ void inquiry_set_goal(Inquiry *inquiry) {
         inquiry->truth =
             graph_and(graph, inquiry->truth, space_assumed(trial->space, trial->space->record));
     }
-}
-
-/* A list too long to search makes each decision dear as well. */
-const Axis *inquiry_axis(const Inquiry *inquiry, Variable variable) {
-    Axis *axis = ARENA_NEW(inquiry->arena, Axis, 1);
-    *axis = axis_over_input(inquiry->why->subject, variable,
-                            inquiry->trial->space ? USUAL_STEPS : FEW_STEPS, inquiry->arena);
-    return axis;
-}
-
-Line inquiry_line(Inquiry *inquiry, const Axis *axis) {
-    return (Line){inquiry->trial, axis, inquiry_holds, inquiry, .truth = inquiry->truth};
-}
-
-double move_distance(const Move *move) {
-    const Axis *axis = move->axis;
-    return axis_has_words(axis)
-               ? 1
-               : fabs(move->edge.at / 2 - axis->usual / 2) / (axis->high / 2 - axis->low / 2);
-}
-
-const Change *inquiry_confirm(Inquiry *inquiry, const Move *moves, int count) {
-    Trial *trial = inquiry->trial;
-    const Why *why = inquiry->why;
-    double distance = 0;
-    for (int index = 0; index < count; index++) {
-        trial_set(trial, moves[index].axis->variable, move_value(&moves[index]));
-        distance += move_distance(&moves[index]);
-    }
-    const Change *confirmed = NULL;
-    if (inquiry_holds(inquiry)) {
-        const int machine = find_machine(inquiry);
-        const Change change = {ARENA_COPY(inquiry->arena, Move, moves, count),
-                               count,
-                               number_round(distance, PLACES_EXACT),
-                               why->change_count,
-                               trial_selection(trial),
-                               machine,
-                               trial->decisions[machine].reason};
-        confirmed = ARENA_COPY(inquiry->arena, Change, &change, 1);
-    }
-    for (int index = 0; index < count; index++) {
-        trial_set(trial, moves[index].axis->variable, moves[index].axis->usual);
-    }
-    return confirmed;
-}
-
-bool inquiry_offer(Inquiry *inquiry, const Move *moves, int count) {
-    Why *why = inquiry->why;
-    const Change *change = inquiry_confirm(inquiry, moves, count);
-    if (change) {
-        *TOOL_PUSH(inquiry->arena, why->changes, why->change_count) = *change;
-    }
-    return change != NULL;
 }

@@ -21,6 +21,11 @@ typedef struct {
 void inquiry_set_goal(Inquiry *inquiry);
 /* Decides, and says whether that does what is wanted. */
 bool inquiry_holds(void *inquiry);
+/* The machine that did it in the trial's last decision, or -1. */
+int inquiry_machine(const Inquiry *inquiry);
+
+/* moves.c */
+void inquiry_make_moves(Inquiry *inquiry, const Move *moves, int count);
 const Axis *inquiry_axis(const Inquiry *inquiry, Variable variable);
 Line inquiry_line(Inquiry *inquiry, const Axis *axis);
 double move_distance(const Move *move);

@@ -2,43 +2,41 @@
 #include "analyze/why/inquiry.h"
 
 #include "base/limits.h"
-
-#define MICROSECOND 1e-6
+#include "scenario/switches.h"
 
 static void restore_state(const Inquiry *inquiry) {
     npcwhy_state_copy(inquiry->trial->subject.state, inquiry->why->subject->state);
 }
 
-static bool holds_after(Inquiry *inquiry, const npcwhy_state *start, long long microseconds) {
+static bool holds_after(Inquiry *inquiry, const npcwhy_state *start, Microseconds wait) {
     npcwhy_state_copy(inquiry->trial->subject.state, start);
-    npcwhy_state_advance(inquiry->trial->subject.state, (double)microseconds * MICROSECOND);
+    npcwhy_state_advance(inquiry->trial->subject.state, to_seconds(wait));
     const bool holds = inquiry_holds(inquiry);
     restore_state(inquiry);
     return holds;
 }
 
+/* The shortest wait from `start` that does it, or 0 if none does. */
 static double find_wait(Inquiry *inquiry, const npcwhy_state *start) {
-    long long missed = 0, held = 1;
+    Microseconds missed = 0, held = 1;
     while (!holds_after(inquiry, start, held)) {
         missed = held;
         held *= 2;
-        if ((double)held * MICROSECOND > LIMIT_SECONDS) {
+        if (to_seconds(held) > LIMIT_SECONDS) {
             return 0;
         }
     }
     while (held - missed > 1) {
-        const long long middle = missed + (held - missed) / 2;
+        const Microseconds middle = missed + (held - missed) / 2;
         *(holds_after(inquiry, start, middle) ? &held : &missed) = middle;
     }
-    return number_round_seconds((double)held * MICROSECOND);
+    return to_seconds(held);
 }
 
 void offer_later(Inquiry *inquiry, const Move *moves, int count) {
     Trial *trial = inquiry->trial;
     npcwhy_state *next = state_create_in(trial->subject.model, inquiry->arena);
-    for (int index = 0; index < count; index++) {
-        trial_set(trial, moves[index].axis->variable, move_value(&moves[index]));
-    }
+    inquiry_make_moves(inquiry, moves, count);
     trial_decide(trial);
     world_write_next(trial->world, next);
     const double wait = find_wait(inquiry, next);

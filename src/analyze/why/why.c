@@ -23,9 +23,9 @@ static WhyVerdict find_changes(Inquiry *inquiry) {
     }
     find_other_ways(inquiry);
     find_single_changes(inquiry);
-    const bool has_none = (why->wanted || why->change_count == 0) && find_combinations(inquiry);
+    const bool proved_none = (why->wanted || why->change_count == 0) && find_combinations(inquiry);
     if (why->change_count == 0) {
-        return has_none ? WHY_NEVER : WHY_NOT_FOUND;
+        return proved_none ? WHY_NEVER : WHY_NOT_FOUND;
     }
     qsort(why->changes, (size_t)why->change_count, sizeof *why->changes, compare_changes);
     return WHY_FOUND;

@@ -1,8 +1,8 @@
 #include "render/svg/svg.h"
 
 #include "base/number.h"
-#include "render/crop.h"
 #include "render/escape.h"
+#include "render/width.h"
 
 enum { FONT_SIZE = 12, PLACES_PIXELS = 2, TITLE_MARGIN = 16 };
 

@@ -26,21 +26,24 @@ static char take_symbol(const char *text, const char *allowed, bool *taken) {
     return 0;
 }
 
-/* A letter of its name, or of its target's. Those that a margin holds choose first, since they need
- * a capital too. */
-static void choose_symbols(Sketch *sketch) {
-    bool taken[128] = {false};
-    for (int turn = 0; turn < 2; turn++) {
-        for (int index = 0; index < sketch->map->region_count; index++) {
-            const Selection *selection = sketch->sorted[index]->selection;
-            if ((sketch->sorted[index]->held_cells > 0) != (turn == 0)) {
-                continue;
-            }
-            const Choice *choice = selection->choices;
-            const char *name = choice->target ? choice->target : selection->name;
-            char symbol = (char)(selection->is_nothing ? '.' : take_symbol(name, LETTERS, taken));
-            symbol = (char)(symbol ? symbol : take_symbol(SPARE_SYMBOLS, SPARE_SYMBOLS, taken));
-            sketch->symbols[selection->number] = (char)(symbol ? symbol : '?');
+/* A letter of its name, or of its target's, while there is one left. */
+static char choose_symbol(const Selection *selection, bool *taken) {
+    if (selection->is_nothing) {
+        return '.';
+    }
+    const char *target = selection->choices->target;
+    char symbol = take_symbol(target ? target : selection->name, LETTERS, taken);
+    if (!symbol) {
+        symbol = take_symbol(SPARE_SYMBOLS, SPARE_SYMBOLS, taken);
+    }
+    return (char)(symbol ? symbol : '?');
+}
+
+static void choose_symbols(Sketch *sketch, bool held, bool *taken) {
+    for (int index = 0; index < sketch->map->region_count; index++) {
+        const Region *region = sketch->sorted[index];
+        if ((region->held_cells > 0) == held) {
+            sketch->symbols[region->selection->number] = choose_symbol(region->selection, taken);
         }
     }
 }
@@ -138,7 +141,7 @@ static void write_key(const Sketch *sketch) {
             add_key(sketch, &table, region->selection, true, region->held_cells);
         }
     }
-    page_table(sketch->page, &table);
+    table_write_spaced(&table, sketch->page->style, sketch->page->output);
 }
 
 static void write_heading(const Sketch *sketch) {
@@ -165,11 +168,14 @@ void write_map_text(const SweepPage *page, Map *map) {
                      raster,
                      ARENA_NEW(arena, char, map->region_count),
                      PICTURE_WIDTH / raster.width};
-    choose_symbols(&sketch);
+    /* The regions that a margin holds choose first, since they need a capital too. */
+    bool taken[128] = {false};
+    choose_symbols(&sketch, true, taken);
+    choose_symbols(&sketch, false, taken);
     write_heading(&sketch);
-    page_paragraph(page, COLOUR_NONE,
-                   arena_format(arena, "Map %s against %s,", describe_axis(&map->x, arena),
-                                describe_axis(&map->y, arena)));
+    render_spaced_line(page->output, page->style, COLOUR_NONE,
+                       arena_format(arena, "Map %s against %s,", describe_axis(&map->x, arena),
+                                    describe_axis(&map->y, arena)));
     render_line(page->output, page->style, COLOUR_NONE,
                 arena_format(arena, "with %s current in every cell.",
                              describe_current(map->subject, arena)));

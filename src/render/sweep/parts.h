@@ -8,10 +8,7 @@
 
 extern const char *const pass_names[PASS_COUNT];
 
-/* page.c. A paragraph and a table each follow an empty line. */
-void page_paragraph(const SweepPage *page, Colour colour, const char *text);
-void page_table(const SweepPage *page, const Table *table);
-/* Ends a row of CSV. False if there is no point in writing more. */
+/* page.c. Ends a row of CSV. False if there is no point in writing more. */
 bool page_end_row(const SweepPage *page);
 /* Around a picture made of characters, which Markdown needs fenced. */
 void page_begin_picture(const SweepPage *page);
@@ -20,17 +17,17 @@ void page_end_picture(const SweepPage *page);
 void page_label(const SweepPage *page, const char *text, size_t width);
 /* The columns that a label takes, up to a limit. */
 size_t label_width(const char *text);
+/* Starts the JSON result, and ends it. */
+JsonWriter page_begin_json(const SweepPage *page, const Case *subject);
+void page_end_json(JsonWriter *writer);
 
-/* "repair", "repair (done)" or "no action". */
+/* describe.c. "repair", "repair (done)" or "no action". */
 const char *describe_current(const Case *subject, Arena *arena);
 /* "battery from 0 to 1 by 0.01". */
 const char *describe_axis(const Axis *axis, Arena *arena);
 /* "distance (m)". */
 const char *axis_title(const Axis *axis, Arena *arena);
 Scale axis_scale(const Axis *axis, Arena *arena);
-/* Starts the JSON result, and ends it. */
-JsonWriter page_begin_json(const SweepPage *page, const Case *subject);
-void page_end_json(JsonWriter *writer);
 void axis_write_range(const Axis *axis, JsonWriter *writer, const char *key);
 void axis_write_csv(const Axis *axis, double value, Buffer *output);
 

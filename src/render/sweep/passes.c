@@ -2,6 +2,7 @@
 #include "analyze/sweep/scores.h"
 #include "render/escape.h"
 #include "render/sweep/parts.h"
+#include "scenario/json_tree.h"
 
 static void write_choice(JsonWriter *writer, const char *key, const Selection *selection,
                          int machine) {
@@ -55,11 +56,7 @@ static void write_json(const SweepPage *page, const Passes *passes) {
     }
     json_write_bool(&writer, "exact", passes->rigour == RIGOUR_EXACT && settles(passes));
     json_write_bool(&writer, "settles", settles(passes));
-    json_begin_array(&writer, "timers");
-    for (int index = 0; index < passes->timers.count; index++) {
-        json_write_text(&writer, NULL, passes->timers.names[index]);
-    }
-    json_end_array(&writer);
+    json_write_texts(&writer, "timers", passes->timers.names, passes->timers.count);
     page_end_json(&writer);
 }
 

@@ -101,7 +101,7 @@ static void write_steps(const SweepPage *page, const Passes *passes) {
         }
     }
     add_run(&table, axis, &run);
-    page_table(page, &table);
+    table_write_spaced(&table, page->style, page->output);
 }
 
 static void write_switches(const SweepPage *page, const Passes *passes) {
@@ -116,9 +116,7 @@ static void write_switches(const SweepPage *page, const Passes *passes) {
                       npcwhy_reason_name(change->reason));
         }
     }
-    if (table_row_count(&table) > 0) {
-        page_table(page, &table);
-    }
+    table_write_spaced(&table, page->style, page->output);
 }
 
 /* Segments `first` up to `end`. Whole numbers are named by the first and the last of them. */
@@ -155,9 +153,8 @@ static const char *describe_where(const Passes *passes, bool (*test)(const Segme
         buffer_format(&text, ", and in %d more place%s", count - LOOPS_IN_SUMMARY,
                       plural(count - LOOPS_IN_SUMMARY));
     }
-    const char *where = count > 0 ? buffer_take(&text, arena) : NULL;
-    buffer_release(&text);
-    return where;
+    const char *where = buffer_finish(&text, arena);
+    return count > 0 ? where : NULL;
 }
 
 static bool flip_flops(const Segment *segment) {
@@ -184,16 +181,12 @@ static const char *summarise(const Passes *passes, Arena *arena) {
 
 /* Without this, a hold looks like a score that never loses. */
 static void write_timers(const SweepPage *page, const Names *timers) {
-    const char *text = "No time passes in a sweep, so there is no end to";
-    for (int index = 0; index < timers->count && index < MOST_TIMERS; index++) {
-        text =
-            arena_format(page->arena, "%s%s %s", text, index > 0 ? "," : "", timers->names[index]);
-    }
-    if (timers->count > MOST_TIMERS) {
-        text = arena_format(page->arena, "%s and %d more", text, timers->count - MOST_TIMERS);
-    }
     if (timers->count > 0) {
-        page_paragraph(page, COLOUR_YELLOW, arena_format(page->arena, "%s.", text));
+        const char *names = list_names(timers->names, timers->count, MOST_TIMERS, "", page->arena);
+        render_spaced_line(page->output, page->style, COLOUR_YELLOW,
+                           arena_format(page->arena,
+                                        "No time passes in a sweep, so there is no end to %s.",
+                                        names));
     }
 }
 
@@ -205,19 +198,19 @@ void write_passes_text(const SweepPage *page, const Passes *passes) {
     };
     Arena *arena = page->arena;
     write_heading(page, passes);
-    page_paragraph(page, COLOUR_NONE,
-                   arena_format(arena, "Sweep %s, starting from %s.",
-                                describe_axis(&passes->axis, arena),
-                                describe_current(passes->subject, arena)));
+    render_spaced_line(page->output, page->style, COLOUR_NONE,
+                       arena_format(arena, "Sweep %s, starting from %s.",
+                                    describe_axis(&passes->axis, arena),
+                                    describe_current(passes->subject, arena)));
     write_steps(page, passes);
     write_loop_picture(page, passes);
     write_switches(page, passes);
-    page_paragraph(page, COLOUR_BOLD, summarise(passes, arena));
+    render_spaced_line(page->output, page->style, COLOUR_BOLD, summarise(passes, arena));
     write_timers(page, &passes->timers);
     if (passes->rigour != RIGOUR_EXACT) {
-        page_paragraph(page, COLOUR_YELLOW,
-                       arena_format(arena, "Points between the steps were only sampled: %s.",
-                                    obstacles[passes->rigour]));
+        render_spaced_line(page->output, page->style, COLOUR_YELLOW,
+                           arena_format(arena, "Points between the steps were only sampled: %s.",
+                                        obstacles[passes->rigour]));
         render_line(page->output, page->style, COLOUR_YELLOW,
                     "A window narrower than the step may be missed.");
     }

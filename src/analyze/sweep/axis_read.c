@@ -1,0 +1,192 @@
+/* The operands of a sweep, from the command line or a case. */
+#include "analyze/sweep/axis.h"
+
+#include "base/json_read.h"
+#include "base/limits.h"
+
+enum { RANGE_PARTS = 3 };
+
+/* A step such as 5% need not lie in the input's range. */
+static bool parse_percent(const Input *type, Span text, double *step) {
+    Input from_zero = *type;
+    from_zero.minimum = 0;
+    from_zero.clamps = false;
+    return input_parse_text(&from_zero, text, step);
+}
+
+static bool read_step(Axis *axis, Span text, Diagnostics *diagnostics) {
+    text = span_trim(text);
+    const Input *type = axis->variable.type;
+    const bool percent = type && text.length > 0 && text.start[text.length - 1] == '%';
+    const bool read =
+        percent ? parse_percent(type, text, &axis->step) : number_parse(text, &axis->step);
+    if (read && axis->step >= SMALLEST_STEP &&
+        (axis->places > 0 || axis->step == rint(axis->step))) {
+        return true;
+    }
+    report(diagnostics, axis->place, "the step of %s must be %s, not \"%.*s\"", axis->name,
+           axis->places == 0 ? "a whole number from 1 up" : "a number from 0.000000001 up",
+           SPAN_ARGUMENTS(text));
+    return false;
+}
+
+/* Gives one more than RANGE_PARTS if there are too many. */
+static int split_range(Span text, Span *parts) {
+    for (int count = 0; count < RANGE_PARTS; count++) {
+        const char *colon = memchr(text.start, ':', text.length);
+        parts[count] = (Span){text.start, colon ? (size_t)(colon - text.start) : text.length};
+        if (!colon) {
+            return count + 1;
+        }
+        text = (Span){colon + 1, text.length - parts[count].length - 1};
+    }
+    return RANGE_PARTS + 1;
+}
+
+static bool read_end(const Axis *axis, const Case *subject, Span text, double *value,
+                     Diagnostics *diagnostics) {
+    if (!axis->is_tick) {
+        return variable_read_text(subject, axis->variable, text, axis->place, value, diagnostics);
+    }
+    if (number_parse(span_trim(text), value)) {
+        return true;
+    }
+    report(diagnostics, axis->place, "tick must be a number, not \"%.*s\"", SPAN_ARGUMENTS(text));
+    return false;
+}
+
+static bool read_range(Axis *axis, const Case *subject, Span text, Diagnostics *diagnostics) {
+    Span parts[RANGE_PARTS];
+    const int count = split_range(text, parts);
+    if (count < 2 || count > RANGE_PARTS) {
+        report(diagnostics, axis->place,
+               "the range of %s must be LO:HI or LO:HI:STEP, not \"%.*s\"", axis->name,
+               SPAN_ARGUMENTS(text));
+        return false;
+    }
+    if (!read_end(axis, subject, parts[0], &axis->low, diagnostics) ||
+        !read_end(axis, subject, parts[1], &axis->high, diagnostics)) {
+        return false;
+    }
+    if (axis->low > axis->high) {
+        report(diagnostics, axis->place, "the range of %s must rise, as %.*s:%.*s", axis->name,
+               SPAN_ARGUMENTS(parts[1]), SPAN_ARGUMENTS(parts[0]));
+        return false;
+    }
+    axis->step = axis_usual_step(axis);
+    return count < RANGE_PARTS || read_step(axis, parts[2], diagnostics);
+}
+
+static bool count_within_limits(Axis *axis, Diagnostics *diagnostics) {
+    if (fmax(axis->high, -axis->low) > LARGEST_END) {
+        report(diagnostics, axis->place, "the range of %s passes the limit of 1e15: give %s=LO:HI",
+               axis->name, axis->name);
+        return false;
+    }
+    const double count = axis_count_values(axis);
+    if (count > LIMIT_CELLS) {
+        report(diagnostics, axis->place,
+               "%s takes %s values, more than the limit of 100 million: use a larger step",
+               axis->name, number_shortest(count).text);
+        return false;
+    }
+    axis->count = (int)count;
+    return true;
+}
+
+static bool names_tick(const Case *subject, Span name) {
+    const Model *model = &subject->model->model;
+    return subject->simulate && name_equals(name, span_of("tick")) &&
+           names_find(&model->input_names, name) < 0 && names_find(&model->param_names, name) < 0;
+}
+
+static bool axis_read(Axis *axis, const Case *subject, const char *operand, Place place,
+                      Arena *arena, Diagnostics *diagnostics) {
+    const char *equals = strrchr(operand, '=');
+    const Span name = {operand, equals ? (size_t)(equals - operand) : strlen(operand)};
+    Variable variable;
+    if (names_tick(subject, name)) {
+        *axis = (Axis){.name = "tick",
+                       .unit = "s",
+                       .low = 0.05,
+                       .high = 0.5,
+                       .step = 0.05,
+                       .places = PLACES_EXACT,
+                       .is_tick = true};
+    } else if (variable_find(subject, name, place, &variable, diagnostics)) {
+        *axis = axis_whole(subject, variable, arena);
+    } else {
+        return false;
+    }
+    axis->place = place;
+    return (!equals || read_range(axis, subject, span_of(equals + 1), diagnostics)) &&
+           count_within_limits(axis, diagnostics);
+}
+
+static Axes check_together(Axes axes, Diagnostics *diagnostics) {
+    double cells = 1;
+    Place place = {0};
+    for (const Axis *axis = axes.items; axis < axes.items + axes.count; axis++) {
+        place = axis->place;
+        for (const Axis *earlier = axes.items; earlier < axis; earlier++) {
+            if (strcmp(earlier->name, axis->name) == 0) {
+                report(diagnostics, axis->place, "%s is swept twice", axis->name);
+                return (Axes){0};
+            }
+        }
+        cells *= axis->count;
+    }
+    if (cells > LIMIT_CELLS) {
+        report(diagnostics, place,
+               "the sweep has %s cells, more than the limit of 100 million: use larger steps",
+               number_shortest(cells).text);
+        return (Axes){0};
+    }
+    return axes;
+}
+
+Axes axes_read(const Case *subject, const char *const *operands, int count, Arena *arena,
+               Diagnostics *diagnostics) {
+    static const Source command = {.name = "npcwhy sweep"};
+    const Place place = {&command, NO_OFFSET};
+    const Axes axes = {ARENA_NEW(arena, Axis, count), count};
+    bool valid = true;
+    for (int index = 0; index < count; index++) {
+        valid &= axis_read(&axes.items[index], subject, operands[index], place, arena, diagnostics);
+    }
+    return valid ? check_together(axes, diagnostics) : (Axes){0};
+}
+
+/* A lone string is split at spaces, as a command line is. An item of a list is one operand. */
+static bool read_operands(Axes *axes, const Case *subject, const Json *json, Arena *arena,
+                          Diagnostics *diagnostics) {
+    const char *text = json_read_text(json, diagnostics);
+    if (!text) {
+        return false;
+    }
+    const bool is_lone_string = json == subject->sweep;
+    bool valid = true;
+    do {
+        text += strspn(text, " ");
+        const size_t length = is_lone_string ? strcspn(text, " ") : strlen(text);
+        valid &=
+            axis_read(TOOL_PUSH(arena, axes->items, axes->count), subject,
+                      arena_copy_text(arena, text, length), json_place(json), arena, diagnostics);
+        text += length;
+    } while (text[strspn(text, " ")]);
+    return valid;
+}
+
+Axes axes_of_case(const Case *subject, Arena *arena, Diagnostics *diagnostics) {
+    const Json list = json_as_list(subject->sweep);
+    if (list.count == 0) {
+        report(diagnostics, json_place(subject->sweep), "sweep must name an input or a param");
+        return (Axes){0};
+    }
+    Axes axes = {0};
+    bool valid = true;
+    JSON_EACH(item, &list) {
+        valid &= read_operands(&axes, subject, item, arena, diagnostics);
+    }
+    return valid ? check_together(axes, diagnostics) : (Axes){0};
+}

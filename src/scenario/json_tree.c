@@ -1,0 +1,54 @@
+#include "scenario/json_tree.h"
+
+#include "base/json_read.h"
+#include "base/number.h"
+#include "scenario/memory.h"
+
+void json_write_tree(const Json *json, JsonWriter *writer, const char *key) {
+    switch (json->kind) {
+    case JSON_BOOL:
+        json_write_bool(writer, key, json->number != 0);
+        return;
+    case JSON_NUMBER:
+        json_write_exact(writer, key, json->number);
+        return;
+    case JSON_NULL:
+    case JSON_STRING:
+        json_write_text(writer, key, json->kind == JSON_NULL ? NULL : json->text);
+        return;
+    case JSON_ARRAY:
+    case JSON_OBJECT:
+        (json->kind == JSON_ARRAY ? json_begin_array : json_begin_object)(writer, key);
+        JSON_EACH(item, json) {
+            json_write_tree(item, writer, item->key);
+        }
+        (json->kind == JSON_ARRAY ? json_end_array : json_end_object)(writer);
+    }
+}
+
+const char *json_tree_text(const Json *json, Arena *arena) {
+    Buffer buffer = tool_buffer();
+    json_write_tree(json, &(JsonWriter){.output = &buffer}, NULL);
+    return buffer_finish(&buffer, arena);
+}
+
+const Json *json_from_buffer(Buffer *text, Arena *arena) {
+    Source *source = ARENA_NEW(arena, Source, 1);
+    *source = (Source){"", span_of(buffer_finish(text, arena))};
+    return json_parse(source, JSON_STRICT, arena, &(Diagnostics){.arena = arena});
+}
+
+void json_write_texts(JsonWriter *writer, const char *key, const char *const *texts, int count) {
+    json_begin_array(writer, key);
+    for (int index = 0; index < count; index++) {
+        json_write_text(writer, NULL, texts[index]);
+    }
+    json_end_array(writer);
+}
+
+const char *json_read_label(const Json *json, Arena *arena, Diagnostics *diagnostics) {
+    if (json && json->kind == JSON_NUMBER) {
+        return arena_text(arena, number_shortest(json->number).text);
+    }
+    return json_read_text(json, diagnostics);
+}
