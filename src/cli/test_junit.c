@@ -54,7 +54,7 @@ static bool write_case(const char *path, const CaseResult *result, Faults faults
     return true;
 }
 
-static void keep(Buffer *text, Pieces *pieces, Arena *arena) {
+static void move_to_pieces(Buffer *text, Pieces *pieces, Arena *arena) {
     const size_t length = text->length;
     pieces_add(pieces, (Span){buffer_take(text, arena), length}, arena);
 }
@@ -81,13 +81,13 @@ void junit_write_file(const FileResult *file, const TestFindings *findings, int 
         }
         if (!settled || file->results[index].match != GOLDEN_STALE) {
             failed += write_case(path, &file->results[index], faults, &text);
-            keep(&text, suites, findings->arena);
+            move_to_pieces(&text, suites, findings->arena);
             count++;
         }
     }
     if (count > 0) {
         buffer_text(&text, "  </testsuite>\n");
-        keep(&text, suites, findings->arena);
+        move_to_pieces(&text, suites, findings->arena);
         buffer_text(&text, "  <testsuite");
         write_attribute(&text, "name", path);
         buffer_format(&text, " tests=\"%d\" failures=\"%d\" errors=\"%d\">\n", count,

@@ -1,34 +1,29 @@
 #include "render/line_diff.h"
 
 #include "scenario/lines.h"
-#include "scenario/memory.h"
+#include "scenario/pieces.h"
 
 /* Past this many pairs of lines, the part that differs is shown as removed and then added. */
 enum { MOST_COMPARISONS = 1 << 22 };
 
-typedef struct {
-    Span *items;
-    int count;
-} Spans;
-
-static Spans split_lines(Span text, Arena *arena) {
-    Spans spans = {0};
+static Pieces split_lines(Span text, Arena *arena) {
+    Pieces spans = {0};
     LineReader lines = lines_from_text(text.length > 0 ? text : span_of(""));
     while (lines_next(&lines)) {
-        *TOOL_PUSH(arena, spans.items, spans.count) = lines.line.text;
+        pieces_add(&spans, lines.line.text, arena);
     }
     lines_release(&lines);
     return spans;
 }
 
-static void emit(LineDiff *diff, LineChange change, const Spans *spans, int first, int end) {
+static void emit(LineDiff *diff, LineChange change, const Pieces *spans, int first, int end) {
     for (int index = first; index < end; index++) {
         diff->lines[diff->count++] = (DiffLine){change, spans->items[index]};
     }
 }
 
 /* At [row][column], the most lines that the two have in common from there on. */
-static int *common_lengths(Spans old, Spans new, Arena *arena) {
+static int *common_lengths(Pieces old, Pieces new, Arena *arena) {
     const int width = new.count + 1;
     int *lengths = ARENA_NEW(arena, int, (old.count + 1) * width);
     for (int row = old.count - 1; row >= 0; row--) {
@@ -41,7 +36,7 @@ static int *common_lengths(Spans old, Spans new, Arena *arena) {
     return lengths;
 }
 
-static void emit_middle(LineDiff *diff, Spans old, Spans new) {
+static void emit_middle(LineDiff *diff, Pieces old, Pieces new) {
     int row = 0;
     int column = 0;
     if ((old.count + 1LL) * (new.count + 1LL) <= MOST_COMPARISONS) {
@@ -63,13 +58,13 @@ static void emit_middle(LineDiff *diff, Spans old, Spans new) {
     emit(diff, LINE_ADDED, &new, column, new.count);
 }
 
-static Spans between(Spans spans, int head, int tail) {
-    return (Spans){head > 0 ? spans.items + head : spans.items, spans.count - head - tail};
+static Pieces between(Pieces spans, int head, int tail) {
+    return (Pieces){head > 0 ? spans.items + head : spans.items, spans.count - head - tail};
 }
 
 LineDiff line_diff(Span before, Span after, Arena *arena) {
-    const Spans old = split_lines(before, arena);
-    const Spans new = split_lines(after, arena);
+    const Pieces old = split_lines(before, arena);
+    const Pieces new = split_lines(after, arena);
     const int shorter = old.count < new.count ? old.count : new.count;
     int head = 0;
     while (head < shorter && span_equals(old.items[head], new.items[head])) {

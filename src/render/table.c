@@ -96,6 +96,7 @@ static Span shown_text(TextWriter *writer, const TableCell *cell, size_t *width)
     return text;
 }
 
+/* Every cell of a text table comes through here, so it avoids calls where it can. */
 static void write_piece(const TextWriter *writer, size_t spaces, Span text, Colour colour) {
     Buffer *output = writer->output;
     buffer_reserve(output, spaces);

@@ -99,7 +99,8 @@ static void prepare_ranges(CellDecider *decider, const double *frame) {
     }
 }
 
-static void fold(const CellDecider *decider, const double *frame, Value *values, int count) {
+static void fix_all_but_axes(const CellDecider *decider, const double *frame, Value *values,
+                             int count) {
     for (Value *value = values; value < values + count; value++) {
         if (*value != decider->slots[0] && *value != decider->slots[1]) {
             *value = graph_constant(decider->trial->space->graph, frame[*value]);
@@ -114,13 +115,13 @@ static const Record *lower_for_map(const CellDecider *decider) {
     const Record *whole = trial->space->record;
     const double *frame = trial_evaluate(trial, &trial->scratch);
     Bindings bindings = space_copy_bindings(trial->space, whole);
-    fold(decider, frame, bindings.inputs, model->input_names.count);
-    fold(decider, frame, bindings.params, model->param_names.count);
-    fold(decider, frame, bindings.state, whole->layout->count);
+    fix_all_but_axes(decider, frame, bindings.inputs, model->input_names.count);
+    fix_all_but_axes(decider, frame, bindings.params, model->param_names.count);
+    fix_all_but_axes(decider, frame, bindings.state, whole->layout->count);
     for (int input = 0; input < model->input_names.count; input++) {
         const UnrolledList *list = &bindings.lists[input];
-        fold(decider, frame, list->fields,
-             list->row_count * model->inputs[input].field_names.count);
+        fix_all_but_axes(decider, frame, list->fields,
+                         list->row_count * model->inputs[input].field_names.count);
     }
     return space_lower(trial->space, whole, &bindings);
 }
@@ -219,7 +220,7 @@ static void run_columns(CellDecider *decider, Block block) {
 }
 
 /* The lanes whose signs are not those of the lane before. */
-static LaneSet find_changes(const CellDecider *decider) {
+static LaneSet find_changed_lanes(const CellDecider *decider) {
     LaneSet changes = 1;
     for (int index = 0; index < decider->signs.count; index++) {
         const double *lanes = decider->results[index];
@@ -251,7 +252,7 @@ void cells_decide(CellDecider *decider, Block block, MapCell *cells) {
     LaneSet changes = ~(LaneSet)0;
     if (decider->columns) {
         run_columns(decider, block);
-        changes = find_changes(decider);
+        changes = find_changed_lanes(decider);
     }
     MapCell cell = 0;
     for (int lane = 0; lane < block.width * block.height; lane++, changes >>= 1) {

@@ -18,8 +18,10 @@ typedef struct {
     double *seen;   /* what they hold in this stretch */
     int watched_count;
     Cycle cycle;
-    npcwhy_state *next, *landmark, *start;
-    bool has_event;
+    npcwhy_state *next;     /* room for the state that follows */
+    npcwhy_state *landmark; /* an earlier state, to see a cycle by */
+    npcwhy_state *start;    /* the state to put back after a trial run */
+    bool has_event;         /* no transition has taken the case's event or intent yet */
 } Walk;
 
 void pass_enter(const Passes *passes, const npcwhy_state *state, bool has_event) {
@@ -35,7 +37,7 @@ void pass_enter(const Passes *passes, const npcwhy_state *state, bool has_event)
 }
 
 /* All that decides the next state, but for what a trace stores, which may change at every value. */
-static Value *watch(const Record *record, int *count, Arena *arena) {
+static Value *list_watched(const Record *record, int *count, Arena *arena) {
     const Model *model = record->model;
     Value *values = NULL;
     *count = 0;
@@ -81,7 +83,7 @@ static void ask_for_change(Walk *walk) {
     arena_reset(&trial->scratch);
     const double *frame = trial_evaluate(trial, &trial->scratch);
     int count = 0;
-    const Value *watched = watch(trial->space->record, &count, &trial->scratch);
+    const Value *watched = list_watched(trial->space->record, &count, &trial->scratch);
     Value same = VALUE_TRUE;
     for (int index = 0; index < count; index++) {
         same = graph_and(graph, same, graph_is(graph, watched[index], (int)frame[watched[index]]));
@@ -262,7 +264,7 @@ static void start_walk(Walk *walk, Passes *passes, int pass) {
                    .landmark = state_create_in(model, trial->arena),
                    .start = state_create_in(model, trial->arena),
                    .has_event = passes->subject->event >= 0 || passes->subject->intent};
-    walk->watched = watch(&model->record, &walk->watched_count, trial->arena);
+    walk->watched = list_watched(&model->record, &walk->watched_count, trial->arena);
     walk->seen = ARENA_NEW(trial->arena, double, walk->watched_count);
     pass_enter(passes, passes->subject->state, true);
     settle_latches(trial->subject.state);

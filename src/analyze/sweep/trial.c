@@ -1,5 +1,6 @@
 #include "analyze/sweep/trial.h"
 
+#include "analyze/search/coordinate.h"
 #include "base/limits.h"
 
 #include <stdlib.h>
@@ -136,17 +137,6 @@ double *trial_evaluate(Trial *trial, Arena *arena) {
     return ARENA_COPY(arena, double, trial->world->frame, trial_graph(trial)->count);
 }
 
-static double state_coordinate(const Trial *trial, int position) {
-    const npcwhy_state *state = trial->subject.state;
-    const StateVariable *variable = &state->model->layout.variables[position];
-    if (variable->kind != STATE_TARGET) {
-        return state->values[position];
-    }
-    const int action = npcwhy_state_action(state, variable->owner);
-    const int list = action < 0 ? -1 : trial_model(trial)->nodes[action].targets;
-    return list < 0 ? -1 : trial_space_row(trial, list, state->targets[variable->owner].text);
-}
-
 Variable trial_variable(const Trial *trial, const Dimension *dimension) {
     const int index = dimension->index;
     return dimension->kind == DIMENSION_INPUT
@@ -155,28 +145,23 @@ Variable trial_variable(const Trial *trial, const Dimension *dimension) {
                             dimension->field, dimension->type};
 }
 
+/* The space's row for the machine's current target, or -1. */
+static int current_row(const Trial *trial, int machine) {
+    const npcwhy_state *state = trial->subject.state;
+    const int action = npcwhy_state_action(state, machine);
+    const int list = action < 0 ? -1 : trial_model(trial)->nodes[action].targets;
+    return list < 0 ? -1 : trial_space_row(trial, list, state->targets[machine].text);
+}
+
 static double coordinate(const Trial *trial, const Dimension *dimension) {
-    const Case *subject = &trial->subject;
-    const Bindings *compiled = &subject->model->record.bindings;
-    const int index = dimension->index;
-    switch (dimension->kind) {
-    case DIMENSION_INPUT:
-    case DIMENSION_FIELD:
-        return *variable_value(subject, trial_variable(trial, dimension));
-    case DIMENSION_PARAM:
-        return subject->params[index];
-    case DIMENSION_STATE:
-        return state_coordinate(trial, index);
-    case DIMENSION_EVENT:
-        return subject->event;
-    case DIMENSION_PROPOSAL:
-        return trial->world->frame[compiled->proposal];
-    case DIMENSION_INTENT_FIELD:
-        return trial->world->frame[compiled->intent_fields[index]];
-    case DIMENSION_EXTRA:
-        break;
+    const StateVariable *variables = trial->subject.model->layout.variables;
+    if (dimension->kind == DIMENSION_FIELD) {
+        return *variable_value(&trial->subject, trial_variable(trial, dimension));
     }
-    return dimension->usual;
+    if (dimension->kind == DIMENSION_STATE && variables[dimension->index].kind == STATE_TARGET) {
+        return current_row(trial, variables[dimension->index].owner);
+    }
+    return case_coordinate(dimension, &trial->subject, trial->world->frame);
 }
 
 double *trial_point(const Trial *trial, Arena *arena) {

@@ -39,13 +39,12 @@ static double *find_borders(const Plot *plot, double (*to_pixels)(const Plot *, 
     return borders;
 }
 
+/* With room for half a cell at each end, which a scale of words has already. */
 static Scale cell_scale(const Axis *axis, Arena *arena) {
     Scale scale = axis_scale(axis, arena);
-    scale.low = axis->low - axis->step / 2;
-    scale.high = axis->high + axis->step / 2;
-    if (scale.words) {
-        scale.low = axis->low - 0.5;
-        scale.high = axis->high + 0.5;
+    if (!scale.words) {
+        scale.low = axis->low - axis->step / 2;
+        scale.high = axis->high + axis->step / 2;
     }
     return scale;
 }

@@ -141,7 +141,6 @@ static void draw_switch_lines(Figure *figure, const Pass *pass) {
 }
 
 static void draw_scores(Figure *figure, int panel) {
-
     Plot *plot = &figure->plot;
     plot->box.height = SCORES_HEIGHT;
     plot->y = score_scale(figure);
