@@ -3,6 +3,7 @@
 
 #include "base/json_read.h"
 #include "render/case_table.h"
+#include "render/paragraph.h"
 #include "scenario/case_write.h"
 #include "scenario/expect.h"
 
@@ -225,31 +226,17 @@ BoundaryTables boundary_tables(const Boundaries *boundaries, Arena *arena) {
     return tables;
 }
 
-static void write_paragraph(const char *text, Style style, Buffer *output) {
-    if (text) {
-        buffer_character(output, '\n');
-        render_line(output, style, COLOUR_NONE, text);
-    }
-}
-
-static void write_part(const Table *table, Style style, Buffer *output) {
-    if (table_row_count(table) > 0) {
-        buffer_character(output, '\n');
-        table_write(table, style, output);
-    }
-}
-
 static void write_for_reading(const Boundaries *boundaries, Style style, Buffer *output,
                               Arena *arena) {
     const BoundaryTables tables = boundary_tables(boundaries, arena);
     render_heading(output, style, boundaries->usual.model->model.name,
                    arena_format(arena, "%d boundary case%s", boundaries->row_count,
                                 plural(boundaries->row_count)));
-    write_paragraph(tables.usual, style, output);
-    write_part(&tables.states, style, output);
-    write_part(&tables.rows, style, output);
-    write_paragraph(tables.legend, style, output);
-    write_part(&tables.unreached, style, output);
+    paragraph_write(output, style, COLOUR_NONE, tables.usual);
+    paragraph_write_table(output, style, &tables.states);
+    paragraph_write_table(output, style, &tables.rows);
+    paragraph_write(output, style, COLOUR_NONE, tables.legend);
+    paragraph_write_table(output, style, &tables.unreached);
 }
 
 static const char *row_note(const BoundaryRow *row, Arena *arena) {

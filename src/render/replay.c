@@ -1,7 +1,7 @@
 #include "render/replay.h"
 
 #include "render/explanation.h"
-#include "render/table.h"
+#include "render/paragraph.h"
 #include "render/time/history.h"
 #include "scenario/case_write.h"
 
@@ -26,16 +26,6 @@ static const char *model_action_name(const Report *report, const Mismatch *misma
     return mismatch->game.node == mismatch->model.node
                ? arena_format(report->arena, "%s, another target", name)
                : name;
-}
-
-static void write_paragraph(const Report *report, Colour colour, const char *text) {
-    buffer_character(report->output, '\n');
-    render_line(report->output, report->style, colour, text);
-}
-
-static void write_table(const Report *report, const Table *table) {
-    buffer_character(report->output, '\n');
-    table_write(table, report->style, report->output);
 }
 
 static const char *outcome(const Report *report) {
@@ -75,7 +65,7 @@ static void write_counts(const Report *report) {
     add_count(&table, COLOUR_RED, "Bad", replay->bad, "reported on standard error");
     add_count(&table, COLOUR_NONE, "Switches", replay->switches, "");
     add_count(&table, COLOUR_YELLOW, "Flips", replay->flips, "A to B and back within a second");
-    write_table(report, &table);
+    paragraph_write_table(report->output, report->style, &table);
 }
 
 static Table mismatch_table(const Report *report, int most) {
@@ -104,11 +94,9 @@ static void write_mismatches(const Report *report) {
     for (int index = 0; index < table_row_count(&table); index++) {
         left -= replay->mismatches[index].count;
     }
-    if (replay->mismatch_count > 0) {
-        write_table(report, &table);
-    }
+    paragraph_write_table(report->output, report->style, &table);
     if (left > 0) {
-        write_paragraph(report, COLOUR_DIM,
+        paragraph_write(report->output, report->style, COLOUR_DIM,
                         arena_format(report->arena,
                                      "%lld more row%s of other kinds: --format csv lists up to %d "
                                      "kinds.",
@@ -135,9 +123,7 @@ static void write_flappers(const Report *report) {
                   count_text(npc->switches, arena), count_text(npc->rows, arena),
                   describe_flip(report, npc));
     }
-    if (table_row_count(&table) > 0) {
-        write_table(report, &table);
-    }
+    paragraph_write_table(report->output, report->style, &table);
 }
 
 static void explain_mismatch(const Report *report, const Mismatch *mismatch) {
@@ -164,7 +150,7 @@ static void write_text(const Report *report) {
         }
     }
     if (replay->disagree > 0 && report->names.command) {
-        write_paragraph(report, COLOUR_DIM,
+        paragraph_write(report->output, report->style, COLOUR_DIM,
                         arena_format(report->arena, "To turn a row into a case: %s --line %lld",
                                      report->names.command, (long long)replay->mismatches->line));
     }

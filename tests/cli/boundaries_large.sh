@@ -25,3 +25,9 @@ json '[.cases[].name | select(endswith("exactly at the margin"))] | length >= 11
 json '[.cases[].name | select(endswith("exactly at a tie"))] | length >= 95'
 json '[.cases[] | select(.name | test("^a[0-9]+ takes over from a.*: exactly")) | (.name | split(" ")[0]) == .expect.action] | all'
 json '[.cases[] | select(.name | test("^a[0-9]+ against a.*: exactly")) | .expect.reason == "tie"] | all'
+
+# A search leaves some edits of these scores undecided, and a scan beside each switch shows them.
+jq -n --argjson count 24 "{inputs: ($inputs), margin: 0.05, actions: ($utility)}" >flat.model.json
+run 0 npcwhy boundaries flat.model.json
+omits "not found"
+omits "not tried"

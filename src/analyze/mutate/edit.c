@@ -10,6 +10,7 @@ typedef struct {
     Edits edits;
     Model *model;
     Arena *arena;
+    int node;            /* that is being edited */
     Expression *never;   /* a condition that is false */
     double *param_steps; /* 0 until some use of the param suggests one */
 } Editor;
@@ -33,7 +34,8 @@ void edit_toggle(const Edit *edit) {
 
 static Edit *add(Editor *editor, void *address, const void *bytes, size_t size) {
     Edit *edit = TOOL_PUSH(editor->arena, editor->edits.items, editor->edits.count);
-    *edit = (Edit){.address = address, .size = size, .param = -1, .profile = -1};
+    *edit =
+        (Edit){.address = address, .size = size, .node = editor->node, .param = -1, .profile = -1};
     edit->bytes = size > 0 ? arena_copy(editor->arena, bytes, 1, size) : NULL;
     return edit;
 }
@@ -356,11 +358,14 @@ Edits edits_list(const Model *original, Arena *arena) {
     editor.param_steps = ARENA_NEW(arena, double, model->param_names.count);
     *editor.never = (Expression){EXPRESSION_NUMBER, TYPE_BOOL, .id = model->expression_count++};
     for (int index = 0; index < model->node_count; index++) {
+        editor.node = index;
         edit_node(&editor, &model->nodes[index]);
     }
     for (int index = 0; index < model->transition_count; index++) {
+        editor.node = model->transitions[index].group;
         edit_transition(&editor, &model->transitions[index]);
     }
+    editor.node = ROOT;
     for (int index = 0; index < model->modifier_count; index++) {
         edit_modifier(&editor, &model->modifiers[index]);
     }

@@ -1,8 +1,9 @@
 #include "analyze/mutate/scan.h"
 
 #include "analyze/edges/step.h"
+#include "scenario/choice.h"
 
-enum { SCAN_DECISIONS = 100000, SCAN_FINENESS = 10, SWITCH_PLACES = 4 };
+enum { SCAN_DECISIONS = 100000, SCAN_FINENESS = 10, SWITCH_DECISIONS = 20000, SWITCH_PLACES = 4 };
 
 typedef struct {
     const Baseline *baseline;
@@ -40,7 +41,8 @@ static bool scan_range(Scan *scan, const Input *input, double start) {
 
 static int action_at(Scan *scan, double value) {
     decide_at(scan, value);
-    return scan->probe.decisions->action;
+    const Node *edited = &scan->baseline->model->model.nodes[scan->mutant->edit->node];
+    return scan->probe.decisions[scan->mutant->edit->node == ROOT ? 0 : edited->machine].action;
 }
 
 static bool scan_switch(Scan *scan, double near, double far, int places) {
@@ -61,11 +63,20 @@ static bool scan_switches(Scan *scan, const Input *input, double start) {
            scan_switch(scan, start, input->maximum, places);
 }
 
-static const Case *scan_snapshots(const Baseline *baseline, const Mutant *mutant,
-                                  ScanInput *scan_input, Arena *arena) {
+static bool chooses_inside(const Observation *seen, int node) {
+    const Model *model = &seen->snapshot.model->model;
+    return node == ROOT || choice_matches(model, (Choice){node, NULL},
+                                          seen->decisions[model->nodes[node].machine].action, NULL);
+}
+
+/* Through the snapshots that choose something inside `node`. */
+static const Case *scan_snapshots(Scan scan, int node, ScanInput *scan_input, Arena *arena) {
+    const Baseline *baseline = scan.baseline;
     const Model *model = &baseline->model->model;
-    Scan scan = {baseline, mutant, .budget = SCAN_DECISIONS};
     for (int index = baseline->count - 1; index >= 0 && scan.budget > 0; index--) {
+        if (!chooses_inside(&baseline->observations[index], node)) {
+            continue;
+        }
         scan.probe = baseline_observe(baseline, &baseline->observations[index].snapshot, arena);
         for (scan.input = 0; scan.input < model->input_names.count; scan.input++) {
             const Input *input = &model->inputs[scan.input];
@@ -80,9 +91,11 @@ static const Case *scan_snapshots(const Baseline *baseline, const Mutant *mutant
 }
 
 const Case *mutant_scan(const Baseline *baseline, const Mutant *mutant, Arena *arena) {
-    return scan_snapshots(baseline, mutant, scan_range, arena);
+    return scan_snapshots((Scan){baseline, mutant, .budget = SCAN_DECISIONS}, ROOT, scan_range,
+                          arena);
 }
 
 const Case *mutant_scan_switches(const Baseline *baseline, const Mutant *mutant, Arena *arena) {
-    return scan_snapshots(baseline, mutant, scan_switches, arena);
+    return scan_snapshots((Scan){baseline, mutant, .budget = SWITCH_DECISIONS}, mutant->edit->node,
+                          scan_switches, arena);
 }

@@ -8,8 +8,8 @@
  * shows. NULL if it never does. */
 const Case *mutant_scan(const Baseline *baseline, const Mutant *mutant, Arena *arena);
 
-/* The same, but it looks only just either side of where the original's choice changes, which it
- * finds by halving. That is where a small change to a score shows. */
+/* The same, but only from snapshots that choose the edited node, and only either side of where the
+ * choice changes, which it finds by halving. That is where a small change to a score shows. */
 const Case *mutant_scan_switches(const Baseline *baseline, const Mutant *mutant, Arena *arena);
 
 #endif

@@ -1,6 +1,6 @@
 #include "render/time/simulation.h"
 
-#include "render/table.h"
+#include "render/paragraph.h"
 #include "render/time/history.h"
 #include "scenario/case_write.h"
 
@@ -89,13 +89,6 @@ static const char *list_starved(const Report *report) {
     return take(report, &text);
 }
 
-static void write_table(const Report *report, const Table *table) {
-    if (table_row_count(table) > 0) {
-        buffer_character(report->output, '\n');
-        table_write(table, report->style, report->output);
-    }
-}
-
 static void write_measures(const Report *report) {
     const History *history = report->history;
     const Simulation *simulation = report->result->simulation;
@@ -121,7 +114,7 @@ static void write_measures(const Report *report) {
                                report->model->nodes[history->bad_score].name,
                                time_text(history->bad_score_time, arena)));
     }
-    write_table(report, &table);
+    paragraph_write_table(report->output, report->style, &table);
 }
 
 /* A spreadsheet wants bare numbers. */
@@ -173,7 +166,7 @@ static void write_signals(const Report *report) {
             table_add(&table, COLOUR_NONE, signal_text(signal, values[column], report->arena));
         }
     }
-    write_table(report, &table);
+    paragraph_write_table(report->output, report->style, &table);
 }
 
 static int kept_switch_count(const History *history) {
@@ -190,7 +183,7 @@ static void write_switches(const Report *report) {
                   choice_name(report->model, note->to, report->arena),
                   npcwhy_reason_name(note->reason));
     }
-    write_table(report, &table);
+    paragraph_write_table(report->output, report->style, &table);
     if (history->switches > MOST_SWITCHES_KEPT) {
         buffer_text(report->output, report->style.format == FORMAT_MARKDOWN ? "\n" : "");
         render_line(report->output, report->style, COLOUR_DIM,
@@ -204,7 +197,7 @@ static void write_text(const Report *report) {
     render_heading(report->output, report->style, report->result->simulation->subject->name,
                    outcome(report));
     write_measures(report);
-    write_table(report, &actions);
+    paragraph_write_table(report->output, report->style, &actions);
     buffer_character(report->output, '\n');
     render_strip(report->output, report->history, report->style);
     write_signals(report);
