@@ -108,6 +108,21 @@ model '"memory": {"low": {"on": "x < 0.25", "off": "x >= 0.5"}}, "rules": [{"nam
        "actions": [{"name": "a"}, {"name": "b", "score": 0.5}]'
 verdicts 0 --strict
 
+# Many actions with bonuses and thresholds: a gain to the running action never flip-flops, but a
+# loss does.
+crowd() {
+    jq -n --argjson last "$1" '{inputs: ([range(12) | {"x\(.)": {min: 0, max: 1}}] | add), allow: "never-chosen", actions: [range(16) | {
+        name: "a\(.)", score: "x\(. % 12) * (1 - x\((5 * . + 1) % 12)) * x\((7 * . + 3) % 12)", switchCost: (. % 2 / 20),
+        requires: "x\((. + 4) % 12) > 0.\(. % 7 + 1)", bonus: (if . == 15 then $last else . % 3 / 10 end)}]}' >model.json
+}
+crowd 0.1
+verdicts 0
+is flip-flop model proved
+json '[.results[] | select(.kind == "chatter") | .verdict] | length == 12 and all(. == "fails")'
+crowd -0.06
+verdicts 1
+is flip-flop model fails
+
 # Lists and traces are bounded, but not by what the model can tell apart.
 echo '{"inputs": {"foes": {"each": {"near": "bool"}}}, "choose": "first", "fallback": "idle",
        "actions": [{"name": "flee", "requires": "count(foes) * 2 > 30"}, {"name": "idle"}]}' >model.json

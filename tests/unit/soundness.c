@@ -153,7 +153,7 @@ static void require_not_refuted(Space *space, Value truth, uint64_t seed, bool a
     }
 }
 
-/* Two decisions, the second with one input nudged, as `check` asks about chatter. */
+/* Two decisions, as `check` asks about flip-flop or, with one input nudged, about chatter. */
 static void plant_in_model(uint64_t seed, Arena *arena, Arena *frames) {
     Random random = {seed};
     const unsigned features =
@@ -163,10 +163,14 @@ static void plant_in_model(uint64_t seed, Arena *arena, Arena *frames) {
     const Case base = case_blank(model, arena);
     Space *space =
         seed % 4 == 0 ? space_create_general(&base, 1, arena) : space_create(&base, 2, arena);
-    Bindings next = space_next_bindings(space, space->record);
-    next.inputs[0] = graph_subtract(space->graph, next.inputs[0],
-                                    graph_constant(space->graph, seed % 2 ? 1e-6 : 0));
-    space_lower(space, space->record, &next);
+    if (seed % 2) {
+        Bindings next = space_next_bindings(space, space->record);
+        next.inputs[0] =
+            graph_subtract(space->graph, next.inputs[0], graph_constant(space->graph, 1e-6));
+        space_lower(space, space->record, &next);
+    } else {
+        space_lower_next(space, space->record);
+    }
     const int value_count = space->graph->count;
     double *point = space_usual_point(space, arena);
     for (int round = 0; round < 4; round++) {

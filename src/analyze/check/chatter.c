@@ -3,8 +3,6 @@
 #include "analyze/check/steadiness.h"
 #include "analyze/search/grid.h"
 
-enum { SAMPLING_BUDGET = 4 * SEARCH_QUICK };
-
 /* An input, or one field in every row of a list. */
 typedef struct {
     const char *name;
@@ -137,10 +135,10 @@ static Answer ask_about(Jitter *jitter, int first, int count, SearchOptions opti
 }
 
 /* A witness for this input, or NULL. */
-static const double *sample_witness(Jitter *jitter, const Jittery *input) {
+static const double *sample_witness(Jitter *jitter, const Jittery *input, long budget) {
     Checker *checker = jitter->checker;
     Space *space = checker->space;
-    const long limit = budget_allow(&checker->budget, SAMPLING_BUDGET);
+    const long limit = budget_allow(&checker->budget, budget);
     BrinkFinder finder =
         brink_finder_make(space, jitter->dimensions[input->first], jitter->switches);
     bool found = false;
@@ -158,13 +156,22 @@ static const double *sample_witness(Jitter *jitter, const Jittery *input) {
 
 /* Chatter lies on so thin a set that, in a large model, sampling finds it sooner than a search. */
 static Answer ask_about_input(Jitter *jitter, const Jittery *input) {
-    const Answer quick =
-        ask_about(jitter, input->first, input->count, (SearchOptions){.budget = SEARCH_QUICK});
-    if (quick.search.verdict != SEARCH_UNDECIDED) {
-        return quick;
+    static const struct {
+        long search, sampling;
+    } turns[] = {{SEARCH_QUICK, 4L * SEARCH_QUICK}, {SEARCH_USUAL, SEARCH_USUAL}};
+    Answer answer = {.search.verdict = SEARCH_UNDECIDED};
+    for (int turn = 0; turn < COUNT_OF(turns) && answer.search.verdict == SEARCH_UNDECIDED;
+         turn++) {
+        answer = ask_about(jitter, input->first, input->count,
+                           (SearchOptions){.budget = turns[turn].search});
+        const double *hint = answer.search.verdict == SEARCH_UNDECIDED
+                                 ? sample_witness(jitter, input, turns[turn].sampling)
+                                 : NULL;
+        if (hint) {
+            answer = ask_about(jitter, input->first, input->count, (SearchOptions){.hint = hint});
+        }
     }
-    return ask_about(jitter, input->first, input->count,
-                     (SearchOptions){.hint = sample_witness(jitter, input)});
+    return answer;
 }
 
 static size_t digits_of(double number) {

@@ -308,7 +308,9 @@ Bindings space_next_bindings(Space *space, const Record *record) {
 
 const Record *space_lower_next(Space *space, const Record *record) {
     const Bindings bindings = space_next_bindings(space, record);
-    return space_lower(space, record, &bindings);
+    const Record *next = space_lower(space, record, &bindings);
+    space_add_repeat_lemmas(space, record, next);
+    return next;
 }
 
 Value space_assumed(Space *space, const Record *record) {

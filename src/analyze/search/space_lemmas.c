@@ -47,6 +47,13 @@ static Value lead_lemma(Graph *graph, const NodeRecord *group, Value highest) {
     return graph_and(graph, same_led, implies(graph, led, same_within));
 }
 
+static Value starts_on_merit(Graph *graph, const Record *record, const Option *option) {
+    const NodeRecord *group = &record->nodes[record->model->nodes[option->node].parent];
+    const Value overruled = graph_or(graph, group->gated, record->nodes[option->node].directed);
+    const Value starts = graph_unless(graph, option->picked, option->running);
+    return graph_unless(graph, graph_and(graph, starts, option->candidate), overruled);
+}
+
 /* A candidate that `best` starts on its merits has the highest score. */
 static void add_best_lemmas(Space *space, const Record *record, int group) {
     Graph *graph = space->graph;
@@ -56,12 +63,9 @@ static void add_best_lemmas(Space *space, const Record *record, int group) {
     Value all = lead_lemma(graph, selection, highest);
     for (int index = 0; index < node->child_count; index++) {
         const NodeRecord *child = &record->nodes[node->children[index]];
-        const Value overruled = graph_or(graph, selection->gated, child->directed);
         for (int entry = 0; entry < child->option_count; entry++) {
             const Option *option = &child->options[entry];
-            const Value starts = graph_unless(graph, option->picked, option->running);
-            const Value on_merit =
-                graph_unless(graph, graph_and(graph, starts, option->candidate), overruled);
+            const Value on_merit = starts_on_merit(graph, record, option);
             const Value beaten = graph_less(graph, option->score, highest);
             const Value truth = implies(graph, on_merit, graph_not(graph, beaten));
             add_lemma(space, option->picked, truth);
@@ -69,6 +73,64 @@ static void add_best_lemmas(Space *space, const Record *record, int group) {
         }
     }
     add_lemma(space, selection->action, all);
+}
+
+/* For finite numbers, and with no tolerance: the least difference is magnified far past it. */
+static Value exactly_at_most(Graph *graph, Value left, Value right) {
+    if (left == right) {
+        return VALUE_TRUE;
+    }
+    const Value huge = graph_constant(graph, 0x1p600);
+    const Value magnified = graph_multiply(graph, graph_subtract(graph, left, right), huge);
+    return graph_not(graph, graph_less(graph, VALUE_ZERO, graph_multiply(graph, magnified, huge)));
+}
+
+/* By its parts, which a search can compare without knowing them. Rounding keeps their order. */
+static Value scores_no_more(Graph *graph, const Option *option, const Option *other) {
+    const Value modified = exactly_at_most(graph, option->modified, other->modified);
+    const Value bonus = exactly_at_most(graph, option->bonus, other->bonus);
+    const Value cost = exactly_at_most(graph, other->switch_cost, option->switch_cost);
+    return graph_and(graph, graph_and(graph, modified, bonus), cost);
+}
+
+/* It is running and has lost nothing since it started on merit; or else it has gained nothing. */
+static Value favours_incumbent(Graph *graph, const Record *first, const Option *before,
+                               const Option *after) {
+    const Value holds_up = scores_no_more(graph, before, after);
+    const Value as_winner = graph_and(graph, starts_on_merit(graph, first, before), holds_up);
+    /* An equality, since a search sees at once when the two are the same value. */
+    const Value as_before = graph_equal(graph, before->candidate, after->candidate);
+    const Value not_new = graph_or(graph, as_before, before->candidate);
+    const Value no_better = implies(graph, after->candidate, scores_no_more(graph, after, before));
+    return graph_select(graph, after->incumbent, as_winner, graph_and(graph, not_new, no_better));
+}
+
+/* What had the highest score still has it, if every change since is in its favour. */
+static void add_repeat_lemma(Space *space, const Record *first, const Record *second, int group) {
+    Graph *graph = space->graph;
+    const Node *node = &second->model->nodes[group];
+    const NodeRecord *selection = &second->nodes[group];
+    Value favoured = selection->contested;
+    for (int index = 0; index < node->child_count; index++) {
+        const NodeRecord *before = &first->nodes[node->children[index]];
+        const NodeRecord *after = &second->nodes[node->children[index]];
+        for (int entry = 0; entry < after->option_count; entry++) {
+            favoured = graph_and(
+                graph, favoured,
+                favours_incumbent(graph, first, &before->options[entry], &after->options[entry]));
+        }
+    }
+    const Value highest = highest_candidate(graph, second, node);
+    const Value led = graph_less(graph, selection->running_score, highest);
+    add_lemma(space, selection->action, implies(graph, favoured, graph_not(graph, led)));
+}
+
+void space_add_repeat_lemmas(Space *space, const Record *first, const Record *second) {
+    for (int node = 0; node < second->model->node_count; node++) {
+        if (second->model->nodes[node].choose == CHOOSE_BEST) {
+            add_repeat_lemma(space, first, second, node);
+        }
+    }
 }
 
 typedef struct {
