@@ -167,7 +167,7 @@ static void plant_in_model(uint64_t seed, Arena *arena, Arena *frames) {
         Bindings next = space_next_bindings(space, space->record);
         next.inputs[0] =
             graph_subtract(space->graph, next.inputs[0], graph_constant(space->graph, 1e-6));
-        space_lower(space, space->record, &next);
+        space_lower_nudged(space, space->record, &next);
     } else {
         space_lower_next(space, space->record);
     }

@@ -83,7 +83,7 @@ static Jitter jitter_make(Checker *checker) {
         const Value stays = returns_to_current(checker, checker->record, machine);
         jitter.switches = graph_or(space->graph, jitter.switches, graph_not(space->graph, stays));
     }
-    jitter.second = space_lower(space, checker->record, &bindings);
+    jitter.second = space_lower_nudged(space, checker->record, &bindings);
     return jitter;
 }
 

@@ -1,6 +1,7 @@
 #include "analyze/search/prove.h"
 
 #include "analyze/search/linear.h"
+#include "analyze/search/twins.h"
 
 enum {
     STEPS_PER_CASE = 3,
@@ -263,5 +264,9 @@ static Answer explore(Prover *prover, Descent descent) {
 SearchVerdict prover_run(Prover *prover, int cuts, long limit) {
     prover->limit = limit;
     prover->covered = 0;
+    box_propagate(&prover->box);
+    if (!prover->box.empty) {
+        twins_narrow_differences(&prover->box, &prover->scratch);
+    }
     return explore(prover, (Descent){.cuts = cuts, .share = 1}).verdict;
 }

@@ -309,7 +309,13 @@ Bindings space_next_bindings(Space *space, const Record *record) {
 const Record *space_lower_next(Space *space, const Record *record) {
     const Bindings bindings = space_next_bindings(space, record);
     const Record *next = space_lower(space, record, &bindings);
-    space_add_repeat_lemmas(space, record, next);
+    space_add_sequel_lemmas(space, record, next, true);
+    return next;
+}
+
+const Record *space_lower_nudged(Space *space, const Record *record, const Bindings *bindings) {
+    const Record *next = space_lower(space, record, bindings);
+    space_add_sequel_lemmas(space, record, next, false);
     return next;
 }
 

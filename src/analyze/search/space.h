@@ -122,6 +122,8 @@ const Record *space_lower(Space *space, const Record *like, const Bindings *bind
 /* The decision after `record`: the same world, no time passed, no event and no proposal. */
 const Record *space_lower_next(Space *space, const Record *record);
 Bindings space_next_bindings(Space *space, const Record *record);
+/* The same, from those bindings with some inputs moved a very little. */
+const Record *space_lower_nudged(Space *space, const Record *record, const Bindings *bindings);
 /* A second model's decision. Inputs, words, fields, nodes, cells, events and intents are shared by
  * name, over the values that both models accept; what only it has gets dimensions of its own. */
 const Record *space_add_model(Space *space, const Case *base);

@@ -85,50 +85,87 @@ static Value exactly_at_most(Graph *graph, Value left, Value right) {
     return graph_not(graph, graph_less(graph, VALUE_ZERO, graph_multiply(graph, magnified, huge)));
 }
 
-/* By its parts, which a search can compare without knowing them. Rounding keeps their order. */
-static Value scores_no_more(Graph *graph, const Option *option, const Option *other) {
-    const Value modified = exactly_at_most(graph, option->modified, other->modified);
+/* Two decisions of one group, one after the other. */
+typedef struct {
+    Graph *graph;
+    const Record *first, *second;
+    Value slack; /* how far the world may move a score; VALUE_ZERO for not at all */
+} Sequel;
+
+static Value within_slack(const Sequel *sequel, Value left, Value right) {
+    Graph *graph = sequel->graph;
+    return left == right || sequel->slack == VALUE_ZERO
+               ? exactly_at_most(graph, left, right)
+               : graph_less(graph, graph_subtract(graph, left, right), sequel->slack);
+}
+
+/* Rounding keeps the order of scores that differ only in these. */
+static Value has_no_more_inertia(Graph *graph, const Option *option, const Option *other) {
     const Value bonus = exactly_at_most(graph, option->bonus, other->bonus);
-    const Value cost = exactly_at_most(graph, other->switch_cost, option->switch_cost);
-    return graph_and(graph, graph_and(graph, modified, bonus), cost);
+    return graph_and(graph, bonus, exactly_at_most(graph, other->switch_cost, option->switch_cost));
 }
 
 /* It is running and has lost nothing since it started on merit; or else it has gained nothing. */
-static Value favours_incumbent(Graph *graph, const Record *first, const Option *before,
-                               const Option *after) {
-    const Value holds_up = scores_no_more(graph, before, after);
-    const Value as_winner = graph_and(graph, starts_on_merit(graph, first, before), holds_up);
+static Value favours_incumbent(const Sequel *sequel, const Option *before, const Option *after) {
+    Graph *graph = sequel->graph;
+    /* What it would score if only the state had changed. */
+    const Value unmoved =
+        graph_subtract(graph, graph_add(graph, before->modified, after->bonus), after->switch_cost);
+    Value holds_up = starts_on_merit(graph, sequel->first, before);
+    holds_up = graph_and(graph, holds_up, has_no_more_inertia(graph, before, after));
+    holds_up = graph_and(graph, holds_up, within_slack(sequel, unmoved, after->score));
+    Value no_better = has_no_more_inertia(graph, after, before);
+    no_better = graph_and(graph, no_better, within_slack(sequel, after->score, unmoved));
     /* An equality, since a search sees at once when the two are the same value. */
     const Value as_before = graph_equal(graph, before->candidate, after->candidate);
     const Value not_new = graph_or(graph, as_before, before->candidate);
-    const Value no_better = implies(graph, after->candidate, scores_no_more(graph, after, before));
-    return graph_select(graph, after->incumbent, as_winner, graph_and(graph, not_new, no_better));
+    return graph_select(graph, after->incumbent, holds_up,
+                        graph_and(graph, not_new, implies(graph, after->candidate, no_better)));
+}
+
+static Value all_favour_incumbent(const Sequel *sequel, int group) {
+    const Node *node = &sequel->second->model->nodes[group];
+    Value all = sequel->second->nodes[group].contested;
+    for (int index = 0; index < node->child_count; index++) {
+        const NodeRecord *before = &sequel->first->nodes[node->children[index]];
+        const NodeRecord *after = &sequel->second->nodes[node->children[index]];
+        for (int entry = 0; entry < after->option_count; entry++) {
+            const Value one =
+                favours_incumbent(sequel, &before->options[entry], &after->options[entry]);
+            all = graph_and(sequel->graph, all, one);
+        }
+    }
+    return all;
 }
 
 /* What had the highest score still has it, if every change since is in its favour. */
-static void add_repeat_lemma(Space *space, const Record *first, const Record *second, int group) {
-    Graph *graph = space->graph;
-    const Node *node = &second->model->nodes[group];
-    const NodeRecord *selection = &second->nodes[group];
-    Value favoured = selection->contested;
-    for (int index = 0; index < node->child_count; index++) {
-        const NodeRecord *before = &first->nodes[node->children[index]];
-        const NodeRecord *after = &second->nodes[node->children[index]];
-        for (int entry = 0; entry < after->option_count; entry++) {
-            favoured = graph_and(
-                graph, favoured,
-                favours_incumbent(graph, first, &before->options[entry], &after->options[entry]));
-        }
-    }
-    const Value highest = highest_candidate(graph, second, node);
-    const Value led = graph_less(graph, selection->running_score, highest);
-    add_lemma(space, selection->action, implies(graph, favoured, graph_not(graph, led)));
+static Value still_best_lemma(Graph *graph, const Record *first, const Record *second, int group) {
+    const Value favoured = all_favour_incumbent(&(Sequel){graph, first, second, VALUE_ZERO}, group);
+    const Value highest = highest_candidate(graph, second, &second->model->nodes[group]);
+    const Value led = graph_less(graph, second->nodes[group].running_score, highest);
+    return implies(graph, favoured, graph_not(graph, led));
 }
 
-void space_add_repeat_lemmas(Space *space, const Record *first, const Record *second) {
+/* If scores also move, each by under a quarter of the margin, no rival gains as much as the margin.
+ */
+static Value within_margin_lemma(Graph *graph, const Record *first, const Record *second,
+                                 int group) {
+    const NodeRecord *selection = &second->nodes[group];
+    const Value slack = graph_multiply(graph, selection->margin, graph_constant(graph, 0.25));
+    const Value is_wide = graph_less(graph, graph_constant(graph, 10 * TOLERANCE), slack);
+    const Value applies = graph_and(graph, is_wide, graph_finite(graph, slack));
+    const Value favoured = all_favour_incumbent(&(Sequel){graph, first, second, slack}, group);
+    return implies(graph, graph_and(graph, applies, favoured),
+                   graph_less(graph, selection->lead, selection->margin));
+}
+
+void space_add_sequel_lemmas(Space *space, const Record *first, const Record *second,
+                             bool same_world) {
     for (int node = 0; node < second->model->node_count; node++) {
         if (second->model->nodes[node].choose == CHOOSE_BEST) {
-            add_repeat_lemma(space, first, second, node);
+            add_lemma(space, second->nodes[node].action,
+                      same_world ? still_best_lemma(space->graph, first, second, node)
+                                 : within_margin_lemma(space->graph, first, second, node));
         }
     }
 }

@@ -26,6 +26,7 @@ double absent_intent_field(const Input *field);
 /* space_lemmas.c. `earlier` is a record that it may have planners in common with, or NULL. */
 void space_add_lemmas(Space *space, const Record *record, const Record *earlier);
 /* For a decision of the same model that follows `first`. */
-void space_add_repeat_lemmas(Space *space, const Record *first, const Record *second);
+void space_add_sequel_lemmas(Space *space, const Record *first, const Record *second,
+                             bool same_world);
 
 #endif

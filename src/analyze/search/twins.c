@@ -246,7 +246,7 @@ static bool is_nudge(const Tape *tape, const TapeStep *step) {
            slot->places == PLACES_EXACT && !amount.nan && magnitude(amount) < band_of(range) / 2;
 }
 
-const Twin *twins_find(Box *box, Arena *arena) {
+Twin *twins_find(Box *box, Arena *arena) {
     const Tape *tape = box->tape;
     Value nudged = 0;
     while (nudged < tape->count && !is_nudge(tape, &tape->steps[nudged])) {
@@ -281,4 +281,16 @@ const Twin *twins_find(Box *box, Arena *arena) {
     }
     box->spent += 2L * tape->count;
     return pairing.twins;
+}
+
+void twins_narrow_differences(Box *box, Arena *arena) {
+    Pairing pairing = {box, twins_find(box, arena), NO_REASONS};
+    for (Value value = 0; pairing.twins && value < box->tape->count; value++) {
+        const TapeStep *step = &box->tape->steps[value];
+        if (step->operation == OPERATION_SUBTRACT) {
+            pairing.reasons = NO_REASONS;
+            const double gap = SAFETY * gap_between(&pairing, step->operands[0], step->operands[1]);
+            box_narrow(box, value, (Interval){-gap, gap, true}, pairing.reasons);
+        }
+    }
 }

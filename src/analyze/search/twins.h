@@ -12,6 +12,9 @@ typedef struct {
 } Twin;
 
 /* One for each value of a box that has just been propagated. NULL if nothing is nudged. */
-const Twin *twins_find(Box *box, Arena *arena);
+Twin *twins_find(Box *box, Arena *arena);
+
+/* Bounds each difference of two twins, in such a box. */
+void twins_narrow_differences(Box *box, Arena *arena);
 
 #endif
