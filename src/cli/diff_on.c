@@ -148,6 +148,11 @@ static void compare_log(Run *run) {
             progress_show(invocation->progress, "comparing", (double)row->line, 0);
         }
     }
+    if (players[NEW] && log_player_may_be_cut(players[OLD])) {
+        diff_note(&run->diff,
+                  "Line %lld has no line ending: check that its last cell is not cut off.",
+                  (long long)log_row(reader)->line);
+    }
     for (int side = OLD; side <= NEW; side++) {
         if (players[side]) {
             log_player_free(players[side]);

@@ -3,6 +3,7 @@
 #include "render/finding.h"
 #include "render/table.h"
 #include "scenario/case_write.h"
+#include "scenario/json_tree.h"
 
 enum { UNDECIDED_EXPLAINED = 10 };
 
@@ -70,8 +71,8 @@ static void write_json(const CheckReport *report, Buffer *output) {
         write_result(&writer, &report->results[index]);
     }
     json_end_array(&writer);
-    write_json_texts(&writer, "bounds", report->bounds);
-    write_json_texts(&writer, "notes", report->notes);
+    json_write_texts(&writer, "bounds", report->bounds.items, report->bounds.count);
+    json_write_texts(&writer, "notes", report->notes.items, report->notes.count);
     json_end_object(&writer);
     buffer_character(output, '\n');
 }
@@ -147,11 +148,10 @@ static void write_summary(const CheckReport *report, Style style, Arena *arena, 
     const CheckTally tally = check_tally(report);
     render_remarks(output, style, "Note", report->notes);
     render_remarks(output, style, "Bound", report->bounds);
-    buffer_character(output, '\n');
-    render_line(output, style, COLOUR_BOLD,
-                arena_format(arena, "%d proved, %d error%s, %d warning%s, %d undecided.",
-                             tally.proved, tally.errors, plural(tally.errors), tally.warnings,
-                             plural(tally.warnings), tally.undecided));
+    render_spaced_line(output, style, COLOUR_BOLD,
+                       arena_format(arena, "%d proved, %d error%s, %d warning%s, %d undecided.",
+                                    tally.proved, tally.errors, plural(tally.errors),
+                                    tally.warnings, plural(tally.warnings), tally.undecided));
 }
 
 void render_check(const CheckReport *report, Style style, Arena *arena, Buffer *output) {

@@ -3,6 +3,7 @@
 #include "render/finding.h"
 #include "render/table.h"
 #include "scenario/case_write.h"
+#include "scenario/json_tree.h"
 
 enum { EXAMPLES_SHOWN = 12, NAMES_SHOWN = 5 };
 
@@ -35,7 +36,7 @@ static void write_change(const DiffChange *change, JsonWriter *writer, Arena *ar
         json_write_text(writer, "state", change->state);
     }
     if (change->names.count > 0) {
-        write_json_texts(writer, "where", change->names);
+        json_write_texts(writer, "where", change->names.items, change->names.count);
     }
     const Case examples[] = {example_of(&change->examples[OLD]),
                              example_of(&change->examples[NEW])};
@@ -60,7 +61,7 @@ static void write_json(const Diff *diff, Arena *arena, Buffer *output) {
     json_write_bool(&writer, "estimated", diff->basis == DIFF_SAMPLED && diff->compared > 0);
     json_write_bool(&writer, "complete", !diff->obstacle);
     json_write_text(&writer, "obstacle", diff->obstacle);
-    write_json_texts(&writer, "notes", diff->notes);
+    json_write_texts(&writer, "notes", diff->notes.items, diff->notes.count);
     json_end_object(&writer);
     buffer_character(output, '\n');
 }
@@ -199,6 +200,5 @@ void render_diff(const Diff *diff, Style style, Arena *arena, Buffer *output) {
                    (Sentences){(const char *[]){"--format json has an example of every change."},
                                diff->change_count > EXAMPLES_SHOWN});
     render_remarks(output, style, "Note", diff->notes);
-    buffer_character(output, '\n');
-    render_line(output, style, COLOUR_BOLD, summary_of(diff, arena));
+    render_spaced_line(output, style, COLOUR_BOLD, summary_of(diff, arena));
 }

@@ -9,8 +9,7 @@ enum { WIDEST_EXAMPLE = 4000, CROPPED_EXAMPLE = 300 };
 
 void render_paragraph(Buffer *output, Style style, const char *text) {
     if (style.format == FORMAT_MARKDOWN) {
-        buffer_character(output, '\n');
-        render_line(output, style, COLOUR_NONE, text);
+        render_spaced_line(output, style, COLOUR_NONE, text);
         return;
     }
     Arena scratch = tool_arena();
@@ -40,9 +39,7 @@ const char *example_text(const Case *example, Arena *arena) {
     Buffer text = tool_buffer();
     const Case unnamed = example_of(example);
     case_write_json(&unnamed, NULL, &(JsonWriter){.output = &text}, NULL);
-    const char *line = buffer_take(&text, arena);
-    buffer_release(&text);
-    return line;
+    return buffer_finish(&text, arena);
 }
 
 /* Four spaces make it code in Markdown, and unlike a fence they cannot be closed from inside. */
@@ -55,12 +52,4 @@ void render_example(Buffer *output, Style style, const Case *example, Arena *are
         line = arena_format(arena, "%.*s ... (--format json has all of it)", SPAN_ARGUMENTS(start));
     }
     render_line(output, (Style){FORMAT_TEXT, style.colour}, COLOUR_DIM, line);
-}
-
-void write_json_texts(JsonWriter *writer, const char *key, Sentences texts) {
-    json_begin_array(writer, key);
-    for (int index = 0; index < texts.count; index++) {
-        json_write_text(writer, NULL, texts.items[index]);
-    }
-    json_end_array(writer);
 }

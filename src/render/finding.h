@@ -17,6 +17,4 @@ Case example_of(const Case *subject);
 const char *example_text(const Case *example, Arena *arena);
 void render_example(Buffer *output, Style style, const Case *example, Arena *arena);
 
-void write_json_texts(JsonWriter *writer, const char *key, Sentences texts);
-
 #endif

@@ -119,9 +119,9 @@ crowd 0.1
 verdicts 0
 is flip-flop model proved
 json '[.results[] | select(.kind == "chatter") | .verdict] | length == 12 and all(. == "fails")'
-jq '.margin = 0.05 | .actions[] |= if .name == "a3" then . else del(.requires) end' model.json >margin.json
+jq '.margin = 0.05 | .actions[] |= if .name == "a5" then . else del(.requires) end' model.json >margin.json
 run 0 npcwhy check margin.json --no-z3 --format json
-json '[.results[] | select(.verdict != "proved") | [.kind, .name, .verdict]] == [["chatter", "x7", "fails"]]'
+json '[.results[] | select(.verdict != "proved") | [.kind, .name, .verdict]] == [["chatter", "x9", "fails"]]'
 crowd -0.06
 verdicts 1
 is flip-flop model fails

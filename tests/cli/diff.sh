@@ -134,6 +134,10 @@ prints "its alarm does not fit the new model"
 edit '.params.margin = 0.2'
 compare 1 --on log.csv
 json '.compared == 2 and (.changes | map([.from, .to, .where]) == [["help", "repair", ["line 3"]]])'
+printf 'time,npc,action,battery,leakSeverity,chargerReachable,partsAvailable,pumpReachable,requestActive,doorReachable,requestUrgency
+0,r1,repair,0.6,0.8,1,1,1,1,1,0.5' >open.csv
+compare 0 --on open.csv
+prints "Line 2 has no line ending"
 echo 2,r1,help,7,0.8,0.96,1,1,1,1,1 >>log.csv
 compare 2 --on log.csv
 complains "log.csv:4"

@@ -1,4 +1,5 @@
 #include "analyze/check/checker.h"
+#include "analyze/check/uses.h"
 #include "analyze/search/traces.h"
 #include "analyze/search/variants.h"
 

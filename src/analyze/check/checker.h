@@ -69,9 +69,5 @@ void check_no_decision(Checker *checker);
 void check_dead_ends(Checker *checker);
 void check_rows(Checker *checker);
 void check_effects(Checker *checker);
-void note_unused(const Model *model, Sentences *notes, Arena *arena);
-
-/* For each node: whether it is a step of a plan whose effects serve no goal. */
-const bool *find_useless_steps(const Model *model, Arena *arena);
 
 #endif

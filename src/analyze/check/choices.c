@@ -1,5 +1,6 @@
-/* never-chosen, unreachable-state, dead-rule and no-decision: what can and cannot come about. */
+/* never-chosen, unreachable-state and useless-effect: nodes that can never start. */
 #include "analyze/check/checker.h"
+#include "analyze/check/uses.h"
 
 static bool is_state(const Model *model, int node) {
     return model->nodes[model->nodes[node].parent].choose == CHOOSE_STATES;
@@ -143,86 +144,27 @@ void check_choices(Checker *checker) {
     }
 }
 
-static void word_dead_rule(Checker *checker, int group, int rule, CheckResult *fault) {
-    const Node *node = &checker->model->nodes[group];
-    const RuleRecord *rules = checker->record->nodes[group].rules;
-    const Answer shown =
-        checker_illustrate(checker, graph_and(checker->graph, rules[rule].holds,
-                                              checker->record->nodes[group + 1].reached));
-    checker_set_example(checker, fault, &shown);
-    fault->message = arena_format(checker->arena, "%.*s never holds where its group can run.",
-                                  SPAN_ARGUMENTS(node->rules[rule].when->text));
-    fault->advice = "Compare its condition with the inputs' ranges and the group's requirements.";
-    for (int earlier = 0; shown.frame && earlier < rule; earlier++) {
-        if (shown.frame[rules[earlier].decides] != 0) {
-            fault->message = arena_format(
-                checker->arena, "Wherever %.*s holds, an earlier rule decides: here, \"%s\".",
-                SPAN_ARGUMENTS(node->rules[rule].when->text), node->rules[earlier].name);
-            fault->advice = arena_format(checker->arena, "Move it above \"%s\", or remove it.",
-                                         node->rules[earlier].name);
+void check_effects(Checker *checker) {
+    const Model *model = checker->model;
+    const bool *useless = find_useless_steps(model, checker->space->arena);
+    for (int index = ROOT + 1; index < model->node_count; index++) {
+        const Node *node = &model->nodes[index];
+        if ((node->effect_count == 0 && !useless[index]) ||
+            !checker_wants(checker, LINT_USELESS_EFFECT, index)) {
+            continue;
+        }
+        const Answer serves = {.search.verdict = useless[index] ? SEARCH_NONE : SEARCH_FOUND};
+        CheckResult *fault = checker_add(
+            checker, (Question){LINT_USELESS_EFFECT, node->name, node->place, VALUE_FALSE}, &serves,
+            SEARCH_NONE);
+        if (fault) {
+            fault->message =
+                arena_format(checker->arena,
+                             "Neither the goal nor any step towards it reads what %s changes, "
+                             "so no plan has a use for it.",
+                             node->name);
+            fault->advice =
+                "Have the goal or another step require one of its effects, or remove it.";
         }
     }
-}
-
-void check_rules(Checker *checker) {
-    for (int group = 0; group < checker->model->node_count; group++) {
-        const Node *node = &checker->model->nodes[group];
-        for (int index = 0;
-             index < node->rule_count && checker_wants(checker, LINT_DEAD_RULE, group); index++) {
-            const Rule *rule = &node->rules[index];
-            /* A group's first child is reached whenever the group's own conditions hold. */
-            const Question question = {LINT_DEAD_RULE, rule->name, rule->place,
-                                       graph_and(checker->graph,
-                                                 checker->record->nodes[group].rules[index].decides,
-                                                 checker->record->nodes[group + 1].reached)};
-            const Answer answer =
-                checker_ask(checker, question.truth, (SearchOptions){.unpolished = true});
-            CheckResult *fault = checker_add(checker, question, &answer, SEARCH_NONE);
-            if (fault) {
-                word_dead_rule(checker, group, index, fault);
-            }
-        }
-    }
-}
-
-static void word_no_decision(Checker *checker, int machine, const Answer *answer,
-                             CheckResult *fault) {
-    switch ((int)answer->frame[checker->record->machines[machine].reason]) {
-    case NPCWHY_REASON_RULE_BLOCKED:
-        fault->message = "Nothing is chosen here: a rule decides, and what it names cannot run.";
-        fault->advice = "Give the rule an \"else\", or its group a \"fallback\".";
-        break;
-    case NPCWHY_REASON_GOAL_MET:
-        fault->message = "Nothing is chosen here: the goal is already met.";
-        fault->advice = "Add a \"fallback\" for when there is nothing left to do.";
-        break;
-    case NPCWHY_REASON_NO_PLAN:
-        fault->message = "Nothing is chosen here: no plan reaches the goal.";
-        fault->advice = "Add a \"fallback\", or a step that provides what the others require.";
-        break;
-    case NPCWHY_REASON_PLAN_CAPPED:
-        fault->message = "Nothing is chosen here: the planner stops at its limit with no plan.";
-        fault->advice = "Raise \"maxDepth\" or \"maxNodes\", or add a \"fallback\".";
-        break;
-    default:
-        fault->message = "Nothing is chosen here: no action can run.";
-        fault->advice = "Add a \"fallback\", or close the gap between the requirements.";
-    }
-}
-
-void check_no_decision(Checker *checker) {
-    const int count = checker->model->machine_count;
-    Question *questions = ARENA_NEW(checker->space->arena, Question, count);
-    for (int machine = 0; machine < count; machine++) {
-        const int root = checker->record->layout->machines[machine].root;
-        const Node *node = &checker->model->nodes[root];
-        const MachineRecord *outcome = &checker->record->machines[machine];
-        const Value nothing = graph_is(checker->graph, outcome->action, -1);
-        if (checker_wants(checker, LINT_NO_DECISION, root)) {
-            questions[machine] =
-                (Question){LINT_NO_DECISION, node->name, node->place,
-                           graph_unless(checker->graph, nothing, checker->has_failed)};
-        }
-    }
-    checker_find_faults(checker, questions, count, word_no_decision);
 }

@@ -55,9 +55,7 @@ static const char *row_name(const Checker *checker, int number) {
     if (row->after) {
         buffer_format(&text, " after %.*s", SPAN_ARGUMENTS(row->after->text));
     }
-    const char *name = buffer_take(&text, checker->arena);
-    buffer_release(&text);
-    return name;
+    return buffer_finish(&text, checker->arena);
 }
 
 static bool row_is_wanted(const Checker *checker, Lint kind, const Transition *row) {

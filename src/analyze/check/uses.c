@@ -1,5 +1,4 @@
-/* useless-effect and unused: what the text of a model never reads. These need no search. */
-#include "analyze/check/checker.h"
+#include "analyze/check/uses.h"
 
 typedef struct {
     const Model *model;
@@ -70,8 +69,7 @@ static bool is_named_by_group(const Model *model, int node) {
     return named;
 }
 
-/* Works back from the goal: a step serves it by changing what it, or a step that serves it, reads.
- */
+/* A step serves the goal if it changes what the goal, or a step that serves it, reads. */
 static void mark_useless_steps(const Model *model, const Node *plan, bool *useless, Arena *arena) {
     Uses needed = uses_make(model, arena);
     use_all(&needed, plan->goal.items, plan->goal.count);
@@ -105,31 +103,6 @@ const bool *find_useless_steps(const Model *model, Arena *arena) {
         }
     }
     return useless;
-}
-
-void check_effects(Checker *checker) {
-    const Model *model = checker->model;
-    const bool *useless = find_useless_steps(model, checker->space->arena);
-    for (int index = ROOT + 1; index < model->node_count; index++) {
-        const Node *node = &model->nodes[index];
-        if ((node->effect_count == 0 && !useless[index]) ||
-            !checker_wants(checker, LINT_USELESS_EFFECT, index)) {
-            continue;
-        }
-        const Answer serves = {.search.verdict = useless[index] ? SEARCH_NONE : SEARCH_FOUND};
-        CheckResult *fault = checker_add(
-            checker, (Question){LINT_USELESS_EFFECT, node->name, node->place, VALUE_FALSE}, &serves,
-            SEARCH_NONE);
-        if (fault) {
-            fault->message =
-                arena_format(checker->arena,
-                             "Neither the goal nor any step towards it reads what %s changes, "
-                             "so no plan has a use for it.",
-                             node->name);
-            fault->advice =
-                "Have the goal or another step require one of its effects, or remove it.";
-        }
-    }
 }
 
 static void use_node(Uses *uses, const Node *node) {

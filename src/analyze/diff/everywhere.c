@@ -1,20 +1,12 @@
 /* Two models over all worlds. Samples measure the common changes, and searches then look for any
  * other, however thin, until none is left. */
+#include "analyze/diff/census.h"
 #include "analyze/diff/diff.h"
 #include "analyze/search/budget.h"
-#include "analyze/search/grid.h"
 #include "analyze/search/traces.h"
 #include "analyze/search/variants.h"
 
-enum {
-    SAMPLE_COUNT = 100000,
-    SAMPLE_WORK = 100000000, /* operations in all, which leaves a large model fewer samples */
-    FEWEST_SAMPLES = 1000,
-    PLANNER_WORK = 5000,
-    SAMPLED_SECONDS = 10,
-    POLISHED_CHANGES = 60,
-    SEARCHED_CHANGES = 100,
-};
+enum { POLISHED_CHANGES = 60, SEARCHED_CHANGES = 100 };
 
 typedef struct {
     const DiffOptions *options;
@@ -63,92 +55,14 @@ static DiffChange *enter_change(Comparison *comparison, const double *point, con
     return change;
 }
 
-/* The dimensions that shares are measured over, and their ranges: nothing has ended, is suspended
- * or is proposed, and timers are short. */
-static Dimension *sampled_dimensions(const Comparison *comparison, const bool *needed,
-                                     double *worlds) {
-    const Space *space = comparison->space;
-    Dimension *dimensions =
-        ARENA_COPY(space->arena, Dimension, space->dimensions, space->dimension_count);
-    const bool *planned = space_planner_inputs(space, space->arena);
-    *worlds = 1;
-    for (int index = 0; index < space->dimension_count; index++) {
-        Dimension *dimension = &dimensions[index];
-        const StateKind kind =
-            dimension->kind == DIMENSION_STATE
-                ? comparison->records[dimension->side]->layout->variables[dimension->index].kind
-                : STATE_CELL;
-        const bool calm = kind == STATE_STATUS || kind == STATE_STACK_RANK ||
-                          kind == STATE_SUSPENDED || dimension->kind == DIMENSION_PROPOSAL ||
-                          dimension->kind == DIMENSION_INTENT_FIELD;
-        if (calm || (!needed[dimension->slot] && !planned[index])) {
-            dimension->low = dimension->high =
-                fmin(fmax(dimension->usual, dimension->low), dimension->high);
-        } else if (dimension->kind == DIMENSION_INPUT && dimension->type->type == TYPE_LIST) {
-            dimension->high = space->list_bound;
-        } else if (dimension->places == PLACES_SECONDS) {
-            /* Half of the time, a cooldown is over. */
-            dimension->low = kind == STATE_COOLDOWN ? -SAMPLED_SECONDS : dimension->low;
-            dimension->high = SAMPLED_SECONDS;
-        }
-        *worlds *= dimension->low == dimension->high ? 1
-                   : dimension->places == 0          ? dimension->high - dimension->low + 1
-                                                     : INFINITY;
-    }
-    return dimensions;
-}
-
-static void place_sample(const Space *space, const Dimension *dimensions, long number,
-                         Random *random, double *point) {
-    for (int index = 0; index < space->dimension_count; index++) {
-        const Dimension *dimension = &dimensions[index];
-        if (dimension->low == dimension->high) {
-            point[index] = dimension->low;
-        } else if (random) {
-            point[index] = fmax(dimension_sample(dimension, random), space->dimensions[index].low);
-        } else {
-            const long size = (long)(dimension->high - dimension->low) + 1;
-            point[index] = dimension->low + (double)(number % size);
-            number /= size;
-        }
-    }
-}
-
 static void measure(Comparison *comparison) {
-    Space *space = comparison->space;
-    Slicer slicer;
-    slicer_start(&slicer, space->graph, space->arena);
-    slicer_need(&slicer, comparison->differs);
-    slicer_need(&slicer, space->valid);
-    for (int side = OLD; side <= NEW; side++) {
-        for (int machine = 0; machine < comparison->records[side]->model->machine_count;
-             machine++) {
-            slicer_need(&slicer, comparison->records[side]->machines[machine].action);
-        }
-    }
-    const Program program = slicer_emit(&slicer, space->arena);
-    double worlds = 0;
-    const Dimension *dimensions = sampled_dimensions(comparison, slicer.needed, &worlds);
-    const int work =
-        program.count + space->dimension_count + (space->planned_count ? PLANNER_WORK : 0);
-    const double affordable = fmax(fmin(SAMPLE_COUNT, SAMPLE_WORK / (double)work), FEWEST_SAMPLES);
-    const long count = (long)fmin(worlds, affordable);
-    double *point = space_usual_point(space, space->arena);
-    double *frame = frame_create(space->graph, space->arena);
-    Random random = {0};
-    comparison->diff->basis = worlds <= affordable ? DIFF_ENUMERATED : DIFF_SAMPLED;
-    for (long number = 0; number < count; number++) {
-        place_sample(space, dimensions, number, worlds <= affordable ? NULL : &random, point);
-        arena_reset(&comparison->frames);
-        for (int index = 0; index < space->dimension_count; index++) {
-            frame[space->dimensions[index].slot] = point[index];
-        }
-        program_run(program, frame);
-        const double *values =
-            space->planned_count ? space_evaluate(space, point, &comparison->frames) : frame;
-        comparison->diff->compared += values[space->valid] != 0;
-        if (values[space->valid] != 0 && values[comparison->differs] != 0) {
-            enter_change(comparison, point, values, NULL)->count++;
+    Census census = census_make(comparison->space, comparison->differs);
+    comparison->diff->basis = census.is_complete ? DIFF_ENUMERATED : DIFF_SAMPLED;
+    while (census_next(&census)) {
+        comparison->diff->compared++;
+        if (census.frame[comparison->differs] != 0) {
+            arena_reset(&comparison->frames);
+            enter_change(comparison, census.point, census.frame, NULL)->count++;
             comparison->diff->changed++;
         }
     }

@@ -56,6 +56,8 @@ void box_narrow(Box *box, Value value, Interval range, Reasons reasons);
 void box_state(Box *box, Statement statement, Reasons reasons);
 /* Draws the consequences, and brings the names up to date. It may find the box empty. */
 void box_propagate(Box *box);
+
+/* A point in the search to go back to. */
 typedef struct {
     int change_count, entry_count;
 } BoxMoment;
@@ -79,6 +81,7 @@ static inline Reasons range_reasons(Box *box, Value left, Value right) {
     return both(box, box->reasons[left], box->reasons[right]);
 }
 
+/* box_names.c */
 void box_find_names(Box *box);
 /* The first value that was entered with this operation and these operands, since the keys were
  * last forgotten. It enters `value` if there is none. */

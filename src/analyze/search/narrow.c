@@ -7,8 +7,7 @@
 /* Covers an elementary function, its inverse, and the rounding of an exponent. */
 #define INVERSE_ERROR 1e-12
 
-/* A bound on `left + right` that allows for a rounding on the way there and one on the way back.
- */
+/* A bound on `left + right` that allows for one rounding forwards and one backwards. */
 static double loose_sum(double left, double right, double direction) {
     const double bound =
         left + right + direction * (2 * DBL_EPSILON * (fabs(left) + fabs(right)) + DBL_MIN);

@@ -149,8 +149,8 @@ Value space_next_differs(Space *space, const Record *left, const Record *right, 
 double *space_usual_point(const Space *space, Arena *arena);
 /* Every value of the graph as it stands, at a point. Plans come from the real planner. */
 double *space_evaluate(const Space *space, const double *point, Arena *arena);
-/* The same for many points, and only for what `program` works out. The graph must not have grown
- * since `frame` was made. Gives what it spent. */
+/* The same for many points in one frame, and only for what `program` works out. Gives what it
+ * spent. */
 long space_run(const Space *space, Program program, const double *point, double *frame);
 /* For each dimension, whether any plan depends on it. */
 const bool *space_planner_inputs(const Space *space, Arena *arena);

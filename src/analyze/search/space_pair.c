@@ -3,9 +3,7 @@
 
 enum { UNMATCHED = -3 };
 
-/* `value` numbers one of `from`'s names, counting from `first`: the same name's number in `to`, or
- * UNMATCHED. A negative value stays as it is. */
-static Value translate(Graph *graph, Value value, const Names *from, const Names *to, int first) {
+Value space_translate(Graph *graph, Value value, const Names *from, const Names *to, int first) {
     Value result = value;
     for (int index = 0; index < from->count; index++) {
         const int match = names_find(to, span_of(from->names[index]));
@@ -33,7 +31,7 @@ static Value share_value(Space *space, Value slot, const Input *own, Value fresh
         return fresh;
     }
     if (own->type == TYPE_WORD) {
-        return require_matched(space, translate(graph, slot, &first->words, &own->words, 0));
+        return require_matched(space, space_translate(graph, slot, &first->words, &own->words, 0));
     }
     dimension->places = own->whole ? 0 : dimension->places;
     if (own->clamps && (own->minimum > first->minimum || own->maximum < first->maximum)) {
@@ -148,8 +146,9 @@ static void share_state(Space *space, const Record *own, Bindings *bindings) {
         }
         Value value = first->bindings.state[match];
         if (own->layout->variables[position].kind == STATE_ACTION) {
-            value = require_matched(space, translate(space->graph, value, &first->model->node_names,
-                                                     &own->model->node_names, 1));
+            value = require_matched(space,
+                                    space_translate(space->graph, value, &first->model->node_names,
+                                                    &own->model->node_names, 1));
         }
         bindings->state[position] = value;
     }
@@ -161,7 +160,7 @@ static Value share_signal(Space *space, Value first, const Names *first_names, D
                           const Names *own_names, int unknown) {
     Graph *graph = space->graph;
     const Value other = graph_constant(graph, unknown);
-    Value shared = translate(graph, first, first_names, own_names, 0);
+    Value shared = space_translate(graph, first, first_names, own_names, 0);
     Value is_new = graph_is(graph, own.slot, unknown);
     bool has_new = false;
     for (int index = 0; index < own_names->count; index++) {
@@ -196,8 +195,8 @@ static void share_intent_fields(Space *space, const Model *own, Bindings *bindin
         if (!other || other->type != field->type) {
             continue;
         }
-        const Value value =
-            translate(graph, first->bindings.intent_fields[match], &other->words, &field->words, 0);
+        const Value value = space_translate(graph, first->bindings.intent_fields[match],
+                                            &other->words, &field->words, 0);
         if (bindings->proposal == first->bindings.proposal &&
             absent_intent_field(other) == absent_intent_field(field)) {
             bindings->intent_fields[index] = value;
@@ -232,40 +231,4 @@ const Record *space_add_model(Space *space, const Case *base) {
                                      &model->intent_names, PROPOSAL_INVALID);
     share_intent_fields(space, model, &bindings);
     return space_finish_side(space, &bindings, first_fresh);
-}
-
-static Value differ(Graph *graph, Value left, Value right) {
-    return left == right ? VALUE_FALSE : graph_not(graph, graph_equal(graph, left, right));
-}
-
-Value space_machine_differs(Space *space, const Record *left, int machine, const Record *right) {
-    Graph *graph = space->graph;
-    const int match = space_match_machine(left, machine, right);
-    const MachineRecord idle = {.action = VALUE_NONE, .target = VALUE_NONE};
-    const MachineRecord *first = &left->machines[machine];
-    const MachineRecord *second = match < 0 ? &idle : &right->machines[match];
-    const Value action =
-        translate(graph, first->action, &left->model->node_names, &right->model->node_names, 1);
-    const Value other_action = differ(graph, action, second->action);
-    return graph_or(graph, other_action, differ(graph, first->target, second->target));
-}
-
-Value space_differs(Space *space, const Record *left, const Record *right) {
-    Value any = VALUE_FALSE;
-    for (int machine = 0; machine < left->model->machine_count; machine++) {
-        any = graph_or(space->graph, any, space_machine_differs(space, left, machine, right));
-    }
-    for (int machine = 0; left->model->machine_count != right->model->machine_count &&
-                          machine < right->model->machine_count;
-         machine++) {
-        any = graph_or(space->graph, any, space_machine_differs(space, right, machine, left));
-    }
-    return any;
-}
-
-Value space_next_differs(Space *space, const Record *left, const Record *right, int position) {
-    const int match = space_match_state(right, position, left);
-    return match < 0 || right->layout->variables[position].kind < STATE_ELAPSED
-               ? VALUE_FALSE
-               : differ(space->graph, left->next[match], right->next[position]);
 }

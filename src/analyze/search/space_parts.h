@@ -23,6 +23,10 @@ void space_constrain_side(Space *space, int side);
 /* What a field holds when the proposal has no such field. */
 double absent_intent_field(const Input *field);
 
+/* space_pair.c. `value` numbers one of `from`'s names, counting from `first`. Gives that name's
+ * number in `to`, or a number that nothing has. A negative value stays as it is. */
+Value space_translate(Graph *graph, Value value, const Names *from, const Names *to, int first);
+
 /* space_lemmas.c. `earlier` is a record that it may have planners in common with, or NULL. */
 void space_add_lemmas(Space *space, const Record *record, const Record *earlier);
 /* For a decision of the same model that follows `first`. */

@@ -119,9 +119,7 @@ static const char *write_reply(const Record *record, const double *frame, const 
         }
     }
     json_end_object(&writer);
-    const char *reply = buffer_take(&text, arena);
-    buffer_release(&text);
-    return reply;
+    return buffer_finish(&text, arena);
 }
 
 Case space_case_of_frame(const Space *space, const Record *record, const double *frame,
@@ -184,7 +182,8 @@ static void fill_slots(const Space *space, const double *point, double *frame) {
     }
 }
 
-static void run_graph(const Space *space, double *frame, Arena *arena) {
+/* Gives the first value that it has not yet worked out. */
+static Value run_planners(const Space *space, double *frame, Arena *arena) {
     Value done = 0;
     for (int index = 0; index < space->planned_count; index++) {
         const Record *record = space->planned[index];
@@ -195,26 +194,26 @@ static void run_graph(const Space *space, double *frame, Arena *arena) {
             done = stage->first_slot;
         }
     }
-    run_values(space->graph, done, space->graph->count, frame);
+    return done;
 }
 
 double *space_evaluate(const Space *space, const double *point, Arena *arena) {
     double *frame = frame_create(space->graph, arena);
     fill_slots(space, point, frame);
-    run_graph(space, frame, arena);
+    run_values(space->graph, run_planners(space, frame, arena), space->graph->count, frame);
     return frame;
 }
 
 long space_run(const Space *space, Program program, const double *point, double *frame) {
     fill_slots(space, point, frame);
-    if (space->planned_count == 0) {
-        program_run(program, frame);
-        return program.count / 2 + space->dimension_count;
+    long spent = program.count / 2 + space->dimension_count;
+    if (space->planned_count > 0) {
+        Arena scratch = tool_arena();
+        spent += run_planners(space, frame, &scratch) + SPACE_PLANNER_COST;
+        arena_release(&scratch);
     }
-    Arena scratch = tool_arena();
-    run_graph(space, frame, &scratch);
-    arena_release(&scratch);
-    return space->graph->count + SPACE_PLANNER_COST;
+    program_run(program, frame);
+    return spent;
 }
 
 const bool *space_planner_inputs(const Space *space, Arena *arena) {
