@@ -141,15 +141,13 @@ void say_verdict(Narrator *narrator, const Standing *standing, const Contender *
                           standing->reason != NPCWHY_REASON_TRANSITION;
     const bool counts = holds(narrator, narrator->record->nodes[standing->group].chosen);
     const bool left_with_group = !counts && standing->reason == NPCWHY_REASON_STAY;
-    if (entry->picked && left_with_group) {
-        say_passed_over(narrator, standing, entry);
-    } else if (entry->picked) {
+    if (entry->picked && !left_with_group) {
         SAY(narrator, counts ? "" : "would be ");
         say_picked(narrator, standing, entry);
     } else if (!entry->candidate) {
         SAY(narrator, model_is_fallback(narrator->model, entry->node) ? "the fallback, not needed"
                                                                       : "runs only by a rule");
-    } else if (contender->picked || (by_score && !standing->rule)) {
+    } else if ((contender->picked && !entry->picked) || (by_score && !standing->rule)) {
         say_outranked(narrator, standing, contender->picked ? contender->picked : standing->picked,
                       entry);
     } else if (standing->rule) {
