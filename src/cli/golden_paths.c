@@ -15,20 +15,25 @@ typedef struct {
     Diagnostics *diagnostics;
 } Finder;
 
+static bool is_outermost(const char *folder, Arena *arena) {
+    return strcmp(path_folder(arena, folder), folder) == 0;
+}
+
 /* The working folder's own `cases` if it holds `folder`, or else the nearest of that name. */
-static const char *cases_above(const Finder *finder, const char *folder) {
+static bool find_cases_above(const Finder *finder, const char *folder, const char **cases) {
     const char *own = path_join(finder->arena, finder->working_folder, "cases");
     if (path_below(own, folder)) {
-        return own;
+        *cases = own;
+        return true;
     }
     while (strcmp(path_last_part(folder), "cases") != 0) {
-        const char *parent = path_folder(finder->arena, folder);
-        if (strcmp(parent, folder) == 0) {
-            return NULL;
+        if (is_outermost(folder, finder->arena)) {
+            return false;
         }
-        folder = parent;
+        folder = path_folder(finder->arena, folder);
     }
-    return folder;
+    *cases = folder;
+    return true;
 }
 
 /* Whether an earlier run over `top` has left goldens for `folder`, which lies below it. */
@@ -49,7 +54,7 @@ static const char *suite_above(const Finder *finder, const char *folder) {
     if (!finder->golden_folder && path_is_folder(path_join(arena, folder, "golden"))) {
         return folder;
     }
-    for (const char *top = folder; top[0] == '/' && top[1] != '\0';) {
+    for (const char *top = folder; !is_outermost(top, arena);) {
         top = path_folder(arena, top);
         if (has_mirror(finder, top, folder)) {
             return top;
@@ -61,15 +66,18 @@ static const char *suite_above(const Finder *finder, const char *folder) {
 static GoldenPair pair_folder(const Finder *finder, const char *folder) {
     Arena *arena = finder->arena;
     const char *absolute = path_absolute(arena, folder);
-    const char *cases = cases_above(finder, absolute);
-    const char *top = cases ? cases : suite_above(finder, absolute);
+    const char *top = NULL;
+    const bool in_cases = find_cases_above(finder, absolute, &top);
+    if (!in_cases) {
+        top = suite_above(finder, absolute);
+    }
     const char *root = finder->golden_folder;
     if (!root) {
-        root = path_join(arena, cases ? path_folder(arena, cases) : top, "golden");
+        root = path_join(arena, in_cases ? path_folder(arena, top) : top, "golden");
         root = folder[0] == '/' ? root : path_between(arena, finder->working_folder, root);
     }
-    const char *below = strcmp(top, absolute) != 0 ? path_below(top, absolute) : NULL;
-    return (GoldenPair){folder, below ? path_join(arena, root, below) : root, root};
+    const char *below = path_below(top, absolute);
+    return (GoldenPair){folder, below && *below ? path_join(arena, root, below) : root, root};
 }
 
 /* Beside `a.json`, `a.csv` keeps its extension. */
