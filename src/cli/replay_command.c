@@ -40,29 +40,23 @@ static void notice_open_end(Invocation *invocation, const ReplayJob *job) {
     }
 }
 
-static void append_option(Buffer *command, const char *option, const char *value) {
-    if (value) {
-        buffer_text(command, option);
-        escape_shell(command, value);
-    }
-}
-
 static const char *own_command(const Invocation *invocation) {
     const char *const *operands = invocation->operands;
     if (strcmp(operands[0], "-") == 0 || strcmp(operands[1], "-") == 0) {
         return NULL;
     }
     Buffer command = tool_buffer();
-    append_option(&command, "npcwhy replay ", operands[0]);
-    append_option(&command, " ", operands[1]);
-    append_option(&command, " --profile ", invocation->overrides.profile);
-    for (int index = 0; index < invocation->overrides.assignment_count; index++) {
-        append_option(&command, " --set ", invocation->overrides.assignments[index]);
+    buffer_text(&command, "npcwhy replay");
+    for (int index = 0; index < 2; index++) {
+        buffer_character(&command, ' ');
+        escape_shell(&command, operands[index]);
     }
-    append_option(&command, " --tolerance ", invocation->values[OPTION_TOLERANCE]);
-    const char *text = buffer_take(&command, invocation->arena);
-    buffer_release(&command);
-    return text;
+    append_shell_option(&command, "--profile", invocation->overrides.profile);
+    for (int index = 0; index < invocation->overrides.assignment_count; index++) {
+        append_shell_option(&command, "--set", invocation->overrides.assignments[index]);
+    }
+    append_shell_option(&command, "--tolerance", invocation->values[OPTION_TOLERANCE]);
+    return buffer_finish(&command, invocation->arena);
 }
 
 static ExitStatus print_report(Invocation *invocation, const ReplayJob *job) {

@@ -3,7 +3,6 @@
 
 #include "base/json_read.h"
 #include "render/case_table.h"
-#include "render/paragraph.h"
 #include "scenario/case_write.h"
 #include "scenario/expect.h"
 
@@ -232,11 +231,15 @@ static void write_for_reading(const Boundaries *boundaries, Style style, Buffer 
     render_heading(output, style, boundaries->usual.model->model.name,
                    arena_format(arena, "%d boundary case%s", boundaries->row_count,
                                 plural(boundaries->row_count)));
-    paragraph_write(output, style, COLOUR_NONE, tables.usual);
-    paragraph_write_table(output, style, &tables.states);
-    paragraph_write_table(output, style, &tables.rows);
-    paragraph_write(output, style, COLOUR_NONE, tables.legend);
-    paragraph_write_table(output, style, &tables.unreached);
+    if (tables.usual) {
+        render_spaced_line(output, style, COLOUR_NONE, tables.usual);
+    }
+    table_write_spaced(&tables.states, style, output);
+    table_write_spaced(&tables.rows, style, output);
+    if (tables.legend) {
+        render_spaced_line(output, style, COLOUR_NONE, tables.legend);
+    }
+    table_write_spaced(&tables.unreached, style, output);
 }
 
 static const char *row_note(const BoundaryRow *row, Arena *arena) {

@@ -1,7 +1,7 @@
 #include "render/replay.h"
 
 #include "render/explanation.h"
-#include "render/paragraph.h"
+#include "render/table.h"
 #include "render/time/history.h"
 #include "scenario/case_write.h"
 
@@ -65,7 +65,7 @@ static void write_counts(const Report *report) {
     add_count(&table, COLOUR_RED, "Bad", replay->bad, "reported on standard error");
     add_count(&table, COLOUR_NONE, "Switches", replay->switches, "");
     add_count(&table, COLOUR_YELLOW, "Flips", replay->flips, "A to B and back within a second");
-    paragraph_write_table(report->output, report->style, &table);
+    table_write_spaced(&table, report->style, report->output);
 }
 
 static Table mismatch_table(const Report *report, int most) {
@@ -94,13 +94,14 @@ static void write_mismatches(const Report *report) {
     for (int index = 0; index < table_row_count(&table); index++) {
         left -= replay->mismatches[index].count;
     }
-    paragraph_write_table(report->output, report->style, &table);
+    table_write_spaced(&table, report->style, report->output);
     if (left > 0) {
-        paragraph_write(report->output, report->style, COLOUR_DIM,
-                        arena_format(report->arena,
-                                     "%lld more row%s of other kinds: --format csv lists up to %d "
-                                     "kinds.",
-                                     left, plural(left), MOST_MISMATCH_KINDS));
+        render_spaced_line(
+            report->output, report->style, COLOUR_DIM,
+            arena_format(report->arena,
+                         "%lld more row%s of other kinds: --format csv lists up to %d "
+                         "kinds.",
+                         left, plural(left), MOST_MISMATCH_KINDS));
     }
 }
 
@@ -123,7 +124,7 @@ static void write_flappers(const Report *report) {
                   count_text(npc->switches, arena), count_text(npc->rows, arena),
                   describe_flip(report, npc));
     }
-    paragraph_write_table(report->output, report->style, &table);
+    table_write_spaced(&table, report->style, report->output);
 }
 
 static void explain_mismatch(const Report *report, const Mismatch *mismatch) {
@@ -150,9 +151,10 @@ static void write_text(const Report *report) {
         }
     }
     if (replay->disagree > 0 && report->names.command) {
-        paragraph_write(report->output, report->style, COLOUR_DIM,
-                        arena_format(report->arena, "To turn a row into a case: %s --line %lld",
-                                     report->names.command, (long long)replay->mismatches->line));
+        render_spaced_line(report->output, report->style, COLOUR_DIM,
+                           arena_format(report->arena, "To turn a row into a case: %s --line %lld",
+                                        report->names.command,
+                                        (long long)replay->mismatches->line));
     }
 }
 

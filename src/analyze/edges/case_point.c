@@ -1,5 +1,7 @@
 #include "analyze/edges/case_point.h"
 
+#include "analyze/search/coordinate.h"
+
 int case_longest_list(const Case *subject) {
     int rows = 0;
     for (int input = 0; input < subject->model->model.input_names.count; input++) {
@@ -41,26 +43,6 @@ static void place_target(const Space *space, const Case *subject, int machine, d
     }
 }
 
-static double coordinate(const Dimension *dimension, const Case *subject, const double *frame) {
-    const Bindings *compiled = &subject->model->record.bindings;
-    switch (dimension->kind) {
-    case DIMENSION_INPUT:
-        return subject->inputs[dimension->index];
-    case DIMENSION_PARAM:
-        return subject->params[dimension->index];
-    case DIMENSION_STATE:
-        return subject->state->values[dimension->index];
-    case DIMENSION_EVENT:
-        return subject->event;
-    case DIMENSION_PROPOSAL:
-        return frame[compiled->proposal];
-    case DIMENSION_INTENT_FIELD:
-        return frame[compiled->intent_fields[dimension->index]];
-    default:
-        return dimension->usual;
-    }
-}
-
 double *point_of_case(const Space *space, const Case *subject, Arena *arena) {
     const Model *model = &subject->model->model;
     npcwhy_world *world = space->sides[0].world;
@@ -68,8 +50,8 @@ double *point_of_case(const Space *space, const Case *subject, Arena *arena) {
     case_apply(subject, world);
     for (int index = 0; index < space->dimension_count; index++) {
         const Dimension *dimension = &space->dimensions[index];
-        point[index] =
-            dimension->side == 0 ? coordinate(dimension, subject, world->frame) : dimension->usual;
+        point[index] = dimension->side == 0 ? case_coordinate(dimension, subject, world->frame)
+                                            : dimension->usual;
     }
     for (int input = 0; input < model->input_names.count; input++) {
         place_list(space, subject, input, point);

@@ -294,9 +294,7 @@ const char *transition_title(const Model *model, const Transition *row, Arena *a
     } else if (!row->after && row->when) {
         buffer_format(&text, " when %.*s", SPAN_ARGUMENTS(row->when->text));
     }
-    const char *title = buffer_take(&text, arena);
-    buffer_release(&text);
-    return title;
+    return buffer_finish(&text, arena);
 }
 
 static void add_transition(Lister *lister, int index) {

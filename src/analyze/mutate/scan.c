@@ -8,7 +8,7 @@ enum { SCAN_DECISIONS = 100000, SCAN_FINENESS = 10, SWITCH_DECISIONS = 20000, SW
 typedef struct {
     const Baseline *baseline;
     const Mutant *mutant;
-    Observation probe;
+    const Observation *probe;
     int input; /* that is being moved */
     int budget;
 } Scan;
@@ -17,14 +17,14 @@ typedef struct {
 typedef bool ScanInput(Scan *scan, const Input *input, double start);
 
 static void decide_at(Scan *scan, double value) {
-    scan->probe.snapshot.inputs[scan->input] = value;
+    scan->probe->snapshot.inputs[scan->input] = value;
     scan->budget--;
-    observation_decide(&scan->probe, scan->baseline->world);
+    observation_decide(scan->probe, scan->baseline->world);
 }
 
 static bool shows_at(Scan *scan, double value) {
     decide_at(scan, value);
-    return mutant_differs(&scan->probe, scan->mutant);
+    return mutant_differs(scan->probe, scan->mutant);
 }
 
 static bool scan_range(Scan *scan, const Input *input, double start) {
@@ -42,7 +42,7 @@ static bool scan_range(Scan *scan, const Input *input, double start) {
 static int action_at(Scan *scan, double value) {
     decide_at(scan, value);
     const Node *edited = &scan->baseline->model->model.nodes[scan->mutant->edit->node];
-    return scan->probe.decisions[scan->mutant->edit->node == ROOT ? 0 : edited->machine].action;
+    return scan->probe->decisions[scan->mutant->edit->node == ROOT ? 0 : edited->machine].action;
 }
 
 static bool scan_switch(Scan *scan, double near, double far, int places) {
@@ -77,14 +77,16 @@ static const Case *scan_snapshots(Scan scan, int node, ScanInput *scan_input, Ar
         if (!chooses_inside(&baseline->observations[index], node)) {
             continue;
         }
-        scan.probe = baseline_observe(baseline, &baseline->observations[index].snapshot, arena);
+        const Observation probe =
+            baseline_observe(baseline, &baseline->observations[index].snapshot, arena);
+        scan.probe = &probe;
         for (scan.input = 0; scan.input < model->input_names.count; scan.input++) {
             const Input *input = &model->inputs[scan.input];
-            const double start = scan.probe.snapshot.inputs[scan.input];
+            const double start = probe.snapshot.inputs[scan.input];
             if (input->type == TYPE_NUMBER && scan_input(&scan, input, start)) {
-                return ARENA_COPY(arena, Case, &scan.probe.snapshot, 1);
+                return ARENA_COPY(arena, Case, &probe.snapshot, 1);
             }
-            scan.probe.snapshot.inputs[scan.input] = start;
+            probe.snapshot.inputs[scan.input] = start;
         }
     }
     return NULL;

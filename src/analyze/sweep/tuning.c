@@ -8,7 +8,7 @@ enum { MOST_VALUES = 100000 };
 
 typedef struct {
     Tuning *tuning;
-    Case varied;
+    Case *varied;
     Timeline timeline; /* one of these two is read */
     Simulation simulation;
     npcwhy_world *world;
@@ -20,7 +20,7 @@ static void take_value(Tuner *tuner, double value) {
     if (axis->is_tick) {
         tuner->simulation.tick = to_microseconds(fmin(value, LIMIT_SECONDS));
     } else {
-        *variable_value(&tuner->varied, axis->variable) = value;
+        *variable_value(tuner->varied, axis->variable) = value;
     }
 }
 
@@ -29,8 +29,8 @@ static double count_decisions(Tuner *tuner) {
     double count = 0;
     for (int index = 0; index < axis->count; index++) {
         take_value(tuner, axis_value(axis, index));
-        count += tuner->varied.steps ? tuner->timeline.count
-                                     : (double)simulation_tick_count(&tuner->simulation);
+        count += tuner->varied->steps ? tuner->timeline.count
+                                      : (double)simulation_tick_count(&tuner->simulation);
     }
     return count;
 }
@@ -58,7 +58,7 @@ static bool check_size(Tuner *tuner, Diagnostics *diagnostics) {
 static TuningRow run_once(Tuner *tuner, double value, Arena *scratch) {
     SimulationResult result = {0};
     take_value(tuner, value);
-    if (tuner->varied.steps) {
+    if (tuner->varied->steps) {
         result.history = timeline_history(&tuner->timeline, 0, tuner->world, scratch);
     } else {
         result = simulation_run(&tuner->simulation, tuner->world, NULL, NULL, scratch);
@@ -89,9 +89,10 @@ static void run_all(Tuner *tuner) {
 bool tuning_run(Tuning *tuning, const Case *subject, const Axis *axis, npcwhy_world *world,
                 const Progress *progress, Arena *arena, Diagnostics *diagnostics) {
     *tuning = (Tuning){.subject = subject, .axis = *axis};
-    Tuner tuner = {tuning, case_copy(subject, arena), .world = world, .progress = progress};
-    if (subject->steps ? !timeline_read(&tuner.timeline, &tuner.varied, arena, diagnostics)
-                       : !simulation_read(&tuner.simulation, &tuner.varied, arena, diagnostics)) {
+    Case varied = case_copy(subject, arena);
+    Tuner tuner = {tuning, &varied, .world = world, .progress = progress};
+    if (subject->steps ? !timeline_read(&tuner.timeline, &varied, arena, diagnostics)
+                       : !simulation_read(&tuner.simulation, &varied, arena, diagnostics)) {
         return false;
     }
     tuning->axis.usual = axis->is_tick ? to_seconds(tuner.simulation.tick) : axis->usual;

@@ -1,6 +1,6 @@
 #include "render/time/simulation.h"
 
-#include "render/paragraph.h"
+#include "render/table.h"
 #include "render/time/history.h"
 #include "scenario/case_write.h"
 
@@ -19,12 +19,6 @@ static double share_of(const Report *report, int node) {
     return history_share(report->history, node, 0, HISTORY_COLUMNS);
 }
 
-static const char *take(const Report *report, Buffer *text) {
-    const char *taken = buffer_take(text, report->arena);
-    buffer_release(text);
-    return taken;
-}
-
 static const char *count_summary(const Report *report) {
     return arena_format(report->arena, "%s, %s",
                         switches_text(report->history->switches, report->arena),
@@ -40,7 +34,7 @@ static const char *outcome(const Report *report) {
                         " ", share_text(share_of(report, node), report->arena));
         }
     }
-    return take(report, &text);
+    return buffer_finish(&text, report->arena);
 }
 
 static const char *describe_flips(const Report *report) {
@@ -86,7 +80,7 @@ static const char *list_starved(const Report *report) {
         }
     }
     buffer_text(&text, text.length > 0 ? "" : "none");
-    return take(report, &text);
+    return buffer_finish(&text, report->arena);
 }
 
 static void write_measures(const Report *report) {
@@ -114,7 +108,7 @@ static void write_measures(const Report *report) {
                                report->model->nodes[history->bad_score].name,
                                time_text(history->bad_score_time, arena)));
     }
-    paragraph_write_table(report->output, report->style, &table);
+    table_write_spaced(&table, report->style, report->output);
 }
 
 /* A spreadsheet wants bare numbers. */
@@ -166,7 +160,7 @@ static void write_signals(const Report *report) {
             table_add(&table, COLOUR_NONE, signal_text(signal, values[column], report->arena));
         }
     }
-    paragraph_write_table(report->output, report->style, &table);
+    table_write_spaced(&table, report->style, report->output);
 }
 
 static int kept_switch_count(const History *history) {
@@ -183,7 +177,7 @@ static void write_switches(const Report *report) {
                   choice_name(report->model, note->to, report->arena),
                   npcwhy_reason_name(note->reason));
     }
-    paragraph_write_table(report->output, report->style, &table);
+    table_write_spaced(&table, report->style, report->output);
     if (history->switches > MOST_SWITCHES_KEPT) {
         buffer_text(report->output, report->style.format == FORMAT_MARKDOWN ? "\n" : "");
         render_line(report->output, report->style, COLOUR_DIM,
@@ -197,7 +191,7 @@ static void write_text(const Report *report) {
     render_heading(report->output, report->style, report->result->simulation->subject->name,
                    outcome(report));
     write_measures(report);
-    paragraph_write_table(report->output, report->style, &actions);
+    table_write_spaced(&actions, report->style, report->output);
     buffer_character(report->output, '\n');
     render_strip(report->output, report->history, report->style);
     write_signals(report);

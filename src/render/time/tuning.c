@@ -1,7 +1,7 @@
 #include "render/time/tuning.h"
 
-#include "render/paragraph.h"
 #include "render/svg/chart.h"
+#include "render/table.h"
 #include "render/time/history.h"
 
 enum { PLOT_HEIGHT = 170, MOST_DOTS = 40 };
@@ -152,8 +152,8 @@ static void write_tables(Buffer *output, const Tuning *tuning, Style style, Aren
         return;
     }
     render_heading(output, style, tuning->subject->name, outcome(tuning, arena));
-    paragraph_write_table(output, style, &table);
-    paragraph_write(output, style, COLOUR_DIM, "A flip is A to B and back within a second.");
+    table_write_spaced(&table, style, output);
+    render_spaced_line(output, style, COLOUR_DIM, "A flip is A to B and back within a second.");
     render_line(output, style, COLOUR_DIM,
                 "Delay is the longest stay on an action that is no longer the best.");
     buffer_text(output, style.format == FORMAT_MARKDOWN ? "\n" : "");
