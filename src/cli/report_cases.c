@@ -118,8 +118,7 @@ static const char *draw(const FileView *view, const Case *subject) {
                         .output = &svg,
                         .failures = &(Failures){.arena = view->arena},
                         .diagnostics = &(Diagnostics){.arena = view->arena}});
-    const char *picture = buffer_take(&svg, view->arena);
-    buffer_release(&svg);
+    const char *picture = buffer_finish(&svg, view->arena);
     return picture;
 }
 

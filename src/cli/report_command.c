@@ -119,8 +119,7 @@ static const char *describe_subject(const Invocation *invocation) {
     for (int index = 0; index < invocation->overrides.assignment_count; index++) {
         append_option(&text, "--set ", invocation->overrides.assignments[index]);
     }
-    const char *subject = buffer_take(&text, invocation->arena);
-    buffer_release(&text);
+    const char *subject = buffer_finish(&text, invocation->arena);
     return subject;
 }
 

@@ -339,9 +339,10 @@ static bool refuse_chain(Parser *parser, const Expression *first) {
     lexer_advance(&parser->lexer);
     if (parse_from(parser, BINDS_SUM)) {
         const Span second = text_since(parser, rest);
+        const char *space = rest[-1] == ' ' ? " " : "";
         report(parser->loader->diagnostics, place,
-               "comparisons do not chain; write \"%.*s and %.*s %.*s\"",
-               SPAN_ARGUMENTS(first->text), SPAN_ARGUMENTS(first->operands[1]->text),
+               "comparisons do not chain; write \"%.*s and %.*s%s%.*s\"",
+               SPAN_ARGUMENTS(first->text), SPAN_ARGUMENTS(first->operands[1]->text), space,
                SPAN_ARGUMENTS(second));
     }
     return false;

@@ -1,6 +1,7 @@
 #include "render/explanation.h"
 
 #include "render/table.h"
+#include "scenario/memory.h"
 
 typedef struct {
     Buffer *output;
@@ -16,17 +17,12 @@ const char *explanation_outcome_text(const Explanation *explanation) {
         BUFFER_JOIN(&text, machine > 0 ? ", " : "", outcome->name, " (",
                     npcwhy_reason_name(outcome->decision.reason), ")");
     }
-    const char *result = buffer_take(&text, explanation->arena);
-    buffer_release(&text);
-    return result;
+    return buffer_finish(&text, explanation->arena);
 }
 
 static void write_table(const Page *page, Table *table) {
-    if (table_row_count(table) > 0) {
-        table->wraps = true;
-        buffer_character(page->output, '\n');
-        table_write(table, page->style, page->output);
-    }
+    table->wraps = true;
+    table_write_spaced(table, page->style, page->output);
 }
 
 static void write_facts(const Page *page) {
@@ -166,11 +162,6 @@ static void append_names(Page *page, const char *lead, const int32_t *nodes, int
     }
 }
 
-static void write_paragraph(const Page *page, Colour colour, const char *text) {
-    buffer_character(page->output, '\n');
-    render_line(page->output, page->style, colour, text);
-}
-
 /* Where only one action ends and one starts, the summary already says so. */
 static void write_exits_and_enters(Page *page) {
     const Explanation *explanation = page->explanation;
@@ -180,7 +171,7 @@ static void write_exits_and_enters(Page *page) {
         append_names(page, explanation->exit_count > 0 ? "enter " : "Enter ", explanation->enters,
                      explanation->enter_count);
         buffer_character(&page->text, '.');
-        write_paragraph(page, COLOUR_NONE, buffer_string(&page->text));
+        render_spaced_line(page->output, page->style, COLOUR_NONE, buffer_string(&page->text));
     }
 }
 
@@ -196,7 +187,7 @@ static void write_page(Buffer *output, const Explanation *explanation, const cha
     write_rows(&page);
     write_plan(&page);
     write_exits_and_enters(&page);
-    write_paragraph(&page, COLOUR_BOLD, explanation->summary);
+    render_spaced_line(output, style, COLOUR_BOLD, explanation->summary);
     buffer_release(&page.text);
 }
 
