@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/report_cases.h"
+#include "cli/search_options.h"
 #include "render/html/views.h"
 
 #include <unistd.h>
@@ -58,7 +59,7 @@ static void describe_check(HtmlEntry *entry, CheckTally tally, Arena *arena) {
 }
 
 static void add_model(Report *report, const Case *base, Arena *arena) {
-    const Invocation *invocation = report->invocation;
+    Invocation *invocation = report->invocation;
     const Model *model = &base->model->model;
     const bool is_large = model->node_count - 1 > MOST_SEARCHED_NODES;
     const bool searches = !invocation->values[OPTION_QUICK] && !is_large;
@@ -71,8 +72,12 @@ static void add_model(Report *report, const Case *base, Arena *arena) {
                        .open = report->model_paths.count == 1};
     CheckReport check = {0};
     if (searches) {
-        check = check_model(
-            &(CheckOptions){.base = base, .use_z3 = true, .progress = invocation->progress}, arena);
+        const CheckOptions request = {.base = base,
+                                      .fixed = find_set_variables(invocation, base),
+                                      .fixed_count = invocation->overrides.assignment_count,
+                                      .use_z3 = true,
+                                      .progress = invocation->progress};
+        check = check_model(&request, arena);
         describe_check(&entry, check_tally(&check), arena);
     }
     html_entry_begin(list, entry);

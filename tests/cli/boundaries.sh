@@ -157,3 +157,15 @@ json '.equivalent == 4 and .missed[0].edit == "greet and haggle swap places"'
 mkdir empty
 run 2 npcwhy mutate empty
 run 2 npcwhy boundaries missing.json
+
+# Only a remembered value past the search's reach tells this edit apart, so nothing is proved.
+mkdir runaway
+echo '{"inputs": {"x": {"min": 0, "max": 1}, "seen": "bool"},
+    "memory": {"trace": {"when": "seen and x < 0.001", "set": "1 / x", "keep": 5}},
+    "actions": [{"name": "a", "score": 1, "requires": ["not seen", "trace > 1e10"]},
+        {"name": "b", "score": 0.5}]}' >runaway/model.json
+echo '{"world": {"x": 1, "seen": false}}' >runaway/case.json
+run 1 npcwhy mutate runaway --format json
+json 'any(.undecided[]; .why | contains("a trace that can be NaN"))'
+run 0 npcwhy boundaries runaway
+prints "a trace that can be NaN"

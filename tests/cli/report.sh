@@ -66,3 +66,12 @@ holds "contains(//section[@id='models']//summary, 'too large to search') and not
 
 run 0 npcwhy report "$TOP/cases" --quick -o page.html
 holds "$(entry models character)//li/p[mark = 'transition']"
+
+# --set holds a param under every profile, as it does for check.
+mkdir -p tuned/cases
+echo '{"params": {"p": 0.5}, "profiles": {"bold": {"p": 0.9}}, "invariants": {"low": "p < 0.8"},
+    "actions": [{"name": "a", "score": "p"}]}' >tuned/cases/model.json
+echo '{"expect": "a"}' >tuned/cases/case.json
+run 0 npcwhy test tuned --update
+run 0 npcwhy report tuned --set p=0.5 -o page.html
+holds "contains(//section[@id='models']//summary, 'proved')"

@@ -2,6 +2,7 @@
 
 #include "analyze/edges/climb.h"
 #include "analyze/edges/tidy.h"
+#include "analyze/search/traces.h"
 #include "program/interval.h"
 
 enum {
@@ -210,7 +211,7 @@ SearchResult finder_find(const Finder *finder, Space *space, const Edge *edge, V
         }
     }
     pin_state(space, NULL, AIM_ANY);
-    return result;
+    return traces_doubt(space, truth, result);
 }
 
 void finder_cut_budget(Finder *finder) {
@@ -218,11 +219,12 @@ void finder_cut_budget(Finder *finder) {
 }
 
 const char *why_not_found(SearchResult result, const char *if_none) {
-    if (result.verdict == SEARCH_NONE) {
-        return if_none;
-    }
-    return result.obstacle == SEARCH_NEEDS_PLAN ? "not found: it depends on what the planner does"
-                                                : "not found: the search ran out of budget";
+    static const char *const obstacles[] = {
+        [SEARCH_OUT_OF_BUDGET] = "not found: the search ran out of budget",
+        [SEARCH_NEEDS_PLAN] = "not found: it depends on what the planner does",
+        [SEARCH_NEEDS_TRACE] =
+            "not found: it depends on a trace that can be NaN, infinite or past 1e9"};
+    return result.verdict == SEARCH_NONE ? if_none : obstacles[result.obstacle];
 }
 
 const char why_lists_are_short[] = "not found: longer lists of targets are not searched";
@@ -265,6 +267,7 @@ Space *finder_create_space(const Finder *finder, const Case *base, Arena *arena)
             space->dimensions[index].usual = finder->usual[index];
         }
     }
+    traces_mark_escapes(space);
     return space;
 }
 

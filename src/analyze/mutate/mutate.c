@@ -2,6 +2,7 @@
 
 #include "analyze/edges/case_point.h"
 #include "analyze/mutate/scan.h"
+#include "analyze/search/traces.h"
 #include "scenario/expect.h"
 
 enum { SPLIT_TRIES = 3, SPLIT_VALUES = 32 };
@@ -97,7 +98,7 @@ static SearchResult find_other_choice(const EditSearch *edit_search, Space *spac
     const bool planned = result.verdict == SEARCH_UNDECIDED && result.obstacle == SEARCH_NEEDS_PLAN;
     if (result.verdict == SEARCH_UNDECIDED && !planned &&
         never_holds_by_cases(space, differs, arena)) {
-        result.verdict = SEARCH_NONE;
+        result = traces_doubt(space, differs, (SearchResult){.verdict = SEARCH_NONE});
     }
     const Case *lead = result.verdict != SEARCH_UNDECIDED
                            ? NULL
@@ -130,6 +131,7 @@ static void search_under(EditSearch *edit_search, const Case *base) {
     Space *space = finder_create_space(finder, base, &scratch);
     const Case same = mutant_restate(edit_search->mutant, base);
     const Record *edited = space_add_model(space, &same);
+    traces_mark_escapes(space);
     SearchResult search = find_other_choice(edit_search, space, edited, &scratch);
     if (search.verdict != SEARCH_FOUND && may_outlast(space, edited)) {
         const SearchResult after = finder_find(

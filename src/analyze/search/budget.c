@@ -38,11 +38,7 @@ SearchResult budget_search(Budget *budget, const Space *space, Value truth, Sear
     budget->z3_questions -=
         result.used_z3 + Z3_FAILURE_COST * (options.use_z3 && result.verdict == SEARCH_UNDECIDED);
     budget->wanted_z3 |= result.wanted_z3;
-    const char *trace = result.verdict == SEARCH_NONE ? traces_escape_under(space, truth) : NULL;
-    if (trace) {
-        return (SearchResult){SEARCH_UNDECIDED, .obstacle = SEARCH_NEEDS_TRACE, .trace = trace};
-    }
-    return result;
+    return traces_doubt(space, truth, result);
 }
 
 const char *search_obstacle_text(const SearchResult *result, Arena *arena) {

@@ -1,7 +1,5 @@
 #include "analyze/search/traces.h"
 
-#include "analyze/search/search.h"
-
 /* A counter with steps this small takes ten million decisions to reach the limit, so it counts as
  * staying within it. */
 #define COUNTER_STEP 100
@@ -38,11 +36,13 @@ static bool depends_on(const Space *space, Value truth, int dimension) {
     return depends;
 }
 
-const char *traces_escape_under(const Space *space, Value truth) {
-    for (int index = 0; truth != VALUE_FALSE && index < space->dimension_count; index++) {
+SearchResult traces_doubt(const Space *space, Value truth, SearchResult result) {
+    const bool is_proof = result.verdict == SEARCH_NONE && truth != VALUE_FALSE;
+    for (int index = 0; is_proof && index < space->dimension_count; index++) {
         if (space->dimensions[index].escapes && depends_on(space, truth, index)) {
-            return space_cell_name(space, &space->dimensions[index]);
+            return (SearchResult){SEARCH_UNDECIDED, .obstacle = SEARCH_NEEDS_TRACE,
+                                  .trace = space_cell_name(space, &space->dimensions[index])};
         }
     }
-    return NULL;
+    return result;
 }

@@ -3,12 +3,12 @@
 #ifndef ANALYZE_SEARCH_TRACES_H
 #define ANALYZE_SEARCH_TRACES_H
 
-#include "analyze/search/space.h"
+#include "analyze/search/search.h"
 
 /* Sets `escapes` in each such trace's dimension. */
 void traces_mark_escapes(Space *space);
 
-/* The name of such a trace that a truth depends on, or NULL. */
-const char *traces_escape_under(const Space *space, Value truth);
+/* `result`, unless it is a proof that depends on a marked trace: that is undecided. */
+SearchResult traces_doubt(const Space *space, Value truth, SearchResult result);
 
 #endif
