@@ -31,3 +31,10 @@ jq -n --argjson count 24 "{inputs: ($inputs), margin: 0.05, actions: ($utility)}
 run 0 npcwhy boundaries flat.model.json
 omits "not found"
 omits "not tried"
+
+# The searches of mutate are capped, and the edits that they leave are undecided.
+mkdir wide
+jq -n '{choose: "first", actions: [range(500) | {name: "a\(.)"}]}' >wide/model.json
+echo '{"expect": "a0"}' >wide/case.json
+run 1 npcwhy mutate wide --format json
+json '.caught == 1 and any(.undecided[]; .why | contains("the searches are used up"))'

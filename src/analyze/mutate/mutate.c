@@ -7,6 +7,10 @@
 
 enum { SPLIT_TRIES = 3, SPLIT_VALUES = 32 };
 
+/* Edits and the cost of a search both grow with the model, so without a cap on their product a
+ * large model with few cases would take hours. */
+enum { MOST_SEARCHED_VALUES = 3000000 };
+
 typedef struct {
     const Mutant *mutant;
     const Baseline *baseline;
@@ -171,8 +175,13 @@ EditResult edit_judge(const Edits *edits, const Edit *edit, Baseline *baseline,
                       const Finder *finder, Arena *arena) {
     Mutant mutant = mutant_create(edits, edit);
     EditSearch edit_search = {&mutant, baseline, finder, arena, {edit, .verdict = EDIT_CAUGHT}};
-    if (!baseline_catches(baseline, &mutant)) {
+    const bool caught = baseline_catches(baseline, &mutant);
+    if (!caught && finder) {
         look_for_witness(&edit_search);
+    } else if (!caught) {
+        edit_search.result.verdict = EDIT_UNDECIDED;
+        edit_search.result.why =
+            "no case catches it, and the searches are used up: add cases and run again";
     }
     mutant_release(&mutant);
     return edit_search.result;
@@ -187,7 +196,10 @@ Mutation mutate(Baseline *baseline, const Progress *progress, Arena *arena) {
                          .count = edits.count};
     for (int index = 0; index < edits.count; index++) {
         progress_show(progress, "edits", index, edits.count);
-        mutation.results[index] = edit_judge(&edits, &edits.items[index], baseline, &finder, arena);
+        const int64_t searched = index - mutation.totals[EDIT_CAUGHT];
+        const bool affordable = searched * baseline->model->graph.count <= MOST_SEARCHED_VALUES;
+        mutation.results[index] =
+            edit_judge(&edits, &edits.items[index], baseline, affordable ? &finder : NULL, arena);
         mutation.totals[mutation.results[index].verdict]++;
     }
     finder_release(&finder);

@@ -22,7 +22,8 @@ typedef struct {
     const char *why; /* EDIT_UNDECIDED */
 } EditResult;
 
-/* A witness has the params of the finder's base or, if that has no profile, of any profile. */
+/* A witness has the params of the finder's base or, if that has no profile, of any profile.
+ * With no finder, an edit that no case catches is undecided. */
 EditResult edit_judge(const Edits *edits, const Edit *edit, Baseline *baseline,
                       const Finder *finder, Arena *arena);
 
