@@ -46,7 +46,6 @@ static void keep_running(Choice *choice, Value rival) {
         record->running_score =
             graph_select(graph, option->incumbent, option->score, record->running_score);
     }
-    record->highest = graph_maximum(graph, rival, record->running_score);
     record->lead = graph_subtract(graph, rival, record->running_score);
     record->margin = lower_or_default(lowering, NULL, choice->node->margin, VALUE_ZERO);
 

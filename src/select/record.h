@@ -83,8 +83,8 @@ typedef struct {
     Value gated;     /* a rule decides */
     Value contested; /* a candidate is running */
     /* The lead is that of the highest rival over the running candidate, so it may be negative. */
-    Value highest, running_score, lead, margin; /* numbers, in `best` */
-    int plan_stage;                             /* in `plan` */
+    Value running_score, lead, margin; /* numbers, in `best` */
+    int plan_stage;                    /* in `plan` */
 } NodeRecord;
 
 typedef struct {
