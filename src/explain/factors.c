@@ -69,13 +69,11 @@ static void say_workings(Narrator *narrator, const Expression *expression) {
     if (expression->kind == EXPRESSION_COMBINE) {
         return;
     }
+    const size_t start = narrator->text.length;
     if (!is_narrow(expression)) {
         say_source(narrator, expression);
-        SAY(narrator, "; ");
     }
-    const size_t start = narrator->text.length;
-    say_operands(narrator, expression);
-    narrator->text.length -= narrator->text.length == start && start >= 2 ? 2 : 0;
+    say_operands(narrator, expression, narrator->text.length > start ? "; " : "");
 }
 
 static void add(Listing *listing, const char *name, const char *sign, const Expression *amount,

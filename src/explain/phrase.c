@@ -220,19 +220,18 @@ static void gather(const Narrator *narrator, const Expression *expression, Opera
     }
 }
 
-void say_operands(Narrator *narrator, const Expression *expression) {
+void say_operands(Narrator *narrator, const Expression *expression, const char *lead) {
     Operands operands = {0};
     gather(narrator, expression, &operands);
     const size_t start = narrator->text.length;
     for (int index = 0; index < operands.count; index++) {
         if (operands.items[index] != expression) {
-            say_between(narrator, start, ", ");
+            SAY(narrator, narrator->text.length > start ? ", " : lead);
             say_name_and_value(narrator, operands.items[index]);
         }
     }
     if (expression->kind == EXPRESSION_CURVE && expression->operands[0]->operand_count > 0) {
-        say_between(narrator, start, ", so ");
-        SAY(narrator, "the curve reads ");
+        SAY(narrator, narrator->text.length > start ? ", so " : lead, "the curve reads ");
         say_value(narrator, expression->operands[0], PLACES_TEXT);
     }
 }
