@@ -21,13 +21,12 @@ static ExitStatus run(Invocation *invocation) {
     const char *model_path = saved_model_path(invocation, base->model);
     Json json = {0};
     if (invocation->output.format->kind == FORMAT_JSON) {
-        json = boundary_cases_json(&boundaries, model_path, invocation->arena);
+        json = boundary_cases_json(&boundaries, model_path, WORLD_BRIEF, invocation->arena);
     } else {
         render_boundaries(&boundaries, model_path, &invocation->output);
     }
-    const bool has_note =
-        case_output_merge(invocation, MERGE_BOUNDARIES, &base->model->model, &json) &&
-        invocation->output.format->kind != FORMAT_CSV;
+    const bool has_note = case_output_merge(invocation, &boundaries, &base->model->model, &json) &&
+                          invocation->output.format->kind != FORMAT_CSV;
     invocation_shortfall(invocation, boundaries.shortfall);
     if (!has_note) {
         mention_unreached(invocation, &boundaries);

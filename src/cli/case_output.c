@@ -92,7 +92,7 @@ static void save_old_file(Invocation *invocation, const Merge *merge) {
     }
 }
 
-bool case_output_merge(Invocation *invocation, MergeKind kind, const Model *model,
+bool case_output_merge(Invocation *invocation, const Boundaries *boundaries, const Model *model,
                        const Json *json) {
     const FormatKind format = invocation->output.format->kind;
     if (format != FORMAT_JSON && format != FORMAT_CSV) {
@@ -104,7 +104,11 @@ bool case_output_merge(Invocation *invocation, MergeKind kind, const Model *mode
     }
     Arena *arena = invocation->arena;
     const Source fresh = {"", span_of(buffer_take(invocation->output.text, arena))};
-    Merge merge = {kind, model, .output = invocation->output.text, .arena = arena,
+    Merge merge = {boundaries ? MERGE_BOUNDARIES : MERGE_REPLAY,
+                   boundaries,
+                   model,
+                   .output = invocation->output.text,
+                   .arena = arena,
                    .diagnostics = invocation->diagnostics};
     if (output_has_content(invocation)) {
         merge.old = file_read(invocation->output_path, arena, invocation->diagnostics);

@@ -37,8 +37,8 @@ void case_output_protect(Invocation *invocation);
 /* For a command whose output is a case file in JSON, given as `json`, or in CSV, all in
  * `output.text`. It marks the cases, adds what people wrote in the file of -o, and says so. In
  * other formats it only protects that file. False if a person's note has taken the place of the
- * file's own. */
-bool case_output_merge(Invocation *invocation, MergeKind kind, const Model *model,
+ * file's own. `boundaries` is NULL for the one case of a replay. */
+bool case_output_merge(Invocation *invocation, const Boundaries *boundaries, const Model *model,
                        const Json *json);
 
 #endif

@@ -105,7 +105,7 @@ static ExitStatus print_row(Invocation *invocation, const ReplayJob *job, int64_
     }
     if (invocation->output_path) {
         const Json json = case_to_json(&row, model_path, job->arena);
-        case_output_merge(invocation, MERGE_REPLAY, &job->model->model, &json);
+        case_output_merge(invocation, NULL, &job->model->model, &json);
     }
     return EXIT_FINE;
 }

@@ -74,7 +74,8 @@ static const char *current_text(Printer *printer, int row) {
     return buffer_take(&printer->text, printer->arena);
 }
 
-/* An input is shown in all the rows of a boundary if any of them changes it. */
+/* An input is shown in all the rows of a boundary if any of them changes it, even where it is at
+ * its default. */
 static bool varies(const Printer *printer, int row, int input) {
     const Boundaries *boundaries = printer->boundaries;
     const BoundaryRow *rows = boundaries->rows;
@@ -101,9 +102,15 @@ static bool is_setting(const Printer *printer, const Json *member) {
 
 static const char *world_text(Printer *printer, int row) {
     const Json *world = json_member(&printer->cases[row], "world");
+    const Json brief =
+        case_to_brief_json(&printer->boundaries->rows[row].snapshot, NULL, NULL, printer->arena);
     for (int input = 0; input < world->count; input++) {
+        const Json *whole = &world->items[input];
         if (varies(printer, row, input)) {
-            append_setting(printer, &world->items[input]);
+            const bool has_targets = whole->count > 0;
+            append_setting(printer, has_targets
+                                        ? json_member(json_member(&brief, "world"), whole->key)
+                                        : whole);
         }
     }
     JSON_EACH(member, &printer->cases[row]) {
@@ -245,7 +252,8 @@ static void build_document(const void *result, Document *document) {
 
 static void write_csv(const void *result, const Output *output) {
     const BoundaryReport *report = result;
-    const Table table = boundary_cases_table(report->boundaries, report->model_path, output->arena);
+    const Table table =
+        boundary_cases_table(report->boundaries, report->model_path, WORLD_BRIEF, output->arena);
     csv_write_table(&table, output->text);
 }
 

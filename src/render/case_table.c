@@ -12,6 +12,7 @@ typedef enum { PART_NAME, PART_CURRENT, PART_WORLD, PART_SETTINGS, PART_EXPECT, 
 
 typedef struct {
     Part part;
+    bool is_needed;
     const char **cells; /* for each case */
 } SheetColumn;
 
@@ -21,17 +22,25 @@ typedef struct {
     Names headings;
     SheetColumn *columns;
     int row, row_count;
+    WorldForm form;
 } Sheet;
+
+static Json json_in_form(const Case *subject, const char *model_path, WorldForm form,
+                         Arena *arena) {
+    return form == WORLD_BRIEF ? case_to_brief_json(subject, model_path, NULL, arena)
+                               : case_to_json(subject, model_path, arena);
+}
 
 static void put(Sheet *sheet, Part part, const char *heading, const char *text) {
     int column = names_find(&sheet->headings, span_of(heading));
     if (column < 0 || !sheet->columns) {
         column = names_add(&sheet->headings, sheet->arena, heading);
         int count = column;
-        *TOOL_PUSH(sheet->arena, sheet->columns, count) =
-            (SheetColumn){part, ARENA_NEW(sheet->arena, const char *, sheet->row_count)};
+        *TOOL_PUSH(sheet->arena, sheet->columns, count) = (SheetColumn){
+            part, part != PART_WORLD, ARENA_NEW(sheet->arena, const char *, sheet->row_count)};
     }
     sheet->columns[column].cells[sheet->row] = text;
+    sheet->columns[column].is_needed |= text != NULL;
 }
 
 static void put_fixed(Sheet *sheet, Part part, CaseColumnKind kind, const char *text) {
@@ -95,24 +104,40 @@ static bool can_spread(const Sheet *sheet, const Case *cases, int input) {
     return has_targets && type->field_names.count > 0;
 }
 
-/* A target's first member is its id, and its fields follow in the model's order. */
-static void put_list(Sheet *sheet, const Input *type, const Json *list) {
-    JSON_EACH(target, list) {
-        const char *id = target->items[0].text;
-        for (int field = 0; field < type->field_names.count; field++) {
-            put(sheet, PART_WORLD, case_field_heading(sheet->model, type, id, field, sheet->arena),
-                cell_write(&target->items[1 + field], sheet->arena));
+/* Some members are those of all, in order: gives the next of them if it has this key. */
+static const Json *take_member(const Json *some, int *taken, const char *key) {
+    const bool is_next = *taken < some->count && some->items[*taken].key == key;
+    return is_next ? &some->items[(*taken)++] : NULL;
+}
+
+/* A target's first member is its id, and its fields follow in the model's order. A target with no
+ * cell filled would be read as absent, so one that has only defaults shows its first field. */
+static void put_list(Sheet *sheet, const Input *type, const Json *whole, const Json *needed) {
+    for (int row = 0; row < whole->count; row++) {
+        const Json *members = whole->items[row].items;
+        const Json *target = &needed->items[row];
+        for (int field = 0, taken = 1; field < type->field_names.count; field++) {
+            const Json *value = &members[1 + field];
+            const bool is_shown =
+                take_member(target, &taken, value->key) || (field == 0 && target->count == 1);
+            put(sheet, PART_WORLD,
+                case_field_heading(sheet->model, type, members[0].text, field, sheet->arena),
+                is_shown ? cell_write(value, sheet->arena) : NULL);
         }
     }
 }
 
-static void put_world(Sheet *sheet, const Json *world, const bool *spread_lists) {
-    for (int input = 0; input < world->count; input++) {
-        const Json *member = &world->items[input];
-        if (spread_lists[input]) {
-            put_list(sheet, &sheet->model->inputs[input], member);
-        } else {
-            put(sheet, PART_WORLD, member->key, cell_write(member, sheet->arena));
+/* An empty cell is read as the default. Its column is made all the same, to keep the model's order,
+ * and is dropped in the end if no row fills it. */
+static void put_world(Sheet *sheet, const Json *whole, const Json *needed,
+                      const bool *spread_lists) {
+    for (int input = 0, taken = 0; input < whole->count; input++) {
+        const Json *member = &whole->items[input];
+        const Json *value = take_member(needed, &taken, member->key);
+        if (!spread_lists[input]) {
+            put(sheet, PART_WORLD, member->key, value ? cell_write(value, sheet->arena) : NULL);
+        } else if (value) {
+            put_list(sheet, &sheet->model->inputs[input], member, value);
         }
     }
 }
@@ -170,7 +195,8 @@ static void put_case(Sheet *sheet, const Case *subject, const char *model_path,
     const Json json = case_to_json(subject, model_path, sheet->arena);
     JSON_EACH(member, &json) {
         if (strcmp(member->key, "world") == 0) {
-            put_world(sheet, member, spread_lists);
+            const Json needed = json_in_form(subject, NULL, sheet->form, sheet->arena);
+            put_world(sheet, member, json_member(&needed, "world"), spread_lists);
         } else {
             put_member(sheet, member);
         }
@@ -178,11 +204,15 @@ static void put_case(Sheet *sheet, const Case *subject, const char *model_path,
 }
 
 static Table sheet_table(const Sheet *sheet) {
-    Table table = table_make(sheet->arena, NULL, sheet->headings.count);
+    int width = 0;
+    for (int column = 0; column < sheet->headings.count; column++) {
+        width += sheet->columns[column].is_needed;
+    }
+    Table table = table_make(sheet->arena, NULL, width);
     for (int row = -1; row < sheet->row_count; row++) {
         for (Part part = PART_NAME; part <= PART_END; part++) {
             for (int column = 0; column < sheet->headings.count; column++) {
-                if (sheet->columns[column].part == part) {
+                if (sheet->columns[column].part == part && sheet->columns[column].is_needed) {
                     table_add(&table, COLOUR_NONE,
                               row < 0 ? csv_exact_cell(sheet->headings.names[column], sheet->arena)
                                       : sheet->columns[column].cells[row]);
@@ -193,13 +223,14 @@ static Table sheet_table(const Sheet *sheet) {
     return table;
 }
 
-Table case_table(const Case *cases, int count, const char *const *notes, const char *model_path,
-                 Arena *arena) {
+static Table table_in_form(const Case *cases, int count, const char *const *notes,
+                           const char *model_path, WorldForm form, Arena *arena) {
     if (count == 0) {
         return TABLE_MAKE(arena, "name", "current", "expect");
     }
     const Model *model = &cases[0].model->model;
-    Sheet sheet = {.model = model, .arena = arena, .headings.exact = true, .row_count = count};
+    Sheet sheet = {
+        .model = model, .arena = arena, .headings.exact = true, .row_count = count, .form = form};
     bool *spread_lists = ARENA_NEW(arena, bool, model->input_names.count);
     for (int input = 0; input < model->input_names.count; input++) {
         spread_lists[input] = can_spread(&sheet, cases, input);
@@ -211,6 +242,11 @@ Table case_table(const Case *cases, int count, const char *const *notes, const c
         put_case(&sheet, &cases[sheet.row], model_path, spread_lists);
     }
     return sheet_table(&sheet);
+}
+
+Table case_table(const Case *cases, int count, const char *const *notes, const char *model_path,
+                 Arena *arena) {
+    return table_in_form(cases, count, notes, model_path, WORLD_WHOLE, arena);
 }
 
 /* NULL for most rows. render/merge knows this wording, to tell it from a person's note. */
@@ -226,7 +262,8 @@ static const char *boundary_note(const BoundaryRow *row, Arena *arena) {
                           : NULL;
 }
 
-Table boundary_cases_table(const Boundaries *boundaries, const char *model_path, Arena *arena) {
+Table boundary_cases_table(const Boundaries *boundaries, const char *model_path, WorldForm form,
+                           Arena *arena) {
     Case *cases = ARENA_NEW(arena, Case, boundaries->row_count);
     const char **notes = ARENA_NEW(arena, const char *, boundaries->row_count);
     bool has_notes = false;
@@ -235,7 +272,8 @@ Table boundary_cases_table(const Boundaries *boundaries, const char *model_path,
         notes[index] = boundary_note(&boundaries->rows[index], arena);
         has_notes |= notes[index] != NULL;
     }
-    return case_table(cases, boundaries->row_count, has_notes ? notes : NULL, model_path, arena);
+    return table_in_form(cases, boundaries->row_count, has_notes ? notes : NULL, model_path, form,
+                         arena);
 }
 
 /* What the search left unfinished, bounded or unreached. It may be empty. */
@@ -254,7 +292,8 @@ static const char *file_note(const Boundaries *boundaries, Arena *arena) {
     return buffer_finish(&note, arena);
 }
 
-Json boundary_cases_json(const Boundaries *boundaries, const char *model_path, Arena *arena) {
+Json boundary_cases_json(const Boundaries *boundaries, const char *model_path, WorldForm form,
+                         Arena *arena) {
     Json file = {.kind = JSON_OBJECT};
     if (model_path) {
         json_append(&file, "model", json_of_text(model_path), arena);
@@ -266,7 +305,8 @@ Json boundary_cases_json(const Boundaries *boundaries, const char *model_path, A
     Json *cases = json_append(&file, "cases", (Json){.kind = JSON_ARRAY}, arena);
     for (int index = 0; index < boundaries->row_count; index++) {
         const BoundaryRow *row = &boundaries->rows[index];
-        Json *json = json_append(cases, NULL, case_to_json(&row->snapshot, NULL, arena), arena);
+        Json *json =
+            json_append(cases, NULL, json_in_form(&row->snapshot, NULL, form, arena), arena);
         const char *note = boundary_note(row, arena);
         if (note) {
             json_append(json, "note", json_of_text(note), arena);

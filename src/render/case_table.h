@@ -11,9 +11,14 @@
 Table case_table(const Case *cases, int count, const char *const *notes, const char *model_path,
                  Arena *arena);
 
+/* With every input and field, or without those that are at their defaults. */
+typedef enum { WORLD_WHOLE, WORLD_BRIEF } WorldForm;
+
 /* The boundary cases as a case file of either format, which names `model_path` unless it is NULL.
  */
-Table boundary_cases_table(const Boundaries *boundaries, const char *model_path, Arena *arena);
-Json boundary_cases_json(const Boundaries *boundaries, const char *model_path, Arena *arena);
+Table boundary_cases_table(const Boundaries *boundaries, const char *model_path, WorldForm form,
+                           Arena *arena);
+Json boundary_cases_json(const Boundaries *boundaries, const char *model_path, WorldForm form,
+                         Arena *arena);
 
 #endif

@@ -60,7 +60,7 @@ static void write_result(JsonWriter *writer, const CheckResult *result) {
         json_write_bool(writer, "z3", true);
     }
     if (result->example) {
-        case_write_json(result->example, NULL, writer, "case");
+        example_write_json(result->example, NULL, NULL, writer, "case");
     } else {
         json_write_text(writer, "case", NULL);
     }
@@ -101,7 +101,7 @@ static void write_csv(const void *result, const Output *output) {
         const CheckResult *row = &report->results[index];
         TABLE_ROW(&table, COLOUR_NONE, lint_names[row->kind], row->name,
                   check_verdict_names[row->verdict], severity_of(row), row->message, row->advice,
-                  row->example ? example_text(row->example, arena) : NULL);
+                  row->example ? example_text(row->example, NULL, arena) : NULL);
     }
     csv_write_table(&table, output->text);
 }
@@ -165,7 +165,7 @@ static void add_finding(Document *document, const CheckResult *result) {
     document_text(document, BLOCK_DETAIL, COLOUR_NONE, result->message);
     document_text(document, BLOCK_DETAIL, COLOUR_NONE, result->advice);
     if (result->example) {
-        document_example(document, result->example);
+        document_example(document, example_text(result->example, NULL, document->arena));
     }
 }
 

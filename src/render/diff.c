@@ -17,8 +17,9 @@ static double share_of(const DiffChange *change) {
 }
 
 static bool examples_differ(const DiffChange *change, Arena *arena) {
-    return strcmp(example_text(&change->examples[OLD], arena),
-                  example_text(&change->examples[NEW], arena)) != 0;
+    return strcmp(example_text(&change->examples[OLD], &change->examples[NEW].model->model, arena),
+                  example_text(&change->examples[NEW], &change->examples[OLD].model->model,
+                               arena)) != 0;
 }
 
 static void write_change(const DiffChange *change, JsonWriter *writer, Arena *arena) {
@@ -41,9 +42,9 @@ static void write_change(const DiffChange *change, JsonWriter *writer, Arena *ar
     }
     const Case examples[] = {example_of(&change->examples[OLD]),
                              example_of(&change->examples[NEW])};
-    case_write_json(&examples[NEW], NULL, writer, "case");
+    example_write_json(&examples[NEW], NULL, &examples[OLD].model->model, writer, "case");
     if (examples_differ(change, arena)) {
-        case_write_json(&examples[OLD], NULL, writer, "oldCase");
+        example_write_json(&examples[OLD], NULL, &examples[NEW].model->model, writer, "oldCase");
     }
     json_end_object(writer);
 }
@@ -130,7 +131,8 @@ static void write_csv(const void *result, const Output *output) {
         const DiffChange *change = &diff->changes[index];
         TABLE_ROW(&table, COLOUR_NONE, change->from, change->to,
                   number_text(share_of(change), PLACES_EXACT).text, change->state, change->profile,
-                  example_text(&change->examples[NEW], arena), change->value);
+                  example_text(&change->examples[NEW], &change->examples[OLD].model->model, arena),
+                  change->value);
     }
     csv_write_table(&table, output->text);
 }
@@ -169,10 +171,12 @@ static void add_example(Document *document, const DiffChange *change) {
         document_text(document, BLOCK_DETAIL, COLOUR_NONE,
                       arena_format(arena, "and %ld more", change->count - NAMES_SHOWN));
     }
-    document_example(document, &change->examples[NEW]);
+    document_example(
+        document, example_text(&change->examples[NEW], &change->examples[OLD].model->model, arena));
     if (examples_differ(change, arena)) {
         document_text(document, BLOCK_DETAIL, COLOUR_NONE, "For the old model:");
-        document_example(document, &change->examples[OLD]);
+        document_example(document, example_text(&change->examples[OLD],
+                                                &change->examples[NEW].model->model, arena));
     }
 }
 

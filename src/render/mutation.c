@@ -48,7 +48,7 @@ static void write_json_edit(const EditResult *result, const Mutation *mutation, 
         json_write_number(writer, "line", place_position(result->edit->place).line);
     }
     if (result->verdict == EDIT_MISSED) {
-        case_write_json(&result->witness, path, writer, "case");
+        example_write_json(&result->witness, path, NULL, writer, "case");
     } else if (result->verdict == EDIT_UNDECIDED) {
         json_write_text(writer, "why", result->why);
     }
@@ -104,7 +104,7 @@ static void write_edit(const EditResult *result, const Output *output) {
     Buffer detail = tool_buffer();
     if (result->verdict == EDIT_MISSED) {
         write_labelled("missed", COLOUR_RED, text, output);
-        case_write_json(&result->witness, NULL, &(JsonWriter){.output = &detail}, NULL);
+        example_write_json(&result->witness, NULL, NULL, &(JsonWriter){.output = &detail}, NULL);
         write_labelled("", COLOUR_NONE, buffer_string(&detail), output);
     } else if (result->verdict == EDIT_UNDECIDED) {
         write_labelled("undecided", COLOUR_YELLOW, text, output);

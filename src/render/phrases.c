@@ -43,15 +43,22 @@ Case example_of(const Case *subject) {
     return example;
 }
 
-const char *example_text(const Case *example, Arena *arena) {
+void example_write_json(const Case *example, const char *model_path, const Model *other,
+                        JsonWriter *writer, const char *key) {
+    Arena arena = tool_arena();
+    const Json json = case_to_brief_json(example, model_path, other, &arena);
+    json_write_tree(&json, writer, key);
+    arena_release(&arena);
+}
+
+const char *example_text(const Case *example, const Model *other, Arena *arena) {
     Buffer text = tool_buffer();
     const Case unnamed = example_of(example);
-    case_write_json(&unnamed, NULL, &(JsonWriter){.output = &text}, NULL);
+    example_write_json(&unnamed, NULL, other, &(JsonWriter){.output = &text}, NULL);
     return buffer_finish(&text, arena);
 }
 
-void document_example(Document *document, const Case *example) {
-    const char *line = example_text(example, document->arena);
+void document_example(Document *document, const char *line) {
     if (text_within_width(span_of(line), WIDEST_EXAMPLE).length < strlen(line)) {
         const Span start = text_within_width(span_of(line), CROPPED_EXAMPLE);
         line = arena_format(document->arena, "%.*s ... (--format json has all of it)",

@@ -22,10 +22,14 @@ const char *share_text(double share, Arena *arena);
 
 /* The snapshot alone: no name, and nothing expected. */
 Case example_of(const Case *subject);
-/* The case as one line of JSON, with no name: pasted into a file, it runs. */
-const char *example_text(const Case *example, Arena *arena);
-/* That line as code, under a title. */
-void document_example(Document *document, const Case *example);
+/* The case as one line of JSON, with no name and no defaults: pasted into a file, it runs. `other`
+ * is as for case_to_brief_json. */
+const char *example_text(const Case *example, const Model *other, Arena *arena);
+/* It keeps any name and expectation. */
+void example_write_json(const Case *example, const char *model_path, const Model *other,
+                        JsonWriter *writer, const char *key);
+/* A line of example_text as code, under a title. */
+void document_example(Document *document, const char *line);
 
 /* What a command did not finish, for just below its heading. Nothing if that is NULL. */
 void document_shortfall(Document *document, const char *shortfall);

@@ -175,5 +175,10 @@ bool case_read_intent(Case *subject, const Json *intent, Arena *arena, Diagnosti
 Json case_to_json(const Case *subject, const char *model_path, Arena *arena);
 void case_write_json(const Case *subject, const char *model_path, JsonWriter *writer,
                      const char *key);
+/* The same without the inputs, fields and lists that are at their defaults. That suits an example,
+ * but not a record of what happened, which must outlast a change of default. If `other` is not
+ * NULL, a value stays unless that model would read its absence in the same way. */
+Json case_to_brief_json(const Case *subject, const char *model_path, const Model *other,
+                        Arena *arena);
 
 #endif

@@ -228,7 +228,38 @@ static Json value_json(const Input *type, double value) {
     return type->type == TYPE_BOOL ? json_of_bool(value != 0) : json_of_number(value);
 }
 
-static Json list_json(const Input *type, const CaseList *list, Arena *arena) {
+/* Whether a reader that knows the input as `type` takes this value where a case gives none. */
+static bool is_default(const Input *type, const Json *value) {
+    if (!type->has_default) {
+        return false;
+    }
+    if (type->type == TYPE_LIST) {
+        return value->kind == JSON_ARRAY && value->count == 0;
+    }
+    const Json usual = value_json(type, type->default_value);
+    if (usual.kind != value->kind) {
+        return false;
+    }
+    return usual.kind == JSON_STRING ? name_is(usual.text, value->text)
+                                     : usual.number == value->number;
+}
+
+/* The same input or field among `others`, or else itself. */
+static const Input *counterpart(const Input *own, const Names *names, const Input *others) {
+    const int match = names_find(names, span_of(own->name));
+    return match < 0 ? own : &others[match];
+}
+
+/* Here and below, `other` is NULL to write every value. Otherwise a value is left out if it is the
+ * default both there and in the case's own model. */
+static void append_input(Json *object, const Input *type, const Input *other, Json value,
+                         Arena *arena) {
+    if (!other || !is_default(type, &value) || !is_default(other, &value)) {
+        json_append(object, type->name, value, arena);
+    }
+}
+
+static Json list_json(const Input *type, const Input *other, const CaseList *list, Arena *arena) {
     Json targets = empty_list;
     const double *value = list->fields;
     for (int row = 0; row < list->count; row++) {
@@ -236,20 +267,24 @@ static Json list_json(const Input *type, const CaseList *list, Arena *arena) {
         json_append(target, "id", json_of_text(list->ids[row]), arena);
         for (int index = 0; index < type->field_names.count; index++) {
             const Input *field = &type->fields[index];
-            json_append(target, field->name, value_json(field, *value++), arena);
+            append_input(target, field,
+                         other ? counterpart(field, &other->field_names, other->fields) : NULL,
+                         value_json(field, *value++), arena);
         }
     }
     return targets;
 }
 
-static Json world_json(const Case *subject, Arena *arena) {
+static Json world_json(const Case *subject, const Model *other, Arena *arena) {
     const Model *model = &subject->model->model;
     Json world = empty_object;
     for (int input = 0; input < model->input_names.count; input++) {
         const Input *type = &model->inputs[input];
-        const Json value = type->type == TYPE_LIST ? list_json(type, &subject->lists[input], arena)
-                                                   : value_json(type, subject->inputs[input]);
-        json_append(&world, type->name, value, arena);
+        const Input *match = other ? counterpart(type, &other->input_names, other->inputs) : NULL;
+        const Json value = type->type == TYPE_LIST
+                               ? list_json(type, match, &subject->lists[input], arena)
+                               : value_json(type, subject->inputs[input]);
+        append_input(&world, type, match, value, arena);
     }
     return world;
 }
@@ -309,12 +344,13 @@ static void append_state(Json *json, const npcwhy_state *state, Arena *arena) {
     }
 }
 
-Json case_to_json(const Case *subject, const char *model_path, Arena *arena) {
+static Json case_json(const Case *subject, const char *model_path, const Model *other,
+                      Arena *arena) {
     const Model *model = &subject->model->model;
     Json json = empty_object;
     append_unless_null(&json, "name", subject->name, arena);
     append_unless_null(&json, "model", model_path, arena);
-    json_append(&json, "world", world_json(subject, arena), arena);
+    json_append(&json, "world", world_json(subject, other, arena), arena);
     if (subject->profile >= 0) {
         json_append(&json, "profile", json_of_text(model->profiles[subject->profile].name), arena);
     }
@@ -328,6 +364,15 @@ Json case_to_json(const Case *subject, const char *model_path, Arena *arena) {
         json_append(&json, "expect", expect_to_json(subject->expect, model, arena), arena);
     }
     return json;
+}
+
+Json case_to_json(const Case *subject, const char *model_path, Arena *arena) {
+    return case_json(subject, model_path, NULL, arena);
+}
+
+Json case_to_brief_json(const Case *subject, const char *model_path, const Model *other,
+                        Arena *arena) {
+    return case_json(subject, model_path, other ? other : &subject->model->model, arena);
 }
 
 void case_write_json(const Case *subject, const char *model_path, JsonWriter *writer,

@@ -243,3 +243,28 @@ done
 run 0 npcwhy replay . log.csv --line 3 -o edges.csv
 rewrites 1
 has edges.csv 'line 3 of log.csv'
+
+# Rows leave out what is at its default. A table that spells it out, with no marks, is still known.
+mkdir brief
+echo '{"inputs": {"x": {"min": 0, "max": 9, "int": true}, "calm": {"type": "bool", "default": true},
+         "spare": {"type": "bool", "default": false},
+         "foes": {"each": {"seen": {"type": "bool", "default": true}}, "default": []}},
+       "choose": "first", "actions": [{"name": "hit", "targets": "foes", "requires": ["target.seen", "calm"]},
+         {"name": "go", "requires": "x > 4"}, {"name": "rest"}]}' >brief/model.json
+for format in json csv; do
+    run 0 npcwhy boundaries brief -o brief/edges.$format
+    check "no row has the spare input" test "$(grep -c spare brief/edges.$format)" = 0
+    run 0 npcwhy explain brief/edges.$format
+done
+run 0 npcwhy boundaries brief --format json
+json '[.cases[].world | .calm, .foes[]?.seen] | any(. == false) and all(. != true)'
+json 'all(.cases[].world; has("x") and .foes != [])'
+output | jq '.cases |= map(del(.generated) | .world |= {calm: true, spare: false, foes: []} + . | .world.foes[] |= {seen: true} + .)
+    | .cases[0].world.spare = true' >brief/edges.json
+run 0 npcwhy boundaries brief -o brief/edges.json
+complains "kept 1 case in"
+# An input that few rows needed is dropped from the model: its column is nobody's note.
+jq 'del(.inputs.calm) | .actions[0].requires = "target.seen"' brief/model.json >less.json
+mv less.json brief/model.json
+run 0 npcwhy boundaries brief -o brief/edges.csv
+check "the lost input has no column" test "$(grep -c calm brief/edges.csv)" = 0

@@ -8,7 +8,7 @@
 #ifndef RENDER_MERGE_MERGE_H
 #define RENDER_MERGE_MERGE_H
 
-#include "model/model.h"
+#include "render/case_table.h"
 #include "search/sentences.h"
 
 typedef enum {
@@ -18,6 +18,7 @@ typedef enum {
 
 typedef struct {
     MergeKind kind;
+    const Boundaries *boundaries; /* of MERGE_BOUNDARIES */
     const Model *model;
     const Source *old; /* terminated; or NULL */
     Buffer *output;

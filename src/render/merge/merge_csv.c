@@ -2,6 +2,7 @@
  * read. Cells are copied as they were written, and the table keeps its separator and its decimal
  * mark, so that the spreadsheet which saved it can open it again. */
 #include "base/number.h"
+#include "render/format.h"
 #include "render/merge/rows.h"
 #include "scenario/codec.h"
 #include "scenario/csv.h"
@@ -120,11 +121,15 @@ static int count_filled(const Sheet *sheet, int column) {
 
 /* A column that the model does not know is a person's, or else one that the model has lost. Those
  * have a dot, or a value in every row. Where they do, marks will tell; with no marks, it counts
- * that boundaries writes them before `expect`. */
-static bool is_foreign(const Sheet *sheet, int column) {
+ * that boundaries writes them before `expect`. A marked table of boundaries leaves defaults empty,
+ * so there only marks can tell. */
+static bool is_foreign(const Sheet *sheet, const Merge *merge, int column) {
     const Span heading = decoded(&sheet->header, column);
     if (sheet->columns[column].meaning.kind != COLUMN_UNKNOWN ||
         memchr(heading.start, '.', heading.length)) {
+        return false;
+    }
+    if (merge->kind == MERGE_BOUNDARIES && find_fixed(sheet, COLUMN_GENERATED) >= 0) {
         return false;
     }
     return 2 * count_filled(sheet, column) <= sheet->rows.count ||
@@ -139,7 +144,7 @@ static void read_columns(Sheet *sheet, const Merge *merge) {
     }
     for (int index = 0; index < sheet->width; index++) {
         columns[index].is_remark =
-            columns[index].meaning.kind == COLUMN_NOTE || is_foreign(sheet, index);
+            columns[index].meaning.kind == COLUMN_NOTE || is_foreign(sheet, merge, index);
     }
 }
 
@@ -211,7 +216,8 @@ static void find_added_columns(Sheet *sheet) {
         bool is_added = kind == COLUMN_UNKNOWN && !column->is_remark;
         if (kind == COLUMN_INPUT || kind == COLUMN_FIELD) {
             column->usual = commonest_cell(sheet, index);
-            is_added = 2 * count_cells(sheet, index, column->usual) > sheet->rows.count;
+            is_added = column->usual != 0 &&
+                       2 * count_cells(sheet, index, column->usual) > sheet->rows.count;
         }
         if (is_added) {
             sheet->added[sheet->added_count++] = index;
@@ -410,6 +416,20 @@ static void keep_old_headings(const Sheet *old, Sheet *fresh) {
     }
 }
 
+static void add_whole_hashes(MergeRows fresh, const Merge *merge) {
+    const Table table = boundary_cases_table(merge->boundaries, NULL, WORLD_WHOLE, merge->arena);
+    Buffer text = tool_buffer();
+    csv_write_table(&table, &text);
+    const Source source = {"", span_of(buffer_finish(&text, merge->arena))};
+    Sheet whole = {0};
+    if (read_sheet(&whole, merge, &source)) {
+        describe_rows(&whole, merge->arena);
+        for (int row = 0; row < fresh.count && row < whole.rows.count; row++) {
+            fresh.items[row].whole_hash = whole.rows.items[row].hash;
+        }
+    }
+}
+
 bool merge_csv(Merge *merge, const Source *fresh) {
     Merger merger = {merge, .old = {.separator = ',', .line_end = "\n"}};
     Sheet *old = &merger.old;
@@ -424,6 +444,9 @@ bool merge_csv(Merge *merge, const Source *fresh) {
     find_added_columns(old);
     describe_rows(old, merge->arena);
     describe_rows(&merger.fresh, merge->arena);
+    if (merge->old && merge->boundaries) {
+        add_whole_hashes(merger.fresh.rows, merge);
+    }
     rows_find_generated(merge, old->rows, merger.fresh.rows);
     pass_on_remarks(&merger);
     merge_list_kept(merge, old->rows);

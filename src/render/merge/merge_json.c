@@ -325,12 +325,23 @@ static void write_list(const Merger *merger) {
     buffer_text(output, "  ]\n}\n");
 }
 
+static void add_whole_hashes(MergeRows fresh, const Merge *merge) {
+    const Json file = as_read(
+        boundary_cases_json(merge->boundaries, NULL, WORLD_WHOLE, merge->arena), merge->arena);
+    for (int row = 0; row < fresh.count; row++) {
+        fresh.items[row].whole_hash = describe_row(&json_member(&file, "cases")->items[row]).hash;
+    }
+}
+
 bool merge_json(Merge *merge, const Json *fresh) {
     Merger merger = {.merge = merge};
     const Json file = as_read(*fresh, merge->arena);
     take_fresh(&merger.fresh, &file, merge->arena);
     if (merge->old && !read_listing(&merger.old, merge->old, merge)) {
         return false;
+    }
+    if (merge->old && merge->boundaries) {
+        add_whole_hashes(merger.fresh.rows, merge);
     }
     rows_find_generated(merge, merger.old.rows, merger.fresh.rows);
     pass_on_remarks(&merger);

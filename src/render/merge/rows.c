@@ -116,7 +116,7 @@ void rows_find_generated(Merge *merge, MergeRows old, MergeRows fresh) {
         has_marks |= is_marked;
         row->namesake = name < 0 ? -1 : numbers[name];
         row->is_generated =
-            (row->namesake >= 0 && row->hash == fresh.items[row->namesake].hash) ||
+            (row->namesake >= 0 && row_is_unchanged(row, 0, &fresh.items[row->namesake], 0)) ||
             (replaces && is_marked && is_sum_of_added(row, row->hash - marked, 0, MOST_LEFT_OUT));
     }
     if (merge->kind == MERGE_BOUNDARIES && !has_marks) {

@@ -17,6 +17,8 @@ typedef struct {
     const char *name; /* or "" */
     const char *mark; /* or "" */
     RowHash hash;
+    RowHash whole_hash;  /* of a fresh boundary, with its defaults spelled out as earlier versions
+                            did; or 0 */
     RowHash expect_hash; /* the part of `hash` that is what the row expects */
     /* The parts that are in columns which someone may have added to the whole table. */
     const RowHash *added;
@@ -31,6 +33,14 @@ typedef struct {
     MergeRow *items;
     int count;
 } MergeRows;
+
+/* Whether an old row says what a fresh one does, apart from the parts of each that are set aside.
+ */
+static inline bool row_is_unchanged(const MergeRow *old, RowHash old_aside, const MergeRow *fresh,
+                                    RowHash fresh_aside) {
+    const RowHash hash = old->hash - old_aside + fresh_aside;
+    return hash == fresh->hash || (fresh->whole_hash != 0 && hash == fresh->whole_hash);
+}
 
 const char *row_mark(const Merge *merge, const MergeRow *row);
 

@@ -142,7 +142,7 @@ static bool is_edited_alone(const OldTable *table, int index, Arena *arena) {
     const MergeRow *namesake = row->namesake < 0 ? NULL : &table->fresh.items[row->namesake];
     const Span title = title_of(row->name, arena);
     if (!namesake || title.length == 0 ||
-        row->hash - row->expect_hash == namesake->hash - namesake->expect_hash) {
+        row_is_unchanged(row, row->expect_hash, namesake, namesake->expect_hash)) {
         return false;
     }
     int unchanged = 0;
