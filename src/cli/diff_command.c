@@ -51,12 +51,13 @@ static ExitStatus run_diff(Invocation *invocation) {
     }
     request.fixed = find_set_variables(invocation, request.bases[OLD]);
     request.fixed_count = invocation->overrides.assignment_count;
-    const Diff diff = invocation->values[OPTION_ON]
-                          ? diff_on(invocation, invocation->values[OPTION_ON], models, paths)
-                          : diff_models(&request, invocation->arena);
+    Diff diff = invocation->values[OPTION_ON]
+                    ? diff_on(invocation, invocation->values[OPTION_ON], models, paths)
+                    : diff_models(&request, invocation->arena);
     if (invocation->diagnostics->count > 0 && diff.compared == 0) {
         return EXIT_BAD_INPUT;
     }
+    diff_find_causes(&diff, models);
     render_diff(&diff, &invocation->output);
     invocation_shortfall(invocation, diff_shortfall(&diff, invocation->arena));
     if (diff.verdict == DIFF_SAME) {
@@ -69,9 +70,9 @@ const Command diff_command = {
     .name = "diff",
     .summary = "Show where two models decide differently",
     .usage = "OLD NEW",
-    .help = "Lists which decisions change into which, with an example and a share for each,\n"
-            "or proves that none does. Inputs and actions are matched by name. Every\n"
-            "profile is compared, unless one is named.\n"
+    .help = "Lists the edits, and which decisions each changes into which, with an example\n"
+            "and a share; or proves that none changes. Inputs and actions are matched by\n"
+            "name. Every profile is compared, unless one is named.\n"
             "Exit status: 0 if they are the same, 1 if they differ, 3 if undecided.\n",
     .example = "git show HEAD:cases/robot/model.json | npcwhy diff - cases/robot/model.json\n",
     .least_operands = 2,

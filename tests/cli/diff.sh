@@ -44,7 +44,7 @@ compare 0 --set battery=0.5
 edit '.inputs.alarm = "bool" | .actions = [{"name": "hide", "requires": "alarm", "score": 1}] + .actions'
 compare 1
 json '.changes | all(.to == "hide" and .case.world.alarm and (.oldCase.world | has("alarm") | not))'
-json '.notes == ["The input alarm is added.", "The action or group hide is added."]'
+json '[.edits[].edit] == ["input alarm added", "action hide added"] and all(.changes[]; .edits == [1])'
 examples_hold
 edit 'del(.actions[2], .inputs.requestActive, .inputs.doorReachable, .inputs.requestUrgency)'
 compare 1
@@ -75,8 +75,8 @@ json '.changes | map(select(.share > 0) | [.profile, .from, .to, .share]) == [[n
 edit '.profiles = {"bold": {"p": 2}, "timid": {"p": 8}}' old.json
 old=old.json compare 1
 json '.changes | map([.to, .value]) == [["refused", "the profile shy"]]'
-json '.notes == ["The profile shy is removed.", "The profile timid is added.",
-    "Params are as declared, and as in each profile that both models have: bold."]'
+json '[.edits[].edit] == ["profile shy removed", "profile timid added"] and .changes[0].edits == [0]'
+json '.notes == ["Params are as declared, and as in each profile that both models have: bold."]'
 echo '{"world": {"x": 8}, "profile": "shy"}' >shy.json
 old=old.json compare 3 --on shy.json
 prints "its profile does not fit the new model"

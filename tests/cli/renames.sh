@@ -18,10 +18,14 @@ for name in robot sentry soldier character; do
     run 0 npcwhy diff "$TOP/cases/$name" "cases/$name" --no-z3
     run 0 npcwhy diff "cases/$name" "$TOP/cases/$name" --no-z3
 done
+for model in cases/*/model.json; do
+    run 0 npcwhy diff "$TOP/$model" "$model" --no-z3 --format json
+    json '.edits | length > 0 and all(.kind == "renamed")'
+done
 run 0 npcwhy diff "$TOP/cases/robot" cases/robot --no-z3
-prints "The action or group repair is renamed to the_new_repair."
-prints "The input battery is renamed to the_new_battery."
-prints "The param margin is renamed to the_new_margin."
+prints "Edit: action repair renamed to the_new_repair"
+prints "Edit: input battery renamed to the_new_battery"
+prints "Edit: param margin renamed to the_new_margin"
 run 0 npcwhy diff "$TOP/cases/robot" cases/robot --on cases/robot/session.jsonl
 npcwhy replay "$TOP/cases/robot" cases/robot/session.jsonl --format json >before.json
 status=$?

@@ -114,7 +114,7 @@ json '.does == "get food/eat" and .change == "continue"'
 jq '.actions[1].actions[0] |= (.name = "stroll" | .requires = "not tired") | del(.values, .invariants, .actions[2].requires)' base.json >once.json
 jq '.actions += [{"name": "walk", "score": 0, "requires": "false"}]' once.json >twice.json
 run 0 npcwhy diff once.json twice.json --no-z3
-prints "The action or group walk is added."
+prints "Edit: action walk added"
 jq '.actions[1].actions[0] += {"name": "walk", "was": "stroll"} | .actions[0].actions[0].was = "walk"' once.json >twice.json
 run 0 npcwhy diff once.json twice.json --no-z3
 run 0 npcwhy diff twice.json once.json --no-z3

@@ -75,12 +75,12 @@ examples_hold
 
 edits 1 '.params.near.max = 50'
 json '.changes | map([.to, .value]) == [["refused", "near = 60"]]'
-json '.notes | index("The range of near has changed.")'
+json '[.edits[].edit] == ["param near: max 60 -> 50"]'
 edits 0 '.params.near.max = 50' --set near=20
 edits 1 '.params.free = {value: 1, min: 0, max: 2}'
 json '.changes | map(.value) == ["free = 3"]'
 edits 1 '.params.free = true'
-json '.changes[0].to == "refused" and (.notes | index("The param free is now a bool."))'
+json '.changes[0].to == "refused" and [.edits[].edit] == ["param free: 1 -> true"]'
 edits 1 '.params.brave = 0 | .actions[1].requires |= sub("not brave"; "brave == 0")'
 json '.changes | map(.value) == ["brave = false"]'
 edits 0 '.params.near.max = 70'

@@ -17,9 +17,7 @@ void diff_note(Diff *diff, const char *format, ...) {
 }
 
 Diff diff_begin(const Model *old_model, const Model *new_model, DiffBasis basis, Arena *arena) {
-    Diff diff = {{old_model, new_model}, .basis = basis, .arena = arena, .keys.exact = true};
-    diff_note_declarations(&diff);
-    return diff;
+    return (Diff){{old_model, new_model}, .basis = basis, .arena = arena, .keys.exact = true};
 }
 
 DiffChange *diff_change(Diff *diff, const char *from, const char *to, const char *state) {
@@ -45,7 +43,7 @@ const char *diff_outcome_name(const Model *model, const int *actions, Arena *are
     return text;
 }
 
-static bool same_choice(npcwhy_world *const worlds[2], int side, int machine) {
+bool diff_same_choice(npcwhy_world *const worlds[2], int side, int machine) {
     const int match =
         space_match_machine(&worlds[side]->model->record, machine, &worlds[!side]->model->record);
     const npcwhy_decision own = world_decision(worlds[side], machine);
@@ -74,7 +72,7 @@ DiffChange *diff_count(Diff *diff, npcwhy_world *const worlds[2]) {
     bool same = true;
     for (int side = OLD; side <= NEW; side++) {
         for (int machine = 0; machine < diff->models[side]->machine_count; machine++) {
-            same = same && same_choice(worlds, side, machine);
+            same = same && diff_same_choice(worlds, side, machine);
         }
     }
     diff->compared++;

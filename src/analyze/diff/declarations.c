@@ -1,5 +1,4 @@
-/* Compares what two models declare, without deciding anything: their names and ranges, and how
- * they parse a case or a reply. */
+/* Compares how two models parse a case or a reply, without deciding anything. */
 #include "analyze/diff/diff.h"
 
 /* Only the models' tables of former names grow, and their owner never sees them as constant. */
@@ -8,114 +7,6 @@ void diff_introduce(const npcwhy_model *old_model, const npcwhy_model *new_model
     for (int side = OLD; side <= NEW; side++) {
         model_learn_names(&pair[side]->model, &pair[!side]->model, &pair[side]->arena);
     }
-}
-
-/* `other` is the name in the other model, or NULL. */
-static void note_name(Diff *diff, const char *kind, int side, const char *name, const char *other) {
-    if (!other) {
-        diff_note(diff, "The %s %s is %s.", kind, name, side == OLD ? "removed" : "added");
-    } else if (side == OLD && !name_is(name, other)) {
-        diff_note(diff, "The %s %s is renamed to %s.", kind, name, other);
-    }
-}
-
-static void note_names(Diff *diff, const char *kind, const Names *old_names, const Names *new_names,
-                       bool only_renames) {
-    const Names *const sides[] = {old_names, new_names};
-    for (int side = OLD; side <= NEW; side++) {
-        for (int index = 0; index < sides[side]->count; index++) {
-            const int match = names_match(sides[side], index, sides[!side]);
-            if (match >= 0 || !only_renames) {
-                note_name(diff, kind, side, sides[side]->names[index],
-                          match < 0 ? NULL : sides[!side]->names[match]);
-            }
-        }
-    }
-}
-
-static void note_missing(Diff *diff, const char *kind, const Names *old_names,
-                         const Names *new_names) {
-    note_names(diff, kind, old_names, new_names, false);
-}
-
-/* A node whose path has changed only with its group's name is not listed again. */
-static void note_nodes(Diff *diff) {
-    for (int side = OLD; side <= NEW; side++) {
-        const Model *own = diff->models[side], *other = diff->models[!side];
-        for (int node = ROOT + 1; node < own->node_count; node++) {
-            const int match = model_match_node(own, node, other);
-            if (match < 0 || !name_is(own->nodes[node].does, other->nodes[match].does)) {
-                note_name(diff, "action or group", side, own->nodes[node].name,
-                          match < 0 ? NULL : other->nodes[match].name);
-            }
-        }
-    }
-}
-
-/* A param that may be any number has no type. */
-static bool same_range(const Input *before, const Input *after) {
-    if (!before || !after) {
-        return before == after;
-    }
-    return before->minimum == after->minimum && before->maximum == after->maximum &&
-           before->whole == after->whole;
-}
-
-static void note_changed_input(Diff *diff, const Input *old_input, const Input *new_input) {
-    if (!space_can_share(old_input, new_input)) {
-        diff_note(diff, "The two kinds of %s have no value in common, so they count as two inputs.",
-                  old_input->name);
-    } else if (old_input->type == TYPE_WORD) {
-        note_missing(diff, arena_format(diff->arena, "%s word", old_input->name), &old_input->words,
-                     &new_input->words);
-    } else if (!same_range(old_input, new_input)) {
-        diff_note(diff, "The range of %s has changed.", old_input->name);
-    }
-}
-
-static void note_inputs(Diff *diff, const char *kind, const Names *const names[2],
-                        const Input *const inputs[2]) {
-    note_missing(diff, kind, names[OLD], names[NEW]);
-    for (int index = 0; index < names[OLD]->count; index++) {
-        const Input *before = &inputs[OLD][index];
-        const int match = names_match(names[OLD], index, names[NEW]);
-        const Input *after = match < 0 ? NULL : &inputs[NEW][match];
-        if (after) {
-            note_changed_input(diff, before, after);
-            note_inputs(diff, "field",
-                        (const Names *const[]){&before->field_names, &after->field_names},
-                        (const Input *const[]){before->fields, after->fields});
-        }
-    }
-}
-
-static void note_params(Diff *diff) {
-    const Model *old_model = diff->models[OLD], *new_model = diff->models[NEW];
-    note_names(diff, "param", &old_model->param_names, &new_model->param_names, true);
-    for (int index = 0; index < old_model->param_names.count; index++) {
-        const Param *before = &old_model->params[index];
-        const int match = names_match(&old_model->param_names, index, &new_model->param_names);
-        const Param *after = match < 0 ? before : &new_model->params[match];
-        if (param_is_bool(before) != param_is_bool(after)) {
-            diff_note(diff, "The param %s is now %s.", before->name,
-                      param_is_bool(after) ? "a bool" : "a number");
-        } else if (!same_range(before->type, after->type)) {
-            diff_note(diff, "The range of %s has changed.", before->name);
-        }
-    }
-}
-
-void diff_note_declarations(Diff *diff) {
-    const Model *old_model = diff->models[OLD], *new_model = diff->models[NEW];
-    note_inputs(diff, "input",
-                (const Names *const[]){&old_model->input_names, &new_model->input_names},
-                (const Input *const[]){old_model->inputs, new_model->inputs});
-    note_params(diff);
-    note_names(diff, "cell", &old_model->cell_names, &new_model->cell_names, true);
-    note_nodes(diff);
-    note_missing(diff, "event", &old_model->event_names, &new_model->event_names);
-    note_missing(diff, "intent", &old_model->intent_names, &new_model->intent_names);
-    note_missing(diff, "profile", &old_model->profile_names, &new_model->profile_names);
 }
 
 static void note_parsing(Diff *diff, const char *what, const char *name) {
@@ -167,6 +58,11 @@ static void compare_parsing(Diff *diff, const Input *inputs, const Names *names,
             continue;
         }
         const Input *after = &others[match];
+        if (!space_can_share(before, after)) {
+            diff_note(diff,
+                      "The two kinds of %s have no value in common, so they count as two inputs.",
+                      before->name);
+        }
         if (before->has_default && (!after->has_default || !same_default(before, after))) {
             note_parsing(diff, "The default of", before->name);
         }

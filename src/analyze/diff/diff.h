@@ -2,15 +2,12 @@
 #ifndef ANALYZE_DIFF_DIFF_H
 #define ANALYZE_DIFF_DIFF_H
 
-#include "model/matching.h"
 #include "platform/progress.h"
-#include "scenario/case.h"
+#include "scenario/fork.h"
 #include "search/claim.h"
 #include "search/search.h"
 
 typedef enum { DIFF_SAME, DIFF_DIFFERS, DIFF_UNDECIDED } DiffVerdict;
-
-enum { OLD, NEW };
 
 /* One kind of change: all the worlds in which the old model decides `from` and the new one `to`. */
 typedef struct {
@@ -26,6 +23,10 @@ typedef struct {
     long count;          /* of the worlds, cases or rows that were compared */
     Case examples[2];    /* the same world, for the old model and for the new */
     Sentences names;     /* of the first few cases or rows */
+    /* From diff_find_causes. */
+    int *causes; /* the edits that its example is traced to, in order; none if the trail is lost */
+    int cause_count;
+    ForkAccount account; /* all zeros unless the decision itself changes */
 } DiffChange;
 
 typedef enum { DIFF_SAMPLED, DIFF_ENUMERATED, DIFF_ON_CASES, DIFF_ON_LOG } DiffBasis;
@@ -41,7 +42,8 @@ typedef struct {
     Sentences bounds;     /* what limits a search's verdict */
     Sentences notes;
     Arena *arena;
-    Names keys; /* of the changes, until they are sorted */
+    Names keys;      /* of the changes, until they are sorted */
+    Revisions edits; /* from diff_find_causes */
 } Diff;
 
 typedef struct {
@@ -68,6 +70,9 @@ DiffChange *diff_count(Diff *diff, npcwhy_world *const worlds[2]);
 void diff_finish(Diff *diff);
 void diff_note(Diff *diff, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* The last step of any comparison: lists the edits, and traces each change to some of them. */
+void diff_find_causes(Diff *diff, const npcwhy_model *const pair[2]);
+
 /* The same snapshot for another model, by names. Gives NULL, or what does not fit: the name of an
  * input or an action, or "profile". */
 const char *case_convert(const Case *subject, const npcwhy_model *model, Case *converted,
@@ -78,9 +83,6 @@ const char *case_convert(const Case *subject, const npcwhy_model *model, Case *c
 /* Adds the changes of a finished comparison under one profile. */
 void diff_absorb(Diff *whole, const Diff *part, const char *profile);
 
-/* Notes the names that only one model declares or that have changed, and the inputs and params
- * whose ranges differ. */
-void diff_note_declarations(Diff *diff);
 /* Two models may parse one case or reply into different worlds, which no search over worlds can
  * see. This notes each such place, as an obstacle. */
 void diff_note_parsing(Diff *diff);
@@ -94,6 +96,8 @@ void diff_add_domain_changes(Diff *diff, const DiffOptions *options, const Param
 void diff_give_verdict(Diff *diff);
 /* The change with these outcomes, which is added if it is new. */
 DiffChange *diff_change(Diff *diff, const char *from, const char *to, const char *state);
+/* Whether one machine of the model on `side` has just chosen as the other model has. */
+bool diff_same_choice(npcwhy_world *const worlds[2], int side, int machine);
 /* Each machine's action, joined by " + ". `actions` has one for each machine. */
 const char *diff_outcome_name(const Model *model, const int *actions, Arena *arena);
 /* The same for the decision that a world has just made. */
