@@ -369,7 +369,8 @@ static ChangeGroups group_changes(const Diff *diff, Arena *arena) {
         changes[index] = &diff->changes[index];
     }
     if (diff->change_count > 0) {
-        qsort((void *)changes, (size_t)diff->change_count, sizeof *changes, compare_changes);
+        qsort((void *)changes, (size_t)diff->change_count, sizeof(const DiffChange *),
+              compare_changes);
     }
     ChangeGroups groups = {.folded = diff->change_count};
     for (int index = 0; index < diff->change_count; index++) {

@@ -432,6 +432,16 @@ static bool trace_rules(Tracer *tracer) {
     return rules[OLD] || rules[NEW];
 }
 
+/* Whether the order of its children may have had a say in the group in focus. */
+static bool goes_by_order(const Tracer *tracer, int side) {
+    const Choose choose = ((const Node *)tracer->nodes[side])->choose;
+    const double reason = number_at(tracer, side, tracer->records[side]->reason);
+    if (choose == CHOOSE_STATES && !tracer->lacks_target) {
+        return reason != NPCWHY_REASON_STAY && reason != NPCWHY_REASON_TRANSITION;
+    }
+    return choose != CHOOSE_BEST;
+}
+
 /* Whatever in a group bears on whether it selects anything, on its next step or on its plan. */
 static void trace_inside(Tracer *tracer, Counterparts group) {
     if (!focus_on(tracer, group)) {
@@ -439,6 +449,7 @@ static void trace_inside(Tracer *tracer, Counterparts group) {
     }
     const Node *const nodes[] = {tracer->nodes[OLD], tracer->nodes[NEW]};
     const bool was_imagined = tracer->is_imagined;
+    const bool heeds_order = goes_by_order(tracer, OLD) || goes_by_order(tracer, NEW);
     trace_rules(tracer);
     blame_other_keys(tracer);
     blame_key(tracer, tracer->nodes, model_keys[KEY_FALLBACK], NULL);
@@ -447,7 +458,7 @@ static void trace_inside(Tracer *tracer, Counterparts group) {
     for (int side = OLD; side <= NEW; side++) {
         for (int index = 0; index < nodes[side]->child_count; index++) {
             const Node *child = &tracer->models[side]->nodes[nodes[side]->children[index]];
-            if (nodes[side]->choose != CHOOSE_BEST) {
+            if (heeds_order) {
                 blame_key(tracer, (const void *const[]){child, NULL}, NULL, NULL);
             }
             trace_alone(tracer, side, child->cost);

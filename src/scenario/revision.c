@@ -12,6 +12,7 @@
 #include "scenario/json_tree.h"
 #include "scenario/spelling.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 enum {
@@ -95,6 +96,7 @@ static int add(Reviser *reviser, const Pair *pair, const Spot *spot, RevisionKin
     Arena *scratch = reviser->speller.arena;
     const char *key = template_key(reviser, kind, spot);
     const int known = key ? names_find(&reviser->template_edits, span_of(key)) : -1;
+    assert(known < 0 || reviser->template_revisions);
     const int number = known < 0 ? result->count : reviser->template_revisions[known];
     if (known < 0) {
         *TOOL_PUSH(reviser->arena, result->items, result->count) =
@@ -167,7 +169,9 @@ static void compare_lists(Reviser *reviser, const Pair *pair, const Spot *spot) 
     Arena *arena = reviser->arena;
     const char *gone = shown_items(&before, head, before.count - tail, arena);
     const char *come = shown_items(&after, head, after.count - tail, arena);
-    if (gone && come) {
+    if (gone && come && spot->is_inert && name_is(spot->key, "note")) {
+        add(reviser, pair, spot, REVISION_CHANGED, arena_format(arena, "%sreworded", spot->lead));
+    } else if (gone && come) {
         add(reviser, pair, spot, REVISION_CHANGED,
             arena_format(arena, "%s%s -> %s", spot->lead, gone, come));
     } else if (gone || come) {
@@ -202,6 +206,7 @@ static bool is_inert_key(const char *key) {
 
 static Spot spot_within(const Reviser *reviser, const Pair *pair, const Spot *outer,
                         const Json *before, const Json *after) {
+    assert(before || after);
     const char *key = (after ? after : before)->key;
     Spot spot = {outer->key ? outer->key : key,
                  outer->holds_labels ? key : outer->label,
@@ -441,6 +446,7 @@ static void compare_fields(Reviser *reviser, const Pair *lists) {
     Section sections[2];
     for (int side = OLD; side <= NEW; side++) {
         const Input *list = lists->parts[side];
+        assert(list);
         sections[side] =
             SECTION("field", json_member(lists->json[side], input_keys[INPUT_KEY_EACH]),
                     list->field_names, list->fields);

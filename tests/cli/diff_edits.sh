@@ -19,7 +19,7 @@ blames() {
 # ---- What was edited ----
 
 echo '{"inputs": {"x": {"min": 0, "max": 9}, "calm": "bool", "foes": {"each": {"gap": {"min": 0, "max": 9}}, "default": []}},
-  "params": {"reach": 1.5}, "profiles": {"bold": {"reach": 3}}, "values": {"near": "x < reach"},
+  "note": "Mends.", "params": {"reach": 1.5}, "profiles": {"bold": {"reach": 3}}, "values": {"near": "x < reach"},
   "curves": {"rise": {"points": [[0, 0], [5, 0.8], [9, 1]]}}, "memory": {"wary": {"on": "near", "dwell": 1}},
   "modifiers": [{"when": "wary", "on": "roam", "multiply": 0.5}], "margin": 0.15,
   "rules": [{"when": "x > 8", "do": "roam"}, {"name": "rest", "when": "calm", "do": "post"}],
@@ -43,6 +43,7 @@ lists '.inputs.foes.each.gap.max = 12 | .values.far = "x > 7"' "field foes.gap: 
 lists '.modifiers[0].multiply = 0.4 | .rules[1].when = "not calm" | .actions[2].transitions[1].after = 4' \
     "rule rest: when calm -> not calm" "modifier 1: multiply 0.5 -> 0.4" "post: transition 2: after 3 -> 4"
 lists '.rules |= [{"when": "x < 1", "do": "hit"}] + .' 'rule 1 added: {"when": "x < 1", "do": "hit"}'
+lists '.note = "Fights."' "note reworded"
 lists '.rules |= reverse' "rule rest moved from place 2 to 1"
 lists '.actions |= .[1:] + .[:1]' "action hit moved after post"
 lists '.actions[2].actions += [.actions[0]] | del(.actions[0]) | .actions[1].choose = "states"' "action hit moved from model to post"
