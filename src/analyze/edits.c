@@ -17,6 +17,7 @@ typedef struct {
     Place place;         /* of the part that is being edited */
     Expression *never;   /* a condition that is false */
     double *param_steps; /* 0 until some use of the param suggests one */
+    bool reads_lists;    /* the model has an aggregate or a count() */
 } Editor;
 
 /* An expression that is being edited. */
@@ -27,7 +28,25 @@ typedef struct {
     bool is_count;          /* of attempts: a whole number from 1 up */
     bool is_duration;       /* or a cost: it is never negative */
     Expression *quoted;     /* the part around the edit that is shown */
+    bool is_self_contained; /* it is a node's own, and reads nothing that a count() may be behind */
 } Site;
+
+/* Searches treat long lists by what the model does with them, so an edit that may change that needs
+ * a model of its own. */
+static EditForm form_at(const Editor *editor, Site site) {
+    const bool is_plain = !editor->reads_lists || (site.is_self_contained && !site.each_list);
+    return is_plain ? EDIT_OF_EXPRESSION : EDIT_OF_ANYTHING;
+}
+
+static bool may_read_count(const Editor *editor, const Expression *part) {
+    bool found = part->kind == EXPRESSION_COUNT ||
+                 (editor->model->has_count &&
+                  (part->kind == EXPRESSION_VALUE || part->kind == EXPRESSION_CELL));
+    for (int index = 0; index < part->operand_count; index++) {
+        found |= may_read_count(editor, part->operands[index]);
+    }
+    return found;
+}
 
 static Edit *add(Editor *editor, void *address, const void *bytes, size_t size) {
     Edit *edit = TOOL_PUSH(editor->arena, editor->edits.items, editor->edits.count);
@@ -69,6 +88,7 @@ static void rewrite(Editor *editor, Site site, Expression *part, Expression edit
     const Span tail = {old.start + old.length, whole.length - head.length - old.length};
     editor->place = part->place;
     Edit *edit = add(editor, part, &edited, sizeof edited);
+    edit->form = form_at(editor, site);
     word_change(editor, edit, site.where, arena_copy_text(editor->arena, whole.start, whole.length),
                 arena_format(editor->arena, "%.*s%s%.*s", SPAN_ARGUMENTS(head), fresh,
                              SPAN_ARGUMENTS(tail)));
@@ -116,13 +136,15 @@ static void edit_operator(Editor *editor, Site site, Expression *comparison) {
 }
 
 /* Replaces a condition by `neutral`, the constant that has no effect where it stands. */
-static void drop_condition(Editor *editor, const char *where, Expression *condition, bool neutral) {
+static void drop_condition(Editor *editor, Site site, Expression *condition, bool neutral) {
     if (condition->kind != EXPRESSION_NUMBER) {
         const Expression edited = {EXPRESSION_NUMBER, TYPE_BOOL, condition->id, .number = neutral,
                                    .text = condition->text};
         editor->place = condition->place;
-        word_drop(editor, add(editor, condition, &edited, sizeof edited),
-                  arena_format(editor->arena, "%s: %s", where, text_of(editor, condition)));
+        Edit *edit = add(editor, condition, &edited, sizeof edited);
+        edit->form = form_at(editor, site);
+        word_drop(editor, edit,
+                  arena_format(editor->arena, "%s: %s", site.where, text_of(editor, condition)));
     }
 }
 
@@ -190,35 +212,43 @@ static void edit_part(Editor *editor, Site site, Expression *part, double step) 
                              ? &editor->model->inputs[part->reference]
                              : outer;
         if (part->kind == EXPRESSION_AND || part->kind == EXPRESSION_OR) {
-            drop_condition(editor, site.where, part->operands[index], part->kind == EXPRESSION_AND);
+            drop_condition(editor, site, part->operands[index], part->kind == EXPRESSION_AND);
         }
         edit_part(editor, site, part->operands[index], step_across(editor, site, part, index));
     }
 }
 
+static Site site_of_field(const Editor *editor, Site site, const char *field,
+                          Expression *expression) {
+    site.where = arena_format(editor->arena, "%s of %s", field, site.where);
+    site.quoted = expression;
+    site.is_self_contained = editor->node != ROOT && !may_read_count(editor, expression);
+    return site;
+}
+
 static void edit_field(Editor *editor, Site site, const char *field, Expression *expression) {
     if (expression) {
-        site.where = arena_format(editor->arena, "%s of %s", field, site.where);
-        site.quoted = expression;
-        edit_part(editor, site, expression, site.is_count);
+        edit_part(editor, site_of_field(editor, site, field, expression), expression,
+                  site.is_count);
     }
 }
 
 static void edit_conditions(Editor *editor, Site site, const char *field, Conditions conditions) {
     for (int index = 0; index < conditions.count; index++) {
-        drop_condition(editor, arena_format(editor->arena, "%s of %s", field, site.where),
-                       conditions.items[index], true);
-        edit_field(editor, site, field, conditions.items[index]);
+        Expression *condition = conditions.items[index];
+        drop_condition(editor, site_of_field(editor, site, field, condition), condition, true);
+        edit_field(editor, site, field, condition);
     }
 }
 
-static void swap_neighbours(Editor *editor, void *pair, size_t size, const char *first,
-                            const char *second) {
+static Edit *swap_neighbours(Editor *editor, void *pair, size_t size, const char *first,
+                             const char *second) {
     Edit *edit = add(editor, pair, pair, 2 * size);
     memcpy(edit->bytes, (char *)pair + size, size);
     memcpy((char *)edit->bytes + size, pair, size);
     edit->text = arena_format(editor->arena, "%s and %s swap places", first, second);
     edit->claim = arena_format(editor->arena, "%s comes before %s", first, second);
+    return edit;
 }
 
 static void disable(Editor *editor, Expression **when, const char *what) {
@@ -260,7 +290,8 @@ static void edit_order(Editor *editor, const Node *group) {
         const Node *second = &editor->model->nodes[pair[1]];
         if (group->choose != CHOOSE_PLAN || share_an_effect(first, second)) {
             editor->place = second->place;
-            swap_neighbours(editor, pair, sizeof *pair, first->name, second->name);
+            Edit *edit = swap_neighbours(editor, pair, sizeof *pair, first->name, second->name);
+            edit->form = group->choose == CHOOSE_BEST ? EDIT_OF_RIVALS : EDIT_OF_ANYTHING;
         }
     }
 }
@@ -365,8 +396,8 @@ static Edit *change_number(Editor *editor, const char *where, double *address, d
 }
 
 /* An edited constant stays strictly between `low` and `high`. */
-static void edit_curve_number(Editor *editor, const Curve *curve, const char *part,
-                              CurveNumber *number, double low, double high) {
+static void edit_curve_number(Editor *editor, Curve *curve, const char *part, CurveNumber *number,
+                              double low, double high) {
     const char *where = arena_format(editor->arena, "%s of curve %s", part, curve->name);
     editor->place = curve->place;
     if (number->formula) {
@@ -376,7 +407,12 @@ static void edit_curve_number(Editor *editor, const Curve *curve, const char *pa
     for (int direction = -1; direction <= 1; direction += 2) {
         const double after = nudged(number->value, direction * step_beside(number->value));
         if (after > low && after < high) {
-            change_number(editor, where, &number->value, number->value, after);
+            Edit *edit = change_number(editor, where, &number->value, number->value, after);
+            /* How these two are lowered depends on the numbers themselves: see select/curve.c. */
+            const bool is_special = (curve->kind == CURVE_POLYNOMIAL && curve->x_shift.value > 0) ||
+                                    (number == &curve->slope && after == 0);
+            edit->form = is_special || editor->reads_lists ? EDIT_OF_ANYTHING : EDIT_OF_CURVE;
+            edit->curve = curve;
         }
     }
 }
@@ -451,6 +487,7 @@ Edits edits_list(const Model *original, Arena *arena) {
     Model *model = ARENA_NEW(arena, Model, 1);
     model_copy(model, original, arena);
     Editor editor = {.model = model, .arena = arena, .never = ARENA_NEW(arena, Expression, 1)};
+    editor.reads_lists = model->aggregate_count > 0 || model->has_count;
     editor.param_steps = ARENA_NEW(arena, double, model->param_names.count);
     *editor.never = (Expression){EXPRESSION_NUMBER, TYPE_BOOL, .id = model->expression_count++};
     for (int index = 0; index < model->node_count; index++) {

@@ -22,15 +22,15 @@ void observation_decide(const Observation *seen, npcwhy_world *world) {
     npcwhy_decide(world, seen->snapshot.state, seen->decisions, seen->next);
 }
 
-Observation baseline_observe(const Baseline *baseline, const Case *snapshot, Arena *arena) {
+Observation observe(npcwhy_world *world, const Case *snapshot, Arena *arena) {
     const Observation seen = observation_make(case_keep(snapshot, arena), arena);
-    observation_decide(&seen, baseline->world);
+    observation_decide(&seen, world);
     return seen;
 }
 
 void baseline_add(Baseline *baseline, const Case *snapshot) {
     *TOOL_PUSH(baseline->arena, baseline->observations, baseline->count) =
-        baseline_observe(baseline, snapshot, baseline->arena);
+        observe(baseline->world, snapshot, baseline->arena);
 }
 
 /* Swaps the edit's bytes with the model's, so a second call undoes the first. */
@@ -50,6 +50,14 @@ Mutant mutant_create(const Edits *edits, const Edit *edit) {
     compiled_model_finish(model);
     return (Mutant){edit, model, npcwhy_world_create(model),
                     observation_make(case_blank(model, &model->arena), &model->arena)};
+}
+
+Mutant mutant_for_worker(const npcwhy_model *model, Edits *copies, Worker *worker, int edit) {
+    Edits *own = &copies[worker->number];
+    if (!own->items) {
+        *own = edits_list(&model->model, &worker->results);
+    }
+    return mutant_create(own, &own->items[edit]);
 }
 
 void mutant_release(Mutant *mutant) {
@@ -175,14 +183,9 @@ static void carry_state(const Observation *seen, const Mutant *mutant) {
     }
 }
 
-bool baseline_catches(Baseline *baseline, const Mutant *mutant) {
-    int first = baseline->last_catch;
-    while (first > 0 && baseline->observations[first].succession.follows) {
-        first--;
-    }
+int baseline_first_catch(const Baseline *baseline, npcwhy_world *world, const Mutant *mutant) {
     bool has_strayed = false; /* the mutant's last decision left another state */
-    for (int turn = 0; turn < baseline->count; turn++) {
-        const int index = (first + turn) % baseline->count;
+    for (int index = 0; index < baseline->count; index++) {
         const Observation *seen = &baseline->observations[index];
         const Case same = mutant_restate(mutant, &seen->snapshot);
         const bool is_carried = has_strayed && seen->succession.follows;
@@ -192,10 +195,17 @@ bool baseline_catches(Baseline *baseline, const Mutant *mutant) {
         const bool differs = decides_otherwise(seen, mutant, same);
         has_strayed = leaves_other_state(seen, mutant);
         if (differs || ((is_carried || has_strayed) && is_explained(seen) &&
-                        explains_otherwise(seen, baseline->world, mutant))) {
-            baseline->last_catch = index;
-            return true;
+                        explains_otherwise(seen, world, mutant))) {
+            return index;
         }
     }
-    return false;
+    return NOT_CAUGHT;
+}
+
+int *edits_none_caught(const Edits *edits, Arena *arena) {
+    int *catchers = ARENA_NEW(arena, int, edits->count);
+    for (int index = 0; index < edits->count; index++) {
+        catchers[index] = NOT_CAUGHT;
+    }
+    return catchers;
 }

@@ -1,17 +1,26 @@
 /* Mutation analysis, which measures a test suite by the faults that it would notice.
  *   1. List small edits of the model (edits.c).
- *   2. Compile the model with one edit, which gives a mutant, and decide each snapshot with it
- *      (mutant.c). A snapshot catches, or kills, the mutant if `test` would fail there: the two
- *      models decide differently, or they leave different states and the golden shows it.
+ *   2. Try each edited model, or mutant, on each snapshot (sieve.c). A snapshot catches, or kills,
+ *      the mutant if `test` would fail there: the two models decide differently, or they leave
+ *      different states and the golden shows it.
  *   3. If none does, search for a world that would, or prove that the mutant is equivalent
  *      (equivalence.c).
  *
- * `mutate` reports the verdicts, and `boundaries` adds the worlds to its table. */
+ * Most mutants are only a switch in one graph (switchboard.h), and the rest are compiled
+ * (mutant.c). `mutate` reports the verdicts, and `boundaries` adds the worlds to its table. */
 #ifndef ANALYZE_MUTANT_H
 #define ANALYZE_MUTANT_H
 
 #include "analyze/witness.h"
 #include "scenario/run.h"
+
+/* What an edit's `address` is, where a switchboard can make use of that. */
+typedef enum {
+    EDIT_OF_ANYTHING,
+    EDIT_OF_EXPRESSION,
+    EDIT_OF_CURVE,  /* a CurveNumber of `curve` */
+    EDIT_OF_RIVALS, /* two children of a `best` group, which swap places */
+} EditForm;
 
 typedef struct {
     const char *text;  /* "margin: 0.15 becomes 0.16" */
@@ -19,6 +28,8 @@ typedef struct {
     /* The part of the model to change, and what it becomes. A param's edit has none. */
     void *address, *bytes;
     size_t size;
+    EditForm form;
+    Curve *curve;
     Place place;          /* where that part is written */
     int node;             /* that the edit is inside: the root, if it is in no other */
     int param;            /* or -1 */
@@ -44,6 +55,8 @@ typedef struct {
     Succession succession;
 } Observation;
 
+/* It copies the snapshot. */
+Observation observe(npcwhy_world *world, const Case *snapshot, Arena *arena);
 /* Decides again, after a change to the snapshot. */
 void observation_decide(const Observation *seen, npcwhy_world *world);
 
@@ -54,14 +67,10 @@ typedef struct {
     Arena *arena;
     Observation *observations;
     int count;
-    int last_catch; /* tried first, as one snapshot tends to catch neighbouring edits */
-    bool *caught;   /* for each edit: snapshots that were not kept catch it. It may be NULL */
 } Baseline;
 
 Baseline baseline_make(const npcwhy_model *model, Arena *arena);
-/* Both copy the snapshot. Only the first adds it to the baseline. */
 void baseline_add(Baseline *baseline, const Case *snapshot);
-Observation baseline_observe(const Baseline *baseline, const Case *snapshot, Arena *arena);
 void baseline_release(Baseline *baseline);
 
 /* The edited model, with room for one decision of it. */
@@ -74,6 +83,8 @@ typedef struct {
 
 /* The edit stays in `edits` until the release, so only one mutant can exist at a time. */
 Mutant mutant_create(const Edits *edits, const Edit *edit);
+/* The same, from the worker's own item of `copies`, which starts as zeros. */
+Mutant mutant_for_worker(const npcwhy_model *model, Edits *copies, Worker *worker, int edit);
 void mutant_release(Mutant *mutant);
 
 /* The same case for the edited model. It lasts until the next call. */
@@ -82,8 +93,16 @@ Case mutant_restate(const Mutant *mutant, const Case *snapshot);
 bool mutant_differs(const Observation *seen, const Mutant *mutant);
 /* Whether the snapshot, as a case of its own, catches the mutant. */
 bool observation_catches(const Observation *seen, npcwhy_world *world, const Mutant *mutant);
-/* If any snapshot catches the mutant, `last_catch` is left at it. */
-bool baseline_catches(Baseline *baseline, const Mutant *mutant);
+
+enum { NOT_CAUGHT = -1 };
+
+/* The number of the first snapshot that catches the mutant, or NOT_CAUGHT. */
+int baseline_first_catch(const Baseline *baseline, npcwhy_world *world, const Mutant *mutant);
+/* The same for each edit whose item of `catchers` is NOT_CAUGHT. */
+void baseline_sift(const Baseline *baseline, const Edits *edits, int *catchers,
+                   const Progress *progress);
+/* NOT_CAUGHT for each edit. */
+int *edits_none_caught(const Edits *edits, Arena *arena);
 
 /* Whether the case takes the edited param from the place that is edited. */
 bool edit_reaches_params(const Edit *edit, const Case *snapshot);
@@ -103,9 +122,9 @@ typedef struct {
     const char *why; /* EDIT_UNDECIDED */
 } EditResult;
 
-/* A witness has the params of one of the generator's bases. With a NULL generator there is no
- * search, and an edit that no snapshot catches is undecided. */
-EditResult edit_judge(const Edits *edits, const Edit *edit, Baseline *baseline,
-                      const WitnessGenerator *generator, Arena *arena);
+/* A result for each edit. A witness has the params of one of the generator's spaces. `budget` is
+ * for Z3, and may be NULL. */
+EditResult *edits_judge(const Edits *edits, const int *catchers, const WitnessGenerator *generator,
+                        Budget *budget, Arena *arena);
 
 #endif

@@ -9,19 +9,19 @@
  * file, asks the same questions of given snapshots, by evaluating them. */
 #include "analyze/sides.h"
 
-#include "search/case_point.h"
-
 #include <assert.h>
 
 typedef struct {
-    WitnessGenerator *generator;
+    const WitnessGenerator *generator;
+    Worker *worker;
     Space *space;
     const Edge *edge;
     EdgeQuestion question;
     SideFinding *findings;
-    bool fine; /* steps are a tenth of their size */
     Arena *arena;
-    Arena scratch;
+    bool fine;   /* steps are a tenth of their size */
+    Slice slice; /* of the sides, made for the first step */
+    bool needs_effort;
 } SideSearch;
 
 static double step_of(const Dimension *dimension, double value) {
@@ -52,8 +52,7 @@ static void copy_last_element(const Space *space, int list, int row, double *poi
 }
 
 static bool is_length_under_aggregates(const Space *space, const Dimension *dimension) {
-    return dimension->kind == DIMENSION_INPUT && dimension->type->type == TYPE_LIST &&
-           space->record->model->aggregate_count > 0;
+    return dimension_is_length(dimension) && space->record->model->aggregate_count > 0;
 }
 
 /* The point one step along a dimension, or NULL if that is out of range. The timers of a machine
@@ -90,9 +89,12 @@ static double *stepped(const SideSearch *search, const double *from, int index, 
 
 /* The side that a point is on, or SIDE_COUNT if the edge does not decide there. */
 static Side side_at(SideSearch *search, const double *point) {
-    arena_reset(&search->scratch);
-    const double *frame = space_evaluate(search->space, point, &search->scratch);
-    Side side = frame[search->space->valid] != 0 ? SIDE_BELOW : SIDE_COUNT;
+    if (!search->slice.frame) {
+        search->slice =
+            slice_make(search->space, search->question.sides, SIDE_COUNT, search->arena);
+    }
+    const double *frame = search->slice.frame;
+    Side side = slice_evaluate(&search->slice, point) ? SIDE_BELOW : SIDE_COUNT;
     while (side < SIDE_COUNT && frame[search->question.sides[side]] == 0) {
         side++;
     }
@@ -115,7 +117,7 @@ static bool step_along(SideSearch *search, Side origin, int dimension) {
         if (side != origin && reached[side] &&
             ((complete && !search->fine) || !search->findings[side].close)) {
             search->findings[side] =
-                (SideFinding){SIDE_FOUND, search->space, reached[side], .close = true};
+                (SideFinding){SIDE_FOUND, .point = reached[side], .close = true};
             search->findings[origin].close = true;
         }
     }
@@ -174,10 +176,9 @@ static SideFinding not_found(SearchObstacle obstacle) {
     return (SideFinding){SIDE_NOT_FOUND, .why = witness_obstacle_text(obstacle)};
 }
 
-/* The search has proved that the comparison never decides on this side. This says why: it never
- * comes out so, or something else overrules it. Where a planner could hide a world, it claims
- * neither. */
-static SideFinding ruled_out(const SideSearch *search, Side side, int rows) {
+/* A search has proved that the comparison never decides on a side. This says why: it never comes
+ * out so, or something else overrules it. Where a planner could hide a world, it claims neither. */
+static SideFinding ruled_out(const SideSearch *search, bool never_arises) {
     static const SideFinding unseen = {
         SIDE_NOT_FOUND, .why = "not found: it may decide in a way that the search cannot follow"};
     const Expression *part = search->edge->expression;
@@ -187,11 +188,7 @@ static SideFinding ruled_out(const SideSearch *search, Side side, int rows) {
     if (search->question.may_arise_unseen) {
         return unseen;
     }
-    const SearchOptions options = {.budget = SEARCH_QUICK, .any_witness = true};
-    const SearchResult at_all = search_everywhere(search->space, search->question.relations[side],
-                                                  (Extent){.rows = rows}, &options, search->arena);
-    if (at_all.verdict == SEARCH_NONE ||
-        search->question.relations[side] == search->question.sides[side]) {
+    if (never_arises) {
         const bool is_param = search->edge->scale == SCALE_TRUTH && part->kind == EXPRESSION_PARAM;
         return (SideFinding){SIDE_IMPOSSIBLE,
                              .why = is_param ? "the param is never set so" : "no world gets there"};
@@ -204,24 +201,36 @@ static SideFinding ruled_out(const SideSearch *search, Side side, int rows) {
                : (SideFinding){SIDE_OVERRULED, .why = "something else always decides there"};
 }
 
+/* Whether the comparison ever comes out on a side is the far smaller question, so it is asked
+ * first.
+ */
 static void search_side(SideSearch *search, Side side, const double *near) {
-    const WitnessGoal wanted = {
+    Budget *budget = &search->worker->budget;
+    const Value relation = search->question.relations[side];
+    const WitnessGoal goal = {
         search->edge, search->question.sides[side], search->question.preferred,
-        edge_rows(search->space->record->model, search->edge, search->generator->needs)};
-    const SearchResult result =
-        near ? witness_find_near(search->generator, search->space, wanted, near, search->arena)
-             : witness_find(search->generator, search->space, wanted, search->arena);
+        .rows = edge_rows(search->space->record->model, search->edge, search->generator->needs)};
+    const SearchOptions glance = {SEARCH_QUICK, .hint = near, .any_witness = true};
+    const bool never_arises =
+        relation != goal.truth && budget_search(budget, search->space, relation,
+                                                (Extent){.rows = goal.rows}, glance, search->arena)
+                                          .verdict == SEARCH_NONE;
+    SearchResult result = {.verdict = SEARCH_NONE};
+    if (!never_arises) {
+        result = near ? witness_find_near(budget, search->space, goal, near, search->arena)
+                      : witness_find(budget, search->space, goal, search->arena);
+    }
     /* An action that would never have gone on can still end, so settle for its ending. */
     if (result.verdict == SEARCH_NONE && search->edge->kind == EDGE_ENDED &&
-        wanted.truth != search->question.relations[side]) {
-        search->question.sides[side] = search->question.relations[side];
+        goal.truth != relation) {
+        search->question.sides[side] = relation;
         search_side(search, side, near);
     } else if (result.verdict == SEARCH_NONE) {
-        search->findings[side] = ruled_out(search, side, wanted.rows);
+        search->findings[side] = ruled_out(search, never_arises || relation == goal.truth);
     } else if (result.verdict == SEARCH_FOUND) {
-        search->findings[side] = (SideFinding){SIDE_FOUND, search->space, .point = result.point};
+        search->findings[side] = (SideFinding){SIDE_FOUND, .point = result.point};
     } else {
-        witness_cut_budget(search->generator);
+        search->needs_effort |= search_needs_effort(&result);
         search->findings[side] = not_found(result.obstacle);
     }
 }
@@ -282,27 +291,19 @@ static void search_instance(SideSearch *search) {
     }
 }
 
-static int count_found(const SideFinding *findings) {
+static int count_of(const SideFinding *findings, SideVerdict verdict) {
     int count = 0;
     for (Side side = SIDE_BELOW; side < SIDE_COUNT; side++) {
-        count += findings[side].verdict == SIDE_FOUND;
+        count += findings[side].verdict == verdict;
     }
     return count;
-}
-
-static bool any_ruled_out(const SideFinding *findings) {
-    bool any = false;
-    for (Side side = SIDE_BELOW; side < SIDE_COUNT; side++) {
-        any |= side_is_ruled_out(&findings[side]);
-    }
-    return any;
 }
 
 /* Merges the findings of another instance or profile. A side stays ruled out only if both rule
  * it out. Neighbouring worlds show a boundary best, so the search that found more sides keeps
  * all of its own. */
 static void merge_findings(SideFinding *findings, const SideFinding *others) {
-    const bool others_lead = count_found(others) > count_found(findings);
+    const bool others_lead = count_of(others, SIDE_FOUND) > count_of(findings, SIDE_FOUND);
     for (Side side = SIDE_BELOW; side < SIDE_COUNT; side++) {
         assert((others[side].verdict == SIDE_FOUND) == (others[side].point != NULL));
         if (findings[side].verdict == SIDE_ABSENT ||
@@ -313,24 +314,53 @@ static void merge_findings(SideFinding *findings, const SideFinding *others) {
     }
 }
 
+typedef struct {
+    const WitnessGenerator *generator;
+    Edges edges;
+    const bool *wanted;
+    Sides *findings;
+} Survey;
+
 /* Further instances and profiles are searched only while some side is still ruled out. */
-void sides_find(WitnessGenerator *generator, const Edge *edge, SideFinding findings[SIDE_COUNT],
-                Arena *arena) {
-    memset(findings, 0, SIDE_COUNT * sizeof *findings);
-    bool is_open = true;
-    for (int base = 0; is_open && base < generator->base_count; base++) {
-        Space *space = witness_shared_space(generator, base);
-        const int instances = edge_distinct_instances(space->record->model, edge);
-        for (int instance = 0; is_open && instance < instances; instance++) {
-            SideFinding own[SIDE_COUNT] = {0};
-            SideSearch search = {generator, space, edge,  edge_ask(space, edge, instance),
-                                 own,       false, arena, tool_arena()};
-            search_instance(&search);
-            arena_release(&search.scratch);
-            merge_findings(findings, own);
-            is_open = any_ruled_out(findings);
+static bool survey_edge(void *context, Worker *worker, int index) {
+    const Survey *survey = context;
+    const WitnessGenerator *generator = survey->generator;
+    const Edge *edge = &survey->edges.items[index];
+    const int instances = edge_distinct_instances(generator->spaces[0]->record->model, edge);
+    Sides findings = {0};
+    bool is_open = !survey->wanted || survey->wanted[index], needs_effort = false;
+    for (int turn = 0; is_open && turn < generator->space_count * instances; turn++) {
+        const Space *origin = generator->spaces[turn / instances];
+        Space *space = worker_space(worker, origin);
+        Sides own = {0};
+        SideSearch search = {generator,
+                             worker,
+                             space,
+                             edge,
+                             edge_ask(space, edge, turn % instances),
+                             own,
+                             .arena = &worker->scratch};
+        search_instance(&search);
+        for (SideFinding *found = own; found < own + SIDE_COUNT; found++) {
+            found->space = origin;
+            found->point = found->point ? ARENA_COPY(&worker->results, double, found->point,
+                                                     origin->dimension_count)
+                                        : NULL;
         }
+        merge_findings(findings, own);
+        is_open = count_of(findings, SIDE_OVERRULED) + count_of(findings, SIDE_IMPOSSIBLE) > 0;
+        needs_effort |= search.needs_effort;
     }
+    memcpy(survey->findings[index], findings, sizeof findings);
+    return !needs_effort || count_of(findings, SIDE_NOT_FOUND) == 0;
+}
+
+Sides *sides_find(const WitnessGenerator *generator, Edges edges, const bool *wanted,
+                  Arena *arena) {
+    Survey survey = {generator, edges, wanted, ARENA_NEW(arena, Sides, edges.count)};
+    jobs_run((Jobs){edges.count, survey_edge, &survey, generator->progress, .task = "boundaries"},
+             arena);
+    return survey.findings;
 }
 
 bool sides_show_no_boundary(const Edge *edge, const SideFinding findings[SIDE_COUNT]) {
@@ -375,20 +405,38 @@ void tracker_release(Tracker *tracker) {
     arena_release(&tracker->scratch);
 }
 
+void tracker_settle(Tracker *tracker) {
+    if (tracker->waiting == 0) {
+        return;
+    }
+    batch_run(tracker->batch, tracker->waiting);
+    tracker->waiting = 0;
+    for (int index = 0; index < tracker->edges.count * SIDE_COUNT; index++) {
+        tracker->reached[index / SIDE_COUNT][index % SIDE_COUNT] |=
+            batch_truth(tracker->batch, index) != 0;
+    }
+}
+
 /* Makes sure that the space has that many rows. They double, so that it is seldom made again. */
 static void make_room(Tracker *tracker, int rows) {
     int bound = SPACE_USUAL_ROWS + 1;
     while (bound < rows) {
         bound *= 2;
     }
-    if (!tracker->space || tracker->space->list_bound < bound) {
-        release_space(tracker);
-        tracker->space = space_create(&tracker->base, bound, &tracker->space_arena);
-        tracker->questions = ARENA_NEW(&tracker->space_arena, EdgeQuestion, tracker->edges.count);
-        for (int index = 0; index < tracker->edges.count; index++) {
-            tracker->questions[index] = edge_ask_any(tracker->space, &tracker->edges.items[index]);
-        }
+    if (tracker->space && tracker->space->list_bound >= bound) {
+        return;
     }
+    tracker_settle(tracker);
+    release_space(tracker);
+    Arena *arena = &tracker->space_arena;
+    tracker->space = space_create(&tracker->base, bound, arena);
+    Value *sides = ARENA_NEW(arena, Value, (size_t)tracker->edges.count * SIDE_COUNT);
+    for (ptrdiff_t index = 0; index < tracker->edges.count; index++) {
+        const EdgeQuestion question = edge_ask_any(tracker->space, &tracker->edges.items[index]);
+        memcpy(sides + index * SIDE_COUNT, question.sides, sizeof question.sides);
+    }
+    tracker->batch =
+        batch_create(tracker->space, sides, tracker->edges.count * SIDE_COUNT, true, arena);
 }
 
 void tracker_see(Tracker *tracker, const Case *snapshot) {
@@ -399,12 +447,9 @@ void tracker_see(Tracker *tracker, const Case *snapshot) {
     }
     make_room(tracker, rows);
     arena_reset(&tracker->scratch);
-    const double *frame =
-        space_evaluate(tracker->space, point_of_case(tracker->space, snapshot, &tracker->scratch),
-                       &tracker->scratch);
-    for (int index = 0; index < tracker->edges.count; index++) {
-        for (Side side = SIDE_BELOW; side < SIDE_COUNT; side++) {
-            tracker->reached[index][side] |= frame[tracker->questions[index].sides[side]] != 0;
-        }
+    batch_put(tracker->batch, tracker->waiting++,
+              point_of_case(tracker->space, snapshot, &tracker->scratch));
+    if (tracker->waiting == COLUMN_LANES) {
+        tracker_settle(tracker);
     }
 }

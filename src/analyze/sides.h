@@ -3,6 +3,7 @@
 #define ANALYZE_SIDES_H
 
 #include "analyze/witness.h"
+#include "search/batch.h"
 
 /* When searches disagree about a side, the earlier of their verdicts stands, SIDE_ABSENT aside. */
 typedef enum {
@@ -16,7 +17,7 @@ typedef enum {
 
 typedef struct {
     SideVerdict verdict;
-    const Space *space;  /* of the point. It lasts until the generator's next search. */
+    const Space *space;  /* the generator's, that the point is of */
     const double *point; /* NULL unless it was found */
     bool close;          /* one step from the point of another side */
     const char *why;     /* why there is no point; NULL for a side that is absent */
@@ -26,9 +27,11 @@ static inline bool side_is_ruled_out(const SideFinding *finding) {
     return finding->verdict >= SIDE_OVERRULED;
 }
 
-/* Finds a world on each side of the edge, a step apart where it can. */
-void sides_find(WitnessGenerator *generator, const Edge *edge, SideFinding findings[SIDE_COUNT],
-                Arena *arena);
+typedef SideFinding Sides[SIDE_COUNT];
+
+/* Finds a world on each side of each edge, a step apart where it can. `wanted`, unless it is NULL,
+ * says which edges to search; the sides of the others are absent. */
+Sides *sides_find(const WitnessGenerator *generator, Edges edges, const bool *wanted, Arena *arena);
 
 /* Whether all sides but one, at most, are ruled out, so that there is nothing to cross. */
 bool sides_show_no_boundary(const Edge *edge, const SideFinding findings[SIDE_COUNT]);
@@ -37,11 +40,12 @@ bool sides_show_no_boundary(const Edge *edge, const SideFinding findings[SIDE_CO
 typedef struct {
     Case base;
     Edges edges;
-    bool (*reached)[SIDE_COUNT]; /* for each edge */
+    bool (*reached)[SIDE_COUNT]; /* for each edge, as of the last tracker_settle */
     int longest_list;
-    int skipped;             /* snapshots with a longer one */
-    Space *space;            /* made on first use, and again for a longer list */
-    EdgeQuestion *questions; /* for each edge, in that space */
+    int skipped;  /* snapshots with a longer one */
+    Space *space; /* made on first use, and again for a longer list */
+    Batch *batch; /* of every side, in that space */
+    int waiting;  /* snapshots in its lanes */
     Arena space_arena, scratch;
 } Tracker;
 
@@ -49,6 +53,7 @@ typedef struct {
 Tracker tracker_make(const npcwhy_model *model, bool (*wanted)(const Edge *edge), Arena *arena);
 Tracker tracker_make_for(const npcwhy_model *model, Edges edges, Arena *arena);
 void tracker_see(Tracker *tracker, const Case *snapshot);
+void tracker_settle(Tracker *tracker);
 void tracker_release(Tracker *tracker);
 
 #endif

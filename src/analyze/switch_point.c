@@ -29,19 +29,11 @@ enum {
 
 /* The condition holds at `held` and not at `missed`, throughout. Ends when they are neighbours. */
 static SwitchPoint bisect(const SwitchSearch *search, double missed, double held) {
-    const int places = search->axis->places;
-    for (;;) {
-        const double inner = grid_next(fmin(missed, held), places, 1);
-        if (inner >= fmax(missed, held)) {
-            return (SwitchPoint){missed, held, held, true};
-        }
-        const double middle = grid_middle(inner, fmax(missed, held), places);
-        if (switch_search_holds_at(search, middle)) {
-            held = middle;
-        } else {
-            missed = middle;
-        }
+    Bisection ends = {held, missed, .places = search->axis->places};
+    while (bisection_next(&ends)) {
+        bisection_take(&ends, switch_search_holds_at(search, ends.middle));
     }
+    return (SwitchPoint){ends.failed, ends.held, ends.held, true};
 }
 
 /* Tries every `stride`th step after `from`, and then `to`. Bisects at the first that holds. */
@@ -244,14 +236,6 @@ static double shorten(const Band *band, double start, double limit, bool holds) 
     return shortest;
 }
 
-static int places_of(double value) {
-    int places = 0;
-    while (places < PLACES_EXACT && grid_floor(value, places) != value) {
-        places++;
-    }
-    return places;
-}
-
 /* Stages compare the costs of plans, and the scores of many targets, outside the graph. No band can
  * be found for those, so this takes the shortest decimal that is very near. */
 static void round_by_nearness(SwitchPoint *point, const SwitchSearch *search, double from,
@@ -283,7 +267,8 @@ static void round_point(SwitchPoint *point, const SwitchSearch *search, double f
     const Band ahead = find_band(search, first, before);
     const double excluded = shorten(&behind, point->before, from, false);
     const double included = shorten(&ahead, point->first, to, true);
-    point->inclusive = places_of(included) <= places_of(excluded);
+    point->inclusive =
+        grid_places(included, 0, PLACES_EXACT) <= grid_places(excluded, 0, PLACES_EXACT);
     point->at = point->inclusive ? included : excluded;
     if (behind.changed_count + ahead.changed_count == 0 &&
         trial_record(search->trial)->stage_count > 0) {

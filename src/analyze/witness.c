@@ -1,37 +1,14 @@
-/* Witness generation by successive relaxation. It searches up to three times, and stops at the
- * first witness:
+/* Witness generation by successive relaxation. A witness is the first of these that is found:
  *   1. Ideal: the edge is isolated from distractions, the question's preferences hold, and
  *      nothing runs or happens unless the edge needs it.
  *   2. Isolated: the same, but with no preferences, and with any current action and event.
  *   3. Any world in which the truth holds.
  *
- * Only the last search covers every world, so only its "none" is a proof. A witness from any of
- * them is then simplified. On a very large model, hill climbing comes before all three. */
+ * Only the last covers every world, so only its "none" is a proof. It is made before the second,
+ * which it spares if there is no witness at all. */
 #include "analyze/witness.h"
 
-#include "analyze/hill_climb.h"
 #include "analyze/inside.h"
-#include "analyze/shrink.h"
-#include "search/case_point.h"
-
-#include <assert.h>
-
-enum {
-    SMALL_GRAPH = 1500,
-    VERY_LARGE_GRAPH = 4000,
-    LARGE_GRAPH_BUDGET = 3 * SEARCH_QUICK,
-    LEAST_BUDGET = SEARCH_QUICK / 4,
-    SPARE_VALUES = 200,
-    ROUNDING_BUDGET = SEARCH_QUICK / 2,
-    SPARE_PLACES = 2,
-};
-
-/* What earlier hill climbs have found out. */
-struct WarmStarts {
-    Arena *arena;
-    const double **points; /* for each node: where it last won, or NULL */
-    const Edge *given_up; /* by the last climb, which would fail again for the edge's other sides */
-};
 
 /* The three searches, in the order that the top of this file gives them. */
 typedef enum { ATTEMPT_IDEAL, ATTEMPT_ISOLATED, ATTEMPT_ANY } Attempt;
@@ -206,189 +183,73 @@ static void pin_state(Space *space, const Edge *edge, Attempt attempt) {
         proposes ? NAN : (double)PROPOSAL_NONE);
 }
 
-/* Whether the edge shows only where its node beats its siblings on score. */
-static bool needs_a_win(const Model *model, const Edge *edge) {
-    const Node *node = &model->nodes[edge->node];
-    const bool is_exclusion =
-        edge->kind == EDGE_UNMET || edge->kind == EDGE_COOLING || edge->kind == EDGE_CUT_OFF;
-    return edge->node != ROOT && node->score && model->nodes[node->parent].choose == CHOOSE_BEST &&
-           !is_exclusion && edge->kind != EDGE_REASON && edge->kind != EDGE_STATE_EVENT;
-}
-
-/* Climbs from where the edge's node, or else the nearest group above it, has won before. An
- * undecided result still has a point if the edge's nodes win there, as a hint for the search. */
-static SearchResult climb_first(const WitnessGenerator *generator, Space *space, const Edge *edge,
-                                Value goal, Arena *arena) {
-    const Node *nodes = space->record->model->nodes;
-    WarmStarts *starts = generator->warm_starts;
-    if (starts->given_up == edge) {
-        return (SearchResult){.verdict = SEARCH_UNDECIDED};
+/* Most edges show only where their node beats its rivals. */
+static Contest contest_of(WitnessGoal goal) {
+    const Edge *edge = goal.edge;
+    if (!edge) {
+        return goal.contest;
     }
-    int known = edge->node;
-    while (known != ROOT && !starts->points[known]) {
-        known = nodes[known].parent;
-    }
-    pin_state(space, edge, ATTEMPT_IDEAL);
-    const HillClimbResult climb = hill_climb(space, edge, goal, starts->points[known], arena);
-    starts->given_up = climb.point ? NULL : edge;
-    if (climb.point) {
-        const double *kept =
-            ARENA_COPY(starts->arena, double, climb.point, generator->dimension_count);
-        for (int node = edge->node; node != ROOT; node = nodes[node].parent) {
-            starts->points[node] = kept;
-        }
-    }
-    return (SearchResult){.verdict = climb.meets_goal ? SEARCH_FOUND : SEARCH_UNDECIDED,
-                          .point = climb.point};
+    const bool is_pair = edge->kind == EDGE_MARGIN || edge->kind == EDGE_TIE;
+    const bool loses = edge->kind == EDGE_UNMET || edge->kind == EDGE_COOLING ||
+                       edge->kind == EDGE_CUT_OFF || edge->kind == EDGE_HOLD;
+    return loses ? (Contest){0}
+                 : (Contest){edge->node, is_pair ? edge->index : edge->node,
+                             edge->kind == EDGE_MARGIN && edge->index != edge->node};
 }
 
 /* A witness whose lists are too long for a case counts as undecided. */
-static SearchResult search_for_case(const Space *space, Value truth, Extent extent,
-                                    const SearchOptions *options, Arena *arena) {
-    const SearchResult result = search_everywhere(space, truth, extent, options, arena);
+static SearchResult search_for_case(Budget *budget, const Space *space, Value truth, Extent extent,
+                                    SearchOptions options, Arena *arena) {
+    const SearchResult result = budget_search(budget, space, truth, extent, options, arena);
     for (int index = 0; result.point && index < space->dimension_count; index++) {
-        const Input *type = space->dimensions[index].type;
-        if (type && type->type == TYPE_LIST && result.point[index] > WITNESS_LONGEST_LIST) {
+        if (dimension_is_length(&space->dimensions[index]) &&
+            result.point[index] > WITNESS_LONGEST_LIST) {
             return (SearchResult){SEARCH_UNDECIDED, .obstacle = SEARCH_NEEDS_ROWS};
         }
     }
     return result;
 }
 
-static bool is_fraction(const Dimension *dimension) {
-    return dimension->type && !dimension->type->whole;
+/* For a witness alone, among the worlds that play leads to. */
+static SearchResult search_clear(Budget *budget, Space *space, WitnessGoal goal, Value truth,
+                                 Attempt attempt, Arena *arena) {
+    const SearchOptions options = {SEARCH_QUICK, .contest = contest_of(goal),
+                                   .needs_no_proof = true};
+    pin_state(space, goal.edge, attempt);
+    return search_for_case(budget, space, truth, (Extent){.in_play = true}, options, arena);
 }
 
-static int step_places(const Dimension *dimension) {
-    int places = 0;
-    while (places < PLACES_EXACT &&
-           number_round(dimension->type->step, places) != dimension->type->step) {
-        places++;
+static SearchResult search_relaxed(Budget *budget, Space *space, WitnessGoal goal, Value isolated,
+                                   Arena *arena) {
+    const Extent extent = {.rows = goal.rows};
+    const SearchOptions options = {.contest = contest_of(goal), .use_z3 = true};
+    pin_state(space, goal.edge, ATTEMPT_ANY);
+    const SearchResult any = search_for_case(budget, space, goal.truth, extent, options, arena);
+    if (any.verdict == SEARCH_NONE) {
+        return any;
     }
-    return places;
+    const SearchResult clear = search_clear(budget, space, goal, isolated, ATTEMPT_ISOLATED, arena);
+    return clear.point ? clear : any;
 }
 
-/* Whether no number has more than `spare` decimals beyond those of its step. */
-static bool is_round(const Space *space, const double *point, int spare) {
-    bool round = true;
-    for (int index = 0; index < space->dimension_count; index++) {
-        const Dimension *dimension = &space->dimensions[index];
-        round &= !is_fraction(dimension) ||
-                 number_round(point[index], step_places(dimension) + spare) == point[index];
+SearchResult witness_find(Budget *budget, Space *space, WitnessGoal goal, Arena *arena) {
+    if (goal.truth == VALUE_FALSE) {
+        return (SearchResult){.verdict = SEARCH_NONE};
     }
-    return round;
-}
-
-static void set_grid(Space *space, int spare) {
-    for (int index = 0; index < space->dimension_count; index++) {
-        Dimension *dimension = &space->dimensions[index];
-        if (is_fraction(dimension)) {
-            dimension->places = (int)fmin(step_places(dimension) + spare, PLACES_EXACT);
-        }
-    }
-}
-
-/* Where two products must be equal, rounding any one input breaks the equality. So this searches
- * again with all inputs held to a coarse grid, and then has that witness rounded as usual. */
-static double *rounder_point(Space *space, Value goal, double *point, Arena *arena) {
-    for (int spare = 0; spare < SPARE_PLACES && !is_round(space, point, spare); spare++) {
-        SearchOptions options = {ROUNDING_BUDGET, .any_witness = true};
-        set_grid(space, spare);
-        const SearchResult coarse = search_find(space, goal, &options, arena);
-        set_grid(space, PLACES_EXACT);
-        if (coarse.verdict == SEARCH_FOUND) {
-            options = (SearchOptions){SEARCH_QUICK, .hint = coarse.point};
-            double *rounded = search_find(space, goal, &options, arena).point;
-            point = rounded && is_round(space, rounded, spare) ? rounded : coarse.point;
-        }
-    }
-    return point;
-}
-
-/* Validity ties a machine's action to its timers, so they cannot be reset one by one. This
- * resets all from `first` to the last timer together, if the goal still holds then. */
-static double *reset_machine(const Space *space, Value goal, const MachineLayout *machine,
-                             int first, double *point, Arena *arena) {
-    double *reset = ARENA_COPY(arena, double, point, space->dimension_count);
-    for (int position = first; position < machine->elapsed + machine->depth; position++) {
-        reset[space_find(space, DIMENSION_STATE, position, 0, 0)] =
-            space->record->layout->variables[position].initial;
-    }
-    return space_holds_at(space, goal, reset) ? reset : point;
-}
-
-static void shorten_lists(const Space *space, Value goal, double *point) {
-    for (int index = 0; index < space->dimension_count; index++) {
-        const Input *type = space->dimensions[index].type;
-        for (bool shorter = type && type->type == TYPE_LIST; shorter && point[index] > 0;) {
-            point[index]--;
-            shorter = space_holds_at(space, goal, point);
-            point[index] += !shorter;
-        }
-    }
-}
-
-/* Witness simplification, like shrinking in property-based testing. The search has already
- * simplified one number at a time; this tries the changes that take several at once: a coarser
- * grid, then each machine's initial state, then shorter lists and fewer attempts. A change is kept
- * only if the goal still holds. It may change `point`, and may return it. */
-static double *simplify_witness(Space *space, Value goal, double *point, Arena *arena) {
-    point = rounder_point(space, goal, point, arena);
-    for (int index = 0; index < space->record->model->machine_count; index++) {
-        const MachineLayout *machine = &space->record->layout->machines[index];
-        point = reset_machine(space, goal, machine, machine->action, point, arena);
-        point = reset_machine(space, goal, machine, machine->elapsed, point, arena);
-    }
-    shorten_lists(space, goal, point);
-    shrink_witness(space, goal, -1, point);
-    return point;
-}
-
-SearchResult witness_find(const WitnessGenerator *generator, Space *space, WitnessGoal goal,
-                          Arena *arena) {
-    Graph *graph = space->graph;
-    const Edge *edge = goal.edge;
-    const Value isolated = graph_and(graph, goal.truth, is_isolated(space, edge));
-    const Value truths[] = {graph_and(graph, isolated, goal.preferred), isolated, goal.truth};
-    const long modest = generator->budget < SEARCH_QUICK ? generator->budget : SEARCH_QUICK;
-    SearchResult result = {.verdict = SEARCH_NONE};
-    Attempt attempt = ATTEMPT_IDEAL;
-    if (generator->warm_starts && edge && needs_a_win(space->record->model, edge)) {
-        result = climb_first(generator, space, edge, isolated, arena);
-        /* If two nodes could not be made to win together, the stricter searches are hopeless. */
-        attempt = !result.point && (edge->kind == EDGE_MARGIN || edge->kind == EDGE_TIE)
-                      ? ATTEMPT_ANY
-                      : ATTEMPT_IDEAL;
-    }
-    const double *hint = result.point;
-    for (; attempt <= ATTEMPT_ANY && result.verdict != SEARCH_FOUND; attempt++) {
-        /* Only the last search has to prove anything. */
-        const bool is_last = attempt == ATTEMPT_ANY;
-        const Extent extent = {is_last ? goal.rows : 0, .in_play = !is_last};
-        const SearchOptions options = {.budget = is_last ? generator->budget : modest,
-                                       .hint = hint,
-                                       .needs_no_proof = !is_last,
-                                       .use_z3 = is_last && generator->use_z3 &&
-                                                 generator->budget > LARGE_GRAPH_BUDGET};
-        pin_state(space, edge, attempt);
-        result = search_for_case(space, truths[attempt], extent, &options, arena);
-        if (result.verdict == SEARCH_FOUND) {
-            result.point = simplify_witness(space, truths[attempt], result.point, arena);
-        }
+    const Value isolated = graph_and(space->graph, goal.truth, is_isolated(space, goal.edge));
+    const Value ideal = graph_and(space->graph, isolated, goal.preferred);
+    SearchResult result = search_clear(budget, space, goal, ideal, ATTEMPT_IDEAL, arena);
+    if (!result.point) {
+        result = search_relaxed(budget, space, goal, isolated, arena);
     }
     pin_state(space, NULL, ATTEMPT_ANY);
     return result;
 }
 
-SearchResult witness_find_near(const WitnessGenerator *generator, const Space *space,
-                               WitnessGoal goal, const double *near, Arena *arena) {
-    const SearchOptions options = {.budget = generator->budget, .near = near};
-    return search_for_case(space, goal.truth, (Extent){.rows = goal.rows}, &options, arena);
-}
-
-void witness_cut_budget(WitnessGenerator *generator) {
-    generator->budget -= (generator->budget - LEAST_BUDGET) / 5;
-    assert(generator->budget >= LEAST_BUDGET);
+SearchResult witness_find_near(Budget *budget, const Space *space, WitnessGoal goal,
+                               const double *near, Arena *arena) {
+    return search_for_case(budget, space, goal.truth, (Extent){.rows = goal.rows},
+                           (SearchOptions){.near = near}, arena);
 }
 
 const char *witness_obstacle_text(SearchObstacle obstacle) {
@@ -402,85 +263,51 @@ const char *witness_obstacle_text(SearchObstacle obstacle) {
     return obstacles[obstacle];
 }
 
-Space *witness_create_space(const WitnessGenerator *generator, int base, Arena *arena) {
-    Space *space = space_create_general(&generator->bases[base], 1, generator->rows, arena);
-    for (int index = 0; index < generator->dimension_count; index++) {
-        if (space->dimensions[index].kind <= DIMENSION_FIELD) {
-            space->dimensions[index].usual = generator->usual[index];
-        }
-    }
-    return space;
-}
-
-static void release_cached(CachedSpace *cached) {
-    if (cached->space) {
-        space_release(cached->space);
-        arena_release(&cached->arena);
-    }
-}
-
-Space *witness_shared_space(WitnessGenerator *generator, int base) {
-    assert(base < generator->base_count);
-    CachedSpace *cached = &generator->spaces[base];
-    if (!cached->space || cached->space->graph->count > 2 * cached->fresh_size + SPARE_VALUES) {
-        release_cached(cached);
-        cached->arena = tool_arena();
-        cached->space = witness_create_space(generator, base, &cached->arena);
-        cached->fresh_size = cached->space->graph->count;
-    }
-    return cached->space;
-}
-
 /* The usual world: middling inputs, moved as little as it takes to meet `assume` and to set off
  * no rule. */
-static double *find_usual(Space *space, Arena *arena) {
-    double *point = space_usual_point(space, arena);
+static const double *find_usual(Space *space, Arena *arena) {
     for (int index = 0, turn = 0; index < space->dimension_count; index++) {
         Dimension *dimension = &space->dimensions[index];
         if (dimension->kind <= DIMENSION_FIELD) {
-            dimension->usual = point[index] = middle_value(dimension, turn);
+            dimension->usual = middle_value(dimension, turn);
             turn += dimension->type->type == TYPE_NUMBER && dimension->row < SPACE_USUAL_ROWS;
         }
     }
     const SearchResult isolated = search_find(space, is_isolated(space, NULL),
                                               &(SearchOptions){.budget = SEARCH_QUICK}, arena);
-    return isolated.verdict == SEARCH_FOUND ? isolated.point : point;
+    return isolated.point ? isolated.point : space_usual_point(space, arena);
 }
 
-WitnessGenerator witness_generator_make(const Case *base, Arena *arena) {
+WitnessGenerator witness_generator_make(const Case *base, const Progress *progress, Arena *arena) {
     const Model *model = &base->model->model;
     const int count = 1 + (base->profile < 0 ? model->profile_names.count : 0);
-    WitnessGenerator generator = {ARENA_NEW(arena, Case, count), count,
-                                  .needs = target_needs(model)};
-    for (int index = 0; index < count; index++) {
-        generator.bases[index] = case_copy(base, arena);
-        if (index > 0) {
-            case_set_profile(&generator.bases[index], index - 1);
+    const TargetNeeds needs = target_needs(model);
+    /* The last two are for the element and the target that an edge may be about: see edge_rows. */
+    const int rows = list_bound_for_two_decisions(needs, needs) + (model->aggregate_count > 0) +
+                     (needs.focus > 0);
+    Space **spaces = ARENA_NEW(arena, Space *, count);
+    const double *usual = NULL;
+    for (int number = 0; number < count; number++) {
+        Case own = case_copy(base, arena);
+        if (number > 0) {
+            case_set_profile(&own, number - 1);
+        }
+        Space *space = spaces[number] = space_create_general(&own, 1, rows, arena);
+        usual = usual ? usual : find_usual(space, arena);
+        for (int index = 0; index < space->dimension_count; index++) {
+            Dimension *dimension = &space->dimensions[index];
+            if (dimension->kind <= DIMENSION_FIELD) {
+                const int first = space_find(spaces[0], dimension->kind, dimension->index,
+                                             dimension->row, dimension->field);
+                dimension->usual = first < 0 ? dimension->usual : usual[first];
+            }
         }
     }
-    generator.rows = list_bound_for_two_decisions(generator.needs, generator.needs);
-    /* For the element and the target that an edge may be about: see edge_rows. */
-    generator.rows += (model->aggregate_count > 0) + (generator.needs.focus > 0);
-    generator.spaces = ARENA_NEW(arena, CachedSpace, count);
-    Arena scratch = tool_arena();
-    Space *space = witness_create_space(&generator, 0, &scratch);
-    /* Most searches use only the usual rows, so the rest of the graph does not count. */
-    const int size = space->graph->count * SPACE_USUAL_ROWS / space->list_bound;
-    generator.budget = size < SMALL_GRAPH ? SEARCH_USUAL : LARGE_GRAPH_BUDGET;
-    if (size >= VERY_LARGE_GRAPH) {
-        generator.warm_starts = ARENA_NEW(arena, WarmStarts, 1);
-        *generator.warm_starts =
-            (WarmStarts){arena, .points = ARENA_NEW(arena, const double *, model->node_count)};
-    }
-    generator.usual = find_usual(space, arena);
-    generator.dimension_count = space->dimension_count;
-    space_release(space);
-    arena_release(&scratch);
-    return generator;
+    return (WitnessGenerator){spaces, count, needs, progress};
 }
 
-void witness_generator_release(WitnessGenerator *generator) {
-    for (int base = 0; base < generator->base_count; base++) {
-        release_cached(&generator->spaces[base]);
+void witness_generator_release(const WitnessGenerator *generator) {
+    for (int number = 0; number < generator->space_count; number++) {
+        space_release(generator->spaces[number]);
     }
 }

@@ -74,6 +74,20 @@ void arena_reset(Arena *arena) {
     arena->failed = false;
 }
 
+void arena_adopt(Arena *arena, Arena *other) {
+    ArenaBlock **end = &other->block;
+    while (*end) {
+        end = &(*end)->previous;
+    }
+    if (arena->block) {
+        *end = arena->block->previous;
+        arena->block->previous = other->block;
+    } else {
+        *arena = *other;
+    }
+    *other = arena_make(other->allocator);
+}
+
 static bool add_block(Arena *arena, size_t bytes) {
     size_t capacity = arena->block ? arena->block->capacity * 2 : FIRST_BLOCK_BYTES;
     capacity = capacity > ARENA_BLOCK_BYTES ? ARENA_BLOCK_BYTES : capacity;
@@ -142,4 +156,13 @@ bool arena_make_room(Arena *arena, void *address_of_items, size_t count, size_t 
     }
     memset(items + count * size, 0, size);
     return true;
+}
+
+void *arena_copy_growing(Arena *arena, const void *items, size_t count, size_t size) {
+    size_t capacity = FIRST_CAPACITY;
+    while (capacity < count) {
+        capacity *= 2;
+    }
+    void *memory = reserve(arena, capacity, size);
+    return memory && count > 0 ? memcpy(memory, items, count * size) : memory;
 }

@@ -31,6 +31,9 @@ void arena_release(Arena *arena);
 /* Forgets the contents but keeps the newest block, for loops that fill the arena many times. */
 void arena_reset(Arena *arena);
 
+/* Takes over all that `other` holds, and leaves that empty. The two have one allocator. */
+void arena_adopt(Arena *arena, Arena *other);
+
 /* Zeroed. A count of 0 gives a valid pointer. */
 void *arena_allocate(Arena *arena, size_t count, size_t size);
 /* The same, at the start of a cache line, where vectors load fastest. */
@@ -39,6 +42,9 @@ void *arena_copy(Arena *arena, const void *items, size_t count, size_t size);
 char *arena_copy_text(Arena *arena, const char *text, size_t length);
 
 bool arena_make_room(Arena *arena, void *address_of_items, size_t count, size_t size);
+
+/* A copy that ARENA_PUSH can go on growing. */
+void *arena_copy_growing(Arena *arena, const void *items, size_t count, size_t size);
 
 #define ARENA_NEW(arena, Type, count) ((Type *)arena_allocate(arena, (size_t)(count), sizeof(Type)))
 #define ARENA_COPY(arena, Type, items, count)                                                      \

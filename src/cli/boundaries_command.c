@@ -47,7 +47,7 @@ const Command boundaries_command = {
                "npcwhy boundaries cases/robot/model.json -o cases/robot/edges.csv\n",
     .least_operands = 1,
     .most_operands = 1,
-    .takes = TAKES_PROFILE | TAKES_SET | TAKES_OUTPUT,
+    .takes = TAKES_PROFILE | TAKES_SET | TAKES_OUTPUT | TAKES_EFFORT,
     .merges_output = true,
     .formats = FORMATS_TABLES,
     .run = run,

@@ -1,11 +1,10 @@
 #include "cli/files.h"
 #include "render/results.h"
 
-enum { OPTION_STRICT, OPTION_EFFORT, OPTION_NO_Z3 };
+enum { OPTION_STRICT, OPTION_NO_Z3 };
 
 static const CommandOption options[] = {
     [OPTION_STRICT] = {"strict", NULL, "fail on warnings too"},
-    [OPTION_EFFORT] = EFFORT_OPTION,
     [OPTION_NO_Z3] = NO_Z3_OPTION,
 };
 
@@ -13,7 +12,7 @@ static ExitStatus run_check(Invocation *invocation) {
     CheckOptions request = {.base = load_blank_case(invocation, invocation->operands[0]),
                             .use_z3 = !invocation->values[OPTION_NO_Z3],
                             .progress = invocation->progress};
-    if (!read_effort(invocation, OPTION_EFFORT, &request.effort) || !request.base) {
+    if (!request.base) {
         return EXIT_BAD_INPUT;
     }
     request.fixed = find_set_variables(invocation, request.base);
@@ -42,7 +41,7 @@ const Command check_command = {
     .most_operands = 1,
     .options = options,
     .option_count = COUNT_OF(options),
-    .takes = TAKES_PROFILE | TAKES_SET | TAKES_OUTPUT,
+    .takes = TAKES_PROFILE | TAKES_SET | TAKES_OUTPUT | TAKES_EFFORT,
     .formats = FORMATS_TABLES,
     .run = run_check,
 };

@@ -5,6 +5,7 @@
 #include "platform/file.h"
 #include "platform/progress.h"
 #include "platform/terminal.h"
+#include "program/interval.h"
 #include "render/phrases.h"
 #include "scenario/case_file.h"
 
@@ -31,6 +32,7 @@ enum {
     TAKES_CURRENT = 1 << 4,
     TAKES_OUTPUT = 1 << 5,
     TAKES_ALL = (1 << 6) - 1,
+    TAKES_EFFORT = 1 << 6, /* it searches */
 };
 
 /* The kinds of format that a command offers. One with a document offers every FORMAT_MARKUP. */
@@ -121,6 +123,9 @@ void invocation_protect(Invocation *invocation, const char *const *paths, int co
 /* The same for the models that it has loaded so far, and their bases. */
 void invocation_protect_models(Invocation *invocation);
 
+/* The number that is the text of an option of this name. False after reporting. */
+bool invocation_read_number(Invocation *invocation, const char *name, const char *text,
+                            Interval range, bool whole, double *value);
 /* The value of one of the command's own options, which must lie in the range. If it is absent,
  * *value is left alone. False after reporting. */
 bool invocation_number(Invocation *invocation, int option, double least, double most,
@@ -138,15 +143,8 @@ void console_complain(Console *console, const char *lines);
 bool options_read(Invocation *invocation, int count, char **arguments);
 void options_write_help(const Command *command, Arena *arena, Buffer *output);
 
-/* The options that `check` and `diff` share. */
-#define EFFORT_OPTION                                                                              \
-    { "effort", "N", "search N times as long before giving up (default 1)" }
+/* An option that `check` and `diff` share. */
 #define NO_Z3_OPTION                                                                               \
     { "no-z3", NULL, "never run Z3" }
-
-/* False after reporting. */
-static inline bool read_effort(Invocation *invocation, int option, double *effort) {
-    return invocation_number(invocation, option, 0.001, 10000, effort);
-}
 
 #endif

@@ -2,11 +2,10 @@
 #include "cli/files.h"
 #include "render/results.h"
 
-enum { OPTION_ON, OPTION_EFFORT, OPTION_NO_Z3 };
+enum { OPTION_ON, OPTION_NO_Z3 };
 
 static const CommandOption options[] = {
     [OPTION_ON] = {"on", "PATH", "compare only on these cases, or on this log"},
-    [OPTION_EFFORT] = EFFORT_OPTION,
     [OPTION_NO_Z3] = NO_Z3_OPTION,
 };
 
@@ -45,8 +44,7 @@ static ExitStatus run_diff(Invocation *invocation) {
             request.bases[side] = load_blank_case(invocation, paths[side]);
         }
     }
-    if (!read_effort(invocation, OPTION_EFFORT, &request.effort) || !request.bases[OLD] ||
-        !request.bases[NEW]) {
+    if (!request.bases[OLD] || !request.bases[NEW]) {
         return EXIT_BAD_INPUT;
     }
     request.fixed = find_set_variables(invocation, request.bases[OLD]);
@@ -79,7 +77,7 @@ const Command diff_command = {
     .most_operands = 2,
     .options = options,
     .option_count = COUNT_OF(options),
-    .takes = TAKES_PROFILE | TAKES_SET | TAKES_OUTPUT,
+    .takes = TAKES_PROFILE | TAKES_SET | TAKES_OUTPUT | TAKES_EFFORT,
     .formats = FORMATS_TABLES,
     .run = run_diff,
 };

@@ -46,19 +46,26 @@ void invocation_protect_models(Invocation *invocation) {
     invocation_protect(invocation, models->bases.names, models->bases.count);
 }
 
-static bool read_in_range(Invocation *invocation, int option, double least, double most, bool whole,
-                          double *value) {
-    const char *text = invocation->values[option];
+bool invocation_read_number(Invocation *invocation, const char *name, const char *text,
+                            Interval range, bool whole, double *value) {
+    const double least = range.low, most = range.high;
     double number = 0;
     if (!number_parse(span_trim(span_of(text)), &number) || number < least || number > most ||
         (whole && number != rint(number))) {
-        invocation_refuse(invocation, "--%s must be a %snumber from %s to %s, not \"%s\"",
-                          invocation->command->options[option].name, whole ? "whole " : "",
-                          number_shortest(least).text, number_shortest(most).text, text);
+        invocation_refuse(invocation, "--%s must be a %snumber from %s to %s, not \"%s\"", name,
+                          whole ? "whole " : "", number_shortest(least).text,
+                          number_shortest(most).text, text);
         return false;
     }
     *value = number;
     return true;
+}
+
+static bool read_in_range(Invocation *invocation, int option, double least, double most, bool whole,
+                          double *value) {
+    return invocation_read_number(invocation, invocation->command->options[option].name,
+                                  invocation->values[option], interval_between(least, most), whole,
+                                  value);
 }
 
 bool invocation_number(Invocation *invocation, int option, double least, double most,

@@ -18,8 +18,8 @@ static Gathering gather(Invocation *invocation) {
         invocation_refuse(invocation, "found no case files%s",
                           advise_on_no_cases(invocation->operands, invocation->operand_count));
     }
-    return gather_baselines(files, &invocation->overrides, invocation->models, invocation->arena,
-                            invocation->diagnostics);
+    return gather_catches(files, &invocation->overrides, invocation->models, invocation->progress,
+                          invocation->arena, invocation->diagnostics);
 }
 
 static ExitStatus run(Invocation *invocation) {
@@ -29,16 +29,12 @@ static ExitStatus run(Invocation *invocation) {
     const MutationReport report = {ARENA_NEW(arena, Mutation, count),
                                    ARENA_NEW(arena, const char *, count), count,
                                    invocation->values[OPTION_EQUIVALENT] != NULL};
-    for (int index = 0; index < count; index++) {
-        Baseline *baseline = gathering.baselines[index];
-        if (invocation->diagnostics->count == 0) {
-            report.mutations[index] = mutate(baseline, invocation->progress, arena);
-            report.model_paths[index] = saved_model_path(invocation, baseline->model);
-        }
-        baseline_release(baseline);
-    }
     if (invocation->diagnostics->count > 0) {
         return EXIT_BAD_INPUT;
+    }
+    for (int index = 0; index < count; index++) {
+        report.mutations[index] = mutate(&gathering.models[index], invocation->progress, arena);
+        report.model_paths[index] = saved_model_path(invocation, gathering.models[index].model);
     }
     if (gathering.sweeps > 0) {
         invocation_notice(invocation, "left out %d sweep%s", gathering.sweeps,
@@ -64,7 +60,7 @@ const Command mutate_command = {
     .most_operands = ANY_NUMBER,
     .options = options,
     .option_count = COUNT_OF(options),
-    .takes = TAKES_MODEL | TAKES_OUTPUT,
+    .takes = TAKES_MODEL | TAKES_OUTPUT | TAKES_EFFORT,
     .formats = FORMATS_TEXT_JSON,
     .run = run,
 };

@@ -1,10 +1,11 @@
 /* A command's options: reading them, and listing them in its help. */
 #include "cli/command.h"
 #include "platform/path.h"
+#include "search/search.h"
 
 #include <getopt.h>
 
-/* The first six are in the order of the TAKES bits. A command's own options follow these. */
+/* The first seven are in the order of the TAKES bits. A command's own options follow these. */
 typedef enum {
     COMMON_MODEL,
     COMMON_CASE,
@@ -12,6 +13,7 @@ typedef enum {
     COMMON_SET,
     COMMON_CURRENT,
     COMMON_OUTPUT,
+    COMMON_EFFORT,
     COMMON_FORMAT,
     COMMON_HELP,
     COMMON_COUNT,
@@ -27,6 +29,7 @@ static const CommandOption common_options[COMMON_COUNT] = {
     {"set", "NAME=VALUE", "set an input or a param; may be repeated"},
     {"current", "ACTION", "start from this action, ACTION:TARGET or nothing"},
     {"output", "FILE", "write to this file, whole or not at all"},
+    {"effort", "N", "search N times as long before giving up (default 1)"},
     {"format", "FORMAT", NULL},
     {"help", NULL, "show this help"},
 };
@@ -247,6 +250,12 @@ bool options_read(Invocation *invocation, int count, char **arguments) {
     invocation->overrides.profile = values[COMMON_PROFILE];
     invocation->overrides.current = values[COMMON_CURRENT];
     choose_format(invocation, values[COMMON_FORMAT]);
+    double effort = 1;
+    if (values[COMMON_EFFORT]) {
+        invocation_read_number(invocation, "effort", values[COMMON_EFFORT],
+                               interval_between(0.001, 10000), false, &effort);
+    }
+    search_set_effort(effort);
     if (invocation->diagnostics->count == 0) {
         check_operands(invocation);
         invocation_protect(invocation, invocation->operands, invocation->operand_count);

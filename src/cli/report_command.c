@@ -3,9 +3,6 @@
 
 enum { OPTION_GOLDEN, OPTION_FILTER, OPTION_QUICK, OPTION_COUNT };
 
-/* Past this the searches take minutes, and their tables are too long to look through. */
-enum { MOST_SEARCHED_NODES = 200 };
-
 static const CommandOption options[OPTION_COUNT] = {
     {"golden", "DIR", "where the goldens are; by default, golden beside cases"},
     {"filter", "TEXT", "take only the cases with TEXT in their name or path"},
@@ -43,9 +40,7 @@ static void add_model(Report *report, const Case *base, Arena *arena) {
     ReportModel subject = {base->model, .open = report->model_paths.count == 1};
     CheckReport check;
     Boundaries boundaries;
-    if (subject.model->model.node_count - 1 > MOST_SEARCHED_NODES) {
-        subject.excuse = "too large to search here: run check and boundaries";
-    } else if (!invocation->values[OPTION_QUICK]) {
+    if (!invocation->values[OPTION_QUICK]) {
         const CheckOptions request = {.base = base,
                                       .fixed = find_set_variables(invocation, base),
                                       .fixed_count = invocation->overrides.assignment_count,
@@ -161,6 +156,6 @@ const Command report_command = {
     .most_operands = ANY_NUMBER,
     .options = options,
     .option_count = OPTION_COUNT,
-    .takes = TAKES_MODEL | TAKES_PROFILE | TAKES_SET | TAKES_OUTPUT,
+    .takes = TAKES_MODEL | TAKES_PROFILE | TAKES_SET | TAKES_OUTPUT | TAKES_EFFORT,
     .run = run,
 };

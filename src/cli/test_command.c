@@ -278,7 +278,7 @@ const Command test_command = {
     .most_operands = ANY_NUMBER,
     .options = options,
     .option_count = OPTION_COUNT,
-    .takes = TAKES_MODEL | TAKES_CASE | TAKES_PROFILE | TAKES_SET,
+    .takes = TAKES_MODEL | TAKES_CASE | TAKES_PROFILE | TAKES_SET | TAKES_EFFORT,
     .formats = FORMATS_TEXT_JSON,
     .run = run_tests,
 };

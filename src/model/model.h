@@ -277,6 +277,7 @@ typedef struct {
     int written_count;
     int expression_count;
     int aggregate_count;
+    bool has_count; /* some expression reads the length of a list */
 } Model;
 
 /* Copies the source and its bases into `arena`, which then owns the model. `reader` may be NULL.

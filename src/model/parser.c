@@ -278,6 +278,7 @@ static bool parse_call(Parser *parser, Expression *call) {
     const Builtin *function = builtin_find(span_of(call->name));
     if (function && function->arity == BUILTIN_TAKES_NAME) {
         call->kind = function->kind;
+        loader->model->has_count |= call->kind == EXPRESSION_COUNT;
         return parse_name_argument(parser, function, call);
     }
     if (!parse_arguments(parser, call)) {

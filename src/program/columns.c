@@ -229,7 +229,9 @@ static void compile(Compiler *compiler, const ColumnsRequest *request, Instructi
     }
     columns->prelude.instructions = prelude;
     for (int index = 0; index < request->result_count; index++) {
-        columns->results[index] = as_column(compiler, request->results[index]);
+        const Value result = request->results[index];
+        const bool is_truth = request->keeps_truths && compiler->graph->nodes[result].truth;
+        columns->results[index] = (is_truth ? as_truth : as_column)(compiler, result);
     }
 }
 
@@ -480,6 +482,14 @@ void columns_run(Columns *columns) {
 
 const double *columns_result(const Columns *columns, int result) {
     return columns->memory.numbers + columns->results[result];
+}
+
+LaneSet columns_truth(const Columns *columns, int result) {
+    return columns->memory.truths[columns->results[result]];
+}
+
+int columns_step_count(const Columns *columns) {
+    return columns->code.step_count;
 }
 
 void columns_take(const Columns *columns, int result, void *items, npcwhy_type type) {

@@ -30,6 +30,7 @@ typedef struct {
     /* So many inputs, from the first, are set only by columns_fill. A bool among them is held as a
      * truth, which is cheaper. */
     int filled_count;
+    bool keeps_truths; /* a result that is a truth is read by columns_truth, and not as numbers */
 } ColumnsRequest;
 
 /* A compiled program and its working memory, for one thread. */
@@ -60,6 +61,9 @@ void columns_run(Columns *columns);
 /* COLUMN_LANES numbers, by position in the request. They keep their address too. A result that is
  * itself an input is that input's column. */
 const double *columns_result(const Columns *columns, int result);
+LaneSet columns_truth(const Columns *columns, int result);
+/* How many steps a run takes, each on all the lanes. */
+int columns_step_count(const Columns *columns);
 /* Writes a result as COLUMN_LANES items of any type but float. Every lane must fit it. */
 void columns_take(const Columns *columns, int result, void *items, npcwhy_type type);
 

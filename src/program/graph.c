@@ -11,6 +11,8 @@
  * that a model does not use come to constants and cost nothing. */
 #include "program/graph.h"
 
+#include "base/random.h"
+
 #include <assert.h>
 
 enum { FIRST_BUCKET_COUNT = 512, NOT_SIMPLIFIED = -1 };
@@ -57,12 +59,28 @@ static bool grow_buckets(Graph *graph) {
     return true;
 }
 
+static uint32_t shape_of(Graph *graph, const GraphNode *node) {
+    enum { HASH_BITS = 24, DEEPEST = 255 };
+    uint64_t hash = node->operation == OPERATION_SLOT ? (uint64_t)graph->slot_count++ : 0;
+    hash = node->operation == OPERATION_CONSTANT ? number_bits(node->low) : hash;
+    uint32_t depth = 0;
+    for (int index = 0; index < operation_arity(node->operation); index++) {
+        const uint32_t shape = graph->nodes[node->operands[index]].shape;
+        const uint32_t position = operation_commutes(node->operation) ? 0 : (uint32_t)index;
+        hash += random_next(&(Random){(uint64_t)shape << 2 | position});
+        depth = shape >> HASH_BITS >= depth ? (shape >> HASH_BITS) + 1 : depth;
+    }
+    hash = random_next(&(Random){hash + ((uint64_t)node->operation << 32)});
+    return (depth < DEEPEST ? depth : DEEPEST) << HASH_BITS | (uint32_t)(hash >> (64 - HASH_BITS));
+}
+
 static Value append(Graph *graph, const GraphNode *node) {
     GraphNode *added = ARENA_PUSH(graph->arena, graph->nodes, graph->count);
     if (!added) {
         return VALUE_FALSE;
     }
     *added = *node;
+    added->shape = shape_of(graph, node);
     return graph->count - 1;
 }
 
@@ -84,6 +102,18 @@ bool graph_start(Graph *graph, Arena *arena) {
     graph_constant(graph, 1);
     graph_constant(graph, -1);
     return !arena->failed;
+}
+
+Graph *graph_copy(const Graph *original, Arena *arena) {
+    Graph *graph = ARENA_COPY(arena, Graph, original, 1);
+    GraphNode *nodes =
+        arena_copy_growing(arena, original->nodes, (size_t)original->count, sizeof *nodes);
+    if (!graph || !nodes) {
+        return NULL;
+    }
+    graph->arena = arena;
+    graph->nodes = nodes;
+    return grow_buckets(graph) ? graph : NULL;
 }
 
 Value graph_constant(Graph *graph, double number) {
@@ -233,4 +263,14 @@ Value graph_apply(Graph *graph, Operation operation, Value first, Value second, 
     node.high = isnan(node.high) ? INFINITY : node.high;
     node.low = node.truth ? 0 : -node.high;
     return intern(graph, &node);
+}
+
+Value graph_fold(Graph *graph, Operation operation, const Value *items, int count) {
+    assert(count > 0);
+    if (count == 1) {
+        return *items;
+    }
+    const Value first = graph_fold(graph, operation, items, count / 2);
+    const Value second = graph_fold(graph, operation, items + count / 2, count - count / 2);
+    return graph_apply(graph, operation, first, second, 0);
 }

@@ -24,6 +24,9 @@ typedef struct {
     bool truth;        /* always 0 or 1 */
     bool whole;        /* of a slot: it holds only whole numbers */
     uint8_t probed;    /* the kinds of probe slot that it depends on */
+    /* Its depth, and below that a hash of its expression. Unlike its number, this does not depend
+     * on the order in which the C compiler made nested calls to the builder. */
+    uint32_t shape;
     /* A constant's value; a slot's range; otherwise a loose range, infinite if it may be NaN. */
     double low, high;
 } GraphNode;
@@ -31,12 +34,15 @@ typedef struct {
 typedef struct {
     Arena *arena;
     GraphNode *nodes;
-    int count;
+    int count, slot_count;
     Value *buckets;
     size_t bucket_count;
 } Graph;
 
 bool graph_start(Graph *graph, Arena *arena);
+/* With the same numbers for the same values, and room for as many again. NULL if the arena fails.
+ */
+Graph *graph_copy(const Graph *original, Arena *arena);
 
 Value graph_constant(Graph *graph, double number);
 /* Slots made one after another have consecutive numbers. An infinite end admits NaN too. */
@@ -46,6 +52,9 @@ Value graph_probe(Graph *graph, unsigned probed, double low, double high, bool w
 /* A new slot that is like one of any graph. */
 Value graph_copy_slot(Graph *graph, GraphNode slot);
 Value graph_apply(Graph *graph, Operation operation, Value first, Value second, Value third);
+/* Joins at least one value by an operation that associates, as a balanced tree. So two folds that
+ * differ in one item share nearly all of it. */
+Value graph_fold(Graph *graph, Operation operation, const Value *items, int count);
 
 static inline bool graph_is_constant(const Graph *graph, Value value) {
     return graph->nodes[value].operation == OPERATION_CONSTANT;
@@ -89,6 +98,14 @@ static inline Value graph_select(Graph *graph, Value condition, Value when_true,
 /* `truth and not exception`, as one operation. */
 static inline Value graph_unless(Graph *graph, Value truth, Value exception) {
     return graph_select(graph, exception, VALUE_FALSE, truth);
+}
+
+/* With no tolerance: the least difference is magnified far past it. */
+static inline Value graph_exactly_less(Graph *graph, Value left, Value right) {
+    const Value huge = graph_constant(graph, 0x1p600);
+    const Value magnified = graph_multiply(graph, graph_subtract(graph, right, left), huge);
+    return left == right ? VALUE_FALSE
+                         : graph_less(graph, VALUE_ZERO, graph_multiply(graph, magnified, huge));
 }
 
 /* Whether a value is this node, reason or other small whole number. */

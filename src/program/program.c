@@ -5,6 +5,10 @@
 #include <assert.h>
 #include <stdlib.h>
 
+/* A slice with more than one in so many of the graph's values is quicker to read off than to sort.
+ */
+enum { DENSE_SLICE = 50 };
+
 bool slicer_start(Slicer *slicer, const Graph *graph, Arena *arena) {
     *slicer = (Slicer){.graph = graph};
     slicer->needed = ARENA_NEW(arena, bool, graph->count);
@@ -50,7 +54,14 @@ Program slicer_emit(Slicer *slicer, Arena *arena) {
     Value *fresh = slicer->found + slicer->emitted_count;
     const int fresh_count = slicer->found_count - slicer->emitted_count;
     slicer->emitted_count = slicer->found_count;
-    values_sort(fresh, fresh_count);
+    if (fresh == slicer->found && fresh_count > slicer->graph->count / DENSE_SLICE) {
+        for (Value value = 0, next = 0; next < fresh_count; value++) {
+            fresh[next] = value;
+            next += slicer->needed[value];
+        }
+    } else {
+        values_sort(fresh, fresh_count);
+    }
     Instruction *instructions = ARENA_NEW(arena, Instruction, fresh_count);
     int count = 0;
     for (int index = 0; index < fresh_count && instructions; index++) {

@@ -199,38 +199,37 @@ static bool can_be_named(const Model *model, Choice choice, Arena *arena) {
 }
 
 /* Each machine's action and target, and with one machine its reason. */
-static Expect *expect_outcome(const Explanation *explanation, Arena *arena) {
-    const int count = explanation->model->model.machine_count;
+static void expect_outcome(Expect *expect, const npcwhy_world *world,
+                           const npcwhy_decision *decisions, Arena *arena) {
+    const Model *model = &world->model->model;
+    const int count = model->machine_count;
     const Choices choices = {true, ARENA_NEW(arena, Pattern, count), count};
-    Expect *expect = expect_make(arena);
     for (int machine = 0; machine < count; machine++) {
-        const Outcome *outcome = &explanation->outcomes[machine];
-        Choice choice = {outcome->decision.action,
-                         outcome->target_id ? arena_text(arena, outcome->target_id) : NULL};
-        if (choice.target && !can_be_named(&explanation->model->model, choice, arena)) {
+        const char *id = world_target_id(world, decisions[machine]);
+        Choice choice = {decisions[machine].action, id ? arena_text(arena, id) : NULL};
+        if (choice.target && !can_be_named(model, choice, arena)) {
             expect->has_target = count == 1;
             expect->target = choice.target;
             choice.target = NULL;
         }
-        choices.items[machine] = pattern_of(&explanation->model->model, choice, arena);
+        choices.items[machine] = pattern_of(model, choice, arena);
     }
     if (count > 1) {
         expect->actions = choices;
     } else {
         expect->action = choices;
-        expect->reason = (int)explanation->outcomes[0].decision.reason;
+        expect->reason = (int)decisions->reason;
     }
-    return expect;
 }
 
 Expect *expect_decision(const Case *subject, npcwhy_world *world, Arena *arena) {
-    Arena scratch = tool_arena();
-    Explanation explanation;
+    Expect *expect = expect_make(arena);
+    npcwhy_decision *decisions =
+        ARENA_NEW(arena, npcwhy_decision, world->model->model.machine_count);
     case_apply(subject, world);
-    const bool decided =
-        explanation_build(&explanation, world, subject->state, &scratch) == NPCWHY_OK;
-    Expect *expect = decided ? expect_outcome(&explanation, arena) : expect_make(arena);
-    arena_release(&scratch);
+    if (npcwhy_decide(world, subject->state, decisions, NULL) == NPCWHY_OK) {
+        expect_outcome(expect, world, decisions, arena);
+    }
     return expect;
 }
 

@@ -1,5 +1,7 @@
 #include "search/claim.h"
 
+#include "platform/threads.h"
+
 /* ---- The params that a claim covers ---- */
 
 typedef struct {
@@ -99,6 +101,7 @@ static Sentences refuted;
 static Arena texts;
 
 void claim_refuted(const char *format, ...) {
+    threads_lock();
     if (refuted.count == 0) {
         texts = tool_arena();
     }
@@ -106,6 +109,7 @@ void claim_refuted(const char *format, ...) {
     va_start(arguments, format);
     sentences_add_once(&refuted, arena_format_list(&texts, format, arguments), &texts);
     va_end(arguments);
+    threads_unlock();
 }
 
 Sentences claims_take_refuted(Arena *arena) {

@@ -27,11 +27,13 @@ typedef struct {
 Sampler sampler_make(const Tape *tape, const double *anchor, Arena *arena) {
     Sampler sampler = {.tape = tape, .ranges = tape->ranges, .anchor = anchor};
     sampler.frame = ARENA_NEW(arena, double, tape->count);
-    sampler.dependents = ARENA_NEW(arena, Instruction, tape->count);
-    sampler.depends = ARENA_NEW(arena, bool, tape->count);
+    sampler.stale = worklist_make(tape->count, arena);
     for (Value value = 0; value < tape->count; value++) {
         const Interval range = tape->ranges[value];
         sampler.frame[value] = interval_has_number(range) ? range.low : NAN;
+        if (operation_arity(tape->steps[value].operation) > 0) {
+            worklist_add(sampler.stale, value);
+        }
     }
     return sampler;
 }
@@ -47,15 +49,39 @@ static double nearest_in(Interval range, double value) {
     return value > range.high ? range.high : value;
 }
 
+static void put(Sampler *sampler, Value value, double number) {
+    if (number_bits(sampler->frame[value]) != number_bits(number)) {
+        sampler->frame[value] = number;
+        worklist_add_readers(sampler->stale, sampler->tape, value);
+    }
+}
+
+/* Brings the frame up to date as far as the value `last`. */
+static void refresh(Sampler *sampler, Value last) {
+    const double *frame = sampler->frame;
+    Value value = 0;
+    while ((value = worklist_take(sampler->stale, value, 1)) >= 0 && value <= last) {
+        const TapeStep *step = &sampler->tape->steps[value];
+        put(sampler, value,
+            operation_apply(step->operation, frame[step->operands[0]], frame[step->operands[1]],
+                            frame[step->operands[2]]));
+        sampler->spent++;
+    }
+    if (value >= 0) {
+        worklist_add(sampler->stale, value);
+    }
+    sampler->spent += 5 + sampler->stale.word_count / 8;
+}
+
 void sampler_enter(Sampler *sampler, const Interval *ranges) {
     const Tape *tape = sampler->tape;
     sampler->ranges = ranges;
     for (int index = 0; index < tape->slot_count; index++) {
         const Value slot = tape->slots[index];
-        sampler->frame[slot] = nearest_in(ranges[slot], sampler->frame[slot]);
+        put(sampler, slot, nearest_in(ranges[slot], sampler->frame[slot]));
     }
-    program_run(tape->program, sampler->frame);
-    sampler->spent += tape->count / 2;
+    sampler->spent += tape->slot_count / 2;
+    refresh(sampler, tape->count);
 }
 
 void sampler_load(Sampler *sampler, const double *point) {
@@ -63,7 +89,7 @@ void sampler_load(Sampler *sampler, const double *point) {
         const Value slot = sampler->tape->slots[index];
         const TapeStep *step = &sampler->tape->steps[slot];
         if (step->dimension >= 0 && !isnan(point[step->dimension])) {
-            sampler->frame[slot] = number_round(point[step->dimension], step->places);
+            put(sampler, slot, number_round(point[step->dimension], step->places));
         }
     }
     sampler_enter(sampler, sampler->ranges);
@@ -90,58 +116,31 @@ static double random_inside(Sampler *sampler, const TapeStep *slot, Interval ran
 void sampler_randomise(Sampler *sampler) {
     for (int index = 0; index < sampler->tape->slot_count; index++) {
         const Value slot = sampler->tape->slots[index];
-        sampler->frame[slot] =
-            random_inside(sampler, &sampler->tape->steps[slot], sampler->ranges[slot]);
+        put(sampler, slot,
+            random_inside(sampler, &sampler->tape->steps[slot], sampler->ranges[slot]));
     }
     sampler_enter(sampler, sampler->ranges);
 }
 
-/* Lists the instructions that depend on a slot, so that moving it runs only those. */
-static void focus_on(Sampler *sampler, Value slot) {
-    const Program program = sampler->tape->program;
-    bool *depends = sampler->depends;
-    depends[sampler->focus] = false;
-    depends[slot] = true;
-    sampler->focus = slot;
-    sampler->dependent_count = 0;
-    for (int index = 0; index < program.count; index++) {
-        const Instruction *instruction = &program.instructions[index];
-        const Value *operands = instruction->operands;
-        const bool affected = depends[operands[0]] | depends[operands[1]] | depends[operands[2]];
-        depends[instruction->result] = affected;
-        sampler->dependents[sampler->dependent_count] = *instruction;
-        sampler->dependent_count += affected;
-    }
-    sampler->spent += program.count / 3;
-}
-
-/* Brings the frame up to date as far as the value `last`. */
-static void set_up_to(Sampler *sampler, Value slot, double value, Value last) {
-    if (sampler->focus != slot) {
-        focus_on(sampler, slot);
-    }
-    int count = sampler->dependent_count;
-    while (count > 0 && sampler->dependents[count - 1].result > last) {
-        count--;
-    }
-    sampler->frame[slot] = value;
-    program_run((Program){sampler->dependents, count}, sampler->frame);
-    sampler->spent += count / 2 + 5;
-}
-
 void sampler_set(Sampler *sampler, Value slot, double value) {
-    set_up_to(sampler, slot, value, sampler->tape->count);
+    put(sampler, slot, value);
+    refresh(sampler, sampler->tape->count);
 }
 
-double *sampler_point(const Sampler *sampler, Arena *arena) {
+void sampler_write_point(const Sampler *sampler, double *point) {
     const Tape *tape = sampler->tape;
-    double *point = ARENA_COPY(arena, double, sampler->anchor, tape->space->dimension_count);
     for (int index = 0; index < tape->slot_count; index++) {
         const int dimension = tape->steps[tape->slots[index]].dimension;
         if (dimension >= 0) {
             point[dimension] = sampler->frame[tape->slots[index]];
         }
     }
+}
+
+double *sampler_point(const Sampler *sampler, Arena *arena) {
+    double *point =
+        ARENA_COPY(arena, double, sampler->anchor, sampler->tape->space->dimension_count);
+    sampler_write_point(sampler, point);
     return point;
 }
 
@@ -156,7 +155,8 @@ bool sampler_holds(Sampler *sampler) {
         return sampler->frame[tape->goal] != 0;
     }
     Arena scratch = tool_arena();
-    const bool holds = sampler_evaluate_all(sampler, &scratch)[tape->truth] != 0;
+    const double *frame = sampler_evaluate_all(sampler, &scratch);
+    const bool holds = frame[tape->truth] != 0 && frame[tape->space->valid] != 0;
     arena_release(&scratch);
     return holds;
 }
@@ -324,7 +324,8 @@ static Objective trace_back(Sampler *sampler, const bool *settled, Backtrace *pa
 }
 
 static bool flips_at(Sampler *sampler, Value slot, double value, Value comparison, double before) {
-    set_up_to(sampler, slot, value, comparison);
+    put(sampler, slot, value);
+    refresh(sampler, comparison);
     return sampler->frame[comparison] != before;
 }
 
@@ -346,15 +347,11 @@ static double find_edge(Sampler *sampler, Value slot, double guess, Value compar
         }
     }
     /* The guess is usually the edge itself, so the first look is just short of it. */
-    for (double middle = grid_next(far, places, -direction); middle != near && middle != far;
-         middle = grid_middle(fmin(near, far), fmax(near, far), places)) {
-        if (flips_at(sampler, slot, middle, comparison, before)) {
-            far = middle;
-        } else {
-            near = middle;
-        }
+    Bisection edge = {far, near, places, grid_next(far, places, -direction)};
+    for (bool goes_on = edge.middle != near; goes_on; goes_on = bisection_next(&edge)) {
+        bisection_take(&edge, flips_at(sampler, slot, edge.middle, comparison, before));
     }
-    return far;
+    return edge.held;
 }
 
 static void move(Sampler *sampler, Objective objective, Value comparison) {

@@ -14,11 +14,7 @@ typedef struct {
     long spent;
     Value frozen;    /* a slot that steps leave alone, or VALUE_FALSE */
     bool stays_near; /* no move goes further than it needs to */
-    /* The instructions that depend on the slot `focus`. */
-    Value focus;
-    Instruction *dependents;
-    int dependent_count;
-    bool *depends;
+    Worklist stale;  /* the values whose operands have changed */
 } Sampler;
 
 /* What a step passed on its way down from the goal. Missing values are VALUE_FALSE. */
@@ -47,11 +43,14 @@ bool sampler_run(Sampler *sampler, int steps);
 bool sampler_holds(Sampler *sampler);
 /* Every value of the space's graph here. */
 const double *sampler_evaluate_all(Sampler *sampler, Arena *arena);
+/* Writes only the dimensions that the tape has slots for. */
+void sampler_write_point(const Sampler *sampler, double *point);
 double *sampler_point(const Sampler *sampler, Arena *arena);
 
 /* sampler_witness.c. The sampler stands on a witness, before and after each of these. */
 
-/* Puts back the anchor's values where they will do, and rounds the rest. */
+/* Takes out the targets and the state that the witness does not need, puts back the anchor's values
+ * where they will do, and rounds the rest. */
 void witness_round(Sampler *sampler, Arena *arena);
 
 /* Pulls every slot towards the anchor. Gives how far away it stays: 1 for each slot that differs,

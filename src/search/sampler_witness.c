@@ -2,11 +2,14 @@
  * have written. It is greedy, one slot at a time, and takes back any move after which the goal
  * is false.
  *
- * witness_round gives each slot the fewest decimal places that it can have alone. It then tries
- * the anchor's value for each, rounds those that are left while the sampler repairs the others,
- * and shortens long lists. witness_pull_near puts back the anchor's values where it can, and
+ * witness_round gives each slot the fewest decimal places that it can have alone. It then makes
+ * the changes that take several slots at once: no current action, no resting target, one element
+ * fewer. Last it tries the anchor's value for each slot, and rounds those that are left while the
+ * sampler repairs the others. witness_pull_near puts back the anchor's values where it can, and
  * bisects each other slot towards the anchor. */
 #include "search/sampler.h"
+
+#include "base/limits.h"
 
 #include <assert.h>
 
@@ -14,6 +17,7 @@ enum {
     REPAIR_STEPS = 5,
     REPAIR_LEVELS = 3, /* of places, at which a slot is rounded by moving the others */
     REPAIRED_SLOTS = 12,
+    SMALL_COUNT = 12, /* a count of attempts is tried at each value below this */
     EXACT_LEVELS = 4, /* an edge with this many more places than a round number is worth keeping */
 };
 
@@ -55,10 +59,7 @@ static void restore_anchors(Sampler *sampler) {
 static int extra_places(const Sampler *sampler, Value slot) {
     const TapeStep *step = &sampler->tape->steps[slot];
     const double value = sampler->frame[slot];
-    int places = step->round_places;
-    while (places < step->places && grid_floor(value, places) != value) {
-        places++;
-    }
+    const int places = grid_places(value, step->round_places, step->places);
     return value == anchor_of(sampler, slot) ? 0 : places - step->round_places;
 }
 
@@ -154,49 +155,188 @@ static void round_past_edge(Sampler *sampler, Value slot, int direction) {
 static void pull(Sampler *sampler, Value slot) {
     const int places = sampler->tape->steps[slot].places;
     const int direction = sampler->frame[slot] > anchor_of(sampler, slot) ? 1 : -1;
-    double refused = number_round(anchor_of(sampler, slot), places);
-    while (sampler->frame[slot] != refused) {
-        const double held = sampler->frame[slot];
-        const double middle = grid_middle(fmin(held, refused), fmax(held, refused), places);
-        if (middle == held || middle == refused) {
-            break;
-        }
-        refused = try_value(sampler, slot, middle) ? refused : middle;
+    Bisection nearest = {sampler->frame[slot], number_round(anchor_of(sampler, slot), places),
+                         .places = places};
+    while (bisection_next(&nearest)) {
+        bisection_take(&nearest, try_value(sampler, slot, nearest.middle));
     }
     round_past_edge(sampler, slot, direction);
 }
 
-/* A list is best short, however round its length. */
-static void shorten_lists(Sampler *sampler) {
+/* ---- Changes to several slots at once ---- */
+
+typedef struct {
+    Sampler *sampler;
+    const Space *space;
+    double *point; /* where the sampler stands */
+    double *trial; /* equal to `point`, but for the change that is being tried */
+} Shrinker;
+
+static double *state_at(const Shrinker *shrinker, int position) {
+    return &shrinker->trial[space_find(shrinker->space, DIMENSION_STATE, position, 0, 0)];
+}
+
+/* Keeps the trial if the goal holds there, and otherwise takes it back. Loading it moves it into
+ * the ranges, which leaves a fixed dimension as it was. */
+static bool settle(const Shrinker *shrinker) {
+    const size_t size = (size_t)shrinker->space->dimension_count * sizeof(double);
+    if (memcmp(shrinker->trial, shrinker->point, size) == 0) {
+        return false;
+    }
+    sampler_load(shrinker->sampler, shrinker->trial);
+    const bool holds = sampler_holds(shrinker->sampler);
+    if (holds) {
+        sampler_write_point(shrinker->sampler, shrinker->point);
+    } else {
+        sampler_load(shrinker->sampler, shrinker->point);
+    }
+    memcpy(shrinker->trial, shrinker->point, size);
+    return holds;
+}
+
+/* Validity ties a machine's action to its timers, so they cannot be reset one by one. This resets
+ * all from `first` to the last timer together. */
+static void reset_machine(const Shrinker *shrinker, const MachineLayout *machine, int first) {
+    for (int position = first; position < machine->elapsed + machine->depth; position++) {
+        *state_at(shrinker, position) =
+            shrinker->space->record->layout->variables[position].initial;
+    }
+    settle(shrinker);
+}
+
+static void shrink_count(const Shrinker *shrinker, int position) {
+    for (int count = 0; count < SMALL_COUNT && count < *state_at(shrinker, position); count++) {
+        *state_at(shrinker, position) = count;
+        settle(shrinker);
+    }
+}
+
+static void shrink_state(const Shrinker *shrinker, const NodeLayout *positions) {
+    for (int entry = 0; positions->resting >= 0 && entry < LIMIT_RESTING; entry++) {
+        *state_at(shrinker, positions->cooldown + entry) = 0;
+        *state_at(shrinker, positions->resting + entry) = -1;
+        settle(shrinker);
+    }
+    if (positions->retries >= 0) {
+        shrink_count(shrinker, positions->retries);
+    }
+    if (positions->repeats >= 0) {
+        shrink_count(shrinker, positions->repeats);
+    }
+}
+
+/* The list that a current or resting target is from, or -1. */
+static int list_of_target(const Shrinker *shrinker, const StateVariable *variable) {
+    const Record *record = shrinker->space->record;
+    const int node =
+        variable->kind == STATE_RESTING
+            ? variable->owner
+            : (int)*state_at(shrinker, record->layout->machines[variable->owner].action);
+    return node < 0 ? -1 : record->model->nodes[node].targets;
+}
+
+/* Moves up the targets of the state that come after a row. False if one of them is that row. */
+static bool renumber_targets(const Shrinker *shrinker, int list, int removed) {
+    const StateLayout *layout = shrinker->space->record->layout;
+    bool is_spare = true;
+    for (int target = 0; target < layout->target_count; target++) {
+        double *row = state_at(shrinker, layout->targets[target]);
+        if (list_of_target(shrinker, &layout->variables[layout->targets[target]]) == list) {
+            is_spare &= *row != removed;
+            *row -= *row > removed;
+        }
+    }
+    return is_spare;
+}
+
+static bool try_without_element(const Shrinker *shrinker, int list, int removed) {
+    const Space *space = shrinker->space;
+    double *trial = shrinker->trial;
+    if (!renumber_targets(shrinker, list, removed)) {
+        memcpy(trial, shrinker->point, (size_t)space->dimension_count * sizeof *trial);
+        return false;
+    }
+    const int length = space_find(space, DIMENSION_INPUT, list, 0, 0);
+    for (int row = removed; row + 1 < fmin(trial[length], space->list_bound); row++) {
+        for (int field = 0; field < space->record->model->inputs[list].field_names.count; field++) {
+            trial[space_find(space, DIMENSION_FIELD, list, row, field)] =
+                trial[space_find(space, DIMENSION_FIELD, list, row + 1, field)];
+        }
+    }
+    trial[length]--;
+    return settle(shrinker);
+}
+
+/* A list is best short, however round its length. A dimension of the caller's own may count up
+ * along the rows, and must then go down with them. */
+static void shrink_list(const Shrinker *shrinker, int list) {
+    const Space *space = shrinker->space;
+    const int length = space_find(space, DIMENSION_INPUT, list, 0, 0);
+    for (int row = (int)fmin(shrinker->point[length], space->list_bound) - 1; row >= 0; row--) {
+        bool is_gone = try_without_element(shrinker, list, row);
+        for (int own = length; !is_gone && own < space->dimension_count; own++) {
+            const Dimension *dimension = &space->dimensions[own];
+            if (dimension->kind == DIMENSION_EXTRA && shrinker->point[own] > dimension->low) {
+                shrinker->trial[own]--;
+                is_gone = try_without_element(shrinker, list, row);
+            }
+        }
+    }
+}
+
+/* Drops the copies of a last row that the witness does not need. */
+static void shorten_long_lists(Sampler *sampler) {
+    const Space *space = sampler->tape->space;
     for (int index = 0; index < sampler->tape->slot_count; index++) {
         const Value slot = sampler->tape->slots[index];
         const int number = sampler->tape->steps[slot].dimension;
-        const Input *type = number < 0 ? NULL : sampler->tape->space->dimensions[number].type;
-        if (type && type->type == TYPE_LIST &&
-            sampler->frame[slot] > sampler->tape->space->list_bound &&
-            !try_value(sampler, slot, sampler->tape->space->list_bound)) {
+        if (number >= 0 && dimension_is_length(&space->dimensions[number]) &&
+            sampler->frame[slot] > space->list_bound &&
+            !try_value(sampler, slot, space->list_bound)) {
             pull(sampler, slot);
         }
     }
 }
+
+static void shrink(Sampler *sampler, Arena *arena) {
+    const Space *space = sampler->tape->space;
+    const Model *model = space->record->model;
+    const StateLayout *layout = space->record->layout;
+    shorten_long_lists(sampler);
+    const Shrinker shrinker = {sampler, space, sampler_point(sampler, arena),
+                               sampler_point(sampler, arena)};
+    for (int machine = 0; machine < model->machine_count; machine++) {
+        reset_machine(&shrinker, &layout->machines[machine], layout->machines[machine].action);
+        reset_machine(&shrinker, &layout->machines[machine], layout->machines[machine].elapsed);
+    }
+    for (int node = ROOT; node < model->node_count; node++) {
+        shrink_state(&shrinker, &layout->nodes[node]);
+    }
+    for (int input = 0; input < model->input_names.count; input++) {
+        if (model->inputs[input].type == TYPE_LIST) {
+            shrink_list(&shrinker, input);
+        }
+    }
+}
+
+/* ---- All together ---- */
 
 void witness_round(Sampler *sampler, Arena *arena) {
     double *saved = ARENA_NEW(arena, double, sampler->tape->count);
     ASSERT_WITNESS(sampler);
     sampler->stays_near = true;
     round_slots(sampler);
+    shrink(sampler, arena);
     int repaired = 0;
-    for (int index = 0; index < 2 * sampler->tape->slot_count && repaired < REPAIRED_SLOTS;
-         index++) {
+    for (int index = 0; index < 2 * sampler->tape->slot_count; index++) {
         const Value slot = sampler->tape->slots[index % sampler->tape->slot_count];
         if (!try_value(sampler, slot, anchor_of(sampler, slot)) &&
-            extra_places(sampler, slot) > 0) {
+            extra_places(sampler, slot) > 0 && repaired++ < REPAIRED_SLOTS) {
             round_together(sampler, slot, saved);
-            repaired++;
         }
     }
+    shrink(sampler, arena);
     round_slots(sampler);
-    shorten_lists(sampler);
     ASSERT_WITNESS(sampler);
 }
 

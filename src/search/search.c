@@ -1,14 +1,17 @@
 /* search_find, which runs one question through the parts of this folder:
  *
- *   1. tape_compile cuts the question out of the space's graph. Simplifying alone may show that
+ *   1. Where a contest is to be won among many rivals, the pool climbs to a world (climb.c). That
+ *      is often a witness as it stands, and otherwise it is where the sampler starts.
+ *   2. tape_compile cuts the question out of the space's graph. Simplifying alone may show that
  *      it is false everywhere.
- *   2. The sampler finds most witnesses quickly, and the solver proves that there are none.
+ *   3. The sampler finds most witnesses quickly, and the solver proves that there are none.
  *      Neither knows how hard the question is, so they take turns, with more effort each time.
- *   3. If the budget runs out first, Z3 is asked. Its solution counts only if the sampler
+ *   4. If the budget runs out first, Z3 is asked. Its solution counts only if the sampler
  *      reaches a witness from it.
- *   4. A witness is rounded, and joins the space's pool. A proof is tested against that pool. */
+ *   5. A witness is rounded, and joins the space's pool. A proof is tested against that pool. */
 #include "search/search.h"
 
+#include "search/batch.h"
 #include "search/claim.h"
 #include "search/solver.h"
 #include "search/z3.h"
@@ -17,13 +20,25 @@
 
 enum {
     FIRST_STEPS = 24,
-    FIRST_CUTS = 6,
     GROWTH = 4,
     NEAR_ATTEMPTS = 12,
     REPLAY_STEPS = 50,
     LARGEST_NONLINEAR = 300, /* values, past which Z3 only wastes its time on products */
     SAMPLING_SHARE = 8,      /* a turn of sampling gets at most the budget divided by this */
+    LARGE_TAPE = 10000, /* values, for each so many of which a question gets its budget again */
+    COARSE_GRIDS = 2,   /* that are tried for a witness which is not round */
+    COARSE_BUDGET = SEARCH_QUICK / 2,
 };
+
+static double effort = 1;
+
+void search_set_effort(double factor) {
+    effort = factor;
+}
+
+long search_scaled(long budget) {
+    return (long)ceil((double)budget * effort);
+}
 
 /* Runs the sampler from where it stands, and then from random points, for longer each time. */
 static bool sample_with_restarts(Sampler *sampler, int steps, long limit) {
@@ -45,23 +60,24 @@ static void take_turns(Sampler *sampler, long budget, SearchResult *result, Aren
         return;
     }
     Solver solver = solver_make(sampler, scratch);
-    long allowance = 400L * sampler->tape->count + 20000;
-    int cuts = FIRST_CUTS;
+    long allowance = 200L * sampler->tape->count + 20000;
     int steps = GROWTH * FIRST_STEPS;
     while (result->verdict == SEARCH_UNDECIDED && solver_spent(&solver) < budget) {
         /* A turn that would leave too little for the next takes all that there is. */
-        const long left = budget - solver_spent(&solver);
-        allowance = allowance * GROWTH > left ? left : allowance;
-        result->verdict = solver_run(&solver, cuts, solver_spent(&solver) + allowance);
-        result->covered = fmax(result->covered, solver.covered);
+        const long left = (budget - solver_spent(&solver)) / 2;
+        allowance = allowance * GROWTH > left ? left + 1 : allowance;
+        for (int is_thorough = 0; is_thorough < 2 && result->verdict == SEARCH_UNDECIDED;
+             is_thorough++) {
+            result->verdict = solver_run(&solver, is_thorough, solver_spent(&solver) + allowance);
+        }
         if (result->verdict == SEARCH_UNDECIDED &&
             sample_with_restarts(sampler, steps, sampler->spent + budget / SAMPLING_SHARE)) {
             result->verdict = SEARCH_FOUND;
         }
         allowance *= GROWTH;
-        cuts *= cuts < 1000 ? GROWTH : 1;
         steps *= steps < 100000 ? GROWTH : 1;
     }
+    result->covered = solver_covered(&solver);
     result->spent = solver_spent(&solver) - sampler->spent;
     solver_release(&solver);
 }
@@ -141,40 +157,90 @@ static double *finish_witness(Sampler *sampler, const SearchOptions *options, Ar
 /* A point of the pool that refutes the proof is a witness, and shows a fault in the solver. */
 static void test_proof_against_pool(const Space *space, Value truth, SearchResult *result,
                                     Arena *arena) {
-    result->point = space_pool_find(space, truth, arena);
+    result->point = pool_find(space, truth, arena);
     if (result->point) {
         result->verdict = SEARCH_FOUND;
         claim_refuted("no world of %s answers one of the searches", space->record->model->name);
     }
 }
 
-SearchResult search_find(const Space *space, Value truth, const SearchOptions *options,
+/* The point is in `scratch`. */
+static SearchResult search_tape(const Space *space, Value truth, const SearchOptions *options,
+                                Arena *scratch) {
+    const Tape tape = tape_compile(space, truth, scratch);
+    SearchResult result = {.verdict = tape.goal == VALUE_FALSE ? SEARCH_NONE : SEARCH_UNDECIDED,
+                           .obstacle = tape.has_plan ? SEARCH_NEEDS_PLAN : SEARCH_OUT_OF_BUDGET};
+    Sampler sampler = sampler_make(&tape, make_anchor(space, options->near, scratch), scratch);
+    if (result.verdict == SEARCH_UNDECIDED) {
+        const long budget = search_scaled(options->budget ? options->budget : SEARCH_USUAL);
+        sampler_load(&sampler, options->hint ? options->hint : sampler.anchor);
+        take_turns(&sampler, budget + budget / LARGE_TAPE * tape.count, &result, scratch);
+        sampler.ranges = tape.ranges;
+    }
+    if (result.verdict == SEARCH_UNDECIDED && options->use_z3) {
+        consult_z3(&sampler, &result, scratch);
+    }
+    if (result.verdict == SEARCH_FOUND) {
+        result.point = finish_witness(&sampler, options, scratch);
+    }
+    result.spent += sampler.spent + 20L * tape.count;
+    return result;
+}
+
+/* The space, with each input held to `spare` decimals beyond those of its step. NULL if the point
+ * is on that grid as it is. */
+static const Space *coarser_space(const Space *space, int spare, const double *point,
+                                  Arena *arena) {
+    Space *coarse = ARENA_COPY(arena, Space, space, 1);
+    coarse->dimensions = ARENA_COPY(arena, Dimension, space->dimensions, space->dimension_count);
+    bool is_round = true;
+    for (int index = 0; index < space->dimension_count; index++) {
+        Dimension *dimension = &coarse->dimensions[index];
+        if (dimension->type && !dimension->type->whole && dimension->low < dimension->high) {
+            dimension->places = grid_places(dimension->type->step, 0, PLACES_EXACT - spare) + spare;
+            is_round &= grid_floor(point[index], dimension->places) == point[index];
+        }
+    }
+    return is_round ? NULL : coarse;
+}
+
+/* Where two products must be equal, rounding any one input breaks the equality. So this searches
+ * again with all inputs held to a coarse grid. */
+static double *rounder_witness(const Space *space, Value truth, double *point, Arena *scratch) {
+    for (int spare = 0; spare < COARSE_GRIDS; spare++) {
+        const Space *coarse = coarser_space(space, spare, point, scratch);
+        const SearchOptions options = {COARSE_BUDGET, .hint = point};
+        double *rounder = coarse ? search_tape(coarse, truth, &options, scratch).point : point;
+        if (rounder) {
+            return rounder;
+        }
+    }
+    return point;
+}
+
+SearchResult search_find(const Space *space, Value truth, const SearchOptions *given,
                          Arena *arena) {
-    options = options ? options : &(const SearchOptions){0};
+    SearchOptions options = given ? *given : (SearchOptions){0};
     if (truth == VALUE_FALSE) {
         return (SearchResult){.verdict = SEARCH_NONE};
     }
     Arena scratch = tool_arena();
-    const Tape tape = tape_compile(space, truth, &scratch);
-    Sampler sampler = sampler_make(&tape, make_anchor(space, options->near, &scratch), &scratch);
-    SearchResult result = {.verdict = tape.goal == VALUE_FALSE ? SEARCH_NONE : SEARCH_UNDECIDED,
-                           .obstacle = tape.has_plan ? SEARCH_NEEDS_PLAN : SEARCH_OUT_OF_BUDGET};
-    if (result.verdict == SEARCH_UNDECIDED) {
-        sampler_load(&sampler, options->hint ? options->hint : sampler.anchor);
-        take_turns(&sampler, options->budget ? options->budget : SEARCH_USUAL, &result, &scratch);
-        sampler.ranges = tape.ranges;
+    const bool climbs = pool_climbs(space, options.contest);
+    SearchResult result = {
+        SEARCH_FOUND, .point = climbs ? pool_climb(space, options.contest, 0, &scratch) : NULL};
+    if (!result.point || !space_holds_at(space, truth, result.point)) {
+        options.hint = result.point ? result.point : options.hint;
+        result = search_tape(space, truth, &options, &scratch);
     }
-    if (result.verdict == SEARCH_UNDECIDED && options->use_z3) {
-        consult_z3(&sampler, &result, &scratch);
+    if (result.point && !options.any_witness && !options.near && !space->pool->winners) {
+        result.point = rounder_witness(space, truth, result.point, &scratch);
     }
-    if (result.verdict == SEARCH_FOUND) {
-        result.point = ARENA_COPY(arena, double, finish_witness(&sampler, options, &scratch),
-                                  space->dimension_count);
-        space_pool_add(space, result.point);
+    if (result.point) {
+        result.point = ARENA_COPY(arena, double, result.point, space->dimension_count);
+        pool_add(space, result.point);
     } else if (result.verdict == SEARCH_NONE) {
         test_proof_against_pool(space, truth, &result, arena);
     }
-    result.spent += sampler.spent + 20L * tape.count + space->graph->count;
     arena_release(&scratch);
     assert((result.verdict == SEARCH_FOUND) == (result.point != NULL));
     return result;

@@ -4,17 +4,22 @@
  *     search_find        covers the dimensions' ranges as they stand
  *     search_everywhere  also covers long lists and stored states, as a claim must
  *     budget_search      also shares one budget among the searches of a command
+ *     jobs_run           runs many of those at once, on every core (jobs.h)
  *
  * The answer is the same on every machine, unless it takes Z3. */
 #ifndef SEARCH_SEARCH_H
 #define SEARCH_SEARCH_H
 
-#include "search/space.h"
+#include "search/pool.h"
 
 typedef enum { SEARCH_FOUND, SEARCH_NONE, SEARCH_UNDECIDED } SearchVerdict;
 
 /* A budget counts operations evaluated: roughly 100 million a second. */
 enum { SEARCH_QUICK = 1000000, SEARCH_USUAL = 30000000 };
+
+/* Every budget of the process is multiplied by this, which is 1 until it is set. */
+void search_set_effort(double effort);
+long search_scaled(long budget);
 
 /* All zeros, or a NULL pointer to it, gives the defaults. */
 typedef struct {
@@ -23,6 +28,7 @@ typedef struct {
      * as it can be pulled: few dimensions changed, each by little, and then round. */
     const double *near;
     const double *hint;  /* a point to try first, such as an earlier witness, or NULL */
+    Contest contest;     /* that is likely to be won where the truth holds */
     bool any_witness;    /* skips the rounding, which is several times quicker */
     bool needs_no_proof; /* spares search_everywhere those searches that can give no witness */
     bool use_z3;         /* for what the budget leaves open, if it is installed */
@@ -71,19 +77,15 @@ SearchResult search_everywhere(const Space *space, Value truth, Extent extent,
 
 /* Shares effort among the many searches of one command, so that the whole has a limit too. */
 typedef struct {
-    double effort;
-    long spent;
-    int z3_questions; /* that are left */
+    long most;          /* for one search */
+    long spent, wasted; /* on all of them, and on those that settled nothing */
+    int z3_questions;   /* that are left */
     bool wanted_z3;
 } Budget;
 
-/* An effort of 0 is 1. */
-Budget budget_make(double effort, bool use_z3);
+Budget budget_make(bool use_z3);
 
-/* What to spend on one task: `wanted` times the effort, less as the whole runs out, and then 0. */
-long budget_allow(const Budget *budget, long wanted);
-
-/* search_everywhere, with what is allowed of options.budget, or of the usual. */
+/* search_everywhere, with less than options.budget once much has been wasted, and then none. */
 SearchResult budget_search(Budget *budget, const Space *space, Value truth, Extent extent,
                            SearchOptions options, Arena *arena);
 

@@ -17,10 +17,6 @@
 
 enum { QUICK_LENGTH = 100 };
 
-static bool is_length(const Dimension *dimension) {
-    return dimension->kind == DIMENSION_INPUT && dimension->type->type == TYPE_LIST;
-}
-
 /* For each dimension, whether the answer may depend on it. */
 static const bool *dimensions_read(const Space *space, Value truth, Arena *arena) {
     Slicer slicer;
@@ -52,7 +48,7 @@ static Dimension widened(const Space *space, Dimension dimension, Extent extent)
     if (!extent.in_play) {
         beyond = interval_hull(beyond, dimension.accepted);
     }
-    if (is_length(&dimension) && !space->reads_lengths) {
+    if (dimension_is_length(&dimension) && !space->reads_lengths) {
         beyond.high = fmin(beyond.high, fmin(extent.rows, space->list_bound));
     }
     const Interval range = dimension_widened(&dimension, beyond);
@@ -100,7 +96,7 @@ static long widened_budget(const Space *space, Extent extent, long budget) {
 
 /* The next size at which to stop a dimension that has been widened. */
 static double next_cap(const Space *space, const Dimension *dimension, double cap) {
-    if (!is_length(dimension)) {
+    if (!dimension_is_length(dimension)) {
         return cap < 1 ? 1 : 10 * cap;
     }
     return cap < space->list_bound ? cap + 1 : 2 * cap;
@@ -132,6 +128,7 @@ static double *plainer_witness(Space *wide, const Space *space, Extent extent, c
     SearchOptions quick = *options;
     quick.budget = SEARCH_QUICK;
     quick.use_z3 = false;
+    quick.contest = (Contest){0};
     Space in_play;
     if (!extent.in_play &&
         widen(&in_play, space, (Extent){extent.rows, .in_play = true}, read, arena)) {
@@ -141,7 +138,7 @@ static double *plainer_witness(Space *wide, const Space *space, Extent extent, c
     }
     for (int index = 0; index < space->dimension_count; index++) {
         const Dimension *usual = &space->dimensions[index];
-        const bool has_size = is_length(usual) || space_is_trace(space, usual);
+        const bool has_size = dimension_is_length(usual) || space_is_trace(space, usual);
         if (has_size && read[index]) {
             point = shrink_along(wide, index, fmax(-usual->low, usual->high), truth, point, &quick,
                                  arena);
@@ -155,7 +152,7 @@ static double *plainer_witness(Space *wide, const Space *space, Extent extent, c
 static bool is_slow_to_confirm(const Space *space, const double *point) {
     bool is_long = false;
     for (int index = 0; index < space->dimension_count; index++) {
-        is_long |= is_length(&space->dimensions[index]) && point[index] > QUICK_LENGTH;
+        is_long |= dimension_is_length(&space->dimensions[index]) && point[index] > QUICK_LENGTH;
     }
     return is_long && space->rests->count > 0;
 }
@@ -171,7 +168,7 @@ static SearchResult judge_proof(const Space *space, Extent extent, const bool *r
                                   .culprit = space_cell_name(space, dimension),
                                   .spent = proof.spent};
         }
-        if (read[index] && is_length(dimension) && lacks_rows) {
+        if (read[index] && dimension_is_length(dimension) && lacks_rows) {
             return (SearchResult){SEARCH_UNDECIDED, .obstacle = SEARCH_NEEDS_ROWS,
                                   .culprit = dimension->type->name, .spent = proof.spent};
         }
@@ -236,7 +233,7 @@ static void spare_plain_lists(Space *space, const bool *read, int rows, Arena *a
     space->dimensions = ARENA_COPY(arena, Dimension, space->dimensions, space->dimension_count);
     for (int index = 0; space->rests->count > 0 && index < space->dimension_count; index++) {
         Dimension *dimension = &space->dimensions[index];
-        if (is_length(dimension) && !dimension->is_counted &&
+        if (dimension_is_length(dimension) && !dimension->is_counted &&
             !long_lists_is_folded(space, read, dimension->slot)) {
             dimension->reachable.high = fmin(rows, space->list_bound);
         }
@@ -253,6 +250,7 @@ static SearchResult search_beyond_usual(Space space, Value truth, Extent extent,
     extent.rows += lists.witness_rows;
     space.reads_lengths |= lists.list != NULL;
     SearchOptions again = *options;
+    again.contest = (Contest){0};
     again.budget = widened_budget(&space, extent, options->budget);
     double *point = lists.list && space.rests->count > 0
                         ? witness_in_longer_lists(space, truth, read, &usual, options, arena)
@@ -286,7 +284,8 @@ SearchResult search_everywhere(const Space *space, Value truth, Extent extent,
                                const SearchOptions *options, Arena *arena) {
     assert(space->is_general);
     const SearchResult usual = search_find(space, truth, options, arena);
-    if (usual.verdict != SEARCH_NONE || truth == VALUE_FALSE) {
+    if (usual.verdict != SEARCH_NONE || truth == VALUE_FALSE ||
+        (options->needs_no_proof && space->rests->count == 0 && !space->reads_lengths)) {
         return usual;
     }
     Arena scratch = tool_arena();
@@ -299,8 +298,8 @@ SearchResult search_everywhere(const Space *space, Value truth, Extent extent,
 /* ---- Budgets ---- */
 
 enum {
-    FULL_SEARCHES = 15,  /* that can each use up the usual budget before the rest are cut short */
-    TOTAL_SEARCHES = 50, /* as much as this many, and no more are begun */
+    FULL_SEARCHES = 10,  /* that can each waste the usual budget before the rest are cut short */
+    TOTAL_SEARCHES = 20, /* as much as this many, and no more are begun */
     Z3_QUESTIONS = 10,
     Z3_FAILURE_COST = 4, /* questions, for one that it cannot answer */
 };
@@ -311,26 +310,22 @@ const char *budget_advice(bool wanted_z3) {
                : "A larger --effort may settle what is undecided.";
 }
 
-Budget budget_make(double effort, bool use_z3) {
-    effort = effort > 0 ? effort : 1;
-    return (Budget){effort, .z3_questions = use_z3 ? (int)ceil(effort * Z3_QUESTIONS) : 0};
-}
-
-long budget_allow(const Budget *budget, long wanted) {
-    const double used = (double)budget->spent / SEARCH_USUAL / budget->effort;
-    const long share = used > FULL_SEARCHES && wanted > SEARCH_QUICK ? SEARCH_QUICK : wanted;
-    return used > TOTAL_SEARCHES ? 0 : 1 + (long)(budget->effort * (double)share);
+Budget budget_make(bool use_z3) {
+    return (Budget){SEARCH_USUAL, .z3_questions = use_z3 ? (int)search_scaled(Z3_QUESTIONS) : 0};
 }
 
 SearchResult budget_search(Budget *budget, const Space *space, Value truth, Extent extent,
                            SearchOptions options, Arena *arena) {
-    options.budget = budget_allow(budget, options.budget ? options.budget : SEARCH_USUAL);
-    if (options.budget == 0 && truth != VALUE_FALSE) {
+    const long wasted = budget->wasted / search_scaled(SEARCH_USUAL);
+    const long most = wasted >= FULL_SEARCHES ? SEARCH_QUICK : budget->most;
+    if (wasted >= TOTAL_SEARCHES && truth != VALUE_FALSE) {
         return (SearchResult){.verdict = SEARCH_UNDECIDED};
     }
+    options.budget = options.budget && options.budget < most ? options.budget : most;
     options.use_z3 &= budget->z3_questions > 0;
     const SearchResult result = search_everywhere(space, truth, extent, &options, arena);
     budget->spent += result.spent;
+    budget->wasted += result.verdict == SEARCH_UNDECIDED ? result.spent : 0;
     budget->z3_questions -=
         result.used_z3 + Z3_FAILURE_COST * (options.use_z3 && result.verdict == SEARCH_UNDECIDED);
     budget->wanted_z3 |= result.wanted_z3;

@@ -1,38 +1,32 @@
-/* Branch and prune, with clause learning and backjumping. The first box is the whole tape with
- * its goal taken as true. For each box:
+/* Branch and prune, with conflict-driven clause learning. The first box is the whole tape with its
+ * goal taken as true. For each box:
  *
- *   1. Prune. Propagate ranges (solver_box.c), run the planners if all that they read is fixed,
- *      and look for a linear contradiction (solver_linear.c).
- *   2. If the box is empty, learn a clause from the conflict (solver_conflict.c) and go back.
+ *   1. Prune. Propagate ranges (solver_box.c), and run the planners if all that they read is fixed.
+ *      To be thorough, also find equal values, and look for a linear contradiction
+ *      (solver_linear.c). That costs far more, and a model of bools and thresholds seldom needs it.
+ *   2. If the box is empty, learn a clause from the conflict (solver_conflict.c). Go back to the
+ *      first box in which that clause forces a literal, and impose that.
  *   3. Let the sampler take a few steps in the box. A witness ends the search.
- *   4. Branch on a literal and then on its opposite. In order of preference, it is about the
- *      action that is chosen, the truth most active in recent conflicts, the highest open choice
- *      that the sampler passed, or the range of an input.
+ *   4. Branch on a literal. In order of preference, it is about the action that is chosen, the
+ *      truth most active in recent conflicts, the highest open choice that the sampler passed, or
+ *      the range of an input.
  *
- * The two halves of a branch cover their box, so the goal holds nowhere once every leaf is
- * empty, or is one point that is no witness. A leaf that runs out of budget, depth or cuts
- * leaves the answer undecided. */
+ * The goal holds nowhere once a conflict rests on no branch. */
 #include "search/solver.h"
-
-#include <assert.h>
 
 enum {
     STEPS_PER_BOX = 3,
-    DEEPEST = 2000,
-    FEW_VALUES = 256, /* a range of whole numbers this small is split without counting as a cut */
+    MOST_STEPS_PER_BOX = 12, /* for as long as the sampler meets nothing to branch on */
+    FEW_VALUES = 2048,       /* a range of whole numbers this small has few cases, as a truth has */
 };
 
 /* As a share of what one conflict adds. Below this, the sampler is the better guide. */
 #define FADED_ACTIVITY 0.01
 
-typedef struct {
-    SearchVerdict verdict;
-    DecisionLevels levels; /* that SEARCH_NONE rests on */
-} Conclusion;
-
 Solver solver_make(Sampler *sampler, Arena *arena) {
     Solver solver = {box_make(sampler->tape, arena), sampler, .scratch = tool_arena()};
     solver.marks = ARENA_NEW(arena, bool, sampler->tape->count);
+    TOOL_PUSH(arena, solver.levels, solver.level_count)->open = 1;
     return solver;
 }
 
@@ -71,15 +65,14 @@ static Literal split_at(const Solver *solver, Value value) {
     return split_range(solver, value);
 }
 
-/* Cuts can go on almost without end, so they are rationed. Other branches have few cases. */
-static bool is_cut(const Box *box, Literal split) {
-    const Interval range = box->ranges[split.value];
-    return !split.choice &&
-           (!box->tape->steps[split.value].whole || range.high - range.low > FEW_VALUES);
+/* Cutting such a range in two can go on almost without end. */
+static bool has_many_values(const Box *box, Value value) {
+    const Interval range = box->ranges[value];
+    return !box->tape->steps[value].whole || range.high - range.low > FEW_VALUES;
 }
 
 /* Marks what a value still depends on in this box. */
-static void mark_below(Solver *solver, Value top) {
+static void mark_below(Solver *solver, Value top, bool is_thorough) {
     const Box *box = &solver->box;
     solver->marks[top] = true;
     for (Value value = top; value > VALUE_NONE; value--) {
@@ -87,7 +80,7 @@ static void mark_below(Solver *solver, Value top) {
         if (!solver->marks[value] || (value != top && interval_is_point(box->ranges[value]))) {
             continue;
         }
-        if (box->settled[value] && !box->choices[value] && value != top) {
+        if (is_thorough && box->settled[value] && !box->choices[value] && value != top) {
             solver->marks[box->representatives[value]] = true;
             continue;
         }
@@ -150,7 +143,7 @@ static void run_planners(Solver *solver) {
             box_narrow(box, tape->slots[index], interval_of(frame[step->original]), antecedent);
         }
     }
-    box_propagate(box);
+    box_propagate(box, false);
 }
 
 /* An action that is still open, or else the condition of a select that gives it. */
@@ -175,7 +168,8 @@ static Value open_action(const Box *box) {
 static Value most_active_truth(const Box *box) {
     Value found = VALUE_FALSE;
     double most = box->implications.bump * FADED_ACTIVITY;
-    for (Value value = VALUE_NONE; value < box->tape->count; value++) {
+    for (int index = 0; index < box->implications.active_count; index++) {
+        const Value value = box->implications.active[index];
         if (box->implications.activity[value] > most && box->tape->steps[value].truth &&
             !interval_is_point(box->ranges[value])) {
             found = value;
@@ -187,13 +181,15 @@ static Value most_active_truth(const Box *box) {
 
 /* Takes a few steps of the sampler within the box, and sets `found` if they reach a witness.
  * Gives the value to branch on, or VALUE_FALSE if the box is one point. */
-static Value choose_branch(Solver *solver, bool *found) {
+static Value choose_branch(Solver *solver, bool is_thorough, bool *found) {
     Sampler *sampler = solver->sampler;
     const Tape *tape = sampler->tape;
     Backtrace best = {0};
     sampler_enter(sampler, solver->box.ranges);
-    for (int step = 0; step < STEPS_PER_BOX && sampler->frame[tape->goal] == 0; step++) {
-        const Backtrace path = sampler_step(sampler, solver->box.settled);
+    for (int step = 0; step < (best.branch ? STEPS_PER_BOX : MOST_STEPS_PER_BOX) &&
+                       sampler->frame[tape->goal] == 0;
+         step++) {
+        const Backtrace path = sampler_step(sampler, is_thorough ? solver->box.settled : NULL);
         if (!best.branch || (path.branch && path.branch_depth < best.branch_depth)) {
             best = path;
         }
@@ -215,87 +211,95 @@ static Value choose_branch(Solver *solver, bool *found) {
     if (seems_found) {
         mark_planner_inputs(solver);
     } else {
-        mark_below(solver, best.comparison);
+        mark_below(solver, best.comparison, is_thorough);
     }
     return widest_slot(solver);
 }
 
-/* Where a box stands in the tree of branches. */
-typedef struct {
-    int depth;
-    int cuts;          /* that are left */
-    double share;      /* of the whole search */
-    Antecedent latest; /* the last branch taken */
-} TreePosition;
-
-static Conclusion branch_and_prune(Solver *solver, TreePosition position);
-
-static Conclusion try_both_halves(Solver *solver, Literal split, TreePosition position) {
+static void prune(Solver *solver, bool is_thorough) {
     Box *box = &solver->box;
-    const BoxCheckpoint checkpoint = box_checkpoint(box);
-    TreePosition below = {position.depth + 1, position.cuts - is_cut(box, split),
-                          position.share / 2, NO_ANTECEDENT};
-    assert(below.cuts >= 0);
-    Conclusion together = {SEARCH_NONE, 0};
-    for (int half = 0; half < 2; half++, split = literal_opposite(split)) {
-        below.latest = implications_branch(&box->implications, split, position.depth);
-        const DecisionLevels own = implications_levels(&box->implications, below.latest);
-        const double covered = solver->covered;
-        box_impose(box, split, below.latest);
-        const Conclusion conclusion = branch_and_prune(solver, below);
-        box_backtrack(box, checkpoint);
-        if (conclusion.verdict == SEARCH_FOUND) {
-            return conclusion;
+    if (box->tape->has_plan) {
+        box_propagate(box, false);
+        if (!box->empty) {
+            run_planners(solver);
         }
-        /* Backjump: the refutation did not use this branch, so it holds for both halves. */
-        if (conclusion.verdict == SEARCH_NONE && !(conclusion.levels & own)) {
-            solver->covered = covered + (half == 0 ? position.share : below.share);
-            return conclusion;
-        }
-        together.verdict = conclusion.verdict == SEARCH_NONE ? together.verdict : SEARCH_UNDECIDED;
-        /* Past 64 levels, the bit also stands for a branch further up, so it has to stay. */
-        together.levels |=
-            position.depth < LEVEL_BITS ? conclusion.levels & ~own : conclusion.levels;
     }
-    return together;
-}
-
-static Conclusion branch_and_prune(Solver *solver, TreePosition position) {
-    Box *box = &solver->box;
-    if (solver_spent(solver) > solver->limit || position.depth > DEEPEST) {
-        return (Conclusion){SEARCH_UNDECIDED, 0};
-    }
-    box_propagate(box);
-    if (!box->empty && box->tape->has_plan) {
-        run_planners(solver);
-    }
-    if (!box->empty) {
+    box_propagate(box, is_thorough);
+    if (is_thorough && !box->empty) {
         linear_refute(box, solver->sampler->frame, &solver->scratch);
     }
-    if (box->empty) {
-        implications_learn(&box->implications, box->conflict, position.latest);
-        solver->covered += position.share;
-        return (Conclusion){SEARCH_NONE, implications_levels(&box->implications, box->conflict)};
-    }
-    bool found = false;
-    const Value value = choose_branch(solver, &found);
-    if (found || !value) {
-        solver->covered += position.share;
-        return (Conclusion){found ? SEARCH_FOUND : SEARCH_NONE, ~(DecisionLevels)0};
-    }
-    const Literal split = split_at(solver, value);
-    if (is_cut(box, split) && position.cuts == 0) {
-        return (Conclusion){SEARCH_UNDECIDED, 0};
-    }
-    return try_both_halves(solver, split, position);
 }
 
-SearchVerdict solver_run(Solver *solver, int cuts, long limit) {
-    solver->limit = limit;
-    solver->covered = 0;
-    box_propagate(&solver->box);
-    if (!solver->box.empty) {
-        deviations_narrow_differences(&solver->box, &solver->scratch);
+/* The box is one point, and that is no witness. */
+static void refute_point(Box *box) {
+    box->empty = true;
+    box->conflict = NO_ANTECEDENT;
+    for (int index = 0; index < box->tape->slot_count; index++) {
+        add_antecedent(box, &box->conflict, box->antecedents[box->tape->slots[index]]);
     }
-    return branch_and_prune(solver, (TreePosition){.cuts = cuts, .share = 1}).verdict;
+}
+
+static void branch(Solver *solver, Literal literal) {
+    Box *box = &solver->box;
+    const int depth = box->implications.depth;
+    if (solver->level_count == depth + 1) {
+        (void)TOOL_PUSH(box->arena, solver->levels, solver->level_count);
+    }
+    solver->levels[depth].checkpoint = box_checkpoint(box);
+    solver->levels[depth + 1].open = solver->levels[depth].open / 2;
+    box_impose(box, literal, implications_branch(&box->implications, literal));
+}
+
+/* False if the conflict rests on no branch. */
+static bool resolve_conflict(Solver *solver) {
+    Box *box = &solver->box;
+    const Backjump backjump = implications_analyse(&box->implications, box->conflict);
+    if (backjump.depth < 0) {
+        return false;
+    }
+    for (int depth = 0; depth <= backjump.depth; depth++) {
+        solver->levels[depth].open -= solver->levels[box->implications.depth].open;
+    }
+    box_backtrack(box, solver->levels[backjump.depth].checkpoint);
+    box_impose(box, backjump.literal, implications_of_backjump(&box->implications, backjump));
+    return true;
+}
+
+/* Finds a witness, takes one branch, or leaves the box empty. */
+static bool advance(Solver *solver, bool is_thorough) {
+    Box *box = &solver->box;
+    prune(solver, is_thorough);
+    bool found = false;
+    const Value value = box->empty ? VALUE_FALSE : choose_branch(solver, is_thorough, &found);
+    if (found || box->empty) {
+        return found;
+    }
+    if (!value) {
+        refute_point(box);
+    } else if (!is_thorough && has_many_values(box, value)) {
+        return advance(solver, true);
+    } else {
+        branch(solver, split_at(solver, value));
+    }
+    return false;
+}
+
+SearchVerdict solver_run(Solver *solver, bool is_thorough, long limit) {
+    Box *box = &solver->box;
+    if (box->implications.depth > 0) {
+        box_backtrack(box, solver->levels[0].checkpoint);
+    }
+    box_propagate(box, is_thorough);
+    if (is_thorough && !box->empty) {
+        deviations_narrow_differences(box, &solver->scratch);
+    }
+    while (box->empty || solver_spent(solver) <= limit) {
+        if (!box->empty && advance(solver, is_thorough)) {
+            return SEARCH_FOUND;
+        }
+        if (box->empty && !resolve_conflict(solver)) {
+            return SEARCH_NONE;
+        }
+    }
+    return SEARCH_UNDECIDED;
 }

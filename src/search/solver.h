@@ -2,7 +2,7 @@
  * algorithm and the place to start; this header has its parts from the bottom up.
  *
  * Every part keeps one invariant: it may rule a point out of a box only if the goal is false
- * there, on doubles as the tape runs them, and it must name the branches that this rests on. */
+ * there, on doubles as the tape runs them, and it must name the facts that this rests on. */
 #ifndef SEARCH_SOLVER_H
 #define SEARCH_SOLVER_H
 
@@ -17,10 +17,6 @@ typedef struct {
 } Antecedent;
 
 #define NO_ANTECEDENT ((Antecedent){0})
-
-/* A set of decision levels: bit d % 64 for the branch taken at depth d. */
-typedef uint64_t DecisionLevels;
-enum { LEVEL_BITS = 64 };
 
 /* What the solver branches on and learns about: that a value is in one of two ranges that cover
  * it; or, of a minimum or a maximum, that it is one of its two operands. */
@@ -43,9 +39,9 @@ static inline Literal literal_of_truth(Value value, bool holds) {
 }
 
 typedef struct {
-    Antecedent parts[2];   /* earlier nodes, from which it follows */
-    DecisionLevels levels; /* of the branches that it rests on */
-    bool is_literal, is_branch, marked;
+    Antecedent parts[2]; /* earlier nodes, from which it follows; a branch has none */
+    int depth;           /* the branches that had been taken when it was added, itself included */
+    bool is_literal;
     Literal literal;
 } Implication;
 
@@ -59,12 +55,16 @@ typedef struct {
     Arena *arena;
     Implication *nodes;
     int count, capacity;
+    int depth;
+    Worklist marked; /* working space for a conflict, as is the next; each has room for all nodes */
+    int *causes;
     LearnedClause *clauses;
     int clause_count;
     long learned;
     double *activity; /* for each value: how much it has had to do with recent conflicts */
+    Value *active;    /* the values that have had anything to do with one */
+    int active_count;
     double bump;
-    int value_count;
     long spent;
 } ImplicationGraph;
 
@@ -81,35 +81,22 @@ static inline Antecedent implications_both(ImplicationGraph *implications, Antec
 }
 
 /* A node for a literal that the solver branches on, and for one that follows from others. */
-Antecedent implications_branch(ImplicationGraph *implications, Literal literal, int depth);
+Antecedent implications_branch(ImplicationGraph *implications, Literal literal);
 Antecedent implications_derive(ImplicationGraph *implications, Literal literal,
                                Antecedent antecedent);
 
-static inline DecisionLevels implications_levels(const ImplicationGraph *implications,
-                                                 Antecedent antecedent) {
-    return implications->nodes[antecedent.node].levels;
-}
-
-/* Learns a clause from a conflict. `latest` is the last branch that was taken. */
-void implications_learn(ImplicationGraph *implications, Antecedent conflict, Antecedent latest);
-
-/* ---- solver_polynomial.c ---- */
-
-enum { HIGHEST_DEGREE = 6 };
-
+/* What a conflict shows: from this depth on, the literal must hold. A depth of -1 means that the
+ * conflict rests on no branch. */
 typedef struct {
-    Value source;
-    int degree;
-    int roundings;
-    double coefficients[HIGHEST_DEGREE + 1];
-    /* The coefficients that it would have if nothing cancelled, which bound its rounding. */
-    double sizes[HIGHEST_DEGREE + 1];
-} Polynomial;
+    Literal literal;
+    int depth;
+    int cause_count; /* of the graph's `causes`, which are the nodes that it follows from */
+} Backjump;
 
-/* For each value, its polynomial if that says more than plain intervals do, or else NULL. */
-const Polynomial **polynomials_find(const Tape *tape, Arena *arena);
-
-Interval polynomial_range(const Polynomial *polynomial, Interval source);
+/* It also learns a clause. */
+Backjump implications_analyse(ImplicationGraph *implications, Antecedent conflict);
+/* Why the literal holds. Call it once the box is back at that depth. */
+Antecedent implications_of_backjump(ImplicationGraph *implications, Backjump backjump);
 
 /* ---- solver_box.c ---- */
 
@@ -120,10 +107,6 @@ typedef struct {
     Interval range;
     Antecedent antecedent;
 } TrailEntry;
-
-typedef struct {
-    long changed, forward, backward; /* when it last changed, and was last propagated each way */
-} Timestamps;
 
 typedef struct {
     Value value; /* plus one, so that zeroed memory is empty */
@@ -148,10 +131,9 @@ typedef struct {
     ImplicationGraph implications;
     long spent;
 
-    const Polynomial **polynomials;
     const Interval *breakpoints; /* see solver_perturbation.c */
-    Timestamps *timestamps;
-    long clock;
+    Worklist forward, backward;  /* the operations that are yet to be run each way */
+    bool *constrained;           /* it has at some time been narrowed by more than its operands */
     bool progressed;
     TrailEntry *trail;
     int trail_count, trail_capacity;
@@ -164,16 +146,17 @@ Box box_make(const Tape *tape, Arena *arena);
 
 void box_narrow(Box *box, Value value, Interval range, Antecedent antecedent);
 void box_impose(Box *box, Literal literal, Antecedent antecedent);
-/* Draws the consequences, and brings the representatives up to date. It may find the box empty. */
-void box_propagate(Box *box);
+/* Draws the consequences, which may find the box empty. If `thoroughly`, it also finds equal
+ * values, and brings the representatives up to date. */
+void box_propagate(Box *box, bool thoroughly);
 
 /* A point in the search to go back to. */
 typedef struct {
-    int trail_count, node_count;
+    int trail_count, node_count, depth;
 } BoxCheckpoint;
 
 static inline BoxCheckpoint box_checkpoint(const Box *box) {
-    return (BoxCheckpoint){box->trail_count, box->implications.count};
+    return (BoxCheckpoint){box->trail_count, box->implications.count, box->implications.depth};
 }
 
 void box_backtrack(Box *box, BoxCheckpoint checkpoint);
@@ -208,7 +191,8 @@ typedef struct {
     Antecedent antecedent;
 } Deviation;
 
-/* One for each value of a box that has just been propagated. NULL if nothing is nudged. */
+/* One for each value of a box that has just been propagated thoroughly. NULL if nothing is nudged.
+ */
 Deviation *deviations_find(Box *box, Arena *arena);
 
 /* Narrows each difference of two values that have the same reference, in such a box. */
@@ -217,18 +201,24 @@ void deviations_narrow_differences(Box *box, Arena *arena);
 /* ---- solver_linear.c ---- */
 
 /* Marks the box empty if the comparisons that it has settled contradict each other. It must have
- * just been propagated. `frame` is a point to start from, and `scratch` is reset. */
+ * just been propagated thoroughly. `frame` is a point to start from, and `scratch` is reset. */
 void linear_refute(Box *box, const double *frame, Arena *scratch);
 
 /* ---- solver.c ---- */
+
+/* What the solver goes back to, to undo one branch and all after it. */
+typedef struct {
+    BoxCheckpoint checkpoint;
+    double open; /* the share of the whole search that is still open below that */
+} DecisionLevel;
 
 typedef struct {
     Box box;
     Sampler *sampler;
     Arena scratch;
     bool *marks;
-    long limit;
-    double covered; /* the share of the latest run's tree that is closed */
+    DecisionLevel *levels; /* by depth, up to the box's own */
+    int level_count;
 } Solver;
 
 Solver solver_make(Sampler *sampler, Arena *arena);
@@ -239,8 +229,13 @@ static inline long solver_spent(const Solver *solver) {
 }
 
 /* Starts again from the whole box, keeping what it has learned, and goes on until it has spent
- * `limit` in all. It cuts an input's range at most `cuts` times on the way to any one box. On
- * SEARCH_FOUND the sampler stands on a witness. */
-SearchVerdict solver_run(Solver *solver, int cuts, long limit);
+ * `limit` in all. Unless `is_thorough`, it relates numbers to each other only where it has no truth
+ * left to branch on. On SEARCH_FOUND the sampler stands on a witness. */
+SearchVerdict solver_run(Solver *solver, bool is_thorough, long limit);
+
+/* An estimate, from 0 to 1, of how much is proved to hold no witness. */
+static inline double solver_covered(const Solver *solver) {
+    return 1 - solver->levels[0].open;
+}
 
 #endif

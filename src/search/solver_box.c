@@ -3,11 +3,11 @@
  *   1. runs the tape backwards, narrowing operands to what can give their result's range;
  *   2. runs it forwards, narrowing each result to what its operands can give;
  *   3. applies the learned clauses;
- *   4. finds equal values (solver_congruence.c), in every fourth round and when the rest has
- *      stalled.
+ *   4. if it is thorough, finds equal values (solver_congruence.c), in every fourth round and when
+ *      the rest has stalled.
  *
  * It ends when a range is empty, when a round makes little progress, or after MOST_ROUNDS.
- * Timestamps skip the operations whose ranges have not changed. Ranges only shrink, each change
+ * It runs only the operations whose ranges have changed. Ranges only shrink, each change
  * records its antecedent, and the old range goes on a trail from which backtracking restores it. */
 #include "search/solver.h"
 
@@ -19,7 +19,7 @@ enum { MOST_ROUNDS = 40, OPERATION_COST = 3 };
 #define STALLED_SHARE 0.9
 
 Box box_make(const Tape *tape, Arena *arena) {
-    Box box = {.tape = tape, .arena = arena, .entry_count = 16, .clock = 1};
+    Box box = {.tape = tape, .arena = arena, .entry_count = 16};
     box.ranges = ARENA_COPY(arena, Interval, tape->ranges, tape->count);
     box.antecedents = ARENA_NEW(arena, Antecedent, tape->count);
     box.choices = ARENA_NEW(arena, int, tape->count);
@@ -27,21 +27,22 @@ Box box_make(const Tape *tape, Arena *arena) {
     box.representatives = ARENA_NEW(arena, Value, tape->count);
     box.class_antecedents = ARENA_NEW(arena, Antecedent, tape->count);
     box.settled = ARENA_NEW(arena, bool, tape->count);
-    box.timestamps = ARENA_NEW(arena, Timestamps, tape->count);
+    box.forward = worklist_make(tape->count, arena);
+    box.backward = worklist_make(tape->count, arena);
+    box.constrained = ARENA_NEW(arena, bool, tape->count);
     box.implications = implications_make(tape->count, arena);
-    box.polynomials = polynomials_find(tape, arena);
-    while (box.entry_count < 3 * (size_t)tape->count) {
+    while (box.entry_count < 2 * (size_t)tape->count) {
         box.entry_count *= 2;
-    }
-    box.entries = ARENA_NEW(arena, CongruenceEntry, box.entry_count);
-    for (Value value = 0; value < tape->count; value++) {
-        box.timestamps[value].changed = box.clock;
     }
     box_narrow(&box, tape->goal, interval_of(1), NO_ANTECEDENT);
     return box;
 }
 
+/* What follows from no branch is never undone. */
 static void push_trail(Box *box, Value value) {
+    if (box->implications.depth == 0) {
+        return;
+    }
     if (box->trail_count == box->trail_capacity) {
         box->trail_capacity = 2 * box->trail_capacity + box->tape->count;
         TrailEntry *trail = ARENA_NEW(box->arena, TrailEntry, box->trail_capacity);
@@ -52,13 +53,15 @@ static void push_trail(Box *box, Value value) {
     }
     box->trail[box->trail_count++] =
         (TrailEntry){value, box->choices[value], box->ranges[value], box->antecedents[value]};
-    box->timestamps[value].changed = ++box->clock;
 }
 
 void box_backtrack(Box *box, BoxCheckpoint checkpoint) {
     assert(checkpoint.trail_count <= box->trail_count &&
            checkpoint.node_count <= box->implications.count);
     box->implications.count = checkpoint.node_count;
+    box->implications.depth = checkpoint.depth;
+    memset(box->forward.words, 0, (size_t)box->forward.word_count * sizeof(uint64_t));
+    memset(box->backward.words, 0, (size_t)box->backward.word_count * sizeof(uint64_t));
     while (box->trail_count > checkpoint.trail_count) {
         const TrailEntry *undone = &box->trail[--box->trail_count];
         box->choices[undone->value] = undone->choice;
@@ -74,7 +77,19 @@ static bool is_progress(Interval old, Interval range) {
            !(range.high - range.low >= STALLED_SHARE * (old.high - old.low));
 }
 
-void box_narrow(Box *box, Value value, Interval range, Antecedent antecedent) {
+/* An operation says something new about its operands only if its result is constrained. */
+static void schedule_readers(Box *box, Value value) {
+    const Tape *tape = box->tape;
+    for (int index = tape->first_reader[value]; index < tape->first_reader[value + 1]; index++) {
+        const Value reader = tape->readers[index];
+        worklist_add(box->forward, reader);
+        if (box->constrained[reader]) {
+            worklist_add(box->backward, reader);
+        }
+    }
+}
+
+static void narrow(Box *box, Value value, Interval range, Antecedent antecedent) {
     const Interval old = box->ranges[value];
     const TapeStep *step = &box->tape->steps[value];
     if (box->empty || !interval_narrows(range, old)) {
@@ -92,13 +107,25 @@ void box_narrow(Box *box, Value value, Interval range, Antecedent antecedent) {
         return;
     }
     assert(!interval_narrows(old, range));
+    if (!interval_narrows(range, old)) {
+        return;
+    }
     push_trail(box, value);
+    schedule_readers(box, value);
     box->progressed |= step->whole || is_progress(old, range);
     box->ranges[value] = range;
     box->antecedents[value] =
         step->truth ? implications_derive(&box->implications,
                                           literal_of_truth(value, range.low > 0), antecedent)
                     : box_both(box, box->antecedents[value], antecedent);
+}
+
+void box_narrow(Box *box, Value value, Interval range, Antecedent antecedent) {
+    if (interval_narrows(range, box->ranges[value])) {
+        box->constrained[value] = true;
+        worklist_add(box->backward, value);
+        narrow(box, value, range, antecedent);
+    }
 }
 
 static Interval range_of(Literal literal) {
@@ -109,6 +136,11 @@ static Interval range_of(Literal literal) {
 void box_impose(Box *box, Literal literal, Antecedent antecedent) {
     if (!literal.choice) {
         box_narrow(box, literal.value, range_of(literal), antecedent);
+        return;
+    }
+    if (box->choices[literal.value]) {
+        box->empty |= box->choices[literal.value] != literal.choice;
+        box->conflict = box_both(box, antecedent, box->choice_antecedents[literal.value]);
         return;
     }
     push_trail(box, literal.value);
@@ -155,12 +187,6 @@ static void propagate_clause(Box *box, LearnedClause clause) {
     }
 }
 
-static bool operands_changed(const Box *box, const Value *operands, long since) {
-    return (box->timestamps[operands[0]].changed > since) |
-           (box->timestamps[operands[1]].changed > since) |
-           (box->timestamps[operands[2]].changed > since);
-}
-
 /* Why a result has the range that its operands give. Operands that make no difference are left
  * out, which keeps learned clauses short. */
 static Antecedent forward_antecedent(Box *box, const TapeStep *step) {
@@ -182,28 +208,14 @@ static Antecedent forward_antecedent(Box *box, const TapeStep *step) {
 }
 
 static void run_forward(Box *box) {
-    const Program program = box->tape->program;
-    for (int index = 0; index < program.count && !box->empty; index++) {
-        const Value value = program.instructions[index].result;
-        const Polynomial *polynomial = box->polynomials[value];
-        Timestamps *timestamps = &box->timestamps[value];
-        if (!operands_changed(box, program.instructions[index].operands, timestamps->forward) &&
-            !(polynomial && box->timestamps[polynomial->source].changed > timestamps->forward)) {
-            continue;
-        }
+    for (Value value = 0; !box->empty && (value = worklist_take(box->forward, value, 1)) >= 0;) {
         const TapeStep *step = &box->tape->steps[value];
         const Interval range = tape_apply(step, box->ranges);
         if (interval_narrows(range, box->ranges[value])) {
-            box_narrow(box, value, range, forward_antecedent(box, step));
+            narrow(box, value, range, forward_antecedent(box, step));
         }
-        if (polynomial) {
-            box_narrow(box, value, polynomial_range(polynomial, box->ranges[polynomial->source]),
-                       box->antecedents[polynomial->source]);
-        }
-        timestamps->forward = box->clock;
         box->spent += OPERATION_COST;
     }
-    box->spent += program.count / 4;
 }
 
 /* Why operand `index` can be narrowed from the range of `value`. */
@@ -239,26 +251,19 @@ static void narrow_operands(Box *box, Value value) {
 }
 
 static void run_backward(Box *box) {
-    const Program program = box->tape->program;
-    for (int index = program.count - 1; index >= 0 && !box->empty; index--) {
-        const Value value = program.instructions[index].result;
-        Timestamps *timestamps = &box->timestamps[value];
-        if (timestamps->changed <= timestamps->backward &&
-            !operands_changed(box, program.instructions[index].operands, timestamps->backward)) {
-            continue;
-        }
+    for (Value value = box->tape->count - 1;
+         !box->empty && (value = worklist_take(box->backward, value, -1)) >= 0;) {
+        const TapeStep *step = &box->tape->steps[value];
         /* A result that holds all that its operands give says nothing about them. */
-        const Interval given = tape_apply(&box->tape->steps[value], box->ranges);
-        if (interval_narrows(box->ranges[value], given)) {
+        if (operation_arity(step->operation) > 0 &&
+            interval_narrows(box->ranges[value], tape_apply(step, box->ranges))) {
             narrow_operands(box, value);
         }
-        timestamps->backward = box->clock;
         box->spent += OPERATION_COST;
     }
-    box->spent += program.count / 4;
 }
 
-void box_propagate(Box *box) {
+void box_propagate(Box *box, bool thoroughly) {
     for (int round = 1; !box->empty; round++) {
         box->progressed = false;
         run_backward(box);
@@ -266,9 +271,11 @@ void box_propagate(Box *box) {
         for (int index = 0; index < box->implications.clause_count && !box->empty; index++) {
             propagate_clause(box, box->implications.clauses[index]);
         }
-        box->spent += box->implications.clause_count;
+        box->spent += box->implications.clause_count + box->forward.word_count / 4;
         if (!box->empty && (!box->progressed || round % 4 == 0)) {
-            box_find_congruences(box);
+            if (thoroughly) {
+                box_find_congruences(box);
+            }
             if (!box->progressed || round >= MOST_ROUNDS) {
                 break;
             }

@@ -8,7 +8,7 @@
  *   - the first value that is fixed at the same number.
  *
  * A class is known by its representative, which is never later than its members. Classes are not
- * restored on backtracking, so they are valid only after box_propagate. */
+ * restored on backtracking, so they are valid only after a thorough box_propagate. */
 #include "search/solver.h"
 
 #include <assert.h>
@@ -81,6 +81,9 @@ static int equal_operand(Box *box, Value value, Antecedent *antecedent) {
 }
 
 void box_forget_keys(Box *box) {
+    if (!box->entries) {
+        box->entries = ARENA_NEW(box->arena, CongruenceEntry, box->entry_count);
+    }
     memset(box->entries, 0, box->entry_count * sizeof *box->entries);
 }
 

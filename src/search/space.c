@@ -5,6 +5,7 @@
 
 #include "base/limits.h"
 #include "search/long_lists.h"
+#include "search/pool.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -310,11 +311,11 @@ Space *space_start(const Case *base, int list_bound, bool is_general, Arena *are
     space->valid = space->accepted = space->assumed = VALUE_TRUE;
     space->list_bound = list_bound;
     space->is_general = is_general;
-    space->pool = ARENA_NEW(arena, PointPool, 1);
     space->rests = is_general ? ARENA_NEW(arena, Rests, 1) : NULL;
     graph_start(space->graph, arena);
     const Bindings bindings = space_begin_side(space, base);
     space->record = space_finish_side(space, &bindings, 0);
+    space->pool = pool_create(space, arena);
     return space;
 }
 
@@ -324,10 +325,32 @@ Space *space_create(const Case *base, int list_bound, Arena *arena) {
     return space;
 }
 
+#define COPY_GROWING(arena, items, count)                                                          \
+    ((items) = arena_copy_growing(arena, items, (size_t)(count), sizeof *(items)))
+
+Space space_copy(const Space *original, Graph *graph, Arena *arena) {
+    Space space = *original;
+    space.arena = arena;
+    space.graph = graph;
+    COPY_GROWING(arena, space.dimensions, space.dimension_count);
+    COPY_GROWING(arena, space.dimension_by_slot, space.indexed_count);
+    COPY_GROWING(arena, space.planned, space.planned_count);
+    COPY_GROWING(arena, space.lemmas, space.lemma_count);
+    if (space.rests) {
+        space.rests = ARENA_COPY(arena, Rests, space.rests, 1);
+        COPY_GROWING(arena, space.rests->items, space.rests->capacity);
+    }
+    return space;
+}
+
 void space_release(Space *space) {
     for (int side = 0; side < space->side_count; side++) {
         npcwhy_world_free(space->sides[side].world);
     }
+}
+
+void space_drop_model(Space *space) {
+    npcwhy_world_free(space->sides[--space->side_count].world);
 }
 
 void space_fix_all(Space *space, const double *point) {

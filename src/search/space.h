@@ -11,8 +11,8 @@
 #define SEARCH_SPACE_H
 
 #include "base/random.h"
-#include "program/interval.h"
 #include "scenario/case.h"
+#include "search/grid.h"
 #include "search/sentences.h"
 
 enum {
@@ -20,7 +20,6 @@ enum {
     SPACE_USUAL_ROWS = 3, /* the current target, and two rivals */
     SPACE_MOST_ROWS = 16, /* of a general space */
     SPACE_MODEL_LIMIT = 2,
-    SPACE_POOL_SIZE = 64,
     SPACE_PLANNER_COST = 2000, /* in operations, of running the planners once */
 };
 
@@ -60,6 +59,10 @@ typedef struct {
     double usual;    /* what a witness holds where it does not matter: the base case's value */
 } Dimension;
 
+static inline bool dimension_is_length(const Dimension *dimension) {
+    return dimension->kind == DIMENSION_INPUT && dimension->type->type == TYPE_LIST;
+}
+
 /* One of the models in a space: `diff` and `mutate` compare two. */
 typedef struct {
     Case base;
@@ -68,7 +71,7 @@ typedef struct {
     npcwhy_world *world;
 } SpaceSide;
 
-typedef struct PointPool PointPool;
+typedef struct Pool Pool;
 
 /* A truth that holds everywhere, and that helps with any question about `subject`. */
 typedef struct {
@@ -96,7 +99,7 @@ typedef struct {
     int list_bound; /* the rows that each list has */
     bool is_general;
     bool reads_lengths; /* a model can tell two lists apart by count() alone, past the usual rows */
-    PointPool *pool;    /* shared with the widened copies that search_everywhere makes */
+    Pool *pool;         /* shared with the widened copies that search_everywhere makes */
     SpaceSide sides[SPACE_MODEL_LIMIT];
     int side_count;
     Rests *rests;        /* of a general space: see long_lists.h */
@@ -120,6 +123,9 @@ Space *space_create(const Case *base, int list_bound, Arena *arena);
  * last; a trace may be off the grid; and an input's usual value is near to 0. With two models, a
  * world need meet only one model's assumptions. */
 Space *space_create_general(const Case *bases, int model_count, int rows, Arena *arena);
+/* A copy over a copy of its graph, which can grow without harm to the original. It borrows that
+ * one's worlds and pool. */
+Space space_copy(const Space *original, Graph *graph, Arena *arena);
 /* Frees what the arena does not own. */
 void space_release(Space *space);
 
@@ -168,6 +174,8 @@ const Record *space_lower_nudged(Space *space, const Record *record, const Bindi
  * name, over the values that both models accept; what only it has gets dimensions of its own. Its
  * assumptions are left to the caller. */
 const Record *space_add_model(Space *space, const Case *base);
+/* Frees what the second model holds in a copy of a space, which is of no more use. */
+void space_drop_model(Space *space);
 
 /* Whether two inputs or fields of one name have any value in common. */
 bool space_can_share(const Input *first, const Input *second);
@@ -198,13 +206,17 @@ double dimension_sample(const Dimension *dimension, Random *random);
  * applied to. A field or a current target depends on how the space orders a list's rows, so the
  * caller places those. */
 double case_coordinate(const Dimension *dimension, const Case *subject, const double *frame);
+/* The point where a case lies, in a space that was made for its model. Targets past the space's
+ * rows are left out. It applies the case to the space's world. */
+double *point_of_case(const Space *space, const Case *subject, Arena *arena);
+int case_longest_list(const Case *subject);
 /* Moves a point into each dimension's range, and on to its grid unless it is fixed. */
 void space_move_inside(const Space *space, double *point);
+/* Puts a point in a frame, with what the planners make of it. Gives the first value that it has not
+ * yet worked out. */
+Value space_start_frame(const Space *space, const double *point, double *frame);
 /* Every value of the graph as it stands, at a point. Plans come from the real planner. */
 double *space_evaluate(const Space *space, const double *point, Arena *arena);
-/* The same for many points in one frame, and only for what `program` works out. Gives what it
- * spent. */
-long space_run(const Space *space, Program program, const double *point, double *frame);
 /* The range that a search covers if it goes on to `beyond`: a fixed dimension stays as it is. */
 Interval dimension_widened(const Dimension *dimension, Interval beyond);
 /* For each dimension, whether any plan depends on it. */
@@ -218,27 +230,5 @@ const char *space_choice_name(const Space *space, const Record *record, double a
                               Arena *arena);
 /* Whether npcwhy_decide, on that case, decides what the record does. */
 bool space_confirm(const Space *space, const Record *record, const double *point);
-
-/* A space keeps a pool of the latest witnesses and samples. Each proof is tried against them with
- * the plain evaluator, so that a fault in the solver shows before its claim is printed. */
-void space_pool_add(const Space *space, const double *point);
-/* A point of the pool at which the truth holds, once it is moved into the ranges; or NULL. */
-double *space_pool_find(const Space *space, Value truth, Arena *arena);
-
-/* ---- The grid: decimals with a given number of places ---- */
-
-/* The nearest at or above, or at or below. `places` is negative for tens, hundreds and so on.
- * Where doubles lie further apart than the grid, every double is on it. */
-double grid_ceiling(double value, int places);
-double grid_floor(double value, int places);
-
-/* The neighbour of a value of the grid, above it for a direction of 1 and below it for -1. */
-double grid_next(double value, int places, int direction);
-
-/* The part of a range that is on the grid. */
-Interval grid_inside(Interval range, int places);
-
-/* A value of the grid about halfway along; or the low end, if none lies between the two. */
-double grid_middle(double low, double high, int places);
 
 #endif

@@ -1,18 +1,16 @@
 /* Lemmas: truths that hold at every valid point, but that the solver could not derive, or would
  * take exponential time to. The tape adds those that bear on a question to its goal.
  *
- *   - What a `best` group starts on merit has the highest score.
- *   - After it starts, it is still the best in the same world, and within the margin in a nudged
- *     one.
+ *   - What a `best` group starts on merit, or keeps by score, it keeps in the next decision on the
+ *     same world. What it starts is also within the margin in a nudged world.
  *   - The target that a rule takes has the highest score, and is kept for as long as it has.
  *   - Two planners that read the same values give the same plan.
- *   - A machine's action is the node that is chosen.
+ *   - A machine's action and target are those that are chosen.
  *   - A group that is picked for a target selects something for it.
  *
- * The first two restate the rule of select/best.c, and the third that of select/targets.c, and
- * must change with them. A false lemma could
- * hide a witness, but never make one up. tests/unit/soundness.c evaluates every lemma at real
- * decisions of seeded models. */
+ * The first restates the rule of select/best.c, and the second that of select/targets.c, and
+ * must change with them. A false lemma could hide a witness, but never make one up.
+ * tests/unit/soundness.c evaluates every lemma at real decisions of seeded models. */
 #include "search/space_parts.h"
 
 #include <float.h>
@@ -25,73 +23,16 @@ static void add_lemma(Space *space, Value subject, Value truth) {
     }
 }
 
-/* The group's own `highest`, but in terms that do not depend on which candidate is running, so that
- * two decisions share it. */
-static Value highest_candidate(Graph *graph, const Record *record, const Node *group) {
-    const Value lowest = graph_constant(graph, -DBL_MAX);
-    Value highest = lowest;
-    for (int index = 0; index < group->child_count; index++) {
-        const NodeRecord *child = &record->nodes[group->children[index]];
-        for (int entry = 0; entry < child->option_count; entry++) {
-            const Option *option = &child->options[entry];
-            const Value score = graph_select(graph, option->candidate, option->score, lowest);
-            highest = highest == lowest ? score : graph_maximum(graph, highest, score);
-        }
-    }
-    return highest;
-}
-
-/* Where a rival leads the running candidate, that rival is the highest. */
-static Value lead_lemma(Graph *graph, const NodeRecord *group, Value highest) {
-    const GraphNode lead = graph->nodes[group->lead];
-    if (lead.operation != OPERATION_SUBTRACT || lead.operands[1] != group->running_score) {
-        return VALUE_TRUE;
-    }
-    const Value led = graph_less(graph, group->running_score, lead.operands[0]);
-    const Value same_led =
-        graph_equal(graph, led, graph_less(graph, group->running_score, highest));
-    const Value within = graph_less(graph, group->lead, group->margin);
-    const Value gap = graph_subtract(graph, highest, group->running_score);
-    const Value same_within = graph_equal(graph, within, graph_less(graph, gap, group->margin));
-    return graph_and(graph, same_led, implies(graph, led, same_within));
-}
-
-static Value starts_on_merit(Graph *graph, const Record *record, const Option *option) {
+Value starts_on_merit(Graph *graph, const Record *record, const Option *option) {
     const NodeRecord *group = &record->nodes[record->model->nodes[option->node].parent];
     const Value overruled = graph_or(graph, group->gated, record->nodes[option->node].directed);
     const Value starts = graph_unless(graph, option->picked, option->running);
     return graph_unless(graph, graph_and(graph, starts, option->candidate), overruled);
 }
 
-/* A candidate that `best` starts on its merits has the highest score. */
-static void add_best_lemmas(Space *space, const Record *record, int group) {
-    Graph *graph = space->graph;
-    const Node *node = &record->model->nodes[group];
-    const NodeRecord *selection = &record->nodes[group];
-    const Value highest = highest_candidate(graph, record, node);
-    Value all = lead_lemma(graph, selection, highest);
-    for (int index = 0; index < node->child_count; index++) {
-        const NodeRecord *child = &record->nodes[node->children[index]];
-        for (int entry = 0; entry < child->option_count; entry++) {
-            const Option *option = &child->options[entry];
-            const Value on_merit = starts_on_merit(graph, record, option);
-            const Value beaten = graph_less(graph, option->score, highest);
-            const Value truth = implies(graph, on_merit, graph_not(graph, beaten));
-            add_lemma(space, option->picked, truth);
-            all = graph_and(graph, all, truth);
-        }
-    }
-    add_lemma(space, selection->action, all);
-}
-
-/* For finite numbers, and with no tolerance: the least difference is magnified far past it. */
+/* For finite numbers. */
 static Value exactly_at_most(Graph *graph, Value left, Value right) {
-    if (left == right) {
-        return VALUE_TRUE;
-    }
-    const Value huge = graph_constant(graph, 0x1p600);
-    const Value magnified = graph_multiply(graph, graph_subtract(graph, left, right), huge);
-    return graph_not(graph, graph_less(graph, VALUE_ZERO, graph_multiply(graph, magnified, huge)));
+    return graph_not(graph, graph_exactly_less(graph, right, left));
 }
 
 /* Two decisions of one group, one after the other. */
@@ -99,6 +40,7 @@ typedef struct {
     Graph *graph;
     const Record *first, *second;
     Value slack; /* how far the world may move a score; VALUE_ZERO for not at all */
+    Value keeps; /* the first keeps what is running, and so must the second if nothing is worse */
 } DecisionPair;
 
 static Value within_slack(const DecisionPair *pair, Value left, Value right) {
@@ -115,7 +57,7 @@ static Value has_no_more_inertia(Graph *graph, const Option *option, const Optio
 }
 
 /* Whether all that changed for an option between the two decisions favours the running one. The
- * running option must have started on merit and lost nothing since; any other must have gained
+ * running option must have won on merit and lost nothing since; any other must have gained
  * nothing. */
 static Value favours_incumbent(const DecisionPair *pair, const Option *before,
                                const Option *after) {
@@ -123,7 +65,8 @@ static Value favours_incumbent(const DecisionPair *pair, const Option *before,
     /* What it would score if only the state had changed. */
     const Value unmoved =
         graph_subtract(graph, graph_add(graph, before->modified, after->bonus), after->switch_cost);
-    Value holds_up = starts_on_merit(graph, pair->first, before);
+    Value holds_up = graph_or(graph, starts_on_merit(graph, pair->first, before),
+                              graph_and(graph, pair->keeps, before->incumbent));
     holds_up = graph_and(graph, holds_up, has_no_more_inertia(graph, before, after));
     holds_up = graph_and(graph, holds_up, within_slack(pair, unmoved, after->score));
     Value no_better = has_no_more_inertia(graph, after, before);
@@ -150,13 +93,16 @@ static Value all_favour_incumbent(const DecisionPair *pair, int group) {
     return all;
 }
 
-/* What had the highest score still has it, if every change since is in its favour. */
-static Value still_best_lemma(Graph *graph, const Record *first, const Record *second, int group) {
-    const Value favoured =
-        all_favour_incumbent(&(DecisionPair){graph, first, second, VALUE_ZERO}, group);
-    const Value highest = highest_candidate(graph, second, &second->model->nodes[group]);
-    const Value led = graph_less(graph, second->nodes[group].running_score, highest);
-    return implies(graph, favoured, graph_not(graph, led));
+/* What had the highest score still has it, and what was within the margin still is, if every change
+ * since is in its favour. */
+static Value still_kept_lemma(Graph *graph, const Record *first, const Record *second, int group) {
+    const NodeRecord *before = &first->nodes[group], *after = &second->nodes[group];
+    const Value is_as_wide = exactly_at_most(graph, before->margin, after->margin);
+    const Value is_number = graph_equal(graph, after->margin, after->margin);
+    const Value keeps =
+        graph_and(graph, before->keeps_by_score, graph_and(graph, is_as_wide, is_number));
+    const DecisionPair pair = {graph, first, second, VALUE_ZERO, keeps};
+    return implies(graph, all_favour_incumbent(&pair, group), after->keeps_by_score);
 }
 
 /* If scores also move, each by under a quarter of the margin, no rival gains as much as the margin.
@@ -168,9 +114,8 @@ static Value within_margin_lemma(Graph *graph, const Record *first, const Record
     const Value is_wide = graph_less(graph, graph_constant(graph, 10 * TOLERANCE), slack);
     const Value applies = graph_and(graph, is_wide, graph_finite(graph, slack));
     const Value favoured =
-        all_favour_incumbent(&(DecisionPair){graph, first, second, slack}, group);
-    return implies(graph, graph_and(graph, applies, favoured),
-                   graph_less(graph, selection->lead, selection->margin));
+        all_favour_incumbent(&(DecisionPair){graph, first, second, slack, VALUE_FALSE}, group);
+    return implies(graph, graph_and(graph, applies, favoured), selection->keeps_by_score);
 }
 
 /* In terms of a highest score that does not depend on which target is running. */
@@ -202,7 +147,7 @@ void space_add_successor_lemmas(Space *space, const Record *first, const Record 
         }
         if (second->model->nodes[node].choose == CHOOSE_BEST) {
             add_lemma(space, second->nodes[node].action,
-                      same_world ? still_best_lemma(space->graph, first, second, node)
+                      same_world ? still_kept_lemma(space->graph, first, second, node)
                                  : within_margin_lemma(space->graph, first, second, node));
         }
     }
@@ -287,6 +232,24 @@ static void add_plan_lemma(Space *space, const Record *record, const Record *ear
     }
 }
 
+static void add_target_lemma(Space *space, const Record *record, int machine) {
+    Graph *graph = space->graph;
+    const Value target = record->machines[machine].target;
+    const int root = record->layout->machines[machine].root;
+    Value all = VALUE_TRUE;
+    for (int node = root; node < record->model->nodes[root].end; node++) {
+        const NodeRecord *own = &record->nodes[node];
+        for (int entry = 0;
+             node_is_action(&record->model->nodes[node]) && entry < own->option_count; entry++) {
+            const Option *option = &own->options[entry];
+            all = graph_and(graph, all,
+                            implies(graph, graph_and(graph, own->chosen, option->picked),
+                                    graph_equal(graph, target, option->target)));
+        }
+    }
+    add_lemma(space, target, all);
+}
+
 /* A machine's action is a node exactly when that node is chosen. The lowering works the two out
  * separately, so the solver would otherwise have to find that case by case. */
 static void add_action_lemma(Space *space, const Record *record, int machine) {
@@ -301,6 +264,7 @@ static void add_action_lemma(Space *space, const Record *record, int machine) {
         }
     }
     add_lemma(space, action, all);
+    add_target_lemma(space, record, machine);
 }
 
 /* The inside of a group with targets is lowered once for each row, and again for the row that is
@@ -312,9 +276,6 @@ static void add_inside_lemma(Space *space, const NodeRecord *group) {
 
 void space_add_lemmas(Space *space, const Record *record, const Record *earlier) {
     for (int node = 0; node < record->model->node_count; node++) {
-        if (record->model->nodes[node].choose == CHOOSE_BEST) {
-            add_best_lemmas(space, record, node);
-        }
         if (model_picks_target(record->model, node) &&
             !node_is_action(&record->model->nodes[node])) {
             add_inside_lemma(space, &record->nodes[node]);

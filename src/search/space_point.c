@@ -1,57 +1,10 @@
-/* The points of a space: the grid that they lie on, the values of the graph there, and the cases
- * that they stand for. */
+/* The points of a space: the values of the graph there, and the cases that they stand for. */
 #include "search/space_parts.h"
 
 #include "scenario/case.h"
 
 static const char lost_target[] = "gone";
 static const char invalid_reply[] = "not a proposal";
-
-/* ---- The grid ---- */
-
-static double power_of_ten(int exponent) {
-    double power = 1;
-    for (int count = 0; count < exponent; count++) {
-        power *= 10;
-    }
-    return power;
-}
-
-double grid_ceiling(double value, int places) {
-    const double fine = power_of_ten(places);
-    const double coarse = power_of_ten(-places);
-    const double units = rint(value * fine / coarse);
-    if (!(fabs(units) < 0x1p52)) {
-        return value;
-    }
-    /* In the millions, the product above may be out by a unit. */
-    const double below = (units - 1) * coarse / fine;
-    const double nearest = units * coarse / fine;
-    if (below >= value) {
-        return below + 0.0;
-    }
-    return (nearest >= value ? nearest : (units + 1) * coarse / fine) + 0.0;
-}
-
-double grid_floor(double value, int places) {
-    return 0.0 - grid_ceiling(-value, places);
-}
-
-double grid_next(double value, int places, int direction) {
-    return direction * grid_ceiling(nextafter(direction * value, INFINITY), places) + 0.0;
-}
-
-Interval grid_inside(Interval range, int places) {
-    const Interval inside = {grid_ceiling(range.low, places), grid_floor(range.high, places),
-                             range.nan};
-    return interval_meet(inside, range);
-}
-
-double grid_middle(double low, double high, int places) {
-    const double middle = grid_floor(low / 2 + high / 2, places);
-    const double inside = fmax(middle, grid_next(low, places, 1));
-    return inside < high ? inside : low;
-}
 
 /* ---- Making points ---- */
 
@@ -75,6 +28,66 @@ double case_coordinate(const Dimension *dimension, const Case *subject, const do
         break;
     }
     return dimension->usual;
+}
+
+int case_longest_list(const Case *subject) {
+    int rows = 0;
+    for (int input = 0; input < subject->model->model.input_names.count; input++) {
+        rows = subject->lists[input].count > rows ? subject->lists[input].count : rows;
+    }
+    return rows;
+}
+
+/* A space keeps a list's rows in the byte order of their ids. */
+static int rank_of_id(const CaseList *list, const char *id) {
+    int rank = 0;
+    for (int row = 0; row < list->count; row++) {
+        rank += strcmp(list->ids[row], id) < 0;
+    }
+    return rank;
+}
+
+static void place_list(const Space *space, const Case *subject, int input, double *point) {
+    const CaseList *list = &subject->lists[input];
+    const int width = subject->model->model.inputs[input].field_names.count;
+    for (int row = 0; row < list->count; row++) {
+        const int rank = rank_of_id(list, list->ids[row]);
+        for (int field = 0; rank < space->list_bound && field < width; field++) {
+            point[space_find(space, DIMENSION_FIELD, input, rank, field)] =
+                list->fields[row * width + field];
+        }
+    }
+}
+
+static void place_target(const Space *space, const Case *subject, int target, double *point) {
+    const int input = state_target_list(subject->state, target);
+    const int position = subject->model->layout.targets[target];
+    const char *id = subject->state->targets[target].text;
+    for (int row = 0; input >= 0 && row < subject->lists[input].count; row++) {
+        if (strcmp(subject->lists[input].ids[row], id) == 0) {
+            point[space_find(space, DIMENSION_STATE, position, 0, 0)] =
+                rank_of_id(&subject->lists[input], id);
+        }
+    }
+}
+
+double *point_of_case(const Space *space, const Case *subject, Arena *arena) {
+    const Model *model = &subject->model->model;
+    npcwhy_world *world = space->sides[0].world;
+    double *point = ARENA_NEW(arena, double, space->dimension_count);
+    case_apply(subject, world);
+    for (int index = 0; index < space->dimension_count; index++) {
+        const Dimension *dimension = &space->dimensions[index];
+        point[index] = dimension->side == 0 ? case_coordinate(dimension, subject, world->frame)
+                                            : dimension->usual;
+    }
+    for (int input = 0; input < model->input_names.count; input++) {
+        place_list(space, subject, input, point);
+    }
+    for (int target = 0; target < subject->model->layout.target_count; target++) {
+        place_target(space, subject, target, point);
+    }
+    return point;
 }
 
 double *space_usual_point(const Space *space, Arena *arena) {
@@ -274,14 +287,10 @@ static void run_values(const Graph *graph, Value first, Value end, double *frame
     }
 }
 
-static void fill_slots(const Space *space, const double *point, double *frame) {
+Value space_start_frame(const Space *space, const double *point, double *frame) {
     for (int index = 0; index < space->dimension_count; index++) {
         frame[space->dimensions[index].slot] = point[index];
     }
-}
-
-/* Gives the first value that it has not yet worked out. */
-static Value run_planners(const Space *space, double *frame) {
     Value done = 0;
     for (int index = 0; index < space->planned_count; index++) {
         const PlanStage planned = space->planned[index];
@@ -294,19 +303,8 @@ static Value run_planners(const Space *space, double *frame) {
 
 double *space_evaluate(const Space *space, const double *point, Arena *arena) {
     double *frame = frame_create(space->graph, arena);
-    fill_slots(space, point, frame);
-    run_values(space->graph, run_planners(space, frame), space->graph->count, frame);
+    run_values(space->graph, space_start_frame(space, point, frame), space->graph->count, frame);
     return frame;
-}
-
-long space_run(const Space *space, Program program, const double *point, double *frame) {
-    fill_slots(space, point, frame);
-    long spent = program.count / 2 + space->dimension_count;
-    if (space->planned_count > 0) {
-        spent += run_planners(space, frame) + SPACE_PLANNER_COST;
-    }
-    program_run(program, frame);
-    return spent;
 }
 
 const bool *space_planner_inputs(const Space *space, Arena *arena) {
@@ -328,10 +326,20 @@ const bool *space_planner_inputs(const Space *space, Arena *arena) {
     return read;
 }
 
+/* All that the first decision is lowered over are slots, and they come first in the graph. */
+static const double *frame_of_slots(const Space *space, const double *point, Arena *arena) {
+    double *frame = ARENA_NEW(arena, double, space->indexed_count);
+    for (int index = 0; index < space->dimension_count; index++) {
+        frame[space->dimensions[index].slot] = point[index];
+    }
+    return frame;
+}
+
 Case space_case(const Space *space, const Record *record, const double *point, Arena *arena) {
     Arena scratch = tool_arena();
-    const Case subject =
-        space_case_of_frame(space, record, space_evaluate(space, point, &scratch), arena);
+    const double *frame = record == space->record ? frame_of_slots(space, point, &scratch)
+                                                  : space_evaluate(space, point, &scratch);
+    const Case subject = space_case_of_frame(space, record, frame, arena);
     arena_release(&scratch);
     return subject;
 }
@@ -355,39 +363,4 @@ bool space_confirm(const Space *space, const Record *record, const double *point
     }
     arena_release(&scratch);
     return agrees;
-}
-
-/* ---- The pool ---- */
-
-void space_pool_add(const Space *space, const double *point) {
-    PooledPoint *pooled = &space->pool->kept[space->pool->added++ % SPACE_POOL_SIZE];
-    if (pooled->length != space->dimension_count) {
-        *pooled = (PooledPoint){ARENA_NEW(space->arena, double, space->dimension_count),
-                                space->dimension_count};
-    }
-    memcpy(pooled->point, point, (size_t)pooled->length * sizeof *point);
-}
-
-double *space_pool_find(const Space *space, Value truth, Arena *arena) {
-    const PointPool *pool = space->pool;
-    if (pool->added == 0) {
-        return NULL;
-    }
-    Arena scratch = tool_arena();
-    const Value roots[] = {truth, space->valid};
-    const Program program = program_extract(space->graph, roots, COUNT_OF(roots), &scratch);
-    double *frame = frame_create(space->graph, &scratch);
-    double *found = NULL;
-    for (int index = 0; index < pool->added && index < SPACE_POOL_SIZE && !found; index++) {
-        const PooledPoint *pooled = &pool->kept[index];
-        double *point = space_usual_point(space, &scratch);
-        memcpy(point, pooled->point, (size_t)pooled->length * sizeof *point);
-        space_move_inside(space, point);
-        space_run(space, program, point, frame);
-        if (frame[truth] != 0 && frame[space->valid] != 0) {
-            found = ARENA_COPY(arena, double, point, space->dimension_count);
-        }
-    }
-    arena_release(&scratch);
-    return found;
 }

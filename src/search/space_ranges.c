@@ -271,7 +271,8 @@ static void constrain_long_list(Space *space, const Record *record, Value length
         const Value was_last = graph_is(graph, before, last_row);
         const Value singled_out =
             graph_or(graph, was_last, graph_is(graph, record->machines[machine].target, last_row));
-        space_require(space, graph_not(graph, graph_and(graph, is_long, singled_out)));
+        space_require(space,
+                      graph_select(graph, is_long, graph_not(graph, singled_out), VALUE_TRUE));
     }
     for (int target = record->model->machine_count; target < record->layout->target_count;
          target++) {
@@ -301,7 +302,7 @@ static void generalise_dimension(const Space *space, Dimension *dimension) {
     if (dimension->kind <= DIMENSION_FIELD && !dimension->type->has_default) {
         dimension->usual = fmin(fmax(0, dimension->low), dimension->high);
     }
-    if (dimension->kind == DIMENSION_INPUT && dimension->type->type == TYPE_LIST) {
+    if (dimension_is_length(dimension)) {
         start_below(dimension, SPACE_USUAL_ROWS);
     } else if (variable && is_spare_entry(variable)) {
         start_below(dimension, (int)variable->initial);

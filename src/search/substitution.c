@@ -3,7 +3,7 @@
 #include <assert.h>
 #include <string.h>
 
-enum { FIRST_CAPACITY = 64 };
+enum { FIRST_CAPACITY = 256, NOT_YET = -1 };
 
 Substitution substitution_make_sparse(Graph *graph, Value dense, Arena *arena) {
     const Substitution substitution = {graph,
@@ -11,7 +11,8 @@ Substitution substitution_make_sparse(Graph *graph, Value dense, Arena *arena) {
                                        ARENA_NEW(arena, Value, dense),
                                        .dense = dense,
                                        .late = ARENA_NEW(arena, LateCopy, FIRST_CAPACITY),
-                                       .late_capacity = FIRST_CAPACITY};
+                                       .late_capacity = FIRST_CAPACITY,
+                                       .source = graph};
     for (Value value = 0; value < dense; value++) {
         substitution.copies[value] = value;
     }
@@ -55,29 +56,36 @@ void substitution_replace(Substitution *substitution, Value old, Value fresh) {
     }
 }
 
-static Value apply_to_copies(Graph *graph, Value value, const Value operands[3]) {
-    const GraphNode node = graph->nodes[value];
-    return memcmp(operands, node.operands, sizeof node.operands) == 0
-               ? value
-               : graph_apply(graph, node.operation, operands[0], operands[1], operands[2]);
+static Value apply_to_copies(Substitution *substitution, Value value) {
+    const GraphNode node = substitution->source->nodes[value];
+    Value operands[3] = {0};
+    for (int index = 0; index < operation_arity(node.operation); index++) {
+        operands[index] = substitution_copy(substitution, node.operands[index]);
+    }
+    const bool is_same = substitution->source == substitution->graph &&
+                         memcmp(operands, node.operands, sizeof operands) == 0;
+    return is_same ? value
+                   : graph_apply(substitution->graph, node.operation, operands[0], operands[1],
+                                 operands[2]);
 }
 
 static Value copy_late(Substitution *substitution, Value value) {
-    const LateCopy known = *find_late(substitution, value);
-    if (known.old != 0) {
-        return known.fresh;
+    const Value known =
+        substitution->known ? substitution->known(substitution->context, value) : NOT_YET;
+    if (known >= 0) {
+        return known;
     }
-    Value operands[3];
-    for (int index = 0; index < COUNT_OF(operands); index++) {
-        operands[index] =
-            substitution_copy(substitution, substitution->graph->nodes[value].operands[index]);
+    const LateCopy kept = *find_late(substitution, value);
+    if (kept.old != 0) {
+        return kept.fresh;
     }
-    const Value fresh = apply_to_copies(substitution->graph, value, operands);
+    const Value fresh = apply_to_copies(substitution, value);
     keep_late(substitution, (LateCopy){value, fresh});
     return fresh;
 }
 
-/* Operands have lower numbers than their results, so one pass upwards copies them first. */
+/* Operands have lower numbers than their results, so one pass upwards finds all that they affect.
+ */
 Value substitution_copy(Substitution *substitution, Value value) {
     Value *copies = substitution->copies;
     if (value >= substitution->dense) {
@@ -86,10 +94,12 @@ Value substitution_copy(Substitution *substitution, Value value) {
     for (; substitution->done <= value; substitution->done++) {
         const Value next = substitution->done;
         const Value *old = substitution->graph->nodes[next].operands;
-        const Value operands[] = {copies[old[0]], copies[old[1]], copies[old[2]]};
-        if (copies[next] == next) {
-            copies[next] = apply_to_copies(substitution->graph, next, operands);
-        }
+        const bool is_affected =
+            (copies[old[0]] != old[0]) | (copies[old[1]] != old[1]) | (copies[old[2]] != old[2]);
+        copies[next] = is_affected && copies[next] == next ? NOT_YET : copies[next];
+    }
+    if (copies[value] == NOT_YET) {
+        copies[value] = apply_to_copies(substitution, value);
     }
     return copies[value];
 }

@@ -8,15 +8,21 @@ typedef struct {
     Value old, fresh; /* `old` is 0 in an empty entry */
 } LateCopy;
 
-/* Values below `dense` are copied in one pass upwards. Later ones are copied only as they are
- * needed, so that what other questions have added to the graph costs nothing. */
+/* Values are copied only as they are needed. Below `dense`, one pass upwards first finds those that
+ * need no copy. Later ones are left out of that, so that what other questions have added to the
+ * graph costs nothing. */
 typedef struct {
     Graph *graph;
     Arena *arena;
-    Value *copies; /* of each value below `done`; from there to `dense`, its stand-in or itself */
+    Value *copies; /* for each value below `dense` */
     Value done, dense;
     LateCopy *late; /* a hash table, at most half full */
     int late_count, late_capacity;
+    /* To copy from another graph, set these. `known` gives a value's copy, or a negative number for
+     * one that is to be made from its operands' copies. */
+    const Graph *source;
+    Value (*known)(const void *context, Value value);
+    const void *context;
 } Substitution;
 
 Substitution substitution_make_sparse(Graph *graph, Value dense, Arena *arena);

@@ -1,8 +1,8 @@
-/* Compiles a question to a tape.
+/* Compiles a question to a tape, in time that depends only on how much of the graph it reads.
  *
- *   1. Hash each value's expression, which orders the operands of commutative operations.
- *   2. Copy `truth and valid` into a new graph, depth first. A fixed dimension becomes a
- *      constant, and so does any value whose interval is one point.
+ *   1. Split `truth and valid` into its conjuncts. Each of them takes the others as given.
+ *   2. Copy them into a new graph, depth first. A fixed dimension becomes a constant, and so does
+ *      any value whose interval is one point. A product of truths becomes their conjunction.
  *   3. Add the lemmas about what was copied, and the dimensions that planners read.
  *   4. Drop what simplifying has left unused. */
 #include "search/tape.h"
@@ -10,14 +10,23 @@
 #include <assert.h>
 #include <float.h>
 
-enum { NOT_COPIED = -1 };
+enum { NOT_COPIED = -1, IMPLICATION_DEPTH = 6 };
+
+/* What the question says of a truth. */
+typedef enum { UNSTATED, STATED_FALSE, STATED_TRUE } Given;
 
 typedef struct {
     const Space *space;
     Arena *arena;
-    uint64_t *shapes; /* for each value of the space's graph: a hash of its expression */
+    /* These have an item for each value of the space's graph. */
     Value *copies, *stack;
+    uint8_t *statements;
+
+    Value *stated; /* the conjuncts that are yet to be copied */
+    int stated_count;
     Graph graph;
+    Value *conjuncts; /* of the goal */
+    int conjunct_count;
     TapeStep *steps; /* for each value of `graph` */
     int step_count;
     Interval *ranges;
@@ -55,33 +64,13 @@ double tape_comparison_error(const Tape *tape, const TapeStep *comparison) {
     return error < TOLERANCE / 2 ? error : INFINITY;
 }
 
-static uint64_t mix(uint64_t left, uint64_t right) {
-    Random random = {left * 3 + right};
-    return random_next(&random);
-}
-
-/* An operand, in an order that does not depend on the values' numbers. */
+/* An operand, in an order that does not depend on the values' numbers. The shallower comes first,
+ * since it may make the other irrelevant. */
 static Value operand_by_shape(const Compiler *compiler, const GraphNode *node, int index) {
+    const GraphNode *nodes = compiler->space->graph->nodes;
     const bool swapped = operation_commutes(node->operation) &&
-                         compiler->shapes[node->operands[0]] > compiler->shapes[node->operands[1]];
+                         nodes[node->operands[0]].shape > nodes[node->operands[1]].shape;
     return node->operands[swapped && index < 2 ? 1 - index : index];
-}
-
-static void find_shapes(Compiler *compiler) {
-    const Graph *graph = compiler->space->graph;
-    uint64_t slot_count = 0;
-    for (Value value = 0; value < graph->count; value++) {
-        const GraphNode *node = &graph->nodes[value];
-        uint64_t shape = node->operation == OPERATION_SLOT ? slot_count++ : 0;
-        if (node->operation == OPERATION_CONSTANT) {
-            memcpy(&shape, &node->low, sizeof shape);
-        }
-        for (int index = 0; index < operation_arity(node->operation); index++) {
-            shape = mix(shape, compiler->shapes[operand_by_shape(compiler, node, index)]);
-        }
-        compiler->shapes[value] = mix(shape, node->operation);
-        compiler->copies[value] = NOT_COPIED;
-    }
 }
 
 static void describe_constant(TapeStep *step, double number) {
@@ -160,8 +149,71 @@ static Value emit(Compiler *compiler, Operation operation, Value first, Value se
     const Value value = graph_apply(&compiler->graph, operation, first, second, third);
     describe_new_values(compiler);
     const Interval range = compiler->ranges[value];
-    return interval_is_point(range) ? constant(compiler, range.low) : value;
+    const bool folds = interval_is_point(range) && !graph_is_constant(&compiler->graph, value);
+    return folds ? constant(compiler, range.low) : value;
 }
+
+/* ---- Products of truths ---- */
+
+/* A number that is `amount` where `guard` holds, and otherwise 0. */
+typedef struct {
+    Value guard, amount;
+} Guarded;
+
+static Guarded as_guarded(const Compiler *compiler, Value value) {
+    const TapeStep *step = &compiler->steps[value];
+    if (step->truth) {
+        return (Guarded){value, VALUE_ONE};
+    }
+    return step->operation == OPERATION_SELECT && step->operands[2] == VALUE_ZERO
+               ? (Guarded){step->operands[0], step->operands[1]}
+               : (Guarded){VALUE_TRUE, value};
+}
+
+static Value emit_product(Compiler *compiler, Value left, Value right) {
+    const Guarded first = as_guarded(compiler, left), second = as_guarded(compiler, right);
+    if (!interval_is_finite(compiler->ranges[first.amount]) ||
+        !interval_is_finite(compiler->ranges[second.amount])) {
+        return emit(compiler, OPERATION_MULTIPLY, left, right, 0);
+    }
+    const Value guard = emit(compiler, OPERATION_AND, first.guard, second.guard, 0);
+    const Value amount = emit(compiler, OPERATION_MULTIPLY, first.amount, second.amount, 0);
+    return emit(compiler, OPERATION_SELECT, guard, amount, VALUE_ZERO);
+}
+
+/* Whether `part` is plainly one of the conjuncts of `truth`. */
+static bool has_conjunct(const Compiler *compiler, Value truth, Value part, int depth) {
+    const TapeStep *step = &compiler->steps[truth];
+    if (truth <= part || depth == 0) {
+        return truth == part;
+    }
+    if (step->operation == OPERATION_SELECT && step->operands[1] == VALUE_FALSE) {
+        return has_conjunct(compiler, step->operands[2], part, depth - 1);
+    }
+    return step->operation == OPERATION_AND &&
+           (has_conjunct(compiler, step->operands[0], part, depth - 1) ||
+            has_conjunct(compiler, step->operands[1], part, depth - 1));
+}
+
+/* A score counts only where its option is a candidate. With the score's guard moved into that
+ * condition, a bound on the highest score says at once which options cannot be candidates. */
+static Value emit_select(Compiler *compiler, Value condition, Value when_true, Value when_false) {
+    const Guarded chosen = as_guarded(compiler, when_true);
+    const bool is_plain = chosen.guard == VALUE_TRUE ||
+                          graph_is_constant(&compiler->graph, condition) ||
+                          !graph_is_constant(&compiler->graph, when_false) ||
+                          (compiler->steps[when_true].truth && compiler->steps[when_false].truth);
+    if (is_plain) {
+        return emit(compiler, OPERATION_SELECT, condition, when_true, when_false);
+    }
+    if (!has_conjunct(compiler, condition, chosen.guard, IMPLICATION_DEPTH)) {
+        when_false = emit(compiler, OPERATION_SELECT, condition, VALUE_ZERO, when_false);
+        condition = emit(compiler, OPERATION_AND, condition, chosen.guard, 0);
+    }
+    return emit(compiler, OPERATION_SELECT, condition, chosen.amount, when_false);
+}
+
+/* ---- Comparisons ---- */
 
 static bool is_threshold_for(const Compiler *compiler, Value threshold, Value whole) {
     const Interval range = compiler->ranges[threshold];
@@ -171,6 +223,15 @@ static bool is_threshold_for(const Compiler *compiler, Value threshold, Value wh
 
 /* A whole number is always tested as below another, so that `n < 2.9` and `n > 2` share a value. */
 static Value emit_less(Compiler *compiler, Value left, Value right) {
+    const bool left_varies = !graph_is_constant(&compiler->graph, left);
+    const Guarded guarded = as_guarded(compiler, left_varies ? left : right);
+    if (guarded.guard > VALUE_TRUE && left_varies == graph_is_constant(&compiler->graph, right)) {
+        const Value within = emit_less(compiler, left_varies ? guarded.amount : left,
+                                       left_varies ? right : guarded.amount);
+        const Value outside =
+            emit_less(compiler, left_varies ? VALUE_ZERO : left, left_varies ? right : VALUE_ZERO);
+        return emit(compiler, OPERATION_SELECT, guarded.guard, within, outside);
+    }
     if (is_threshold_for(compiler, right, left)) {
         const Value limit = constant(compiler, -tolerant_floor(-compiler->ranges[right].low));
         return emit(compiler, OPERATION_LESS, left, limit, 0);
@@ -182,9 +243,14 @@ static Value emit_less(Compiler *compiler, Value left, Value right) {
     return emit(compiler, OPERATION_LESS, left, right, 0);
 }
 
+static Value emit_is_number(Compiler *compiler, Value value) {
+    return compiler->ranges[value].nan ? emit(compiler, OPERATION_EQUAL, value, value, 0)
+                                       : VALUE_TRUE;
+}
+
 static Value emit_at_most(Compiler *compiler, Value left, Value right) {
-    const Value left_is_number = emit(compiler, OPERATION_EQUAL, left, left, 0);
-    const Value right_is_number = emit(compiler, OPERATION_EQUAL, right, right, 0);
+    const Value left_is_number = emit_is_number(compiler, left);
+    const Value right_is_number = emit_is_number(compiler, right);
     const Value numbers = emit(compiler, OPERATION_AND, left_is_number, right_is_number, 0);
     const Value above = emit_less(compiler, right, left);
     return emit(compiler, OPERATION_AND, numbers, emit(compiler, OPERATION_NOT, above, 0, 0), 0);
@@ -197,6 +263,12 @@ static Value rewrite(Compiler *compiler, Operation operation, const Value *opera
         const Value opposite = emit(compiler, OPERATION_SUBTRACT, VALUE_ZERO, first, 0);
         const Value larger = emit(compiler, OPERATION_MAXIMUM, first, opposite, 0);
         return emit(compiler, OPERATION_MAXIMUM, larger, VALUE_ZERO, 0);
+    }
+    if (operation == OPERATION_MULTIPLY) {
+        return emit_product(compiler, first, second);
+    }
+    if (operation == OPERATION_SELECT) {
+        return emit_select(compiler, first, second, operands[2]);
     }
     if (operation == OPERATION_LESS) {
         return emit_less(compiler, first, second);
@@ -211,6 +283,8 @@ static Value rewrite(Compiler *compiler, Operation operation, const Value *opera
     }
     return emit(compiler, operation, first, second, operands[2]);
 }
+
+/* ---- Copying ---- */
 
 static int round_places(Interval range, int places) {
     int round = places;
@@ -281,8 +355,15 @@ static Value next_to_copy(const Compiler *compiler, Value value) {
     return NOT_COPIED;
 }
 
+/* Adds a stated truth's copy to the goal. Gives the constant that the rest then reads instead. */
+static Value add_conjunct(Compiler *compiler, Value copy, bool holds) {
+    *TOOL_PUSH(compiler->arena, compiler->conjuncts, compiler->conjunct_count) =
+        holds ? copy : emit(compiler, OPERATION_NOT, copy, 0, 0);
+    return holds ? VALUE_TRUE : VALUE_FALSE;
+}
+
 /* With a stack of its own, since a chain of operations can be too long to recurse down. */
-static Value copy_all(Compiler *compiler, Value root) {
+static void copy_all(Compiler *compiler, Value root) {
     Value *stack = compiler->stack;
     int depth = 0;
     stack[depth] = root;
@@ -292,25 +373,91 @@ static Value copy_all(Compiler *compiler, Value root) {
         if (operand != NOT_COPIED) {
             stack[depth++] = operand;
         } else {
-            depth--;
-            compiler->copies[stack[depth]] = copy_node(compiler, stack[depth]);
+            const Value value = stack[--depth];
+            const Value copy = copy_node(compiler, value);
+            const Given statement = compiler->statements[value];
+            compiler->copies[value] = statement == UNSTATED
+                                          ? copy
+                                          : add_conjunct(compiler, copy, statement == STATED_TRUE);
         }
     }
-    return compiler->copies[root];
+}
+
+/* ---- Conjuncts ---- */
+
+/* Notes that a truth must hold, or must not. A conjunction passes that on to its parts. */
+static void state(Compiler *compiler, Value truth, bool holds) {
+    const GraphNode *node = &compiler->space->graph->nodes[truth];
+    const Given statement = holds ? STATED_TRUE : STATED_FALSE;
+    if (compiler->statements[truth] != UNSTATED) {
+        add_conjunct(compiler, compiler->statements[truth] == statement, true);
+        return;
+    }
+    compiler->statements[truth] = (uint8_t)statement;
+    const bool is_unless = node->operation == OPERATION_SELECT && node->operands[1] == VALUE_FALSE;
+    if (node->operation == OPERATION_NOT) {
+        state(compiler, node->operands[0], !holds);
+    } else if (node->operation == (holds ? OPERATION_AND : OPERATION_OR)) {
+        state(compiler, operand_by_shape(compiler, node, 0), holds);
+        state(compiler, operand_by_shape(compiler, node, 1), holds);
+    } else if (is_unless && holds) {
+        state(compiler, node->operands[0], false);
+        state(compiler, node->operands[2], true);
+    } else if (compiler->copies[truth] != NOT_COPIED) {
+        add_conjunct(compiler, compiler->copies[truth], holds);
+    } else {
+        *TOOL_PUSH(compiler->arena, compiler->stated, compiler->stated_count) = truth;
+        return;
+    }
+    compiler->copies[truth] = holds ? VALUE_TRUE : VALUE_FALSE;
+}
+
+/* Where a conjunct names the one value of a whole slot, such as the current action, the others read
+ * that value. */
+static void fix_slot(Compiler *compiler, Value truth) {
+    const GraphNode *nodes = compiler->space->graph->nodes;
+    for (int side = 0; side < 2 && nodes[truth].operation == OPERATION_EQUAL; side++) {
+        const Value slot = nodes[truth].operands[side];
+        const GraphNode *other = &nodes[nodes[truth].operands[!side]];
+        if (compiler->statements[truth] == STATED_TRUE && nodes[slot].whole &&
+            other->operation == OPERATION_CONSTANT && other->low == rint(other->low) &&
+            compiler->statements[slot] == UNSTATED) {
+            copy_all(compiler, truth);
+            compiler->copies[slot] = constant(compiler, other->low);
+        }
+    }
+}
+
+static void require(Compiler *compiler, Value truth) {
+    state(compiler, truth, true);
+    for (int index = 0; index < compiler->stated_count; index++) {
+        fix_slot(compiler, compiler->stated[index]);
+    }
+    for (int index = 0; index < compiler->stated_count; index++) {
+        copy_all(compiler, compiler->stated[index]);
+    }
+    compiler->stated_count = 0;
 }
 
 /* Adds each lemma whose subject the goal reads. They go last to first, since a later lemma may
  * bring in the subject of an earlier one. */
-static Value with_lemmas(Compiler *compiler, Value goal) {
-    Value all = VALUE_TRUE;
+static void require_lemmas(Compiler *compiler) {
     for (int index = compiler->space->lemma_count - 1; index >= 0; index--) {
         const Lemma *lemma = &compiler->space->lemmas[index];
         const Value subject = compiler->copies[lemma->subject];
-        if (subject != NOT_COPIED && !graph_is_constant(&compiler->graph, subject)) {
-            all = emit(compiler, OPERATION_AND, all, copy_all(compiler, lemma->truth), 0);
+        if (compiler->statements[lemma->subject] != UNSTATED ||
+            (subject != NOT_COPIED && !graph_is_constant(&compiler->graph, subject))) {
+            require(compiler, lemma->truth);
         }
     }
-    return emit(compiler, OPERATION_AND, goal, all, 0);
+}
+
+static Value join_conjuncts(Compiler *compiler) {
+    add_conjunct(compiler, VALUE_TRUE, true);
+    const Value goal =
+        graph_fold(&compiler->graph, OPERATION_AND, compiler->conjuncts, compiler->conjunct_count);
+    describe_new_values(compiler);
+    return goal;
 }
 
 /* A planner reads dimensions that the graph does not show it reading. */
@@ -344,27 +491,40 @@ static bool need_planner_inputs(Compiler *compiler, Slicer *slicer, Value goal) 
     return true;
 }
 
+static void find_readers(Tape *tape, Arena *arena) {
+    int *ends = tape->first_reader = ARENA_NEW(arena, int, tape->count + 1);
+    for (const TapeStep *step = tape->steps; step < tape->steps + tape->count; step++) {
+        for (int index = 0; index < operation_arity(step->operation); index++) {
+            ends[step->operands[index]]++;
+        }
+    }
+    for (Value value = 0; value < tape->count; value++) {
+        ends[value + 1] += ends[value];
+    }
+    tape->readers = ARENA_NEW(arena, Value, ends[tape->count]);
+    for (Value value = 0; value < tape->count; value++) {
+        for (int index = 0; index < operation_arity(tape->steps[value].operation); index++) {
+            tape->readers[--ends[tape->steps[value].operands[index]]] = value;
+        }
+    }
+}
+
 /* Drops what simplifying has left unused. The constants that every graph starts with stay. */
 static void compact(Tape *tape, const Compiler *compiler, const bool *needed, Arena *arena) {
     Value *numbers = ARENA_NEW(arena, Value, compiler->step_count);
-    Instruction *instructions = ARENA_NEW(arena, Instruction, compiler->step_count);
     tape->steps = compiler->steps;
     tape->ranges = compiler->ranges;
-    tape->program.instructions = instructions;
     for (Value value = 0; value < compiler->step_count; value++) {
         if (!needed[value] && value > VALUE_NONE) {
             continue;
         }
         TapeStep step = compiler->steps[value];
         assert(step.operation != OPERATION_ABSOLUTE && step.operation != OPERATION_LESS_EQUAL);
-        Instruction instruction = {step.operation, tape->count, {0}};
         for (int index = 0; index < 3; index++) {
-            instruction.operands[index] = step.operands[index] = numbers[step.operands[index]];
+            step.operands[index] = numbers[step.operands[index]];
         }
         if (step.operation == OPERATION_SLOT) {
             *TOOL_PUSH(arena, tape->slots, tape->slot_count) = tape->count;
-        } else if (step.operation != OPERATION_CONSTANT) {
-            instructions[tape->program.count++] = instruction;
         }
         tape->steps[tape->count] = step;
         tape->ranges[tape->count] = compiler->ranges[value];
@@ -381,17 +541,23 @@ static void compact(Tape *tape, const Compiler *compiler, const bool *needed, Ar
 }
 
 Tape tape_compile(const Space *space, Value truth, Arena *arena) {
-    Tape tape = {space, graph_and(space->graph, truth, space->valid), .goal = VALUE_FALSE};
-    Compiler compiler = {.space = space, .arena = arena};
-    compiler.shapes = ARENA_NEW(arena, uint64_t, space->graph->count);
-    compiler.copies = ARENA_NEW(arena, Value, space->graph->count);
-    compiler.stack = ARENA_NEW(arena, Value, space->graph->count);
+    const size_t count = (size_t)space->graph->count;
+    Tape tape = {space, truth, .goal = VALUE_FALSE};
+    Compiler compiler = {space, arena, ARENA_NEW(arena, Value, count),
+                         ARENA_NEW(arena, Value, count),
+                         .statements = ARENA_NEW(arena, uint8_t, count)};
+    memset(compiler.copies, NOT_COPIED, count * sizeof *compiler.copies);
     graph_start(&compiler.graph, arena);
     describe_new_values(&compiler);
-    find_shapes(&compiler);
-    tape.goal = with_lemmas(&compiler, copy_all(&compiler, tape.truth));
+    state(&compiler, space->valid, true);
+    require(&compiler, truth);
+    if (join_conjuncts(&compiler) != VALUE_FALSE) {
+        require_lemmas(&compiler);
+        tape.goal = join_conjuncts(&compiler);
+    }
     Slicer slicer;
     tape.has_plan = need_planner_inputs(&compiler, &slicer, tape.goal);
     compact(&tape, &compiler, slicer.needed, arena);
+    find_readers(&tape, arena);
     return tape;
 }

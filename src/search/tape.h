@@ -26,7 +26,7 @@ typedef struct {
 
 typedef struct {
     const Space *space;
-    Value truth; /* in the space's graph, with the space's validity */
+    Value truth; /* in the space's graph */
     TapeStep *steps;
     Interval *ranges; /* of each value, over the whole question */
     int count;
@@ -35,9 +35,47 @@ typedef struct {
     int slot_count;
     Value *actions; /* the first decision's, where the question is about them */
     int action_count;
-    Program program;
+    /* The values that read value v are readers[first_reader[v]] to before first_reader[v + 1]. */
+    Value *readers;
+    int *first_reader;
     bool has_plan; /* some slot is a planner's */
 } Tape;
+
+/* A set of small whole numbers, such as the values that are to be worked out again. */
+typedef struct {
+    uint64_t *words;
+    int word_count;
+} Worklist;
+
+static inline Worklist worklist_make(int count, Arena *arena) {
+    return (Worklist){ARENA_NEW(arena, uint64_t, count / 64 + 1), count / 64 + 1};
+}
+
+static inline void worklist_add(Worklist list, int item) {
+    list.words[(unsigned)item / 64] |= (uint64_t)1 << (unsigned)item % 64;
+}
+
+static inline void worklist_add_readers(Worklist list, const Tape *tape, Value value) {
+    for (int index = tape->first_reader[value]; index < tape->first_reader[value + 1]; index++) {
+        worklist_add(list, tape->readers[index]);
+    }
+}
+
+/* Removes and gives the lowest item from `from` up, or the highest from `from` down; or -1. */
+static inline int worklist_take(Worklist list, int from, int direction) {
+    const unsigned bit = (unsigned)from % 64;
+    uint64_t mask = direction > 0 ? UINT64_MAX << bit : UINT64_MAX >> (63 - bit);
+    for (int word = from / 64; word >= 0 && word < list.word_count; word += direction) {
+        const uint64_t items = list.words[word] & mask;
+        if (items) {
+            const int found = direction > 0 ? __builtin_ctzll(items) : 63 - __builtin_clzll(items);
+            list.words[word] ^= (uint64_t)1 << found;
+            return 64 * word + found;
+        }
+        mask = UINT64_MAX;
+    }
+    return -1;
+}
 
 Tape tape_compile(const Space *space, Value truth, Arena *arena);
 

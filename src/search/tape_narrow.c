@@ -58,6 +58,22 @@ static Interval unknown_factor(Interval product, Interval factor) {
     return rounded_outward(interval_hull(of_low, of_high));
 }
 
+/* Signs are exact, though sizes are rounded. These two keep a strict order strict. */
+static Interval narrow_factor(Interval product, Interval other) {
+    const double least = product.low > 0 && other.low >= 0 ? DBL_TRUE_MIN : -INFINITY;
+    return interval_meet(unknown_factor(product, other), interval_between(least, INFINITY));
+}
+
+static Interval narrow_difference(int index, Interval result, Interval other) {
+    Interval range = index == 0 ? plus(result, other) : minus(other, result);
+    if (result.low > 0 && index == 0) {
+        range.low = fmax(range.low, nextafter(other.low, INFINITY));
+    } else if (result.low > 0) {
+        range.high = fmin(range.high, nextafter(other.high, -INFINITY));
+    }
+    return range;
+}
+
 static Interval narrow_quotient(int index, Interval result, const Interval *operands) {
     if (!interval_is_finite(result) || isinf(operands[1].low) || isinf(operands[1].high)) {
         return ANY_NUMBER;
@@ -185,9 +201,9 @@ Interval narrow_operand(const TapeStep *step, int index, Interval result,
     case OPERATION_ADD:
         return minus(result, other);
     case OPERATION_SUBTRACT:
-        return index == 0 ? plus(result, other) : minus(other, result);
+        return narrow_difference(index, result, other);
     case OPERATION_MULTIPLY:
-        return unknown_factor(result, other);
+        return narrow_factor(result, other);
     case OPERATION_DIVIDE:
         return narrow_quotient(index, result, operands);
     case OPERATION_POWER:

@@ -93,26 +93,132 @@ static Rivals rank_rivals(GroupChoice *choice, Value *unbeaten) {
     return (Rivals){first + RANKED_ANY, first + RANKED_HIGHEST, first + RANKED_TIED, first};
 }
 
-/* As a balanced tree, so that variants which differ in one option share nearly all of it. */
-static Value any_challenges(const GroupChoice *choice, int first, int count) {
-    if (count <= 1) {
-        return count == 0 ? VALUE_FALSE : challenges(choice, choice->options[first]);
+/* The same by a knockout, for searches. Each pick then rests on a few maxima that all options
+ * share, and a change to one score changes only a few values. */
+typedef struct {
+    Value highest, second; /* of the rivals in some stretch of the options */
+} Heat;
+
+typedef struct {
+    GroupChoice *choice;
+    Heat *heats; /* the halves of heat n are 2n and 2n + 1 */
+    Value *unbeaten;
+    Value nobody; /* below every finite score */
+} Knockout;
+
+static Heat run_heats(const Knockout *knockout, int heat, int first, int count) {
+    Graph *graph = knockout->choice->graph;
+    if (count == 1) {
+        const Option *option = knockout->choice->options[first];
+        const Value competes = challenges(knockout->choice, option);
+        return knockout->heats[heat] =
+                   (Heat){graph_select(graph, competes, option->score, knockout->nobody),
+                          knockout->nobody};
     }
-    const Value earlier = any_challenges(choice, first, count / 2);
-    return graph_or(choice->graph, earlier,
-                    any_challenges(choice, first + count / 2, count - count / 2));
+    const Heat left = run_heats(knockout, 2 * heat, first, count / 2);
+    const Heat right = run_heats(knockout, 2 * heat + 1, first + count / 2, count - count / 2);
+    const Value loser = graph_minimum(graph, left.highest, right.highest);
+    const Value second =
+        graph_maximum(graph, loser, graph_maximum(graph, left.second, right.second));
+    return knockout->heats[heat] =
+               (Heat){graph_maximum(graph, left.highest, right.highest), second};
+}
+
+/* `earlier` and `later` are the highest scores of the rivals before the option, and after it. It
+ * leads if no later one beats it, and no earlier one is level with the highest. */
+static void judge_rival(const Knockout *knockout, int index, Value earlier, Value later) {
+    Graph *graph = knockout->choice->graph;
+    Option *option = knockout->choice->options[index];
+    knockout->unbeaten[index] = graph_and(graph, challenges(knockout->choice, option),
+                                          graph_less_equal(graph, later, option->score));
+    if (earlier == knockout->nobody) {
+        option->leads = knockout->unbeaten[index];
+        return;
+    }
+    const Value tops = graph_and(graph, knockout->unbeaten[index],
+                                 graph_exactly_less(graph, earlier, option->score));
+    const Value clearly = graph_less(graph, earlier, option->score);
+    option->leads =
+        graph_and(graph, tops, graph_or(graph, clearly, graph_less(graph, earlier, later)));
+    option->barely_tops = graph_unless(graph, tops, clearly);
+}
+
+static void judge_heat(const Knockout *knockout, int heat, int first, int count, Value earlier,
+                       Value later) {
+    if (count == 1) {
+        judge_rival(knockout, first, earlier, later);
+        return;
+    }
+    Graph *graph = knockout->choice->graph;
+    const int left = 2 * heat, right = left + 1;
+    judge_heat(knockout, left, first, count / 2, earlier,
+               graph_maximum(graph, knockout->heats[right].highest, later));
+    judge_heat(knockout, right, first + count / 2, count - count / 2,
+               graph_maximum(graph, earlier, knockout->heats[left].highest), later);
+}
+
+static Rivals knock_out_rivals(GroupChoice *choice, Value *unbeaten) {
+    Graph *graph = choice->graph;
+    const Knockout knockout = {choice, ARENA_NEW(&choice->scratch, Heat, 4 * choice->option_count),
+                               unbeaten, graph_constant(graph, -INFINITY)};
+    if (!knockout.heats || choice->option_count == 0) {
+        return compare_rivals(choice, unbeaten);
+    }
+    const Heat final = run_heats(&knockout, 1, 0, choice->option_count);
+    judge_heat(&knockout, 1, 0, choice->option_count, knockout.nobody, knockout.nobody);
+    const Value highest = graph_maximum(graph, final.highest, lowest_score(graph));
+    return (Rivals){choice_fold(choice, OPERATION_OR, VALUE_FALSE, challenges), highest,
+                    .tied = graph_less_equal(graph, highest, final.second)};
+}
+
+static bool is_searched(const Lowering *lowering) {
+    return lowering->record->bindings.lists != NULL;
+}
+
+static Value score_if_incumbent(const GroupChoice *choice, const Option *option) {
+    return graph_select(choice->graph, option->incumbent, option->score,
+                        lowest_score(choice->graph));
+}
+
+static Value running_score(GroupChoice *choice) {
+    Value score = lowest_score(choice->graph);
+    if (is_searched(choice->lowering)) {
+        return choice_fold(choice, OPERATION_MAXIMUM, score, score_if_incumbent);
+    }
+    for (int index = 0; index < choice->option_count; index++) {
+        const Option *option = choice->options[index];
+        score = graph_select(choice->graph, choice_is_the_incumbent(choice, option), option->score,
+                             score);
+    }
+    return score;
+}
+
+/* An option that is cooling down is no candidate, but may still be kept. */
+static Value can_be_picked(const GroupChoice *choice, const Option *option) {
+    return choice->lowering->nodes[option->node].cooling == VALUE_FALSE
+               ? option->candidate
+               : graph_or(choice->graph, option->candidate, option->incumbent);
+}
+
+/* If the running candidate is not kept, a rival is picked. So whether the group selects anything
+ * does not depend on how the scores compare. */
+static Value quick_guard(GroupChoice *choice, bool keeps) {
+    if (is_searched(choice->lowering)) {
+        return choice_fold(choice, OPERATION_OR, VALUE_FALSE, can_be_picked);
+    }
+    if (!choice->lowering->is_structured) {
+        return 0;
+    }
+    return keeps ? choice->record->contested
+                 : choice_fold(choice, OPERATION_OR, VALUE_FALSE, challenges);
 }
 
 static void keep_running(GroupChoice *choice, Value rival) {
     Graph *graph = choice->graph;
     Lowering *lowering = choice->lowering;
     NodeRecord *record = choice->record;
-    record->running_score = lowest_score(graph);
-    for (int index = 0; index < choice->option_count; index++) {
-        const Option *option = choice->options[index];
-        record->running_score = graph_select(graph, choice_is_the_incumbent(choice, option),
-                                             option->score, record->running_score);
-    }
+    record->running_score = running_score(choice);
+    record->rival_score = rival;
     record->lead = graph_subtract(graph, rival, record->running_score);
     record->margin = lower_or_default(lowering, record->scope, choice->node->margin, VALUE_ZERO);
 
@@ -120,7 +226,8 @@ static void keep_running(GroupChoice *choice, Value rival) {
     const Value within_margin =
         choice->node->margin ? graph_less(graph, record->lead, record->margin) : VALUE_FALSE;
     const Value held = choice_incumbent_is_held(choice);
-    const Value kept = graph_or(graph, graph_or(graph, still_best, within_margin), held);
+    record->keeps_by_score = graph_or(graph, still_best, within_margin);
+    const Value kept = graph_or(graph, record->keeps_by_score, held);
 
     Value reason = reason_value(lowering, NPCWHY_REASON_WITHIN_MARGIN);
     if (held != VALUE_FALSE) {
@@ -130,9 +237,17 @@ static void keep_running(GroupChoice *choice, Value rival) {
     reason =
         graph_select(graph, still_best, reason_value(lowering, NPCWHY_REASON_STILL_BEST), reason);
     Tier tier = choice_offer_incumbent(choice, kept, reason);
-    /* If it is not kept, a rival is picked. So the group selects something, whatever the scores. */
-    tier.quick_guard = lowering->is_structured ? record->contested : 0;
+    tier.quick_guard = quick_guard(choice, true);
     choice_decide(choice, tier);
+}
+
+static Rivals find_rivals(GroupChoice *choice, Value *unbeaten) {
+    const Lowering *lowering = choice->lowering;
+    if (is_searched(lowering)) {
+        return knock_out_rivals(choice, unbeaten);
+    }
+    return lowering->is_structured && !lowering->is_rehearsal ? rank_rivals(choice, unbeaten)
+                                                              : compare_rivals(choice, unbeaten);
 }
 
 void choose_best(GroupChoice *choice) {
@@ -142,9 +257,7 @@ void choose_best(GroupChoice *choice) {
     if (!unbeaten) {
         return;
     }
-    const Rivals rivals = lowering->is_structured && !lowering->is_rehearsal
-                              ? rank_rivals(choice, unbeaten)
-                              : compare_rivals(choice, unbeaten);
+    const Rivals rivals = find_rivals(choice, unbeaten);
     keep_running(choice, rivals.highest);
 
     for (int index = 0; index < choice->option_count; index++) {
@@ -154,7 +267,7 @@ void choose_best(GroupChoice *choice) {
                                 reason_value(lowering, NPCWHY_REASON_BEST));
     reason = graph_select(graph, choice->record->contested,
                           reason_value(lowering, NPCWHY_REASON_OUTSCORED), reason);
-    const Value quick_guard = rivals.ranking ? any_challenges(choice, 0, choice->option_count) : 0;
-    choice_decide(
-        choice, (Tier){rivals.any, reason, .quick_guard = quick_guard, .ranking = rivals.ranking});
+    choice_decide(choice,
+                  (Tier){rivals.any, reason, .by_lead = is_searched(lowering),
+                         .quick_guard = quick_guard(choice, false), .ranking = rivals.ranking});
 }

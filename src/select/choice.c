@@ -108,6 +108,17 @@ void choice_complete(GroupChoice *choice, Value guard) {
     }
 }
 
+Value choice_fold(GroupChoice *choice, Operation operation, Value none,
+                  Value (*value_of)(const GroupChoice *choice, const Option *option)) {
+    Value *values = ARENA_NEW(&choice->scratch, Value, choice->option_count);
+    for (int index = 0; values && index < choice->option_count; index++) {
+        values[index] = value_of(choice, choice->options[index]);
+    }
+    return values && choice->option_count > 0
+               ? graph_fold(choice->graph, operation, values, choice->option_count)
+               : none;
+}
+
 Value choice_incumbent_is_held(const GroupChoice *choice) {
     Value held = VALUE_FALSE;
     for (int index = 0; index < choice->option_count; index++) {
@@ -120,9 +131,11 @@ static void mark_picks(GroupChoice *choice, const Tier *tier, Value decides) {
     Value open = decides;
     for (int index = 0; index < tier->offer_count; index++) {
         const Offer *offer = &choice->offers[tier->first_offer + index];
+        const Value condition = tier->by_lead ? offer->option->leads : offer->condition;
         offer->option->picked = graph_or(choice->graph, offer->option->picked,
-                                         graph_and(choice->graph, open, offer->condition));
-        if (!tier->takes_all && !tier->ranking) {
+                                         graph_and(choice->graph, open, condition));
+        /* The offers of these three kinds exclude each other as it is. */
+        if (!tier->takes_all && !tier->ranking && !tier->by_lead && !tier->keeps) {
             open = graph_unless(choice->graph, open, offer->condition);
         }
     }

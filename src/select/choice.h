@@ -24,6 +24,7 @@ typedef struct {
     bool keeps;     /* every offer is of a running option */
     bool takes_all; /* and not only the first */
     bool completes;
+    bool by_lead; /* an option is picked where it `leads`, which no other does */
     /* Where it is not 0: a truth that is quicker to work out than the guard, and gives the same
      * answer to whether the group selects anything. */
     Value quick_guard;
@@ -65,6 +66,10 @@ void choice_fall_back(GroupChoice *choice, Value guard, Value reason);
 
 /* Nothing, and not even the fallback, since the group has nothing left to do. */
 void choice_complete(GroupChoice *choice, Value guard);
+
+/* Folds a value of each option, or gives `none` if there are no options. */
+Value choice_fold(GroupChoice *choice, Operation operation, Value none,
+                  Value (*value_of)(const GroupChoice *choice, const Option *option));
 
 /* Whether it is the running candidate, for a caller who knows that one of the options is. */
 Value choice_is_the_incumbent(const GroupChoice *choice, const Option *option);

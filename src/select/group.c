@@ -47,6 +47,11 @@ static void finish_child(Lowering *lowering, int child) {
     record->passes = graph_unless(graph, passes, record->available);
 }
 
+static Value is_incumbent(const GroupChoice *choice, const Option *option) {
+    (void)choice;
+    return option->incumbent;
+}
+
 static bool lower_children(GroupChoice *choice) {
     Lowering *lowering = choice->lowering;
     const Node *node = choice->node;
@@ -58,10 +63,9 @@ static bool lower_children(GroupChoice *choice) {
             if (option) {
                 *option = &child->options[entry];
             }
-            choice->record->contested =
-                graph_or(choice->graph, choice->record->contested, child->options[entry].incumbent);
         }
     }
+    choice->record->contested = choice_fold(choice, OPERATION_OR, VALUE_FALSE, is_incumbent);
     for (int index = 0; index < node->child_count && !choice->graph->arena->failed; index++) {
         finish_child(lowering, node->children[index]);
     }

@@ -111,6 +111,9 @@ typedef struct {
     Value favourite; /* of its node's targets, the one that a rule or `first` takes */
     Value picked;    /* by its group, whether or not that group is chosen */
     Value excluded;
+    /* Only with unrolled lists, in `best`. A rival is a candidate that is not running. */
+    Value leads;       /* it is the first rival that is level with the highest */
+    Value barely_tops; /* it is the highest, but so little above an earlier rival that they tie */
 } Option;
 
 typedef struct {
@@ -189,8 +192,9 @@ typedef struct {
     Value gated;     /* a rule decides */
     Value contested; /* a candidate is running */
     /* The lead is that of the highest rival over the running candidate, so it may be negative. */
-    Value running_score, lead, margin; /* numbers, in `best` */
-    int plan_stage;                    /* in `plan` */
+    Value running_score, rival_score, lead, margin; /* numbers, in `best` */
+    Value keeps_by_score; /* there: the lead is none, or within the margin */
+    int plan_stage;       /* in `plan` */
 } NodeRecord;
 
 typedef struct {

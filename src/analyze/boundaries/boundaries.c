@@ -11,11 +11,7 @@
 #include "analyze/mutant.h"
 #include "analyze/sides.h"
 #include "scenario/expect.h"
-#include "search/case_point.h"
 #include "search/claim.h"
-
-/* Each edit compiles the model again, so on a very large or hard one they are left to mutate. */
-enum { MOST_EDITED_VALUES = 20000000, MOST_UNDECIDED_EDITS = 64 };
 
 /* A claim that no world lies on some sides of an edge. */
 typedef struct {
@@ -26,13 +22,10 @@ typedef struct {
 typedef struct {
     Boundaries table;
     Arena *arena;
-    const Progress *progress;
     WitnessGenerator generator;
-    Tracker incidental; /* the incidental edges that the rows so far reach */
-    Baseline baseline;  /* the rows so far, to try mutants on */
-    Names names;        /* of the rows */
-    int boundary;       /* the number that new rows get */
-    int untried_edits;
+    Baseline baseline; /* the rows so far, to try mutants on */
+    Names names;       /* of the rows */
+    int boundary;      /* the number that new rows get */
     Edges proved_edges;
     RuledOut *proofs; /* for each of those */
     int proof_count;
@@ -53,7 +46,6 @@ static void add_row(TableBuilder *builder, BoundaryRow row, const char *name) {
     row.boundary = builder->boundary;
     *TOOL_PUSH(builder->arena, builder->table.rows, builder->table.row_count) = row;
     baseline_add(&builder->baseline, &row.snapshot);
-    tracker_see(&builder->incidental, &row.snapshot);
 }
 
 static void add_unreached(TableBuilder *builder, Unreached unreached) {
@@ -61,33 +53,31 @@ static void add_unreached(TableBuilder *builder, Unreached unreached) {
         unreached;
 }
 
-static const char *cell_outcome(const Record *record, const double *frame, int state,
-                                Arena *arena) {
+static const char *cell_outcome(const SideFinding *finding, int state, Arena *arena) {
+    const Record *record = finding->space->record;
     const MachineRecord *machine = &record->machines[record->model->nodes[state].machine];
+    Arena scratch = tool_arena();
+    const double *frame = space_evaluate(finding->space, finding->point, &scratch);
     const char *next =
         frame[machine->change] == NPCWHY_CHANGE_CONTINUE
             ? NULL
             : choice_name(record->model, (Choice){(int)frame[machine->action], NULL}, arena);
     const bool rejected =
         frame[record->bindings.proposal] >= 0 && frame[record->intent_accepted] == 0;
-    if (rejected) {
-        return arena_format(arena, "%s (rejected)", next ? next : "stays");
-    }
-    return next;
+    arena_release(&scratch);
+    return rejected ? arena_format(arena, "%s (rejected)", next ? next : "stays") : next;
 }
 
-static void add_side(TableBuilder *builder, const Edge *edge, Side side, const SideFinding *finding,
-                     Arena *scratch) {
+static void add_side(TableBuilder *builder, const Edge *edge, Side side,
+                     const SideFinding *finding) {
     const Space *space = finding->space;
-    const Record *record = space->record;
-    const double *frame = space_evaluate(space, finding->point, scratch);
-    BoundaryRow row = {space_case_of_frame(space, record, frame, builder->arena), .state = -1,
-                       .event = -1};
+    BoundaryRow row = {space_case(space, space->record, finding->point, builder->arena),
+                       .state = -1, .event = -1};
     const char *name = edge_sides_name(edge, 1U << side, finding->close, builder->arena);
     if (edge->kind == EDGE_STATE_EVENT) {
         row.state = edge->node;
         row.event = edge->index;
-        row.outcome = cell_outcome(record, frame, edge->node, builder->arena);
+        row.outcome = cell_outcome(finding, edge->node, builder->arena);
         name = arena_format(builder->arena, "%s: %s", name, row.outcome ? row.outcome : "stays");
     }
     add_row(builder, row, name);
@@ -145,61 +135,88 @@ static void add_unreached_sides(TableBuilder *builder, const Edge *edge,
     }
 }
 
-static void add_edge(TableBuilder *builder, const Edge *edge) {
-    Arena scratch = tool_arena();
-    SideFinding findings[SIDE_COUNT];
-    sides_find(&builder->generator, edge, findings, &scratch);
+static void add_edge(TableBuilder *builder, const Edge *edge, const SideFinding *findings) {
     add_unreached_sides(builder, edge, findings);
     builder->boundary++;
     for (Side side = SIDE_BELOW; side < SIDE_COUNT; side++) {
         if (findings[side].point && !sides_show_no_boundary(edge, findings)) {
-            add_side(builder, edge, side, &findings[side], &scratch);
+            add_side(builder, edge, side, &findings[side]);
         }
     }
-    arena_release(&scratch);
 }
 
-static void add_edges(TableBuilder *builder, const Model *model) {
-    const Edges edges = edges_list(model, builder->arena);
+static void add_edges(TableBuilder *builder, Arena *scratch) {
+    const Edges edges = edges_list(&builder->baseline.model->model, builder->arena);
+    bool *wanted = ARENA_NEW(scratch, bool, edges.count);
     for (int index = 0; index < edges.count; index++) {
-        progress_show(builder->progress, "boundaries", index, edges.count);
-        if (!edge_is_incidental(&edges.items[index])) {
-            add_edge(builder, &edges.items[index]);
-        }
+        wanted[index] = !edge_is_incidental(&edges.items[index]);
     }
-    for (int index = 0; index < builder->incidental.edges.count; index++) {
-        if (!builder->incidental.reached[index][SIDE_ON]) {
-            add_edge(builder, &builder->incidental.edges.items[index]);
-        }
+    Sides *findings = sides_find(&builder->generator, edges, wanted, scratch);
+    for (int index = 0; index < edges.count; index++) {
+        add_edge(builder, &edges.items[index], findings[index]);
     }
 }
 
-static void add_edits(TableBuilder *builder, const Model *model) {
-    const Edits edits = edits_list(model, builder->arena);
-    const bool affordable =
-        (int64_t)edits.count * builder->baseline.model->graph.count <= MOST_EDITED_VALUES;
-    int index = 0;
-    for (int undecided = 0; affordable && index < edits.count && undecided < MOST_UNDECIDED_EDITS;
-         index++) {
-        progress_show(builder->progress, "edits", index, edits.count);
-        const Edit *edit = &edits.items[index];
-        const EditResult result =
-            edit_judge(&edits, edit, &builder->baseline, &builder->generator, builder->arena);
-        if (result.verdict == EDIT_MISSED) {
-            builder->boundary++;
-            add_row(builder, (BoundaryRow){result.witness, .state = -1, .event = -1}, edit->claim);
-        } else if (result.verdict == EDIT_UNDECIDED) {
-            add_unreached(builder, (Unreached){edit->claim, .why = result.why});
-            witness_cut_budget(&builder->generator);
-            undecided++;
+/* Shows a tracker the rows from `first` on, and gives the next. */
+static int track_rows(const Boundaries *table, Tracker *tracker, int first) {
+    for (int index = first; index < table->row_count; index++) {
+        tracker_see(tracker, &table->rows[index].snapshot);
+    }
+    tracker_settle(tracker);
+    return table->row_count;
+}
+
+/* The row for one of these may bring about a later one too. */
+static void add_incidental_edges(TableBuilder *builder, Arena *scratch) {
+    Tracker tracker = tracker_make(builder->baseline.model, edge_is_incidental, builder->arena);
+    int tracked = track_rows(&builder->table, &tracker, 0);
+    bool *wanted = ARENA_NEW(scratch, bool, tracker.edges.count);
+    for (int index = 0; index < tracker.edges.count; index++) {
+        wanted[index] = !tracker.reached[index][SIDE_ON];
+    }
+    Sides *findings = sides_find(&builder->generator, tracker.edges, wanted, scratch);
+    for (int index = 0; index < tracker.edges.count; index++) {
+        if (!tracker.reached[index][SIDE_ON]) {
+            add_edge(builder, &tracker.edges.items[index], findings[index]);
+            tracked = track_rows(&builder->table, &tracker, tracked);
         }
     }
-    builder->untried_edits = edits.count - index;
-    if (builder->untried_edits > 0) {
-        const char *name = arena_format(builder->arena, "%d of the edits that mutate makes",
-                                        builder->untried_edits);
-        add_unreached(builder,
-                      (Unreached){name, .why = "not tried: the model is too large or too hard"});
+    tracker_release(&tracker);
+}
+
+/* One edit's witness often catches others. So the witnesses are sifted too, and only those that are
+ * the first to catch something become rows. */
+static void add_edits(TableBuilder *builder, Arena *scratch) {
+    const WitnessGenerator *generator = &builder->generator;
+    const Edits edits = edits_list(&builder->baseline.model->model, builder->arena);
+    int *catchers = edits_none_caught(&edits, scratch);
+    baseline_sift(&builder->baseline, &edits, catchers, generator->progress);
+    const EditResult *results = edits_judge(&edits, catchers, generator, NULL, builder->arena);
+    Baseline witnesses = {builder->baseline.model, builder->baseline.world, .arena = scratch};
+    for (int index = 0; index < edits.count; index++) {
+        if (results[index].verdict == EDIT_MISSED) {
+            baseline_add(&witnesses, &results[index].witness);
+        }
+    }
+    baseline_sift(&witnesses, &edits, catchers, generator->progress);
+    bool *is_first = ARENA_NEW(scratch, bool, witnesses.count);
+    for (int index = 0; index < edits.count; index++) {
+        if (results[index].verdict != EDIT_CAUGHT && catchers[index] != NOT_CAUGHT) {
+            is_first[catchers[index]] = true;
+        }
+        if (results[index].verdict == EDIT_EQUIVALENT && catchers[index] != NOT_CAUGHT) {
+            claim_refuted("no world shows \"%s\"", edits.items[index].text);
+        }
+    }
+    for (int index = 0, witness = 0; index < edits.count; index++) {
+        const EditResult *result = &results[index];
+        if (result->verdict == EDIT_MISSED && is_first[witness++]) {
+            builder->boundary++;
+            add_row(builder, (BoundaryRow){result->witness, .state = -1, .event = -1},
+                    result->edit->claim);
+        } else if (result->verdict == EDIT_UNDECIDED && catchers[index] == NOT_CAUGHT) {
+            add_unreached(builder, (Unreached){result->edit->claim, .why = result->why});
+        }
     }
 }
 
@@ -207,9 +224,7 @@ static void add_edits(TableBuilder *builder, const Model *model) {
 static void check_proofs_against_rows(TableBuilder *builder, const npcwhy_model *model) {
     Boundaries *table = &builder->table;
     Tracker tracker = tracker_make_for(model, builder->proved_edges, builder->arena);
-    for (int index = 0; builder->proof_count > 0 && index < table->row_count; index++) {
-        tracker_see(&tracker, &table->rows[index].snapshot);
-    }
+    track_rows(table, &tracker, builder->proof_count > 0 ? 0 : table->row_count);
     for (int index = 0; index < builder->proof_count; index++) {
         const RuledOut proof = builder->proofs[index];
         Unreached *unreached = &table->unreached[proof.line];
@@ -225,14 +240,9 @@ static void check_proofs_against_rows(TableBuilder *builder, const npcwhy_model 
 }
 
 static const char *shortfall_text(const TableBuilder *builder) {
-    /* The line about untried edits is counted apart. */
-    int not_found = builder->untried_edits > 0 ? -1 : 0;
+    int not_found = 0;
     for (int index = 0; index < builder->table.unreached_count; index++) {
         not_found += !builder->table.unreached[index].is_proved;
-    }
-    if (builder->untried_edits > 0) {
-        return arena_format(builder->arena, "Unfinished: %d not found, and %d edits not tried.",
-                            not_found, builder->untried_edits);
     }
     return not_found > 0 ? arena_format(builder->arena, "Unfinished: %d not found.", not_found)
                          : NULL;
@@ -271,79 +281,80 @@ static double apply_without_tolerance(Operation operation, double first, double 
     }
 }
 
-static const double *run_without_tolerance(const Graph *graph, const double *frame,
-                                           Precision precision, Arena *arena) {
-    double *values = ARENA_NEW(arena, double, graph->count);
-    for (Value value = 0; value < graph->count; value++) {
-        const GraphNode *node = &graph->nodes[value];
-        const double result =
-            operation_arity(node->operation) == 0
-                ? frame[value]
-                : apply_without_tolerance(node->operation, values[node->operands[0]],
-                                          values[node->operands[1]], values[node->operands[2]]);
-        values[value] = round_to_precision(result, precision);
+static void run_without_tolerance(Program program, double *frame, Precision precision) {
+    for (const Instruction *step = program.instructions;
+         step < program.instructions + program.count; step++) {
+        double operands[3];
+        for (int index = 0; index < COUNT_OF(operands); index++) {
+            operands[index] = round_to_precision(frame[step->operands[index]], precision);
+        }
+        frame[step->result] =
+            apply_without_tolerance(step->operation, operands[0], operands[1], operands[2]);
     }
-    return values;
 }
 
-/* What a game would choose if it ran the same rules with C's own comparisons, which have no
- * tolerance. `frame` holds the space's values at some point. NULL if the choice there is the
- * same. */
-static const char *choice_without_tolerance(const Space *space, const double *frame,
-                                            Precision precision, Arena *arena) {
-    const Model *model = space->record->model;
-    Arena scratch = tool_arena();
-    const double *values = run_without_tolerance(space->graph, frame, precision, &scratch);
-    const char *name = NULL;
-    for (int index = 0; index < model->machine_count && !name; index++) {
+/* What a game would choose for a row if it ran the same rules with C's own comparisons, which have
+ * no tolerance. NULL if that is what the row expects. */
+static const char *choice_without_tolerance(const Slice *slice, const double *point,
+                                            const double *choices, Precision precision,
+                                            Arena *arena) {
+    const Space *space = slice->space;
+    space_start_frame(space, point, slice->frame);
+    run_without_tolerance(slice->program, slice->frame, precision);
+    for (int index = 0; index < space->record->model->machine_count; index++, choices += 2) {
         const MachineRecord *machine = &space->record->machines[index];
-        const double action = values[machine->action];
-        const double row = values[machine->target];
-        if (action != frame[machine->action] || row != frame[machine->target]) {
-            name = space_choice_name(space, space->record, action, row, arena);
+        const double action = slice->frame[machine->action], row = slice->frame[machine->target];
+        if (action != choices[0] || row != choices[1]) {
+            return space_choice_name(space, space->record, action, row, arena);
         }
     }
-    arena_release(&scratch);
-    return name;
+    return NULL;
 }
 
-/* Fills in the usual world, and marks the rows that code with no tolerance would decide
- * otherwise. */
-static void mark_rows(TableBuilder *builder) {
-    Arena arena = tool_arena(), scratch = tool_arena();
-    Space *space = witness_create_space(&builder->generator, 0, &arena);
-    builder->table.usual =
-        space_case(space, space->record, space_usual_point(space, &arena), builder->arena);
-    for (int index = 0; index < builder->table.row_count; index++) {
-        BoundaryRow *row = &builder->table.rows[index];
-        arena_reset(&scratch);
-        const double *frame =
-            space_evaluate(space, point_of_case(space, &row->snapshot, &scratch), &scratch);
-        row->in_float = choice_without_tolerance(space, frame, PRECISION_FLOAT, builder->arena);
-        row->in_double = choice_without_tolerance(space, frame, PRECISION_DOUBLE, builder->arena);
+/* Marks the rows that code with no tolerance would decide otherwise. */
+static void mark_rows(TableBuilder *builder, Arena *scratch) {
+    const Space *space = builder->generator.spaces[0];
+    const int count = 2 * space->record->model->machine_count;
+    Value *results = ARENA_NEW(scratch, Value, count);
+    double *choices = ARENA_NEW(scratch, double, count);
+    for (int index = 0; index < count; index++) {
+        const MachineRecord *machine = &space->record->machines[index / 2];
+        results[index] = index % 2 ? machine->target : machine->action;
     }
-    space_release(space);
-    arena_release(&scratch);
-    arena_release(&arena);
+    const Slice slice = slice_make(space, results, count, scratch);
+    for (BoundaryRow *row = builder->table.rows;
+         row < builder->table.rows + builder->table.row_count; row++) {
+        const double *point = point_of_case(space, &row->snapshot, scratch);
+        slice_evaluate(&slice, point);
+        for (int index = 0; index < count; index++) {
+            choices[index] = slice.frame[results[index]];
+        }
+        row->in_float =
+            choice_without_tolerance(&slice, point, choices, PRECISION_FLOAT, builder->arena);
+        row->in_double =
+            choice_without_tolerance(&slice, point, choices, PRECISION_DOUBLE, builder->arena);
+    }
 }
 
 Boundaries boundaries_find(const Case *base, const Progress *progress, Arena *arena) {
+    Arena scratch = tool_arena();
     TableBuilder builder = {.arena = arena,
-                            .progress = progress,
-                            .generator = witness_generator_make(base, arena),
-                            .incidental = tracker_make(base->model, edge_is_incidental, arena),
-                            .baseline = baseline_make(base->model, arena)};
-    add_edges(&builder, &base->model->model);
-    add_edits(&builder, &base->model->model);
-    mark_rows(&builder);
+                            .generator = witness_generator_make(base, progress, &scratch),
+                            .baseline = baseline_make(base->model, &scratch)};
+    const Space *space = builder.generator.spaces[0];
+    builder.table.usual =
+        space_case(space, space->record, space_usual_point(space, &scratch), arena);
+    add_edges(&builder, &scratch);
+    add_incidental_edges(&builder, &scratch);
+    add_edits(&builder, &scratch);
+    mark_rows(&builder, &scratch);
     check_proofs_against_rows(&builder, base->model);
     if (builder.proof_count > 0) {
-        space_describe_bounds(witness_shared_space(&builder.generator, 0), &builder.table.bounds,
-                              arena);
+        space_describe_bounds(space, &builder.table.bounds, arena);
     }
     builder.table.shortfall = shortfall_text(&builder);
     baseline_release(&builder.baseline);
-    tracker_release(&builder.incidental);
     witness_generator_release(&builder.generator);
+    arena_release(&scratch);
     return builder.table;
 }

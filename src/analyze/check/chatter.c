@@ -191,7 +191,9 @@ static ThresholdFinder threshold_finder_make(const Space *space, int dimension, 
 static bool switches_at(ThresholdFinder *finder, double *point, double value) {
     const Space *space = finder->space;
     point[finder->dimension] = value;
-    finder->spent += space_run(space, finder->program, point, finder->frame);
+    space_start_frame(space, point, finder->frame);
+    program_run(finder->program, finder->frame);
+    finder->spent += finder->program.count + (space->planned_count ? SPACE_PLANNER_COST : 0);
     return finder->frame[finder->switches] != 0;
 }
 
@@ -269,7 +271,7 @@ static bool find_threshold(ThresholdFinder *finder, long limit) {
 static const double *sample_witness(Jitter *jitter, const JitteredInput *input, long budget) {
     Checker *checker = jitter->checker;
     Space *space = checker->space;
-    const long limit = budget_allow(&checker->budget, budget);
+    const long limit = search_scaled(budget);
     ThresholdFinder finder =
         threshold_finder_make(space, jitter->dimensions[input->first], jitter->switches);
     bool found = false;
@@ -350,7 +352,6 @@ void check_chatter(Checker *checker) {
     if (jitter.input_count == 0) {
         return;
     }
-    checker->row_picker = jitter.which;
     jitter.truth =
         graph_and(checker->graph, jitter.truth, goes_back_and_forth(checker, jitter.second));
     const Answer all =

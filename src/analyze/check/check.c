@@ -77,8 +77,7 @@ static bool run_lints(const CheckOptions *options, const Case *base, CheckReport
                        .record = space->record,
                        .arena = arena,
                        .report = report,
-                       .budget = budget_make(options->effort, options->use_z3),
-                       .row_picker = -1,
+                       .budget = budget_make(options->use_z3),
                        .has_failed = space_has_status(space, space->record, NPCWHY_FAILED),
                        .frames = tool_arena()};
     ask_everything(&checker, needs);

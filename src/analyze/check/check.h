@@ -30,7 +30,6 @@ typedef struct {
     const Case *base;      /* the model and its params; with no profile, each is checked too */
     const Variable *fixed; /* inputs and params to hold at the case's values */
     int fixed_count;
-    double effort; /* multiplies the budgets; 0 is 1 */
     bool use_z3;
     const Progress *progress;
 } CheckOptions;

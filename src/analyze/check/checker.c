@@ -1,6 +1,5 @@
 #include "analyze/check/checker.h"
 
-#include "analyze/shrink.h"
 #include "search/claim.h"
 
 #include <assert.h>
@@ -18,9 +17,6 @@ Answer checker_ask(Checker *checker, Value truth, SearchOptions options) {
     Answer answer = {.search = budget_search(&checker->budget, space, truth, checker->extent,
                                              options, space->arena)};
     if (answer.search.verdict == SEARCH_FOUND) {
-        if (!options.any_witness) {
-            shrink_witness(space, truth, checker->row_picker, answer.search.point);
-        }
         arena_reset(&checker->frames);
         answer.frame = space_evaluate(space, answer.search.point, &checker->frames);
         checker->budget.spent += space->graph->count;
@@ -73,7 +69,7 @@ void checker_retry_proofs(Checker *checker) {
     for (int index = 0; index < checker->proof_count; index++) {
         const Proof proof = checker->proofs[index];
         CheckResult *result = &checker->report->results[proof.result];
-        if (space_pool_find(checker->space, proof.truth, &checker->frames)) {
+        if (pool_find(checker->space, proof.truth, &checker->frames)) {
             claim_refuted("settles the %s check of %s", lint_names[result->kind], result->name);
             *result =
                 (CheckResult){result->kind, result->name, result->place, CHECK_UNDECIDED,

@@ -20,8 +20,7 @@ typedef struct {
     Arena *arena; /* for the report */
     CheckReport *report;
     Budget budget;
-    Extent extent;  /* of the questions that are being asked */
-    int row_picker; /* of those questions: see shrink_witness */
+    Extent extent; /* of the questions that are being asked */
     Proof *proofs;
     int proof_count;
     Value has_failed; /* a current action has just failed */

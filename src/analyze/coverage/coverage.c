@@ -41,44 +41,49 @@ static bool lacks_a_side(const Edge *edge, const bool *reached) {
     return lacks;
 }
 
-/* A side that no case reaches is missed unless a search rules it out. An action, a rule or a
- * transition gets no such excuse: even if it can never act, no case tests it. */
-static void count_edge(CoverageList *list, WitnessGenerator *generator, const Edge *edge,
-                       const bool *reached, Arena *arena) {
-    const bool always =
-        edge->kind == EDGE_CHOSEN || edge->kind == EDGE_RULE_DECIDES || edge->kind == EDGE_FIRES;
-    Arena scratch = tool_arena();
-    SideFinding findings[SIDE_COUNT] = {0};
-    if (!always && lacks_a_side(edge, reached)) {
-        sides_find(generator, edge, findings, &scratch);
-    }
-    const bool counts = always || !sides_show_no_boundary(edge, findings);
+/* An action, a rule or a transition is missed even if it can never act, since no case tests it. */
+static bool has_no_excuse(const Edge *edge) {
+    return edge->kind == EDGE_CHOSEN || edge->kind == EDGE_RULE_DECIDES || edge->kind == EDGE_FIRES;
+}
+
+/* A side that no case reaches is missed unless a search rules it out. */
+static void count_edge(CoverageList *list, const Edge *edge, const bool *reached,
+                       const SideFinding *findings, Arena *arena) {
+    const bool counts = !sides_show_no_boundary(edge, findings);
     for (Side side = SIDE_BELOW; side < SIDE_COUNT; side++) {
-        const char *name =
-            edge_has_side(edge, side) ? edge_sides_name(edge, 1U << side, false, &scratch) : NULL;
-        if (reached[side] && side_is_ruled_out(&findings[side])) {
-            claim_refuted("no world reaches \"%s\"", name);
+        const bool is_ruled_out = side_is_ruled_out(&findings[side]);
+        if (reached[side] && is_ruled_out) {
+            claim_refuted("no world reaches \"%s\"",
+                          edge_sides_name(edge, 1U << side, false, arena));
         }
         if (reached[side]) {
             list->reached++;
-        } else if (name && counts && !side_is_ruled_out(&findings[side])) {
-            *TOOL_PUSH(arena, list->missed, list->missed_count) = arena_text(arena, name);
+        } else if (edge_has_side(edge, side) && counts && !is_ruled_out) {
+            *TOOL_PUSH(arena, list->missed, list->missed_count) =
+                edge_sides_name(edge, 1U << side, false, arena);
         }
     }
-    arena_release(&scratch);
 }
 
-Coverage coverage_sum_up(const Tracker *tracker, const Progress *progress, Arena *arena) {
+Coverage coverage_sum_up(Tracker *tracker, const Progress *progress, Arena *arena) {
     Coverage coverage = {tracker->base.model, .skipped = tracker->skipped,
                          .longest_list = tracker->longest_list};
-    WitnessGenerator generator = witness_generator_make(&tracker->base, arena);
-    for (int index = 0; index < tracker->edges.count; index++) {
-        const Edge *edge = &tracker->edges.items[index];
+    const Edges edges = tracker->edges;
+    Arena scratch = tool_arena();
+    bool *wanted = ARENA_NEW(&scratch, bool, edges.count);
+    tracker_settle(tracker);
+    for (int index = 0; index < edges.count; index++) {
+        const Edge *edge = &edges.items[index];
         assert(coverage_counts(edge));
-        progress_show(progress, "coverage", index, tracker->edges.count);
-        count_edge(&coverage.parts[part_of(edge)], &generator, edge, tracker->reached[index],
-                   arena);
+        wanted[index] = !has_no_excuse(edge) && lacks_a_side(edge, tracker->reached[index]);
+    }
+    const WitnessGenerator generator = witness_generator_make(&tracker->base, progress, &scratch);
+    Sides *findings = sides_find(&generator, edges, wanted, &scratch);
+    for (int index = 0; index < edges.count; index++) {
+        count_edge(&coverage.parts[part_of(&edges.items[index])], &edges.items[index],
+                   tracker->reached[index], findings[index], arena);
     }
     witness_generator_release(&generator);
+    arena_release(&scratch);
     return coverage;
 }

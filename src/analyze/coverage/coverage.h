@@ -30,6 +30,6 @@ typedef struct {
 
 /* The `wanted` of a tracker that coverage_sum_up is to read. */
 bool coverage_counts(const Edge *edge);
-Coverage coverage_sum_up(const Tracker *tracker, const Progress *progress, Arena *arena);
+Coverage coverage_sum_up(Tracker *tracker, const Progress *progress, Arena *arena);
 
 #endif

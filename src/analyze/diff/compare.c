@@ -147,7 +147,8 @@ static bool sampler_next(WorldSampler *sampler) {
     while (sampler->visited < sampler->count) {
         place_world(sampler, sampler->visited++);
         place_resting_targets(sampler);
-        space_run(sampler->space, sampler->program, sampler->point, sampler->frame);
+        space_start_frame(sampler->space, sampler->point, sampler->frame);
+        program_run(sampler->program, sampler->frame);
         if (sampler->frame[sampler->space->valid] != 0) {
             return true;
         }
@@ -215,8 +216,8 @@ static void measure_shares(Comparison *comparison) {
     WorldSampler sampler = sampler_make(comparison->space, comparison->differs);
     comparison->diff->basis = sampler.is_complete ? DIFF_ENUMERATED : DIFF_SAMPLED;
     while (sampler_next(&sampler)) {
-        if (comparison->diff->compared++ < SPACE_POOL_SIZE) {
-            space_pool_add(comparison->space, sampler.point);
+        if (comparison->diff->compared++ < COLUMN_LANES) {
+            pool_add(comparison->space, sampler.point);
         }
         if (sampler.frame[comparison->differs] != 0) {
             arena_reset(&comparison->frames);
@@ -431,7 +432,7 @@ static Diff compare_with_rows(const DiffOptions *options, const Case bases[2], i
                              space,
                              {space->record, space->sides[1].record},
                              {needs[OLD], needs[NEW]},
-                             .budget = budget_make(options->effort, options->use_z3),
+                             .budget = budget_make(options->use_z3),
                              .frames = tool_arena()};
     comparison.differs = space_differs(space, comparison.records[OLD], comparison.records[NEW]);
     space_fix_inputs(space, options->fixed, options->fixed_count);

@@ -50,7 +50,6 @@ typedef struct {
     const Case *bases[2];  /* each model and its params; with no profile, each is compared too */
     const Variable *fixed; /* the old model's inputs and params to hold at its case's values */
     int fixed_count;
-    double effort; /* multiplies the budgets; 0 is 1 */
     bool use_z3;
     const Progress *progress;
 } DiffOptions;

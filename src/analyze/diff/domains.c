@@ -454,8 +454,7 @@ static void add_under_new_profiles(DomainCheck *check) {
 
 void diff_add_domain_changes(Diff *diff, const DiffOptions *options, const ParamSets *shared) {
     Arena scratch = tool_arena();
-    DomainCheck check = {options, diff, &scratch,
-                         .budget = budget_make(options->effort, options->use_z3),
+    DomainCheck check = {options, diff, &scratch, .budget = budget_make(options->use_z3),
                          .old_variants = param_sets_find(options->bases, 1, options->fixed,
                                                          options->fixed_count, &scratch)};
     check.old_spaces = ARENA_NEW(&scratch, Space *, check.old_variants.count);

@@ -3,46 +3,33 @@
 #include "platform/file.h"
 #include "scenario/run.h"
 
-/* Edits and the cost of a search both grow with the model, so without a cap on their product a
- * large model with few cases would take hours. */
-enum { MOST_SEARCHED_VALUES = 3000000 };
+enum { BATCH_BYTES = 32 << 20 };
 
-enum { BATCH_BYTES = 16 << 20 };
-
-Mutation mutate(Baseline *baseline, const Progress *progress, Arena *arena) {
-    const Edits edits = edits_list(&baseline->model->model, arena);
-    const Case base = case_blank(baseline->model, arena);
-    WitnessGenerator generator = witness_generator_make(&base, arena);
-    generator.use_z3 = true;
-    Mutation mutation = {baseline->model, ARENA_NEW(arena, EditResult, edits.count),
-                         .count = edits.count};
-    for (int index = 0; index < edits.count; index++) {
-        progress_show(progress, "edits", index, edits.count);
-        const int64_t searched = index - mutation.totals[EDIT_CAUGHT];
-        const bool affordable = searched * baseline->model->graph.count <= MOST_SEARCHED_VALUES;
-        mutation.results[index] = edit_judge(&edits, &edits.items[index], baseline,
-                                             affordable ? &generator : NULL, arena);
+Mutation mutate(const Catches *catches, const Progress *progress, Arena *arena) {
+    Arena scratch = tool_arena();
+    const Case base = case_blank(catches->model, arena);
+    const WitnessGenerator generator = witness_generator_make(&base, progress, &scratch);
+    Budget budget = budget_make(true);
+    Mutation mutation = {
+        catches->model, edits_judge(&catches->edits, catches->catchers, &generator, &budget, arena),
+        .count = catches->edits.count};
+    for (int index = 0; index < mutation.count; index++) {
         mutation.totals[mutation.results[index].verdict]++;
     }
-    space_describe_bounds(witness_shared_space(&generator, 0), &mutation.bounds, arena);
+    space_describe_bounds(generator.spaces[0], &mutation.bounds, arena);
     witness_generator_release(&generator);
+    arena_release(&scratch);
     return mutation;
 }
 
-/* Test suite reduction: fills a baseline from any number of snapshots, in bounded memory. The
- * first batch all go in. Of each later batch, it notes only which edits are caught. So the
- * baseline catches the same edits as all the snapshots would. */
+/* Snapshots that wait to be sifted. There may be any number, so that is done a batch at a time. */
 typedef struct {
-    Baseline *baseline;
-    size_t bytes;   /* roughly, of the snapshots in the baseline, and later in the batch */
-    Baseline batch; /* snapshots that wait to be tried */
-    Arena batch_memory;
-    Edits edits;
-} SuiteReducer;
-
-static SuiteReducer reducer_make(Baseline *baseline) {
-    return (SuiteReducer){baseline, .batch_memory = tool_arena()};
-}
+    Catches catches;
+    const Progress *progress;
+    Baseline batch;
+    Arena memory;
+    size_t bytes; /* roughly, of the batch */
+} Hopper;
 
 /* A rough figure, which only sets the size of a batch. */
 static size_t observation_bytes(const Case *snapshot) {
@@ -56,92 +43,66 @@ static size_t observation_bytes(const Case *snapshot) {
     return 3 * sizeof(Observation) + states + values * sizeof(double);
 }
 
-static void note_catches(SuiteReducer *reducer, Baseline *snapshots) {
-    bool *caught = reducer->baseline->caught;
-    for (int index = 0; index < reducer->edits.count; index++) {
-        if (!caught[index]) {
-            Mutant mutant = mutant_create(&reducer->edits, &reducer->edits.items[index]);
-            caught[index] = baseline_catches(snapshots, &mutant);
-            mutant_release(&mutant);
-        }
-    }
-}
-
-static void start_batch(SuiteReducer *reducer) {
-    Baseline *baseline = reducer->baseline;
-    if (baseline->caught) {
-        note_catches(reducer, &reducer->batch);
-    } else {
-        reducer->edits = edits_list(&baseline->model->model, baseline->arena);
-        baseline->caught = ARENA_NEW(baseline->arena, bool, reducer->edits.count);
-        note_catches(reducer, baseline);
-    }
-    arena_reset(&reducer->batch_memory);
-    reducer->batch = (Baseline){baseline->model, baseline->world, .arena = &reducer->batch_memory};
-    reducer->bytes = 0;
+static void empty_hopper(Hopper *hopper) {
+    baseline_sift(&hopper->batch, &hopper->catches.edits, hopper->catches.catchers,
+                  hopper->progress);
+    arena_reset(&hopper->memory);
+    hopper->batch.observations = NULL;
+    hopper->batch.count = 0;
+    hopper->bytes = 0;
 }
 
 /* A mutant carries its own state through a run, so only a very large run is split. */
-static void reducer_add(void *context, const Case *snapshot, Succession succession) {
-    SuiteReducer *reducer = context;
-    if (reducer->bytes > (succession.follows ? 2 * BATCH_BYTES : BATCH_BYTES)) {
-        start_batch(reducer);
+static void fill_hopper(void *context, const Case *snapshot, Succession succession) {
+    Hopper *hopper = context;
+    if (hopper->bytes > (succession.follows ? 2 * BATCH_BYTES : BATCH_BYTES)) {
+        empty_hopper(hopper);
     }
-    Baseline *batch = reducer->baseline->caught ? &reducer->batch : reducer->baseline;
-    baseline_add(batch, snapshot);
-    batch->observations[batch->count - 1].succession = succession;
-    reducer->bytes += observation_bytes(snapshot);
-}
-
-static void reducer_finish(SuiteReducer *reducer) {
-    if (reducer->baseline->caught) {
-        note_catches(reducer, &reducer->batch);
-    }
-    arena_release(&reducer->batch_memory);
+    baseline_add(&hopper->batch, snapshot);
+    hopper->batch.observations[hopper->batch.count - 1].succession = succession;
+    hopper->bytes += observation_bytes(snapshot);
 }
 
 typedef struct {
-    Gathering gathering;
-    SuiteReducer **reducers; /* for each baseline; one points into itself, so it may not move */
     const Overrides *overrides;
     Models *models;
+    const Progress *progress;
     Arena *arena;
     Diagnostics *diagnostics;
+    Hopper **hoppers; /* for each model; one points into itself, so it may not move */
+    int count, sweeps;
 } Gatherer;
 
-static SuiteReducer *reducer_for(Gatherer *gatherer, const npcwhy_model *model) {
-    Gathering *gathering = &gatherer->gathering;
-    for (int index = gathering->count - 1; index >= 0; index--) {
-        if (gathering->baselines[index]->model == model) {
-            return gatherer->reducers[index];
+static Hopper *hopper_for(Gatherer *gatherer, const npcwhy_model *model) {
+    for (int index = gatherer->count - 1; index >= 0; index--) {
+        if (gatherer->hoppers[index]->catches.model == model) {
+            return gatherer->hoppers[index];
         }
     }
     Arena *arena = gatherer->arena;
-    Baseline *baseline = ARENA_NEW(arena, Baseline, 1);
-    SuiteReducer *reducer = ARENA_NEW(arena, SuiteReducer, 1);
-    *baseline = baseline_make(model, arena);
-    *reducer = reducer_make(baseline);
-    int count = gathering->count;
-    *TOOL_PUSH(arena, gatherer->reducers, count) = reducer;
-    *TOOL_PUSH(arena, gathering->baselines, gathering->count) = baseline;
-    return reducer;
+    Hopper *hopper = ARENA_NEW(arena, Hopper, 1);
+    const Edits edits = edits_list(&model->model, arena);
+    *hopper = (Hopper){{model, edits, edits_none_caught(&edits, arena)},
+                       gatherer->progress,
+                       baseline_make(model, &hopper->memory),
+                       .memory = tool_arena()};
+    return *TOOL_PUSH(arena, gatherer->hoppers, gatherer->count) = hopper;
 }
 
 static void gather_file(Gatherer *gatherer, const Source *source) {
     CaseReader *reader = case_reader_open(source, gatherer->overrides, gatherer->models, NULL,
                                           gatherer->diagnostics);
     for (const Case *next; (next = case_reader_next(reader));) {
-        gatherer->gathering.sweeps +=
-            !case_each_snapshot(next, models_world(gatherer->models, next->model), reducer_add,
-                                reducer_for(gatherer, next->model), gatherer->diagnostics);
+        gatherer->sweeps +=
+            !case_each_snapshot(next, models_world(gatherer->models, next->model), fill_hopper,
+                                hopper_for(gatherer, next->model), gatherer->diagnostics);
     }
     case_reader_close(reader);
 }
 
-Gathering gather_baselines(Paths files, const Overrides *overrides, Models *models, Arena *arena,
-                           Diagnostics *diagnostics) {
-    Gatherer gatherer = {
-        .overrides = overrides, .models = models, .arena = arena, .diagnostics = diagnostics};
+Gathering gather_catches(Paths files, const Overrides *overrides, Models *models,
+                         const Progress *progress, Arena *arena, Diagnostics *diagnostics) {
+    Gatherer gatherer = {overrides, models, progress, arena, .diagnostics = diagnostics};
     for (int index = 0; index < files.count; index++) {
         Arena text = tool_arena();
         const Source *source = file_read(files.items[index], &text, diagnostics);
@@ -150,8 +111,14 @@ Gathering gather_baselines(Paths files, const Overrides *overrides, Models *mode
         }
         arena_release(&text);
     }
-    for (int index = 0; index < gatherer.gathering.count; index++) {
-        reducer_finish(gatherer.reducers[index]);
+    const Gathering gathering = {ARENA_NEW(arena, Catches, gatherer.count), gatherer.count,
+                                 gatherer.sweeps};
+    for (int index = 0; index < gatherer.count; index++) {
+        Hopper *hopper = gatherer.hoppers[index];
+        empty_hopper(hopper);
+        gathering.models[index] = hopper->catches;
+        baseline_release(&hopper->batch);
+        arena_release(&hopper->memory);
     }
-    return gatherer.gathering;
+    return gathering;
 }

@@ -15,17 +15,23 @@ typedef struct {
     Sentences bounds; /* what limits "equivalent" */
 } Mutation;
 
-/* Judges every edit of the baseline's model. */
-Mutation mutate(Baseline *baseline, const Progress *progress, Arena *arena);
-
-/* The snapshots of some case files, as a baseline for each model in the order of first use. */
+/* What some cases catch of one model's edits. */
 typedef struct {
-    Baseline **baselines; /* the caller releases each */
+    const npcwhy_model *model;
+    Edits edits;
+    int *catchers;
+} Catches;
+
+/* Judges every edit. */
+Mutation mutate(const Catches *catches, const Progress *progress, Arena *arena);
+
+typedef struct {
+    Catches *models; /* in the order of first use */
     int count;
     int sweeps; /* cases that hold no snapshot */
 } Gathering;
 
-Gathering gather_baselines(Paths files, const Overrides *overrides, Models *models, Arena *arena,
-                           Diagnostics *diagnostics);
+Gathering gather_catches(Paths files, const Overrides *overrides, Models *models,
+                         const Progress *progress, Arena *arena, Diagnostics *diagnostics);
 
 #endif

@@ -139,7 +139,7 @@ static Induction start_induction(const WhyQuery *query, Space *space, bool with_
 }
 
 static bool prove(Induction *induction, Extent extent) {
-    Budget budget = budget_make(1, false);
+    Budget budget = budget_make(false);
     Space *space = induction->space;
     for (int round = 0; round < MOST_ROUNDS && budget.spent < PROOF_BUDGET; round++) {
         const Value truth = graph_and(space->graph, induction->before, induction->after);

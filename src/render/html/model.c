@@ -359,8 +359,7 @@ static void describe_check(HtmlEntry *entry, CheckTally tally, Arena *arena) {
 void report_add_model(ReportPage *page, const ReportModel *subject, Arena *arena) {
     const Model *model = &subject->model->model;
     HtmlList *list = &page->parts[PART_MODELS];
-    HtmlEntry entry = {model->name, subject->excuse, model->source.name, "not checked",
-                       .open = subject->open};
+    HtmlEntry entry = {model->name, NULL, model->source.name, "not checked", .open = subject->open};
     if (subject->check) {
         describe_check(&entry, check_tally(subject->check), arena);
     }

@@ -38,13 +38,11 @@ void report_add_case(ReportCases *cases, const FileResult *file, const CaseResul
                      const Case *subject, Models *models);
 void report_add_file(ReportCases *cases, const FileResult *file);
 
-/* `check` and `boundaries` are both NULL if the model was not searched, and then `excuse` may say
- * why. */
+/* `check` and `boundaries` are both NULL if the model was not searched. */
 typedef struct {
     const npcwhy_model *model;
     const CheckReport *check;
     const Boundaries *boundaries;
-    const char *excuse;
     bool open; /* its entry starts unfolded */
 } ReportModel;
 

@@ -1,0 +1,110 @@
+/* Finds the first snapshot that catches each edit. The edits that have a switch are tried in
+ * columns, a thousand at a time on 64 snapshots at a time. The others are compiled, and decided for
+ * real. */
+#include "analyze/switchboard.h"
+#include "search/batch.h"
+
+enum { EDITS_IN_A_JOB = 1024, LONGEST_LIST = 32 };
+
+typedef struct {
+    const Baseline *baseline;
+    const Edits *edits;
+    int *catchers;
+    bool *is_tried; /* for each edit: on every snapshot */
+    Space *space;
+    const Switchboard *board;
+    const double **points; /* for each snapshot; NULL where a list is too long */
+    bool has_all_points;
+    Edits copies[MOST_THREADS];
+} Sieve;
+
+static void place_snapshots(Sieve *sieve, Arena *arena) {
+    const Baseline *baseline = sieve->baseline;
+    int rows = 1;
+    for (int index = 0; index < baseline->count; index++) {
+        const int own = case_longest_list(&baseline->observations[index].snapshot);
+        rows = own > rows && own <= LONGEST_LIST ? own : rows;
+    }
+    const Case blank = case_blank(baseline->model, arena);
+    sieve->space = space_create(&blank, rows, arena);
+    sieve->board = switchboard_create(sieve->space, arena);
+    sieve->points = ARENA_NEW(arena, const double *, baseline->count);
+    sieve->has_all_points = true;
+    for (int index = 0; index < baseline->count; index++) {
+        const Case *snapshot = &baseline->observations[index].snapshot;
+        const bool fits = case_longest_list(snapshot) <= rows;
+        sieve->points[index] = fits ? point_of_case(sieve->space, snapshot, arena) : NULL;
+        sieve->has_all_points &= fits;
+    }
+}
+
+/* Runs the snapshots from `next` on, and writes each lane's to `numbers`. Gives the next again. */
+static int run_snapshots(const Sieve *sieve, Batch *batch, int next, int *numbers) {
+    int count = 0;
+    for (; next < sieve->baseline->count && count < COLUMN_LANES; next++) {
+        if (sieve->points[next]) {
+            batch_put(batch, count, sieve->points[next]);
+            numbers[count++] = next;
+        }
+    }
+    batch_run(batch, count);
+    return next;
+}
+
+static bool sift_switches(void *context, Worker *worker, int job) {
+    const Sieve *sieve = context;
+    Space *space = worker_space(worker, sieve->space);
+    Value truths[2 * EDITS_IN_A_JOB];
+    int edits[EDITS_IN_A_JOB], numbers[COLUMN_LANES], count = 0;
+    for (int edit = job * EDITS_IN_A_JOB;
+         edit < sieve->edits->count && edit / EDITS_IN_A_JOB == job; edit++) {
+        if (sieve->catchers[edit] == NOT_CAUGHT && switchboard_has(sieve->board, edit)) {
+            const Difference difference = switchboard_difference(sieve->board, space, edit);
+            truths[count + count] = difference.sure;
+            truths[count + count + 1] = difference.possible;
+            edits[count++] = edit;
+            sieve->is_tried[edit] = sieve->has_all_points;
+        }
+    }
+    Batch *batch =
+        count > 0 ? batch_create(space, truths, 2 * count, true, &worker->scratch) : NULL;
+    for (int next = 0, open = count; open > 0 && next < sieve->baseline->count;) {
+        next = run_snapshots(sieve, batch, next, numbers);
+        for (int index = 0; index < count; index++) {
+            const LaneSet sure = batch_truth(batch, 2 * index);
+            if (sure && sieve->catchers[edits[index]] == NOT_CAUGHT) {
+                sieve->catchers[edits[index]] = numbers[lowest_lane(sure)];
+                open--;
+            }
+            sieve->is_tried[edits[index]] &= batch_truth(batch, 2 * index + 1) == 0;
+        }
+    }
+    return true;
+}
+
+static bool sift_mutant(void *context, Worker *worker, int edit) {
+    Sieve *sieve = context;
+    if (sieve->catchers[edit] == NOT_CAUGHT && !sieve->is_tried[edit]) {
+        Mutant mutant = mutant_for_worker(sieve->baseline->model, sieve->copies, worker, edit);
+        npcwhy_world *world = npcwhy_world_create(sieve->baseline->model);
+        sieve->catchers[edit] = baseline_first_catch(sieve->baseline, world, &mutant);
+        npcwhy_world_free(world);
+        mutant_release(&mutant);
+    }
+    return true;
+}
+
+void baseline_sift(const Baseline *baseline, const Edits *edits, int *catchers,
+                   const Progress *progress) {
+    if (baseline->count == 0) {
+        return;
+    }
+    Arena scratch = tool_arena();
+    Sieve sieve = {baseline, edits, catchers, .is_tried = ARENA_NEW(&scratch, bool, edits->count)};
+    place_snapshots(&sieve, &scratch);
+    const int jobs = (edits->count + EDITS_IN_A_JOB - 1) / EDITS_IN_A_JOB;
+    jobs_run((Jobs){jobs, sift_switches, &sieve, progress, .task = "cases"}, &scratch);
+    jobs_run((Jobs){edits->count, sift_mutant, &sieve, progress, .task = "cases"}, &scratch);
+    space_release(sieve.space);
+    arena_release(&scratch);
+}

@@ -1,0 +1,252 @@
+/* tests/unit/edit_soundness.c holds these truths against the real decisions of edited models. */
+#include "search/difference.h"
+
+#include "model/matching.h"
+#include "search/space_parts.h"
+
+typedef struct {
+    Graph *graph;
+    View views[2];
+    int *matches;     /* for each node of the first model: that of the second, or -1 */
+    bool *is_matched; /* for each node of the second */
+    bool *suspects;
+    Difference found;
+} Comparison;
+
+static Value read(const Comparison *comparison, int side, Value value) {
+    Substitution *substitution = comparison->views[side].substitution;
+    return substitution ? substitution_copy(substitution, value) : value;
+}
+
+static bool is_same(const Comparison *comparison, Value before, Value after) {
+    return read(comparison, 0, before) == read(comparison, 1, after);
+}
+
+static const Node *node_of(const Comparison *comparison, int side, int node) {
+    return &comparison->views[side].record->model->nodes[node];
+}
+
+static const NodeRecord *record_of(const Comparison *comparison, int side, int node) {
+    return &comparison->views[side].record->nodes[node];
+}
+
+static int match_of(const Comparison *comparison, int node) {
+    return node < 0 ? node : comparison->matches[node];
+}
+
+static Value only_one(Graph *graph, Value left, Value right) {
+    return left == right ? VALUE_FALSE : graph_select(graph, left, graph_not(graph, right), right);
+}
+
+/* False unless each node that both models have stands in the same place, as the same kind of thing.
+ */
+static bool match_nodes(const Comparison *comparison) {
+    const Model *own = comparison->views[0].record->model,
+                *other = comparison->views[1].record->model;
+    const bool has_machines = own->nodes[ROOT].choose == CHOOSE_ALL;
+    bool fits = has_machines == (other->nodes[ROOT].choose == CHOOSE_ALL) &&
+                (!has_machines || own->node_count == other->node_count);
+    for (int index = ROOT + 1; fits && index < own->node_count; index++) {
+        const int match = own == other ? index : model_match_node(own, index, other);
+        comparison->matches[index] = match;
+        if (match < 0) {
+            fits = !has_machines;
+            continue;
+        }
+        const Node *node = &own->nodes[index], *twin = &other->nodes[match];
+        const int list = node->targets < 0 || own == other
+                             ? node->targets
+                             : names_match(&own->input_names, node->targets, &other->input_names);
+        fits = !comparison->is_matched[match] &&
+               comparison->matches[node->parent] == twin->parent &&
+               node_is_action(node) == node_is_action(twin) && list == twin->targets &&
+               (list < 0) == (node->targets < 0) &&
+               model_picks_target(own, index) == model_picks_target(other, match);
+        comparison->is_matched[match] = true;
+    }
+    return fits;
+}
+
+static bool has_same_rules(const Comparison *comparison, int group) {
+    const int match = comparison->matches[group];
+    const Node *own = node_of(comparison, 0, group), *other = node_of(comparison, 1, match);
+    bool same = own->rule_count == other->rule_count;
+    for (int index = 0; same && index < own->rule_count; index++) {
+        const Rule *rule = &own->rules[index], *twin = &other->rules[index];
+        same = match_of(comparison, rule->action) == twin->action &&
+               match_of(comparison, rule->otherwise) == twin->otherwise &&
+               (rule->otherwise < 0) == (twin->otherwise < 0) &&
+               is_same(comparison, record_of(comparison, 0, group)->rules[index].holds,
+                       record_of(comparison, 1, match)->rules[index].holds);
+    }
+    return same;
+}
+
+/* Whether the group chooses by `best` in both decisions, and in the same way. */
+static bool keeps_order(const Comparison *comparison, int group) {
+    const int match = comparison->matches[group];
+    const Node *own = node_of(comparison, 0, group), *other = node_of(comparison, 1, match);
+    const NodeRecord *before = record_of(comparison, 0, group),
+                     *after = record_of(comparison, 1, match);
+    bool keeps =
+        own->choose == CHOOSE_BEST && other->choose == CHOOSE_BEST &&
+        !own->margin == !other->margin && is_same(comparison, before->margin, after->margin) &&
+        match_of(comparison, own->fallback) == other->fallback &&
+        (own->fallback < 0) == (other->fallback < 0) && has_same_rules(comparison, group) &&
+        (group != ROOT || is_same(comparison, before->excluded, after->excluded));
+    for (int index = 0, next = 0; keeps && index < own->child_count; index++) {
+        const int child = comparison->matches[own->children[index]];
+        while (child >= 0 && next < other->child_count && other->children[next] != child) {
+            next++;
+        }
+        keeps = child < 0 || next < other->child_count;
+        keeps &= record_of(comparison, 0, own->children[index])->directed == VALUE_FALSE;
+    }
+    for (int index = 0; keeps && index < other->child_count; index++) {
+        keeps = record_of(comparison, 1, other->children[index])->directed == VALUE_FALSE;
+    }
+    return keeps;
+}
+
+static bool is_same_option(const Comparison *comparison, const Option *own, const Option *other) {
+    const Value before[] = {own->score, own->candidate, own->incumbent, own->running,
+                            own->held,  own->allowed,   own->sound};
+    const Value after[] = {other->score, other->candidate, other->incumbent, other->running,
+                           other->held,  other->allowed,   other->sound};
+    bool same = true;
+    for (int index = 0; same && index < COUNT_OF(before); index++) {
+        same = is_same(comparison, before[index], after[index]);
+    }
+    return same;
+}
+
+/* What the suspect children of one group come to. */
+typedef struct {
+    Value flips;       /* one of their options is picked in only one decision */
+    Value picked;      /* one is picked in either */
+    Value moves;       /* one is not the same rival in both */
+    Value barely_tops; /* one does so in either */
+} Suspicion;
+
+static Value is_rival(const Comparison *comparison, int side, const Option *option) {
+    return graph_unless(comparison->graph, read(comparison, side, option->candidate),
+                        read(comparison, side, option->running));
+}
+
+/* An option that one model lacks is all zeros. */
+static void suspect_option(const Comparison *comparison, const Option *const options[2],
+                           Suspicion *suspicion) {
+    Graph *graph = comparison->graph;
+    Value picked[2], rivals[2], scores[2];
+    for (int side = 0; side < 2; side++) {
+        picked[side] = read(comparison, side, options[side]->picked);
+        rivals[side] = is_rival(comparison, side, options[side]);
+        scores[side] = read(comparison, side, options[side]->score);
+        suspicion->picked = graph_or(graph, suspicion->picked, picked[side]);
+        suspicion->barely_tops = graph_or(graph, suspicion->barely_tops,
+                                          read(comparison, side, options[side]->barely_tops));
+    }
+    const Value rises = graph_exactly_less(graph, scores[0], scores[1]);
+    const Value rescored = graph_or(graph, rises, graph_exactly_less(graph, scores[1], scores[0]));
+    const Value moves = graph_or(graph, graph_and(graph, rivals[0], rescored),
+                                 only_one(graph, rivals[0], rivals[1]));
+    suspicion->moves = graph_or(graph, suspicion->moves, moves);
+    suspicion->flips = graph_or(graph, suspicion->flips, only_one(graph, picked[0], picked[1]));
+}
+
+/* Either node may be -1. Gives whether they are suspects. */
+static bool compare_child(const Comparison *comparison, const int nodes[2], bool is_ordered,
+                          Suspicion *suspicion) {
+    static const Option absent = {0};
+    const int known = nodes[0] < 0;
+    const int count = record_of(comparison, known, nodes[known])->option_count;
+    const Option *options[2];
+    bool is_same_child = is_ordered && nodes[0] >= 0 && nodes[1] >= 0;
+    for (int entry = 0; is_same_child && entry < count; entry++) {
+        is_same_child =
+            is_same_option(comparison, &record_of(comparison, 0, nodes[0])->options[entry],
+                           &record_of(comparison, 1, nodes[1])->options[entry]);
+    }
+    const Value flips = suspicion->flips;
+    for (int entry = 0; !is_same_child && entry < count; entry++) {
+        for (int side = 0; side < 2; side++) {
+            options[side] = nodes[side] < 0
+                                ? &absent
+                                : &record_of(comparison, side, nodes[side])->options[entry];
+        }
+        suspect_option(comparison, options, suspicion);
+    }
+    return suspicion->flips != flips;
+}
+
+static void compare_group(Comparison *comparison, int group) {
+    Graph *graph = comparison->graph;
+    const int match = comparison->matches[group];
+    const Node *own = node_of(comparison, 0, group), *other = node_of(comparison, 1, match);
+    const bool is_ordered = keeps_order(comparison, group);
+    Suspicion suspicion = {0};
+    for (const int *child = own->children; child < own->children + own->child_count; child++) {
+        const int nodes[] = {*child, comparison->matches[*child]};
+        comparison->suspects[*child] = compare_child(comparison, nodes, is_ordered, &suspicion);
+    }
+    for (const int *child = other->children; child < other->children + other->child_count;
+         child++) {
+        if (!comparison->is_matched[*child]) {
+            compare_child(comparison, (int[]){-1, *child}, is_ordered, &suspicion);
+        }
+    }
+    Value shifts_tie = graph_and(graph, suspicion.moves, suspicion.barely_tops);
+    shifts_tie = is_ordered ? graph_unless(graph, shifts_tie, suspicion.picked) : VALUE_FALSE;
+    Value counts = VALUE_TRUE;
+    if (group != ROOT && graph_or(graph, suspicion.flips, shifts_tie) != VALUE_FALSE) {
+        const Value before = read(comparison, 0, record_of(comparison, 0, group)->chosen);
+        counts =
+            graph_and(graph, before, read(comparison, 1, record_of(comparison, 1, match)->chosen));
+    }
+    Difference *found = &comparison->found;
+    found->sure = graph_or(graph, found->sure, graph_and(graph, counts, suspicion.flips));
+    found->possible = graph_or(graph, found->possible, graph_and(graph, counts, shifts_tie));
+}
+
+Difference difference_of(Space *space, View before, View after, bool *suspects) {
+    const Model *model = before.record->model;
+    Arena scratch = tool_arena();
+    Comparison comparison = {space->graph,
+                             {before, after},
+                             ARENA_NEW(&scratch, int, model->node_count),
+                             ARENA_NEW(&scratch, bool, after.record->model->node_count),
+                             .suspects = suspects ? suspects
+                                                  : ARENA_NEW(&scratch, bool, model->node_count)};
+    const bool is_matched = match_nodes(&comparison);
+    for (int group = ROOT; is_matched && group < model->node_count; group++) {
+        if (!node_is_action(&model->nodes[group]) && comparison.matches[group] >= 0) {
+            compare_group(&comparison, group);
+        }
+    }
+    arena_release(&scratch);
+    const Value sure =
+        is_matched ? comparison.found.sure : space_differs(space, before.record, after.record);
+    return (Difference){sure, graph_or(space->graph, sure, comparison.found.possible)};
+}
+
+/* The second takes over just where the first wins as a rival, and the second is level with the
+ * highest too. */
+Difference difference_of_swap(Space *space, int first, int second) {
+    Graph *graph = space->graph;
+    const NodeRecord *nodes = space->record->nodes;
+    const NodeRecord *group = &nodes[space->record->model->nodes[first].parent];
+    Value wins = VALUE_FALSE, is_level = VALUE_FALSE;
+    for (int entry = 0; entry < nodes[first].option_count; entry++) {
+        wins = graph_or(graph, wins,
+                        starts_on_merit(graph, space->record, &nodes[first].options[entry]));
+    }
+    for (int entry = 0; entry < nodes[second].option_count; entry++) {
+        const Option *option = &nodes[second].options[entry];
+        const Value rival = graph_unless(graph, option->candidate, option->running);
+        is_level = graph_or(
+            graph, is_level,
+            graph_and(graph, rival, graph_less_equal(graph, group->rival_score, option->score)));
+    }
+    const Value differs = graph_and(graph, group->chosen, graph_and(graph, wins, is_level));
+    return (Difference){differs, differs};
+}
