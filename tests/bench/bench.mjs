@@ -4,7 +4,7 @@ import { cpus } from "node:os";
 import { games, robot } from "./decisions.mjs";
 import { commands, sizes } from "./growth.mjs";
 import { goldens, map, startup } from "./processes.mjs";
-import { edges, proofs } from "./searches.mjs";
+import { edges, proofs, searches } from "./searches.mjs";
 import { logs, long, ticks } from "./streams.mjs";
 
 const sections = {
@@ -16,6 +16,7 @@ const sections = {
   long,
   edges,
   proofs,
+  searches,
   ticks,
   logs,
   sizes,

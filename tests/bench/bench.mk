@@ -1,4 +1,5 @@
 # `make bench` runs every section, and `make bench SECTIONS='robot map'` only those.
+# `make bench SECTIONS=searches MODELS='fighter 300x4'` searches only those models.
 # `make bench-game GAME=robot` times one game's decisions, and keeps its files for a profiler.
 .PHONY: bench bench-game
 

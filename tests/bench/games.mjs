@@ -73,7 +73,7 @@ const targets = {
   peer: "targets",
 };
 const companion = {
-  make: shapes.companion,
+  make: () => shapes.plainCompanion(27, 27),
   world: shapes.companionRow,
   npcs: 200,
   way: "lists",

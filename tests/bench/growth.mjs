@@ -1,10 +1,18 @@
 // How time grows with the size of the model.
-import { count, duration, megabytes, npcwhy, printTable, time, write } from "./harness.mjs";
+import {
+  count,
+  duration,
+  megabytes,
+  npcwhy,
+  printTable,
+  time,
+  timeAtMost,
+  write,
+} from "./harness.mjs";
 import { timeSuite } from "./processes.mjs";
 import * as work from "./workloads.mjs";
 
 const LONGEST_SECONDS = 5;
-const TIMED_OUT = 124;
 
 function cost(label, model, world, options = []) {
   const path = write("sized/model.json", model);
@@ -48,49 +56,38 @@ const COMMANDS = {
   "sweep, one input": ["sweep", "case.json", "x0"],
   "sweep, two inputs": ["sweep", "case.json", "x0", "x1"],
   why: ["why", "case.json", "a1"],
-  boundaries: ["boundaries", "cases/model.json"],
   "test (20 cases)": ["test"],
   "test --coverage": ["test", "--coverage"],
-  mutate: ["mutate"],
-  check: ["check", "cases/model.json"],
-  diff: ["diff", "cases/model.json", "new.model.json"],
+  "mutate (20 cases)": ["mutate"],
   report: ["report", "-o", "report.html"],
 };
 
-// The commands' times on one project. `makeModel` takes a margin.
-function timeCommands(name, makeModel, makeWorld) {
+// The commands' times on one project.
+function timeCommands(name, model, makeWorld) {
   const below = work.seeded(7);
   const cases = work.range(20, (index) => ({
     name: `case ${index}`,
     world: makeWorld(below),
     current: "a0",
   }));
-  const { cwd } = timeSuite(name, makeModel(0.05), cases);
+  const { cwd } = timeSuite(name, model, cases);
   write(`${name}/case.json`, { model: "cases/model.json", ...cases[0] });
-  write(`${name}/new.model.json`, makeModel(0.06));
   return Object.values(COMMANDS).map((operands) => {
-    const run = time(["timeout", LONGEST_SECONDS, npcwhy, ...operands], {
-      cwd,
-      statuses: [0, 1, 3, TIMED_OUT],
-    });
-    return run.status === TIMED_OUT ? `over ${LONGEST_SECONDS} s` : duration(run.seconds);
+    const run = timeAtMost(LONGEST_SECONDS, [npcwhy, ...operands], { cwd, statuses: [0, 1, 3] });
+    return run ? duration(run.seconds) : `over ${LONGEST_SECONDS} s`;
   });
 }
 
 export function commands() {
   const flat = (size) => [
     `${size} actions`,
-    (margin) => work.utilityModel(work.utilityTable(size), margin),
+    work.utilityModel(work.utilityTable(size)),
     work.utilityWorld,
   ];
-  const deep = (size) => [
-    `${size} levels`,
-    (margin) => work.deepModel(size, margin),
-    work.utilityWorld,
-  ];
+  const deep = (size) => [`${size} levels`, work.deepModel(size), work.utilityWorld];
   const listed = (size) => [
     `${count(size)} targets`,
-    work.targetsModel,
+    work.targetsModel(0.05),
     (below) => work.targetsWorld(below, size),
   ];
   const projects = [flat(30), flat(300), deep(3), deep(30), listed(100), listed(1000)];

@@ -19,8 +19,6 @@ export function write(name, contents) {
   return path;
 }
 
-export const readJson = (path) => JSON.parse(readFileSync(resolve(top, path), "utf8"));
-
 // The quickest of as many runs as fit in about a second, from start to exit.
 export function time(command, { statuses = [0], cwd = scratch } = {}) {
   const outputPath = join(scratch, "output");
@@ -36,6 +34,13 @@ export function time(command, { statuses = [0], cwd = scratch } = {}) {
     best = run.seconds < best.seconds ? run : best;
   }
   return { ...best, output: readFileSync(outputPath, "utf8") };
+}
+
+// As `time`, but gives null for a command that had to be stopped after so many seconds.
+export function timeAtMost(seconds, command, { statuses = [0], cwd } = {}) {
+  const TIMED_OUT = 124;
+  const run = time(["timeout", seconds, ...command], { statuses: [...statuses, TIMED_OUT], cwd });
+  return run.status === TIMED_OUT ? null : run;
 }
 
 const digits = (number) => number.toLocaleString("en-US", { maximumSignificantDigits: 3 });

@@ -1,5 +1,5 @@
-// Seeded models of the kinds that games ship. Each comes with a table, which says the same in
-// numbers for its peer in contenders/, and with the rows of its worlds.
+// Seeded models of the kinds that games ship. Each that has a peer in contenders/ comes with a
+// table, which says the same in numbers, and with the rows of its worlds.
 import {
   UTILITY_INPUTS,
   byName,
@@ -125,7 +125,7 @@ function filter(chosen) {
   return [mask("all"), mask("none"), mask("some"), above, below];
 }
 
-// The first action can always run. Three in four have targets, and two of those fade with distance.
+// The first action can always run. Three in four have targets. One in twelve fades with distance.
 function companionAction(below, index) {
   const some = (count, choices) => pick(below, count, choices.length).map((at) => choices[at]);
   const [own, other] = [tests(below, OWN), tests(below, OTHER)];
@@ -155,9 +155,10 @@ function companionAction(below, index) {
   return { node, row: [weight, Number(targeted), fadesAt, filters] };
 }
 
-export function companion() {
-  const below = seeded(27);
-  const actions = range(27, (index) => companionAction(below, index));
+// Only what companion_by_hand.c can play.
+export function plainCompanion(count, seed) {
+  const below = seeded(seed);
+  const actions = range(count, (index) => companionAction(below, index));
   const inputs = { ...declare(OWN), others: { each: declare(OTHER) } };
   return {
     model: { inputs, cutoff: 0, actions: actions.map(({ node }) => node) },
@@ -165,9 +166,79 @@ export function companion() {
   };
 }
 
+// The same, with the rest of what a designer writes: a whole number for the tool in hand, bands
+// between two thresholds, a param that several actions share, and distances that fade on a curve.
+// A larger model has more tools, so that the heaviest actions do not hide all the others.
+export function companion(count, seed) {
+  const { model } = plainCompanion(count, seed);
+  const below = seeded(seed + count);
+  const tools = Math.ceil(count / 7);
+  const enrich = (text) =>
+    text
+      .replace(/^norm\((\S+), (\d+)/, (_, distance, end) => `norm(${distance}^2, ${end ** 2}`)
+      .replace(/^target\.health < .*/, (test) => `target.health > 0.0${1 + below(9)} and ${test}`)
+      .replace(/^target\.distance < .*/, (test) => (below(3) ? test : "target.distance <= reach"));
+  const actions = model.actions.map((action) => {
+    if (!action.targets) {
+      return action;
+    }
+    const texts = Object.values(action.considerations).map(enrich);
+    const tool = chance(below, 60) ? [`tool ${below(5) ? "==" : "!="} ${below(tools)}`] : [];
+    return { ...action, considerations: byName("c", [...texts, ...tool]) };
+  });
+  const inputs = { tool: { min: 0, max: tools - 1, int: true }, ...model.inputs };
+  return { ...model, inputs, params: { reach: 1.5 }, actions };
+}
+
 // From 4 to 8 targets, in a row with room for 8.
 export const companionRow = (below) =>
   describe(below, OWN).concat(4 + below(5), ...range(8, () => describe(below, OTHER)));
+
+// ---- A fighter: six curved, compensated scores over two lists ----
+
+export function fighter(seed) {
+  const below = seeded(seed);
+  const between = (least, most) =>
+    Math.round(100 * (least + (most - least) * fraction(below))) / 100;
+  const unit = { min: 0, max: 1 };
+  const distance = { min: 0, max: FARTHEST };
+  // Each curve takes a share from 0 to 1, and gives one.
+  const rising = (share) =>
+    [
+      `logistic(${share}, ${between(0.3, 0.7)}, ${between(6, 12)})`,
+      `pow(${share}, ${between(1.3, 3)})`,
+      `pow(${share}, ${between(0.4, 0.8)})`,
+    ][below(3)];
+  const falling = (share) => `1 - ${rising(share)}`;
+  const near = () => falling(`target.distance / ${FARTHEST}`);
+  const action = (name, keys, ...considerations) => ({
+    name,
+    ...keys,
+    combine: "compensated",
+    considerations: byName("c", considerations),
+    weight: keys.targets ? between(0.8, 1) : between(0.3, 0.5),
+  });
+  const enemy = (...requires) => ({ targets: "enemies", requires });
+  const loaded = enemy("target.seen", "arrows > 0");
+  const item = (kind) => ({ targets: "items", requires: `target.kind == '${kind}'` });
+  const within = (least, most) => `target.distance < ${least + below(most - least)}`;
+  const inputs = {
+    health: unit,
+    stamina: unit,
+    arrows: { min: 0, max: 20, int: true },
+    enemies: { each: { distance, health: unit, danger: unit, seen: "bool" } },
+    items: { each: { distance, size: unit, kind: ["arrows", "potion"] } },
+  };
+  const actions = [
+    action("wander", {}, rising("stamina"), rising("health")),
+    action("fire", loaded, near(), falling("target.health"), rising("arrows / 20")),
+    action("slash", enemy(within(4, 10)), near(), rising("stamina"), rising("target.danger")),
+    action("retreat", enemy(within(30, 50)), near(), falling("health"), rising("target.danger")),
+    action("drink", item("potion"), near(), falling("health"), rising("target.size")),
+    action("refill", item("arrows"), near(), falling("arrows / 20"), rising("target.size")),
+  ];
+  return { inputs, margin: between(0.05, 0.1), actions };
+}
 
 // ---- A behaviour tree ----
 

@@ -1,5 +1,6 @@
 /* Usage: stopwatch OUTPUT COMMAND...
- * Runs the command once, with its output in a file, and prints its time, peak memory and status.
+ * Runs the command once, with its output in a file, and prints its wall time, the processor time of
+ * all its threads and children, its peak memory and its status.
  * Node's own way of starting a process costs more than the quickest commands measured here. */
 #include <fcntl.h>
 #include <spawn.h>
@@ -16,6 +17,10 @@ static double now(void) {
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);
     return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+}
+
+static double seconds_of(struct timeval time) {
+    return (double)time.tv_sec + (double)time.tv_usec * 1e-6;
 }
 
 int main(int argument_count, char **arguments) {
@@ -40,7 +45,8 @@ int main(int argument_count, char **arguments) {
     const double seconds = now() - start;
     struct rusage usage;
     getrusage(RUSAGE_CHILDREN, &usage);
-    printf("{\"seconds\": %.6f, \"megabytes\": %.1f, \"status\": %d}\n", seconds,
+    printf("{\"seconds\": %.6f, \"processorSeconds\": %.6f, \"megabytes\": %.1f, \"status\": %d}\n",
+           seconds, seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime),
            (double)usage.ru_maxrss / 1024, WIFEXITED(status) ? WEXITSTATUS(status) : -1);
     return 0;
 }

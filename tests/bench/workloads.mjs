@@ -1,5 +1,7 @@
 // Models, worlds and cases, from fixed seeds.
-import { readJson } from "./harness.mjs";
+import { readFileSync } from "node:fs";
+
+const readJson = (path) => JSON.parse(readFileSync(new URL(`../../${path}`, import.meta.url)));
 
 // Several times as fast as Array.from, which tells on a tape of worlds.
 export function range(count, make) {
@@ -46,8 +48,8 @@ export const UTILITY_MARGIN = 0.05;
 const [LINEAR, LOGISTIC, POWER] = [0, 1, 2];
 
 // For each action, four of [shape, input, slope, offset], each on another input.
-export function utilityTable(actions, curved = false) {
-  const below = seeded(actions);
+export function utilityTable(actions, curved = false, seed = actions) {
+  const below = seeded(seed);
   const consideration = (shape, input) => {
     const slope = (50 + below(150)) / 100;
     const offset = below(30) / 100;
@@ -76,13 +78,13 @@ function expression([shape, input, slope, offset]) {
 export const byName = (prefix, items) =>
   Object.fromEntries(items.map((item, index) => [prefix + index, item]));
 
-export function utilityModel(table, margin = UTILITY_MARGIN) {
+export function utilityModel(table) {
   return {
     inputs: byName(
       "x",
       range(UTILITY_INPUTS, () => ({ min: 0, max: 1 })),
     ),
-    margin,
+    margin: UTILITY_MARGIN,
     actions: table.map((considerations, action) => ({
       name: `a${action}`,
       considerations: byName("c", considerations.map(expression)),
@@ -97,14 +99,14 @@ export const utilityWorld = (below) =>
   );
 
 // A spine of groups, each with a few actions and the next group.
-export function deepModel(depth, margin = UTILITY_MARGIN) {
-  const { inputs, actions } = utilityModel(utilityTable(depth * 5));
+export function deepModel(depth, seed = depth * 5) {
+  const { inputs, actions } = utilityModel(utilityTable(depth * 5, false, seed));
   const level = (at) => {
     const inner =
       at + 1 < depth
         ? [{ name: `g${at}`, score: `x${at % UTILITY_INPUTS}`, ...level(at + 1) }]
         : [];
-    return { margin, actions: [...actions.slice(at * 5, at * 5 + 5), ...inner] };
+    return { margin: UTILITY_MARGIN, actions: [...actions.slice(at * 5, at * 5 + 5), ...inner] };
   };
   return { inputs, ...level(0) };
 }
