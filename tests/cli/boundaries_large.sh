@@ -32,9 +32,10 @@ run 0 npcwhy boundaries flat.model.json
 omits "not found"
 omits "not tried"
 
-# The searches of mutate are capped, and the edits that they leave are undecided.
+# Every swap of neighbours is searched. The second action runs only when the first has failed, and
+# no later one ever does, so only the first two of the 499 swaps change a decision.
 mkdir wide
 jq -n '{choose: "first", actions: [range(500) | {name: "a\(.)"}]}' >wide/model.json
 echo '{"expect": "a0"}' >wide/case.json
 run 1 npcwhy mutate wide --format json
-json '.caught == 1 and any(.undecided[]; .why | contains("the searches are used up"))'
+json '.caught == 1 and (.missed | length) == 1 and .equivalent == 497 and .undecided == []'
