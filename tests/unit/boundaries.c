@@ -74,7 +74,10 @@ static void check_nothing_is_left(const Boundaries *table, const npcwhy_model *m
         baseline_add(&baseline, &table->rows[index].snapshot);
         tracker_see(&tracker, &table->rows[index].snapshot);
     }
-    const Mutation mutation = mutate(&baseline, NULL, arena);
+    const Edits edits = edits_list(&model->model, arena);
+    const Catches catches = {model, edits, edits_none_caught(&edits, arena)};
+    baseline_sift(&baseline, &edits, catches.catchers, NULL);
+    const Mutation mutation = mutate(&catches, NULL, arena);
     for (int index = 0; index < mutation.count; index++) {
         require(mutation.results[index].verdict != EDIT_MISSED, "the table misses: %s",
                 mutation.results[index].edit->text);

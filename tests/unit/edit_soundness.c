@@ -12,6 +12,7 @@
 #include <stdio.h>
 
 enum { DECISIONS = 2000, EDITS_OF_A_MODEL = 6, JUDGED_EDITS = 16, TRACKED_DECISIONS = 400 };
+enum { SIFTED_EDITS = 60, SIFTED_DECISIONS = 200 };
 
 /* Moves on to another situation: mostly by playing, and now and then to any that a case may give.
  */
@@ -131,9 +132,8 @@ static void try_diffs(ModelSize size, int count) {
         Player player = player_make(trials[OLD].loaded, turn, &arena);
         player.long_lists = true;
         const Case base = case_blank(trials[NEW].loaded, &arena);
-        const double effort = size == CAST_MODEL ? 0.02 : 0.1;
-        const Diff diff =
-            diff_models(&(DiffOptions){{&player.now, &base}, .effort = effort}, &arena);
+        search_set_effort(size == CAST_MODEL ? 0.02 : 0.1);
+        const Diff diff = diff_models(&(DiffOptions){.bases = {&player.now, &base}}, &arena);
         if (!diff.obstacle) {
             complete++;
             try_diff(&diff, trials, &player);
@@ -152,36 +152,79 @@ TEST(no_diff_misses_a_change) {
     try_diffs(LARGE_MODEL, 2);
 }
 
-/* Gives how many edits were called equivalent. */
-static int try_edits(const SeededModel *trial, Player *player, Arena *arena) {
-    const Case base = case_blank(trial->loaded, arena);
-    WitnessGenerator generator = witness_generator_make(&base, arena);
-    Baseline none = baseline_make(trial->loaded, arena),
-             played = baseline_make(trial->loaded, arena);
-    for (int turn = 0; turn < DECISIONS; turn++) {
+static Baseline play(Player *player, int count, Arena *arena) {
+    Baseline played = baseline_make(player->now.model, arena);
+    for (int turn = 0; turn < count; turn++) {
         wander(player);
         baseline_add(&played, &player->now);
     }
+    return played;
+}
+
+/* NOT_CAUGHT for so many edits, drawn at random. The others count as caught. */
+static int *draw_edits(const Edits *edits, int count, Player *player, Arena *arena) {
+    int *catchers = ARENA_NEW(arena, int, edits->count);
+    for (int turn = 0; turn < count && turn < edits->count; turn++) {
+        catchers[random_below(&player->random, edits->count)] = NOT_CAUGHT;
+    }
+    return catchers;
+}
+
+/* Gives how many edits were caught. */
+static int try_sieve(const SeededModel *trial, Player *player, Arena *arena) {
+    player->long_lists = trial->seed % 4 == 0;
+    Baseline played = play(player, SIFTED_DECISIONS, arena);
     const Edits edits = edits_list(player->model, arena);
-    int equivalent = 0;
-    for (int turn = 0; turn < JUDGED_EDITS && turn < edits.count; turn++) {
-        const Edit *edit = &edits.items[random_below(&player->random, edits.count)];
-        const EditResult result = edit_judge(&edits, edit, &none, &generator, arena);
-        if (result.verdict == EDIT_UNDECIDED) {
-            witness_cut_budget(&generator);
-        } else if (result.verdict == EDIT_EQUIVALENT) {
-            equivalent++;
-            Mutant mutant = mutant_create(&edits, edit);
-            bool differs = false;
-            for (int index = 0; !differs && index < played.count; index++) {
-                differs = mutant_differs(&played.observations[index], &mutant);
-                player->now = played.observations[index].snapshot;
-            }
+    const int *drawn = draw_edits(&edits, SIFTED_EDITS, player, arena);
+    int *catchers = ARENA_COPY(arena, int, drawn, edits.count);
+    baseline_sift(&played, &edits, catchers, NULL);
+    int caught = 0;
+    for (int index = 0; index < edits.count; index++) {
+        if (drawn[index] == NOT_CAUGHT) {
+            Mutant mutant = mutant_create(&edits, &edits.items[index]);
+            const bool is_right =
+                catchers[index] == NOT_CAUGHT
+                    ? baseline_first_catch(&played, played.world, &mutant) == NOT_CAUGHT
+                    : observation_catches(&played.observations[catchers[index]], played.world, &mutant);
             mutant_release(&mutant);
-            refute(differs, trial, player, edit->text);
+            refute(!is_right, trial, player, edits.items[index].text);
+            caught += catchers[index] != NOT_CAUGHT;
         }
     }
-    baseline_release(&none);
+    baseline_release(&played);
+    return caught;
+}
+
+/* Whether the real mutant bears a verdict out. */
+static bool is_borne_out(const EditResult *result, const Edits *edits, const Baseline *played, Player *player) {
+    Mutant mutant = mutant_create(edits, result->edit);
+    bool is_right = true;
+    if (result->verdict == EDIT_MISSED) {
+        const Observation seen = observe(played->world, &result->witness, played->arena);
+        is_right = observation_catches(&seen, played->world, &mutant);
+    }
+    for (int index = 0; result->verdict == EDIT_EQUIVALENT && is_right && index < played->count; index++) {
+        is_right = !mutant_differs(&played->observations[index], &mutant);
+        player->now = played->observations[index].snapshot;
+    }
+    mutant_release(&mutant);
+    return is_right;
+}
+
+/* Gives how many edits were called equivalent. */
+static int try_edits(const SeededModel *trial, Player *player, Arena *arena) {
+    const Case base = case_blank(trial->loaded, arena);
+    const WitnessGenerator generator = witness_generator_make(&base, NULL, arena);
+    Baseline played = play(player, DECISIONS, arena);
+    const Edits edits = edits_list(player->model, arena);
+    const EditResult *results =
+        edits_judge(&edits, draw_edits(&edits, JUDGED_EDITS, player, arena), &generator, NULL, arena);
+    int equivalent = 0;
+    for (const EditResult *result = results; result < results + edits.count; result++) {
+        equivalent += result->verdict == EDIT_EQUIVALENT;
+        refute(result->verdict != EDIT_CAUGHT && !is_borne_out(result, &edits, &played, player), trial, player,
+               result->edit->text);
+    }
     baseline_release(&played);
     witness_generator_release(&generator);
     return equivalent;
@@ -223,6 +266,7 @@ static int try_boundaries(const SeededModel *trial, Player *player, Arena *arena
     for (int row = 0; row < table.row_count; row++) {
         tracker_see(&tracker, &table.rows[row].snapshot);
     }
+    tracker_settle(&tracker);
     int claims = 0;
     for (int index = 0; index < table.unreached_count; index++) {
         const Unreached *line = &table.unreached[index];
@@ -239,9 +283,8 @@ static int try_boundaries(const SeededModel *trial, Player *player, Arena *arena
 static int try_models(ModelSize size, int count,
                       int (*try_claims)(const SeededModel *, Player *, Arena *)) {
     int claims = 0;
-    for (uint64_t turn = 0; turn < seed_count(count); turn++) {
-        /* With tasks, a model of a game's shape takes minutes, so its seeds are left out. */
-        const uint64_t seed = size == CAST_MODEL ? 2 + turn % 2 + turn / 2 * 4 : turn;
+    search_set_effort(0.1);
+    for (uint64_t seed = 0; seed < seed_count(count); seed++) {
         Arena arena = tool_arena();
         const SeededModel trial = seeded_model(seed, size, &arena);
         Player player = player_make(trial.loaded, seed, &arena);
@@ -253,6 +296,12 @@ static int try_models(ModelSize size, int count,
         arena_release(&arena);
     }
     return claims;
+}
+
+TEST(a_switch_catches_as_the_real_mutant_does) {
+    assert_true(try_models(SMALL_MODEL, 24, try_sieve) > 0);
+    assert_true(try_models(LARGE_MODEL, 2, try_sieve) > 0);
+    assert_true(try_models(CAST_MODEL, 4, try_sieve) > 0);
 }
 
 TEST(no_edit_that_is_called_equivalent_shows) {
@@ -280,6 +329,7 @@ TEST(tasks_have_true_boundaries) {
 int main(int count, char **arguments) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_diff_misses_a_change),
+        cmocka_unit_test(a_switch_catches_as_the_real_mutant_does),
         cmocka_unit_test(no_edit_that_is_called_equivalent_shows),
         cmocka_unit_test(no_boundary_that_is_ruled_out_is_reached),
         cmocka_unit_test(tasks_are_diffed_truly),

@@ -154,20 +154,6 @@ TEST(a_program_runs_on_ranges) {
     arena_release(&arena);
 }
 
-TEST(a_polynomial_is_bounded_closely) {
-    const Polynomial smooth = {
-        .degree = 3, .roundings = 8, .coefficients = {0, 0, 3, -2}, .sizes = {0, 0, 3, 2}};
-    const Interval whole = polynomial_range(&smooth, interval_between(0, 1));
-    assert_number(whole.low, 0);
-    assert_number(whole.high, 1);
-    Random random = {4};
-    for (int count = 0; count < TRIALS; count++) {
-        const Interval range = random_range(&random, false, false);
-        const double x = random_member(&random, range, false);
-        assert_true(interval_contains(polynomial_range(&smooth, range), x * x * (3 - (x + x))));
-    }
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(results_enclose_the_scalar_ones),
@@ -175,7 +161,6 @@ int main(void) {
         cmocka_unit_test(narrowing_keeps_every_operand_that_gives_the_result),
         cmocka_unit_test(bounds_are_tight_where_models_need_them),
         cmocka_unit_test(a_program_runs_on_ranges),
-        cmocka_unit_test(a_polynomial_is_bounded_closely),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,7 +1,7 @@
 /* What holds of every decision, tried on seeded models that mix tasks, list questions and targets
  * on groups with all that the naive selector lacks: state tables, plans, memory and `all` roots. */
 #include "explain/explanation.h"
-#include "search/case_point.h"
+#include "search/space.h"
 #include "support/parade.h"
 #include "support/player.h"
 #include "support/seeded_model.h"

@@ -1,7 +1,6 @@
 /* No search may prove a falsehood. Each test knows the truth some other way: by trying every world,
  * or by building the question around a point that answers it. */
 #include "analyze/check/check.h"
-#include "search/case_point.h"
 #include "search/claim.h"
 #include "search/solver.h"
 #include "search/z3.h"
@@ -80,35 +79,49 @@ static Literal random_literal(const Box *box, const double *frame, Random *rando
     return literal_of_truth(step->truth ? value : VALUE_FALSE, false);
 }
 
+enum { DEEPEST_DIVE = 100 };
+
+/* For each node of the implication graph: whether it rests on a branch that is marked as a lie. */
+static const bool *trace_lies(const ImplicationGraph *implications, const bool *is_lie, Arena *arena) {
+    bool *tainted = ARENA_NEW(arena, bool, implications->count);
+    for (int index = 1; index < implications->count; index++) {
+        const Implication *node = &implications->nodes[index];
+        const bool is_branch = !node->parts[0].node && !node->parts[1].node;
+        tainted[index] = is_branch ? is_lie[node->depth] : tainted[node->parts[0].node] || tainted[node->parts[1].node];
+    }
+    return tainted;
+}
+
 /* Branches on what is true at a witness, or now and then on what is not, until the box is empty. */
 static void dive(Box *box, const double *frame, int lies_in, Random *random, uint64_t seed,
                  Arena *scratch) {
-    DecisionLevels lies = 0;
-    Antecedent latest = NO_ANTECEDENT;
-    for (int depth = 0, tries = 0; depth < LEVEL_BITS / 2 && tries < 300 && !box->empty; tries++) {
+    bool is_lie[DEEPEST_DIVE + 1] = {0};
+    for (int depth = 0, tries = 0; depth < DEEPEST_DIVE && tries < 300 && !box->empty; tries++) {
         Literal literal = random_literal(box, frame, random);
         if (literal.value) {
-            const bool is_lie = random_below(random, lies_in) == 0;
-            literal =
-                holds_at(box->tape, frame, literal) == is_lie ? literal_opposite(literal) : literal;
-            latest = implications_branch(&box->implications, literal, depth++);
-            lies |= is_lie ? implications_levels(&box->implications, latest) : 0;
-            box_impose(box, literal, latest);
-            box_propagate(box);
-            if (!box->empty) {
+            is_lie[++depth] = random_below(random, lies_in) == 0;
+            literal = holds_at(box->tape, frame, literal) == is_lie[depth] ? literal_opposite(literal) : literal;
+            box_impose(box, literal, implications_branch(&box->implications, literal));
+            const bool is_thorough = random_below(random, 3) > 0;
+            box_propagate(box, is_thorough);
+            if (is_thorough && !box->empty) {
                 linear_refute(box, frame, scratch);
             }
         }
     }
+    const bool *tainted = trace_lies(&box->implications, is_lie, scratch);
     for (Value value = 0; value < box->tape->count; value++) {
-        require(interval_contains(box->ranges[value], frame[value]) ||
-                    implications_levels(&box->implications, box->antecedents[value]) & lies,
+        require(interval_contains(box->ranges[value], frame[value]) || tainted[box->antecedents[value].node],
                 "seed %d: value %d is narrowed for no reason", (int)seed, value);
     }
     if (box->empty) {
-        require(implications_levels(&box->implications, box->conflict) & lies,
-                "seed %d: empty for no reason", (int)seed);
-        implications_learn(&box->implications, box->conflict, latest);
+        require(tainted[box->conflict.node], "seed %d: empty for no reason", (int)seed);
+        const Backjump backjump = implications_analyse(&box->implications, box->conflict);
+        bool is_excused = holds_at(box->tape, frame, backjump.literal);
+        for (int index = 0; index < backjump.cause_count; index++) {
+            is_excused |= tainted[box->implications.causes[index]];
+        }
+        require(backjump.depth >= 0 && is_excused, "seed %d: a false lesson", (int)seed);
     }
 }
 
@@ -127,7 +140,7 @@ static void require_sound_deductions(const Space *space, Value truth, const doub
     sampler_load(&sampler, witness);
     require(sampler.frame[tape.goal] != 0, "seed %d: the tape is not the question", (int)seed);
     Box box = box_make(&tape, arena);
-    box_propagate(&box);
+    box_propagate(&box, true);
     const BoxCheckpoint start = box_checkpoint(&box);
     for (int round = 0; round < 4; round++) {
         box_find_congruences(&box);
@@ -221,8 +234,8 @@ static double *played_point(Space *space, Player *player, Arena *arena) {
     return point;
 }
 
-/* The solver's bookkeeping has limits, such as 64 bits for the decision levels, that only a
- * question of this size reaches. */
+/* The solver's bookkeeping has limits, such as on the length of a clause, that only a question of
+ * this size reaches. */
 TEST(nor_is_one_of_a_large_model) {
     for (uint64_t seed = 0; seed < seed_count(4); seed++) {
         Arena arena = tool_arena();
