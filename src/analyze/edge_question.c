@@ -105,6 +105,18 @@ static Value step_is_unavailable(const QuestionBuilder *builder) {
     return graph_unless(builder->graph, reached, builder->node->available);
 }
 
+/* Where the effect is on whether an option is chosen, that is the change, and a search is spared
+ * two whole selections. */
+static Value changes_outcome(const QuestionBuilder *builder, Counterfactual *copy, Value effect) {
+    const Node *node = &builder->model->nodes[builder->edge->node];
+    if (node_is_action(node) && effect == wins(builder) &&
+        (node->parent == ROOT || builder->node->option_count == 1)) {
+        return counterfactual_changes(copy,
+                                      graph_and(builder->graph, effect, builder->node->chosen));
+    }
+    return counterfactual_changes_outcome(copy);
+}
+
 /* Holds where negating `truth` changes the outcome. The graph shares equal truths, wherever in
  * the model they are written, so that alone could credit this edge with another's work. The
  * negation must therefore also change `cause` and `effect`, two values on the way from this edge
@@ -125,7 +137,7 @@ static Value decides(QuestionBuilder *builder, Value truth, Value cause, Value e
     builder->may_decide_unseen |= counterfactual_reaches_rest(&copy);
     const Node *node = &builder->model->nodes[builder->edge->node];
     Value shows = graph_and(graph, counterfactual_changes(&copy, effect),
-                            counterfactual_changes_outcome(&copy));
+                            changes_outcome(builder, &copy, effect));
     const Value reason =
         counterfactual_value(&copy, builder->record->machines[node->machine].reason);
     builder_prefer(builder, graph_not(graph, graph_is(graph, reason, NPCWHY_REASON_TIE)));

@@ -107,8 +107,16 @@ static void hear_mutant(Hearing *hearing, const Mutant *mutant) {
     const Record *edited = space_add_model(space, &same);
     const View views[] = {{.record = space->record}, {.record = edited}};
     SearchResult search;
-    if (!find_other_choice(hearing, difference_of(space, views[0], views[1], NULL), &search)) {
-        search = find(hearing, space_differs(space, space->record, edited), VALUE_TRUE);
+    const Difference difference = difference_of(space, views[0], views[1], NULL);
+    if (!find_other_choice(hearing, difference, &search)) {
+        search = find(hearing, difference.sure, VALUE_TRUE);
+        if (search.verdict == SEARCH_NONE) {
+            const Value unsure = graph_unless(space->graph, difference.possible, difference.sure);
+            search =
+                find(hearing,
+                     graph_and(space->graph, unsure, space_differs(space, space->record, edited)),
+                     VALUE_TRUE);
+        }
     }
     if (search.verdict != SEARCH_FOUND) {
         const SearchResult after = find(hearing, next_state_differs(space, edited), VALUE_TRUE);

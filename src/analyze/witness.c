@@ -170,12 +170,28 @@ static void pin(Space *space, int dimension, double value) {
     }
 }
 
+/* The clearest example has no more targets than it compares, and is the quickest to find. */
+static void pin_lists(Space *space, const Edge *edge, Attempt attempt) {
+    const Model *model = space->record->model;
+    const bool compares_two = !edge || edge->kind == EDGE_MARGIN || edge->kind == EDGE_TIE ||
+                              edge->kind == EDGE_EVEN_RIVAL || edge->kind == EDGE_EVEN_TARGETS;
+    const bool is_short = attempt == ATTEMPT_IDEAL && model->aggregate_count == 0 &&
+                          !model->has_count && model->machine_count == 1;
+    for (Dimension *list = space->dimensions; list < space->dimensions + space->dimension_count;
+         list++) {
+        if (dimension_is_length(list)) {
+            list->high = is_short ? 1 + compares_two : list->maximum;
+        }
+    }
+}
+
 static void pin_state(Space *space, const Edge *edge, Attempt attempt) {
     const Record *record = space->record;
     for (int position = 0; position < record->layout->count; position++) {
         pin(space, space_find(space, DIMENSION_STATE, position, 0, 0),
             pinned(record->model, &record->layout->variables[position], edge, attempt));
     }
+    pin_lists(space, edge, attempt);
     const bool silent = attempt == ATTEMPT_IDEAL && !(edge && edge->kind == EDGE_STATE_EVENT);
     const bool proposes = !silent && record->model->intent_names.count > 0;
     pin(space, space_find(space, DIMENSION_EVENT, 0, 0, 0), silent ? -1.0 : NAN);

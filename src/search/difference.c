@@ -108,16 +108,29 @@ static bool keeps_order(const Comparison *comparison, int group) {
     return keeps;
 }
 
-static bool is_same_option(const Comparison *comparison, const Option *own, const Option *other) {
-    const Value before[] = {own->score, own->candidate, own->incumbent, own->running,
-                            own->held,  own->allowed,   own->sound};
-    const Value after[] = {other->score, other->candidate, other->incumbent, other->running,
-                           other->held,  other->allowed,   other->sound};
-    bool same = true;
-    for (int index = 0; same && index < COUNT_OF(before); index++) {
-        same = is_same(comparison, before[index], after[index]);
+enum { OPTION_FLAGS = 6 };
+
+/* All that a `best` group reads of an option, besides its score. */
+static void read_flags(const Comparison *comparison, int side, const Option *option,
+                       Value flags[OPTION_FLAGS]) {
+    const Value own[] = {option->candidate, option->incumbent, option->running,
+                         option->held,      option->allowed,   option->sound};
+    for (int index = 0; index < OPTION_FLAGS; index++) {
+        flags[index] = read(comparison, side, own[index]);
     }
-    return same;
+}
+
+static Value has_other_flags(const Comparison *comparison, const Option *const options[2]) {
+    Value before[OPTION_FLAGS], after[OPTION_FLAGS], any = VALUE_FALSE;
+    read_flags(comparison, 0, options[0], before);
+    read_flags(comparison, 1, options[1], after);
+    for (int index = 0; index < OPTION_FLAGS; index++) {
+        any = before[index] == after[index]
+                  ? any
+                  : graph_or(comparison->graph, any,
+                             only_one(comparison->graph, before[index], after[index]));
+    }
+    return any;
 }
 
 /* What the suspect children of one group come to. */
@@ -128,30 +141,42 @@ typedef struct {
     Value barely_tops; /* one does so in either */
 } Suspicion;
 
+static void add_where(Graph *graph, Value *any, Value condition, Value truth) {
+    *any = graph_or(graph, *any, graph_and(graph, condition, truth));
+}
+
 static Value is_rival(const Comparison *comparison, int side, const Option *option) {
     return graph_unless(comparison->graph, read(comparison, side, option->candidate),
                         read(comparison, side, option->running));
 }
 
-/* An option that one model lacks is all zeros. */
+/* An option that one model lacks is all zeros. Where the order is kept, an option is a suspect only
+ * in the worlds in which it is not the same in both. */
 static void suspect_option(const Comparison *comparison, const Option *const options[2],
-                           Suspicion *suspicion) {
+                           bool is_ordered, Suspicion *suspicion) {
     Graph *graph = comparison->graph;
-    Value picked[2], rivals[2], scores[2];
-    for (int side = 0; side < 2; side++) {
-        picked[side] = read(comparison, side, options[side]->picked);
-        rivals[side] = is_rival(comparison, side, options[side]);
-        scores[side] = read(comparison, side, options[side]->score);
-        suspicion->picked = graph_or(graph, suspicion->picked, picked[side]);
-        suspicion->barely_tops = graph_or(graph, suspicion->barely_tops,
-                                          read(comparison, side, options[side]->barely_tops));
+    const Value scores[] = {read(comparison, 0, options[0]->score),
+                            read(comparison, 1, options[1]->score)};
+    const Value reflagged = is_ordered ? has_other_flags(comparison, options) : VALUE_TRUE;
+    if (reflagged == VALUE_FALSE && scores[0] == scores[1]) {
+        return;
     }
     const Value rises = graph_exactly_less(graph, scores[0], scores[1]);
     const Value rescored = graph_or(graph, rises, graph_exactly_less(graph, scores[1], scores[0]));
+    const Value is_suspect = graph_or(graph, reflagged, rescored);
+    Value picked[2], rivals[2], barely_tops[2];
+    for (int side = 0; side < 2; side++) {
+        picked[side] = read(comparison, side, options[side]->picked);
+        rivals[side] = is_rival(comparison, side, options[side]);
+        barely_tops[side] = read(comparison, side, options[side]->barely_tops);
+    }
     const Value moves = graph_or(graph, graph_and(graph, rivals[0], rescored),
                                  only_one(graph, rivals[0], rivals[1]));
     suspicion->moves = graph_or(graph, suspicion->moves, moves);
-    suspicion->flips = graph_or(graph, suspicion->flips, only_one(graph, picked[0], picked[1]));
+    add_where(graph, &suspicion->flips, is_suspect, only_one(graph, picked[0], picked[1]));
+    add_where(graph, &suspicion->picked, is_suspect, graph_or(graph, picked[0], picked[1]));
+    add_where(graph, &suspicion->barely_tops, is_suspect,
+              graph_or(graph, barely_tops[0], barely_tops[1]));
 }
 
 /* Either node may be -1. Gives whether they are suspects. */
@@ -159,22 +184,16 @@ static bool compare_child(const Comparison *comparison, const int nodes[2], bool
                           Suspicion *suspicion) {
     static const Option absent = {0};
     const int known = nodes[0] < 0;
-    const int count = record_of(comparison, known, nodes[known])->option_count;
-    const Option *options[2];
-    bool is_same_child = is_ordered && nodes[0] >= 0 && nodes[1] >= 0;
-    for (int entry = 0; is_same_child && entry < count; entry++) {
-        is_same_child =
-            is_same_option(comparison, &record_of(comparison, 0, nodes[0])->options[entry],
-                           &record_of(comparison, 1, nodes[1])->options[entry]);
-    }
     const Value flips = suspicion->flips;
-    for (int entry = 0; !is_same_child && entry < count; entry++) {
+    for (int entry = 0; entry < record_of(comparison, known, nodes[known])->option_count; entry++) {
+        const Option *options[2];
         for (int side = 0; side < 2; side++) {
             options[side] = nodes[side] < 0
                                 ? &absent
                                 : &record_of(comparison, side, nodes[side])->options[entry];
         }
-        suspect_option(comparison, options, suspicion);
+        suspect_option(comparison, options, is_ordered && nodes[0] >= 0 && nodes[1] >= 0,
+                       suspicion);
     }
     return suspicion->flips != flips;
 }
@@ -203,9 +222,8 @@ static void compare_group(Comparison *comparison, int group) {
         counts =
             graph_and(graph, before, read(comparison, 1, record_of(comparison, 1, match)->chosen));
     }
-    Difference *found = &comparison->found;
-    found->sure = graph_or(graph, found->sure, graph_and(graph, counts, suspicion.flips));
-    found->possible = graph_or(graph, found->possible, graph_and(graph, counts, shifts_tie));
+    add_where(graph, &comparison->found.sure, counts, suspicion.flips);
+    add_where(graph, &comparison->found.possible, counts, shifts_tie);
 }
 
 Difference difference_of(Space *space, View before, View after, bool *suspects) {

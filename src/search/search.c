@@ -21,10 +21,11 @@
 enum {
     FIRST_STEPS = 24,
     GROWTH = 4,
+    SLIGHT_SHARE = 8, /* a thorough turn gets its allowance divided by this, while truths will do */
     NEAR_ATTEMPTS = 12,
     REPLAY_STEPS = 50,
     LARGEST_NONLINEAR = 300, /* values, past which Z3 only wastes its time on products */
-    SAMPLING_SHARE = 8,      /* a turn of sampling gets at most the budget divided by this */
+    SAMPLING_SHARE = 2,      /* a turn of sampling gets at most the allowance divided by this */
     LARGE_TAPE = 10000, /* values, for each so many of which a question gets its budget again */
     COARSE_GRIDS = 2,   /* that are tried for a witness which is not round */
     COARSE_BUDGET = SEARCH_QUICK / 2,
@@ -62,16 +63,19 @@ static void take_turns(Sampler *sampler, long budget, SearchResult *result, Aren
     Solver solver = solver_make(sampler, scratch);
     long allowance = 200L * sampler->tape->count + 20000;
     int steps = GROWTH * FIRST_STEPS;
-    while (result->verdict == SEARCH_UNDECIDED && solver_spent(&solver) < budget) {
+    for (bool is_last = false; result->verdict == SEARCH_UNDECIDED && !is_last;) {
         /* A turn that would leave too little for the next takes all that there is. */
         const long left = (budget - solver_spent(&solver)) / 2;
-        allowance = allowance * GROWTH > left ? left + 1 : allowance;
+        is_last = allowance * GROWTH > left;
+        allowance = is_last ? left : allowance;
         for (int is_thorough = 0; is_thorough < 2 && result->verdict == SEARCH_UNDECIDED;
              is_thorough++) {
-            result->verdict = solver_run(&solver, is_thorough, solver_spent(&solver) + allowance);
+            const long share =
+                is_thorough && !solver.needs_numbers ? allowance / SLIGHT_SHARE : allowance;
+            result->verdict = solver_run(&solver, is_thorough, solver_spent(&solver) + share);
         }
         if (result->verdict == SEARCH_UNDECIDED &&
-            sample_with_restarts(sampler, steps, sampler->spent + budget / SAMPLING_SHARE)) {
+            sample_with_restarts(sampler, steps, sampler->spent + allowance / SAMPLING_SHARE)) {
             result->verdict = SEARCH_FOUND;
         }
         allowance *= GROWTH;

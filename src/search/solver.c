@@ -6,10 +6,10 @@
  *      (solver_linear.c). That costs far more, and a model of bools and thresholds seldom needs it.
  *   2. If the box is empty, learn a clause from the conflict (solver_conflict.c). Go back to the
  *      first box in which that clause forces a literal, and impose that.
- *   3. Let the sampler take a few steps in the box. A witness ends the search.
- *   4. Branch on a literal. In order of preference, it is about the action that is chosen, the
- *      truth most active in recent conflicts, the highest open choice that the sampler passed, or
- *      the range of an input.
+ *   3. Branch on the action that a second decision starts from, or else on the truth that has been
+ *      most active in recent conflicts.
+ *   4. Failing both, let the sampler take a few steps in the box. A witness ends the search.
+ *      Otherwise branch on the highest open choice that it passed, or on the range of an input.
  *
  * The goal holds nowhere once a conflict rests on no branch. */
 #include "search/solver.h"
@@ -185,6 +185,11 @@ static Value choose_branch(Solver *solver, bool is_thorough, bool *found) {
     Sampler *sampler = solver->sampler;
     const Tape *tape = sampler->tape;
     Backtrace best = {0};
+    const Value action = open_action(&solver->box);
+    const Value obvious = action ? action : most_active_truth(&solver->box);
+    if (obvious) {
+        return obvious;
+    }
     sampler_enter(sampler, solver->box.ranges);
     for (int step = 0; step < (best.branch ? STEPS_PER_BOX : MOST_STEPS_PER_BOX) &&
                        sampler->frame[tape->goal] == 0;
@@ -196,14 +201,6 @@ static Value choose_branch(Solver *solver, bool is_thorough, bool *found) {
     }
     const bool seems_found = sampler->frame[tape->goal] != 0;
     *found = seems_found && sampler_holds(sampler);
-    const Value action = open_action(&solver->box);
-    if (action) {
-        return action;
-    }
-    const Value active = most_active_truth(&solver->box);
-    if (active) {
-        return active;
-    }
     if (best.branch && !seems_found) {
         return best.branch;
     }
@@ -277,6 +274,7 @@ static bool advance(Solver *solver, bool is_thorough) {
     if (!value) {
         refute_point(box);
     } else if (!is_thorough && has_many_values(box, value)) {
+        solver->needs_numbers = true;
         return advance(solver, true);
     } else {
         branch(solver, split_at(solver, value));

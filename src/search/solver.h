@@ -219,6 +219,7 @@ typedef struct {
     bool *marks;
     DecisionLevel *levels; /* by depth, up to the box's own */
     int level_count;
+    bool needs_numbers; /* it has at some time had no truth left to branch on */
 } Solver;
 
 Solver solver_make(Sampler *sampler, Arena *arena);

@@ -398,6 +398,7 @@ const Record *space_lower(Space *space, const Record *like, const Bindings *bind
 
 Bindings space_next_bindings(Space *space, const Record *record) {
     Bindings bindings = space_copy_bindings(space, record);
+    space->decides_twice = true;
     bindings.state = record->next;
     bindings.event = bindings.proposal = VALUE_NONE;
     for (int index = 0; index < record->model->intent_field_names.count; index++) {

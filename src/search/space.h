@@ -99,6 +99,7 @@ typedef struct {
     int list_bound; /* the rows that each list has */
     bool is_general;
     bool reads_lengths; /* a model can tell two lists apart by count() alone, past the usual rows */
+    bool decides_twice; /* a second decision starts from the state that the first leaves */
     Pool *pool;         /* shared with the widened copies that search_everywhere makes */
     SpaceSide sides[SPACE_MODEL_LIMIT];
     int side_count;

@@ -195,6 +195,14 @@ static bool has_conjunct(const Compiler *compiler, Value truth, Value part, int 
             has_conjunct(compiler, step->operands[1], part, depth - 1));
 }
 
+/* What a branch of a select comes to, given that it is taken. */
+static Value given(const Compiler *compiler, Value branch, Value condition, bool holds) {
+    const TapeStep *step = &compiler->steps[branch], *test = &compiler->steps[condition];
+    const bool is_opposite = (step->operation == OPERATION_NOT && step->operands[0] == condition) ||
+                             (test->operation == OPERATION_NOT && test->operands[0] == branch);
+    return branch == condition || is_opposite ? holds != is_opposite : branch;
+}
+
 /* A score counts only where its option is a candidate. With the score's guard moved into that
  * condition, a bound on the highest score says at once which options cannot be candidates. */
 static Value emit_select(Compiler *compiler, Value condition, Value when_true, Value when_false) {
@@ -211,6 +219,76 @@ static Value emit_select(Compiler *compiler, Value condition, Value when_true, V
         condition = emit(compiler, OPERATION_AND, condition, chosen.guard, 0);
     }
     return emit(compiler, OPERATION_SELECT, condition, chosen.amount, when_false);
+}
+
+/* ---- The highest of many fixed scores ----
+ *
+ * A ladder is a select of a constant, or else of a ladder of lower ones. The maximum of two ladders
+ * is a ladder, with one rung for each weight whose condition is "some option of that weight
+ * competes". So the solver can blame a conflict on a few rungs, where a plain maximum would blame
+ * every option. */
+
+static bool is_ladder(const Compiler *compiler, Value value) {
+    const TapeStep *step = &compiler->steps[value];
+    if (step->operation != OPERATION_SELECT) {
+        return step->operation == OPERATION_CONSTANT && !compiler->ranges[value].nan;
+    }
+    return graph_is_constant(&compiler->graph, step->operands[1]) &&
+           compiler->ranges[step->operands[1]].low > compiler->ranges[step->operands[2]].high &&
+           is_ladder(compiler, step->operands[2]);
+}
+
+static Value merge_ladders(Compiler *compiler, Value left, Value right) {
+    const bool swaps = compiler->ranges[left].high < compiler->ranges[right].high;
+    const Value upper = swaps ? right : left, lower = swaps ? left : right;
+    const TapeStep top = compiler->steps[upper], other = compiler->steps[lower];
+    if (compiler->ranges[upper].low >= compiler->ranges[lower].high) {
+        return upper;
+    }
+    const bool is_level = compiler->ranges[upper].high == compiler->ranges[lower].high;
+    if (is_level && other.operation == OPERATION_CONSTANT) {
+        return lower;
+    }
+    const Value rung = is_level
+                           ? emit(compiler, OPERATION_OR, top.operands[0], other.operands[0], 0)
+                           : top.operands[0];
+    const Value rest =
+        merge_ladders(compiler, top.operands[2], is_level ? other.operands[2] : lower);
+    return emit(compiler, OPERATION_SELECT, rung, top.operands[1], rest);
+}
+
+/* A number as the maximum of a ladder and something else. A part that it lacks is NOT_COPIED. */
+typedef struct {
+    Value ladder, rest;
+} Height;
+
+static Height as_height(const Compiler *compiler, Value value) {
+    const TapeStep *step = &compiler->steps[value];
+    for (int index = 0; index < 2 && step->operation == OPERATION_MAXIMUM; index++) {
+        if (!graph_is_constant(&compiler->graph, step->operands[index]) &&
+            is_ladder(compiler, step->operands[index])) {
+            return (Height){step->operands[index], step->operands[!index]};
+        }
+    }
+    return is_ladder(compiler, value) ? (Height){value, NOT_COPIED} : (Height){NOT_COPIED, value};
+}
+
+static Value higher(Compiler *compiler, Value left, Value right) {
+    if (left == NOT_COPIED || right == NOT_COPIED) {
+        return left == NOT_COPIED ? right : left;
+    }
+    return is_ladder(compiler, left) && is_ladder(compiler, right)
+               ? merge_ladders(compiler, left, right)
+               : emit(compiler, OPERATION_MAXIMUM, left, right, 0);
+}
+
+static Value emit_maximum(Compiler *compiler, Value left, Value right) {
+    if (compiler->ranges[left].nan || compiler->ranges[right].nan) {
+        return emit(compiler, OPERATION_MAXIMUM, left, right, 0);
+    }
+    const Height first = as_height(compiler, left), second = as_height(compiler, right);
+    const Value ladder = higher(compiler, first.ladder, second.ladder);
+    return higher(compiler, higher(compiler, first.rest, second.rest), ladder);
 }
 
 /* ---- Comparisons ---- */
@@ -267,8 +345,12 @@ static Value rewrite(Compiler *compiler, Operation operation, const Value *opera
     if (operation == OPERATION_MULTIPLY) {
         return emit_product(compiler, first, second);
     }
+    if (operation == OPERATION_MAXIMUM) {
+        return emit_maximum(compiler, first, second);
+    }
     if (operation == OPERATION_SELECT) {
-        return emit_select(compiler, first, second, operands[2]);
+        return emit_select(compiler, first, given(compiler, second, first, true),
+                           given(compiler, operands[2], first, false));
     }
     if (operation == OPERATION_LESS) {
         return emit_less(compiler, first, second);
@@ -532,7 +614,8 @@ static void compact(Tape *tape, const Compiler *compiler, const bool *needed, Ar
     }
     tape->goal = numbers[tape->goal];
     const Record *record = tape->space->record;
-    for (int machine = 0; machine < record->model->machine_count; machine++) {
+    for (int machine = 0; tape->space->decides_twice && machine < record->model->machine_count;
+         machine++) {
         const Value action = compiler->copies[record->machines[machine].action];
         if (action != NOT_COPIED && needed[action]) {
             *TOOL_PUSH(arena, tape->actions, tape->action_count) = numbers[action];

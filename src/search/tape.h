@@ -33,7 +33,7 @@ typedef struct {
     Value goal;   /* the truth and the lemmas, as a value of the tape */
     Value *slots; /* the free variables */
     int slot_count;
-    Value *actions; /* the first decision's, where the question is about them */
+    Value *actions; /* the first decision's, where a second starts from them */
     int action_count;
     /* The values that read value v are readers[first_reader[v]] to before first_reader[v + 1]. */
     Value *readers;
