@@ -52,17 +52,18 @@ for command in 'boundaries model.json' mutate test 'why low.json high' 'sweep lo
 done
 cd .. || exit 1
 
-# A report searches a model of any size. Each action wins on its own number, but for the last, which
-# asks for the same one as the first.
+# A report searches a model of any size. These 225 nodes have an action for each slot of each bag,
+# and one that asks for a bag that does not exist.
 mkdir -p wide/cases && cd wide || exit 1
-jq -n '{inputs: {slot: {min: 0, max: 209, int: true}}, choose: "first", actions:
-    ([range(210) | {name: "a\(.)", requires: "slot == \(.)"}] + [{name: "shadowed", requires: "slot == 0"}])}' \
-    >cases/model.json
-echo '{"world": {"slot": 3}, "expect": "a3"}' >cases/third.json
+jq -n 'def group($bag): {name: "g\($bag)", requires: "bag == \($bag)", choose: "first",
+        actions: [range(15) | {name: "a\(15 * $bag + .)", requires: "slot == \(.)"}]};
+    {inputs: {bag: {min: 0, max: 13, int: true}, slot: {min: 0, max: 14, int: true}}, choose: "first",
+        actions: [group(range(14)), {name: "stray", requires: "bag > 13"}]}' >cases/model.json
+echo '{"world": {"bag": 0, "slot": 3}, "expect": "a3"}' >cases/slot.json
 run 0 npcwhy test --update
 run 0 npcwhy report -o page.html
 run 0 xmllint --html --xpath 'normalize-space(//body)' page.html
 omits 'not checked'
-check "the page has check's finding" grep -qE 'never-chosen.{0,20}shadowed' "$scratch/out"
+check "the page has check's finding" grep -qE 'never-chosen.{0,20}stray' "$scratch/out"
 prints 'Boundaries'
 prints 'a209 can run: slot'
