@@ -180,7 +180,12 @@ EditResult *edits_judge(const Edits *edits, const int *catchers, const WitnessGe
     for (int base = 0; count > 0 && base < generator->space_count; base++) {
         court.boards[base] = switchboard_create(generator->spaces[base], &scratch);
     }
-    jobs_run((Jobs){count, judge, &court, generator->progress, "edits", budget}, arena);
+    const Jobs jobs = {count,   judge,  &court,          generator->progress,
+                       "edits", budget, .may_stop = true};
+    for (int job = jobs_run(jobs, arena); job < count; job++) {
+        court.results[court.open[job]].verdict = EDIT_UNDECIDED;
+        court.results[court.open[job]].why = witness_not_tried;
+    }
     arena_release(&scratch);
     return court.results;
 }

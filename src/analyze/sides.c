@@ -358,8 +358,16 @@ static bool survey_edge(void *context, Worker *worker, int index) {
 Sides *sides_find(const WitnessGenerator *generator, Edges edges, const bool *wanted,
                   Arena *arena) {
     Survey survey = {generator, edges, wanted, ARENA_NEW(arena, Sides, edges.count)};
-    jobs_run((Jobs){edges.count, survey_edge, &survey, generator->progress, .task = "boundaries"},
-             arena);
+    const Jobs jobs = {edges.count,         survey_edge,  &survey,
+                       generator->progress, "boundaries", .may_stop = true};
+    for (int index = jobs_run(jobs, arena); index < edges.count; index++) {
+        for (Side side = SIDE_BELOW; side < SIDE_COUNT && (!wanted || wanted[index]); side++) {
+            if (edge_has_side(&edges.items[index], side)) {
+                survey.findings[index][side] =
+                    (SideFinding){SIDE_NOT_FOUND, .why = witness_not_tried};
+            }
+        }
+    }
     return survey.findings;
 }
 

@@ -268,6 +268,9 @@ SearchResult witness_find_near(Budget *budget, const Space *space, WitnessGoal g
                            (SearchOptions){.near = near}, arena);
 }
 
+const char *const witness_not_tried =
+    "not tried: the budget was spent, and a larger --effort goes on";
+
 const char *witness_obstacle_text(SearchObstacle obstacle) {
     static const char *const obstacles[] = {
         [SEARCH_OUT_OF_BUDGET] = "not found: the search ran out of budget",

@@ -36,6 +36,8 @@ SearchResult witness_find(Budget *budget, Space *space, WitnessGoal goal, Arena 
 SearchResult witness_find_near(Budget *budget, const Space *space, WitnessGoal goal,
                                const double *near, Arena *arena);
 
+/* Words for what a command had no budget left to begin. */
+extern const char *const witness_not_tried;
 /* Words for an undecided result: "not found: ...". */
 const char *witness_obstacle_text(SearchObstacle obstacle);
 

@@ -4,9 +4,12 @@
 #include <stdbool.h>
 #include <stdlib.h>
 #include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 /* As much as the first thread has, since some systems give the others far less. */
-enum { STACK_BYTES = 8 << 20 };
+enum { STACK_BYTES = 8 << 20, KEPT_BYTES = 32 << 20 };
 
 int threads_count(void) {
     const char *given = getenv("NPCWHY_THREADS");
@@ -32,8 +35,18 @@ static void *run_thread(void *argument) {
     return NULL;
 }
 
+/* Each job takes some megabytes and gives them back. Left to itself, glibc would return them to the
+ * system every time, which is a sixth of the work. */
+static void keep_freed_memory(void) {
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, KEPT_BYTES);
+    mallopt(M_TRIM_THRESHOLD, 2 * KEPT_BYTES);
+#endif
+}
+
 void threads_run(int count, void (*work)(void *context, int thread), void *context) {
     Thread threads[MOST_THREADS] = {0};
+    keep_freed_memory();
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_BYTES);

@@ -1,12 +1,15 @@
 #include "search/jobs.h"
 
+#include <limits.h>
 #include <stdatomic.h>
 
-/* The most that one search may spend in each round. */
-static const long round_budgets[] = {SEARCH_QUICK, 5L * SEARCH_QUICK, SEARCH_USUAL};
-
-/* A later round is run only if its open jobs could not spend more than this. */
-#define ROUND_LIMIT (12L * SEARCH_USUAL)
+enum {
+    FIRST_ROUND_LIMIT = 16 * SEARCH_USUAL, /* for all the jobs together, if they may stop */
+    LATER_ROUND_LIMIT = 3 * SEARCH_USUAL,  /* which the open jobs share */
+    LEAST_GROWTH = 3,                      /* of a job's budget, to be worth another round */
+    MOST_GROWTH = 6,
+    WAVE = 256, /* jobs, between two looks at what has been spent */
+};
 
 /* A worker's copy of a space. Copying the graph for each job would take longer than most jobs do,
  * so a job only appends to it, and the next starts from the same end. */
@@ -76,15 +79,19 @@ typedef struct {
     Worker workers[MOST_THREADS];
     int *open; /* the jobs of this round; each becomes -1 once it is settled */
     int open_count;
+    long most; /* for one search */
     atomic_int next;
-    Budget budget;
+    int end; /* of the wave */
+    atomic_long spent;
 } Round;
 
-static void run_job(Round *round, Worker *worker, int position) {
+static void run_job(Round *round, Worker *worker, int position, int z3_questions) {
     const Jobs *jobs = round->jobs;
+    worker->budget = (Budget){round->most, .z3_questions = z3_questions};
     if (jobs->run(jobs->context, worker, round->open[position])) {
         round->open[position] = -1;
     }
+    round->spent += worker->budget.spent;
     arena_reset(&worker->scratch);
     progress_show(worker->number == 0 ? jobs->progress : NULL, jobs->task, position,
                   round->open_count);
@@ -92,37 +99,52 @@ static void run_job(Round *round, Worker *worker, int position) {
 
 static void work(void *context, int thread) {
     Round *round = context;
-    for (int position; (position = atomic_fetch_add(&round->next, 1)) < round->open_count;) {
-        round->workers[thread].budget = round->budget;
-        run_job(round, &round->workers[thread], position);
+    for (int position; (position = atomic_fetch_add(&round->next, 1)) < round->end;) {
+        run_job(round, &round->workers[thread], position, 0);
     }
 }
 
-static void run_round(Round *round, long most) {
-    round->budget = (Budget){.most = most};
-    round->next = 0;
-    threads_run(round->open_count < threads_count() ? round->open_count : threads_count(), work,
-                round);
-    int count = 0;
-    for (int position = 0; position < round->open_count; position++) {
-        round->open[count] = round->open[position];
-        count += round->open[position] >= 0;
+/* Gives how many jobs it ran. Only those of them that are not settled stay open. */
+static int run_round(Round *round, long most, long limit) {
+    round->most = most;
+    round->spent = round->end = 0;
+    while (round->end < round->open_count && round->spent < limit) {
+        const int count =
+            round->open_count - round->end < WAVE ? round->open_count - round->end : WAVE;
+        round->next = round->end;
+        round->end += count;
+        threads_run(count < threads_count() ? count : threads_count(), work, round);
     }
-    round->open_count = count;
+    round->open_count = 0;
+    for (int position = 0; position < round->end; position++) {
+        round->open[round->open_count] = round->open[position];
+        round->open_count += round->open[position] >= 0;
+    }
+    return round->end;
+}
+
+static void run_later_rounds(Round *round) {
+    while (round->open_count > 0 && round->most < SEARCH_USUAL) {
+        const long share = LATER_ROUND_LIMIT / round->open_count;
+        const long most = share < MOST_GROWTH * round->most ? share : MOST_GROWTH * round->most;
+        if (most < LEAST_GROWTH * round->most && most < SEARCH_USUAL) {
+            return;
+        }
+        run_round(round, most < SEARCH_USUAL ? most : SEARCH_USUAL, LONG_MAX);
+    }
 }
 
 /* One job after another, since they share the questions that Z3 may be asked. */
 static void run_with_z3(Round *round, Budget *budget) {
     Worker *worker = round->workers;
     for (int position = 0; position < round->open_count && budget->z3_questions > 0; position++) {
-        worker->budget = (Budget){.most = round->budget.most, .z3_questions = budget->z3_questions};
-        run_job(round, worker, position);
+        run_job(round, worker, position, budget->z3_questions);
         budget->z3_questions = worker->budget.z3_questions;
         budget->wanted_z3 |= worker->budget.wanted_z3;
     }
 }
 
-void jobs_run(Jobs jobs, Arena *arena) {
+int jobs_run(Jobs jobs, Arena *arena) {
     Round round = {&jobs, .open = ARENA_NEW(arena, int, jobs.count), .open_count = jobs.count};
     for (int index = 0; index < jobs.count; index++) {
         round.open[index] = index;
@@ -130,11 +152,9 @@ void jobs_run(Jobs jobs, Arena *arena) {
     for (int number = 0; number < MOST_THREADS; number++) {
         round.workers[number] = (Worker){number, .results = tool_arena(), .scratch = tool_arena()};
     }
-    for (int turn = 0; turn < COUNT_OF(round_budgets) && round.open_count > 0; turn++) {
-        if (turn == 0 || round.open_count * round_budgets[turn] <= search_scaled(ROUND_LIMIT)) {
-            run_round(&round, round_budgets[turn]);
-        }
-    }
+    const int count = run_round(&round, SEARCH_QUICK,
+                                jobs.may_stop ? search_scaled(FIRST_ROUND_LIMIT) : LONG_MAX);
+    run_later_rounds(&round);
     if (jobs.budget) {
         run_with_z3(&round, jobs.budget);
     }
@@ -145,4 +165,5 @@ void jobs_run(Jobs jobs, Arena *arena) {
         arena_release(&worker->scratch);
         arena_adopt(arena, &worker->results);
     }
+    return count;
 }

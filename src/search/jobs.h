@@ -1,7 +1,7 @@
 /* Many questions at once, on every core, under one budget.
  *
- * Every job first gets a quick budget. Those that it leaves open are run again with more, for as
- * long as they are few enough to afford that; and last with Z3. A job starts from an untouched copy
+ * Every job first gets a quick budget. Those that it leaves open are run again, with as much more
+ * as their number allows; and last with Z3. A job starts from an untouched copy
  * of each space, and sees nothing of any other job. So its result is the same on any number of
  * cores. */
 #ifndef SEARCH_JOBS_H
@@ -34,8 +34,10 @@ typedef struct {
     const Progress *progress;
     const char *task;
     Budget *budget; /* for its questions to Z3, or NULL for none */
+    bool may_stop; /* once the jobs have spent about ten seconds, the rest need not be run at all */
 } Jobs;
 
-void jobs_run(Jobs jobs, Arena *arena);
+/* Gives how many were run, from the first. */
+int jobs_run(Jobs jobs, Arena *arena);
 
 #endif

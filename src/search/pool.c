@@ -46,7 +46,7 @@ Pool *pool_create(const Space *space, Arena *arena) {
 
 void pool_add(const Space *space, const double *point) {
     const int length = space->dimension_count;
-    space->pool->latest[space->pool->added++ % COLUMN_LANES] =
+    space->pool->latest[space->pool->added++ % POOL_SIZE] =
         (PooledPoint){ARENA_COPY(space->arena, double, point, length), length};
 }
 
@@ -59,17 +59,18 @@ static double *point_in_ranges(const Space *space, PooledPoint pooled, Arena *ar
 
 double *pool_find(const Space *space, Value truth, Arena *arena) {
     const Pool *pool = space->pool;
-    const int count = pool->added < COLUMN_LANES ? (int)pool->added : COLUMN_LANES;
-    if (count == 0) {
+    if (pool->added == 0) {
         return NULL;
     }
     Arena scratch = tool_arena();
-    Batch *batch = batch_create(space, (Value[]){truth, space->valid}, 2, false, &scratch);
-    for (int lane = 0; lane < count; lane++) {
-        batch_put(batch, lane, point_in_ranges(space, pool->latest[lane], &scratch));
+    const Slice slice = slice_make(space, &truth, 1, &scratch);
+    double *found = NULL;
+    for (int index = 0; !found && index < pool->added && index < POOL_SIZE; index++) {
+        const double *point = point_in_ranges(space, pool->latest[index], &scratch);
+        if (slice_evaluate(&slice, point) && slice.frame[truth] != 0) {
+            found = ARENA_COPY(arena, double, point, space->dimension_count);
+        }
     }
-    batch_run(batch, count);
-    const LaneSet found = batch_truth(batch, 0) & batch_truth(batch, 1);
     arena_release(&scratch);
-    return found ? point_in_ranges(space, pool->latest[lowest_lane(found)], arena) : NULL;
+    return found;
 }

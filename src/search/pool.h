@@ -3,7 +3,6 @@
 #ifndef SEARCH_POOL_H
 #define SEARCH_POOL_H
 
-#include "program/columns.h"
 #include "search/space.h"
 
 /* What is to beat its rivals at every level: one node, or two siblings that are also level with
@@ -12,6 +11,8 @@ typedef struct {
     int first, second; /* the same, for one node */
     bool by_margin;    /* the first is running, and the second leads it by just the margin */
 } Contest;
+
+enum { POOL_SIZE = 16 };
 
 typedef struct Climber Climber;
 
@@ -26,7 +27,7 @@ typedef struct {
 } PooledPoint;
 
 struct Pool {
-    PooledPoint latest[COLUMN_LANES]; /* a ring, in which each new point replaces the oldest */
+    PooledPoint latest[POOL_SIZE]; /* a ring, in which each new point replaces the oldest */
     long added;
     /* For each node, and shared between threads. NULL unless many of the model's scores vary by
      * degrees, since only there does climbing do better than the sampler and the solver. */

@@ -187,7 +187,7 @@ static SearchResult search_tape(const Space *space, Value truth, const SearchOpt
     if (result.verdict == SEARCH_FOUND) {
         result.point = finish_witness(&sampler, options, scratch);
     }
-    result.spent += sampler.spent + 20L * tape.count;
+    result.spent += sampler.spent + 20L * tape.count + space->graph->count / 2;
     return result;
 }
 

@@ -26,6 +26,7 @@ typedef struct {
     Baseline baseline; /* the rows so far, to try mutants on */
     Names names;       /* of the rows */
     int boundary;      /* the number that new rows get */
+    int untried;       /* edges and edits */
     Edges proved_edges;
     RuledOut *proofs; /* for each of those */
     int proof_count;
@@ -48,7 +49,12 @@ static void add_row(TableBuilder *builder, BoundaryRow row, const char *name) {
     baseline_add(&builder->baseline, &row.snapshot);
 }
 
+/* What was not tried may be thousands, so it is only counted. */
 static void add_unreached(TableBuilder *builder, Unreached unreached) {
+    if (unreached.why == witness_not_tried) {
+        builder->untried++;
+        return;
+    }
     *TOOL_PUSH(builder->arena, builder->table.unreached, builder->table.unreached_count) =
         unreached;
 }
@@ -239,13 +245,23 @@ static void check_proofs_against_rows(TableBuilder *builder, const npcwhy_model 
     tracker_release(&tracker);
 }
 
-static const char *shortfall_text(const TableBuilder *builder) {
+static void state_shortfall(TableBuilder *builder) {
+    Boundaries *table = &builder->table;
     int not_found = 0;
-    for (int index = 0; index < builder->table.unreached_count; index++) {
-        not_found += !builder->table.unreached[index].is_proved;
+    for (int index = 0; index < table->unreached_count; index++) {
+        not_found += !table->unreached[index].is_proved;
     }
-    return not_found > 0 ? arena_format(builder->arena, "Unfinished: %d not found.", not_found)
-                         : NULL;
+    if (builder->untried > 0) {
+        const char *name =
+            arena_format(builder->arena, "%d more boundaries and edits", builder->untried);
+        *TOOL_PUSH(builder->arena, table->unreached, table->unreached_count) =
+            (Unreached){name, .why = witness_not_tried};
+        table->shortfall =
+            arena_format(builder->arena, "Unfinished: %d not found, and %d not tried.", not_found,
+                         builder->untried);
+    } else if (not_found > 0) {
+        table->shortfall = arena_format(builder->arena, "Unfinished: %d not found.", not_found);
+    }
 }
 
 typedef enum { PRECISION_FLOAT, PRECISION_DOUBLE } Precision;
@@ -352,7 +368,7 @@ Boundaries boundaries_find(const Case *base, const Progress *progress, Arena *ar
     if (builder.proof_count > 0) {
         space_describe_bounds(space, &builder.table.bounds, arena);
     }
-    builder.table.shortfall = shortfall_text(&builder);
+    state_shortfall(&builder);
     baseline_release(&builder.baseline);
     witness_generator_release(&builder.generator);
     arena_release(&scratch);
