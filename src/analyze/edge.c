@@ -2,8 +2,9 @@
  * edge is for sides.c to find out. */
 #include "analyze/edge.h"
 
-/* Up to this many rivals meet in every pair; more meet only their neighbours in the file. */
-enum { MOST_FOR_ALL_PAIRS = 4 };
+/* Up to so many rivals meet in every pair, and up to so many meet their neighbours in the file.
+ * More meet one that is near: see order_rivals. */
+enum { MOST_FOR_ALL_PAIRS = 4, MOST_FOR_NEIGHBOURS = 32, FURTHEST_RIVAL = 16 };
 
 typedef struct {
     const Model *model;
@@ -254,7 +255,8 @@ static void add_margin(Lister *lister, int running, int rival) {
     add_contest(lister, edge, group->margin ? "the margin" : "a tie");
 }
 
-static void add_tie(Lister *lister, int earlier, int later) {
+static void add_tie(Lister *lister, int one, int other) {
+    const int earlier = one < other ? one : other, later = one + other - earlier;
     add_contest(lister,
                 titled(lister, EDGE_TIE, earlier, later, "%s against %s", name_of(lister, later),
                        name_of(lister, earlier)),
@@ -268,6 +270,31 @@ static void add_in_group(Lister *lister, EdgeKind kind, int group, int index, co
                     : titled(lister, kind, group, index, "%s: %s", name_of(lister, group), words));
 }
 
+/* The inputs that an expression names, as bits which several may share. */
+static uint64_t inputs_named(const Expression *part) {
+    uint64_t inputs = part->kind == EXPRESSION_INPUT ? (uint64_t)1 << part->reference % 64 : 0;
+    for (int index = 0; index < part->operand_count; index++) {
+        inputs |= inputs_named(part->operands[index]);
+    }
+    return inputs;
+}
+
+/* Among many rivals, two that pull one input opposite ways are seldom both ahead of all the rest.
+ * So each is followed by the next that shares no input with it, if one is near. */
+static void order_rivals(const Node *nodes, int *rivals, int count) {
+    for (int *next = rivals + 1; next < rivals + count; next++) {
+        const uint64_t inputs = inputs_named(nodes[next[-1]].score);
+        for (int gap = 0; gap < FURTHEST_RIVAL && next + gap < rivals + count; gap++) {
+            const int rival = next[gap];
+            if ((inputs & inputs_named(nodes[rival].score)) == 0) {
+                memmove(next + 1, next, (size_t)gap * sizeof *next);
+                *next = rival;
+                break;
+            }
+        }
+    }
+}
+
 static void add_contests(Lister *lister, int group) {
     const Node *nodes = lister->model->nodes;
     int *scored = ARENA_NEW(lister->arena, int, nodes[group].child_count);
@@ -276,6 +303,7 @@ static void add_contests(Lister *lister, int group) {
         scored[count] = nodes[group].children[index];
         count += nodes[scored[count]].score != NULL;
     }
+    order_rivals(nodes, scored, count > MOST_FOR_NEIGHBOURS ? count : 0);
     const int reach = count <= MOST_FOR_ALL_PAIRS ? count - 1 : 1;
     for (int first = 0; first < count; first++) {
         /* A node that picks a target is also its own rival, at a gap of 0. */

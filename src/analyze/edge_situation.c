@@ -4,6 +4,7 @@
 
 #include "analyze/inside.h"
 #include "base/limits.h"
+#include "search/pool.h"
 
 /* A situation has only SIDE_ON. This one counts wherever it comes about. */
 static EdgeQuestion situation(Value truth) {
@@ -107,7 +108,7 @@ static Value has_status(const QuestionBuilder *builder, int status) {
 }
 
 /* That an action has ended matters where it would otherwise have gone on. The example is
- * clearest if another action follows. */
+ * clearest if another action follows, but among many graded rivals that is hard to arrange. */
 static EdgeQuestion ask_ended(QuestionBuilder *builder) {
     Graph *graph = builder->graph;
     const NodeRecord *node = builder->node;
@@ -121,7 +122,8 @@ static EdgeQuestion ask_ended(QuestionBuilder *builder) {
     Counterfactual running =
         counterfactual_make(builder->space, status_of(builder),
                             graph_constant(graph, NPCWHY_RUNNING), &builder->scratch);
-    builder_prefer(builder, graph_not(graph, node->chosen));
+    builder_prefer(builder,
+                   builder->space->pool->winners ? VALUE_TRUE : graph_not(graph, node->chosen));
     return situation_that_matters(graph, ended, counterfactual_value(&running, node->continues));
 }
 

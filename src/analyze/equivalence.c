@@ -4,7 +4,8 @@
  *   1. Search for a world where the two choose differently.
  *   2. With no such world, search for one where the two leave different states.
  *
- * The mutant is equivalent only if both searches end in a proof under every profile. */
+ * The mutant is equivalent only if both searches end in a proof under every profile. Among many
+ * graded scores, most edits need neither search: they show on the brink of their node's defeat. */
 #include "analyze/switchboard.h"
 #include "scenario/expect.h"
 #include "search/batch.h"
@@ -65,13 +66,19 @@ static bool make_telling(const Observation *seen, npcwhy_world *world, const Mut
     return catches;
 }
 
+static EditResult missed(const Edit *edit, Case witness, npcwhy_world *world, Arena *arena) {
+    witness.name = edit->claim;
+    witness.expect = expect_decision(&witness, world, arena);
+    return (EditResult){edit, EDIT_MISSED, .witness = witness};
+}
+
 /* With a mutant, a witness counts only if real decisions differ on it, as `test` would see. */
 static void take_witness(const Hearing *hearing, const double *point, const Mutant *mutant) {
     const Space *space = hearing->space;
     npcwhy_world *world = space->sides[0].world;
     Arena *arena = &hearing->worker->results;
     const Case found = space_case(space, space->record, point, &hearing->worker->scratch);
-    Observation seen = observe(world, &found, arena);
+    const Observation seen = observe(world, &found, arena);
     if (!world->decided || (mutant && !mutant_differs(&seen, mutant))) {
         leave_undecided(hearing, "not found: a real decision did not bear the search out");
     } else if (mutant && !make_telling(&seen, world, mutant)) {
@@ -79,9 +86,7 @@ static void take_witness(const Hearing *hearing, const double *point, const Muta
             hearing,
             "not found: it changes the state that is left, which takes a timeline to show");
     } else {
-        seen.snapshot.name = hearing->edit->claim;
-        seen.snapshot.expect = expect_decision(&seen.snapshot, world, arena);
-        *hearing->result = (EditResult){hearing->edit, EDIT_MISSED, .witness = seen.snapshot};
+        *hearing->result = missed(hearing->edit, seen.snapshot, world, arena);
     }
 }
 
@@ -164,28 +169,90 @@ static bool judge(void *context, Worker *worker, int job) {
     return hearing.result->verdict == EDIT_MISSED || !hearing.needs_effort;
 }
 
+/* Worlds on either side of where a node stops winning. */
+typedef struct {
+    const Space *space;
+    bool *is_wanted; /* for each node, as is the next */
+    Baseline *worlds;
+} Brinks;
+
+static bool find_brinks(void *context, Worker *worker, int node) {
+    const Brinks *brinks = context;
+    if (brinks->is_wanted[node]) {
+        const Space *space = worker_space(worker, brinks->space);
+        double *points[MOST_BRINKS];
+        const int count = pool_brinks(space, node, points, &worker->scratch);
+        brinks->worlds[node] =
+            (Baseline){.world = space->sides[0].world, .arena = &worker->results};
+        for (int index = 0; index < count; index++) {
+            const Case world = space_case(space, space->record, points[index], &worker->scratch);
+            baseline_add(&brinks->worlds[node], &world);
+        }
+    }
+    return true;
+}
+
+/* Gives each open edit that shows on a brink its witness, and marks it in `catchers`. */
+static void try_brinks(const Court *court, int *catchers, Arena *arena, Arena *scratch) {
+    const Space *space = court->generator->spaces[0];
+    const Edits *edits = court->edits;
+    const int count = edits->model.node_count;
+    Brinks brinks = {space, ARENA_NEW(scratch, bool, count), ARENA_NEW(scratch, Baseline, count)};
+    for (int edit = 0; edit < edits->count; edit++) {
+        brinks.is_wanted[edits->items[edit].node] |=
+            catchers[edit] == NOT_CAUGHT && edits->items[edit].node != ROOT;
+    }
+    jobs_run((Jobs){count, find_brinks, &brinks, court->generator->progress, .task = "edits"},
+             scratch);
+    Baseline all = {space->sides[0].base.model, .world = space->sides[0].world};
+    for (const Baseline *own = brinks.worlds; own < brinks.worlds + count; own++) {
+        for (int index = 0; index < own->count; index++) {
+            *TOOL_PUSH(scratch, all.observations, all.count) = own->observations[index];
+        }
+    }
+    const int *earlier = ARENA_COPY(scratch, int, catchers, edits->count);
+    baseline_sift(&all, edits, catchers, court->generator->progress);
+    for (int edit = 0; edit < edits->count; edit++) {
+        if (catchers[edit] != earlier[edit]) {
+            court->results[edit] = missed(
+                &edits->items[edit], case_keep(&all.observations[catchers[edit]].snapshot, arena),
+                all.world, arena);
+        }
+    }
+}
+
+static void try_searches(Court *court, const int *catchers, Budget *budget, Arena *arena,
+                         Arena *scratch) {
+    const WitnessGenerator *generator = court->generator;
+    int count = 0;
+    for (int edit = 0; edit < court->edits->count; edit++) {
+        if (catchers[edit] == NOT_CAUGHT) {
+            *TOOL_PUSH(scratch, court->open, count) = edit;
+        }
+    }
+    court->boards = ARENA_NEW(scratch, const Switchboard *, generator->space_count);
+    for (int base = 0; count > 0 && base < generator->space_count; base++) {
+        court->boards[base] = switchboard_create(generator->spaces[base], scratch);
+    }
+    const Jobs jobs = {count, judge, court, generator->progress, "edits", budget, .may_stop = true};
+    for (int job = jobs_run(jobs, arena); job < count; job++) {
+        court->results[court->open[job]].verdict = EDIT_UNDECIDED;
+        court->results[court->open[job]].why = witness_not_tried;
+    }
+}
+
 EditResult *edits_judge(const Edits *edits, const int *catchers, const WitnessGenerator *generator,
                         Budget *budget, Arena *arena) {
     Arena scratch = tool_arena();
-    Court court = {edits, generator,
-                   ARENA_NEW(&scratch, const Switchboard *, generator->space_count),
-                   .results = ARENA_NEW(arena, EditResult, edits->count)};
-    int count = 0;
-    for (int index = 0; index < edits->count; index++) {
-        court.results[index] = (EditResult){&edits->items[index], .verdict = EDIT_CAUGHT};
-        if (catchers[index] == NOT_CAUGHT) {
-            *TOOL_PUSH(&scratch, court.open, count) = index;
-        }
+    Court court = {edits, generator, .results = ARENA_NEW(arena, EditResult, edits->count)};
+    for (int edit = 0; edit < edits->count; edit++) {
+        court.results[edit] = (EditResult){&edits->items[edit], .verdict = EDIT_CAUGHT};
     }
-    for (int base = 0; count > 0 && base < generator->space_count; base++) {
-        court.boards[base] = switchboard_create(generator->spaces[base], &scratch);
+    int *settled = ARENA_COPY(&scratch, int, catchers, edits->count);
+    if (generator->spaces[0]->pool->winners) {
+        try_brinks(&court, settled, arena, &scratch);
     }
-    const Jobs jobs = {count,   judge,  &court,          generator->progress,
-                       "edits", budget, .may_stop = true};
-    for (int job = jobs_run(jobs, arena); job < count; job++) {
-        court.results[court.open[job]].verdict = EDIT_UNDECIDED;
-        court.results[court.open[job]].why = witness_not_tried;
-    }
+    try_searches(&court, settled, budget, arena, &scratch);
     arena_release(&scratch);
     return court.results;
 }

@@ -183,7 +183,7 @@ static void carry_state(const Observation *seen, const Mutant *mutant) {
     }
 }
 
-int baseline_first_catch(const Baseline *baseline, npcwhy_world *world, const Mutant *mutant) {
+int baseline_first_catch(const Baseline *baseline, const Mutant *mutant) {
     bool has_strayed = false; /* the mutant's last decision left another state */
     for (int index = 0; index < baseline->count; index++) {
         const Observation *seen = &baseline->observations[index];
@@ -195,7 +195,7 @@ int baseline_first_catch(const Baseline *baseline, npcwhy_world *world, const Mu
         const bool differs = decides_otherwise(seen, mutant, same);
         has_strayed = leaves_other_state(seen, mutant);
         if (differs || ((is_carried || has_strayed) && is_explained(seen) &&
-                        explains_otherwise(seen, world, mutant))) {
+                        explains_otherwise(seen, baseline->world, mutant))) {
             return index;
         }
     }

@@ -97,7 +97,7 @@ bool observation_catches(const Observation *seen, npcwhy_world *world, const Mut
 enum { NOT_CAUGHT = -1 };
 
 /* The number of the first snapshot that catches the mutant, or NOT_CAUGHT. */
-int baseline_first_catch(const Baseline *baseline, npcwhy_world *world, const Mutant *mutant);
+int baseline_first_catch(const Baseline *baseline, const Mutant *mutant);
 /* The same for each edit whose item of `catchers` is NOT_CAUGHT. */
 void baseline_sift(const Baseline *baseline, const Edits *edits, int *catchers,
                    const Progress *progress);

@@ -6,11 +6,16 @@
 
 enum { EDITS_IN_A_JOB = 1024, LONGEST_LIST = 32 };
 
+/* The snapshots, from `first` to before `end`, that it takes the real mutant to judge. */
+typedef struct {
+    int first, end;
+} Doubt;
+
 typedef struct {
     const Baseline *baseline;
     const Edits *edits;
     int *catchers;
-    bool *is_tried; /* for each edit: on every snapshot */
+    Doubt *doubts; /* for each edit */
     Space *space;
     const Switchboard *board;
     const double **points; /* for each snapshot; NULL where a list is too long */
@@ -63,7 +68,7 @@ static bool sift_switches(void *context, Worker *worker, int job) {
             truths[count + count] = difference.sure;
             truths[count + count + 1] = difference.possible;
             edits[count++] = edit;
-            sieve->is_tried[edit] = sieve->has_all_points;
+            sieve->doubts[edit].end *= !sieve->has_all_points;
         }
     }
     Batch *batch =
@@ -76,7 +81,10 @@ static bool sift_switches(void *context, Worker *worker, int job) {
                 sieve->catchers[edits[index]] = numbers[lowest_lane(sure)];
                 open--;
             }
-            sieve->is_tried[edits[index]] &= batch_truth(batch, 2 * index + 1) == 0;
+            Doubt *doubt = &sieve->doubts[edits[index]];
+            if (batch_truth(batch, 2 * index + 1) && doubt->end < next) {
+                *doubt = (Doubt){doubt->end > 0 ? doubt->first : numbers[0], next};
+            }
         }
     }
     return true;
@@ -84,10 +92,15 @@ static bool sift_switches(void *context, Worker *worker, int job) {
 
 static bool sift_mutant(void *context, Worker *worker, int edit) {
     Sieve *sieve = context;
-    if (sieve->catchers[edit] == NOT_CAUGHT && !sieve->is_tried[edit]) {
+    const Doubt doubt = sieve->doubts[edit];
+    if (sieve->catchers[edit] == NOT_CAUGHT && doubt.end > 0) {
         Mutant mutant = mutant_for_worker(sieve->baseline->model, sieve->copies, worker, edit);
         npcwhy_world *world = npcwhy_world_create(sieve->baseline->model);
-        sieve->catchers[edit] = baseline_first_catch(sieve->baseline, world, &mutant);
+        const Baseline part = {.world = world,
+                               .observations = sieve->baseline->observations + doubt.first,
+                               .count = doubt.end - doubt.first};
+        const int found = baseline_first_catch(&part, &mutant);
+        sieve->catchers[edit] = found == NOT_CAUGHT ? NOT_CAUGHT : doubt.first + found;
         npcwhy_world_free(world);
         mutant_release(&mutant);
     }
@@ -100,7 +113,10 @@ void baseline_sift(const Baseline *baseline, const Edits *edits, int *catchers,
         return;
     }
     Arena scratch = tool_arena();
-    Sieve sieve = {baseline, edits, catchers, .is_tried = ARENA_NEW(&scratch, bool, edits->count)};
+    Sieve sieve = {baseline, edits, catchers, .doubts = ARENA_NEW(&scratch, Doubt, edits->count)};
+    for (int edit = 0; edit < edits->count; edit++) {
+        sieve.doubts[edit].end = baseline->count;
+    }
     place_snapshots(&sieve, &scratch);
     const int jobs = (edits->count + EDITS_IN_A_JOB - 1) / EDITS_IN_A_JOB;
     jobs_run((Jobs){jobs, sift_switches, &sieve, progress, .task = "cases"}, &scratch);

@@ -241,7 +241,7 @@ static SearchResult search_relaxed(Budget *budget, Space *space, WitnessGoal goa
     const SearchOptions options = {.contest = contest_of(goal), .use_z3 = true};
     pin_state(space, goal.edge, ATTEMPT_ANY);
     const SearchResult any = search_for_case(budget, space, goal.truth, extent, options, arena);
-    if (any.verdict == SEARCH_NONE) {
+    if (any.verdict == SEARCH_NONE || (!any.point && pool_climbs(space, options.contest))) {
         return any;
     }
     const SearchResult clear = search_clear(budget, space, goal, isolated, ATTEMPT_ISOLATED, arena);

@@ -27,6 +27,7 @@
 #define UNUSUAL 1e-9    /* for each input that is not at its usual value */
 
 enum { HUNDREDTHS = 100, JOINT_MOVES = 8, PATIENCE = 3, MOST_STEPS = 150 };
+enum { BRINK_PLACES = 2 }; /* beyond those of the input's step */
 enum { WINS, IS_CLEAR, PENALTY, PENALTY_PARTS };
 
 /* An input or a field that the climb moves. */
@@ -429,11 +430,27 @@ static void make_current(const Space *space, int node, double *point) {
     point[space_find(space, DIMENSION_STATE, position, 0, 0)] = node;
 }
 
+/* A point of the climber's own space, as one of another. */
+static double *point_in(const Space *space, Contest contest, const double *found, Arena *arena) {
+    const Climber *climber = space->pool->climber;
+    double *point = space_usual_point(space, arena);
+    for (int lever = 0; lever < climber->lever_count; lever++) {
+        point[climber->levers[lever].dimension] = found[climber->levers[lever].dimension];
+    }
+    if (contest.by_margin) {
+        make_current(space, contest.first, point);
+    }
+    space_move_inside(space, point);
+    return point;
+}
+
 double *pool_climb(const Space *space, Contest contest, int variant, Arena *arena) {
     Pool *pool = space->pool;
     pool->climber = pool->climber ? pool->climber : climber_create(pool->origin, pool->arena);
     const Climber *climber = pool->climber;
-    if (climber->lever_count == 0) {
+    const bool is_lost = contest.first == pool->lost.first && contest.second == pool->lost.second &&
+                         contest.by_margin == pool->lost.by_margin && variant == 0;
+    if (climber->lever_count == 0 || is_lost) {
         return NULL;
     }
     const int group = space->record->model->nodes[contest.first].parent;
@@ -446,16 +463,50 @@ double *pool_climb(const Space *space, Contest contest, int variant, Arena *aren
                            arena);
     }
     if (!found) {
+        pool->lost = variant == 0 ? contest : pool->lost;
         return NULL;
     }
-    double *point = space_usual_point(space, arena);
-    for (const Lever *lever = climber->levers; lever < climber->levers + climber->lever_count;
-         lever++) {
-        point[lever->dimension] = found[lever->dimension];
+    return point_in(space, contest, found, arena);
+}
+
+static int list_crossings(const Climber *climber, int node, const double *point,
+                          Crossing *crossings, Arena *arena) {
+    const Space *space = &climber->space;
+    Slicer slicer;
+    slicer_start(&slicer, space->graph, arena);
+    slicer_need(&slicer, space->record->nodes[node].score);
+    int count = 0;
+    for (int turn = 0; turn < 2 * climber->lever_count && count < COLUMN_LANES; turn++) {
+        const int index = climber->levers[turn / 2].dimension;
+        const Dimension *dimension = &space->dimensions[index];
+        const int places = (int)fmin(
+            grid_places(dimension->type->step, 0, PLACES_EXACT) + BRINK_PLACES, dimension->places);
+        crossings[count] = (Crossing){
+            index, {point[index], turn % 2 ? dimension->high : dimension->low, .places = places}};
+        count += slicer.needed[dimension->slot] && climber->batch->lanes[index];
     }
-    if (contest.by_margin) {
-        make_current(space, contest.first, point);
+    return count;
+}
+
+int pool_brinks(const Space *space, int node, double *points[MOST_BRINKS], Arena *arena) {
+    const Contest contest = {node, .second = node};
+    if (!pool_climb(space, contest, 0, arena)) {
+        return 0;
     }
-    space_move_inside(space, point);
-    return point;
+    const Climber *climber = space->pool->climber;
+    const double *winner = winner_of(space->pool, node);
+    Crossing crossings[COLUMN_LANES];
+    batch_fill(climber->batch, winner);
+    LaneSet crossed = batch_bisect(climber->batch, crossings,
+                                   list_crossings(climber, node, winner, crossings, arena));
+    int count = 0;
+    for (; crossed; crossed &= crossed - 1) {
+        const Crossing *crossing = &crossings[lowest_lane(crossed)];
+        for (int side = 0; side < 2; side++) {
+            points[count] = point_in(space, contest, winner, arena);
+            points[count++][crossing->dimension] =
+                side ? crossing->ends.failed : crossing->ends.held;
+        }
+    }
+    return count;
 }

@@ -136,6 +136,7 @@ static Value has_other_flags(const Comparison *comparison, const Option *const o
 /* What the suspect children of one group come to. */
 typedef struct {
     Value flips;       /* one of their options is picked in only one decision */
+    Value upsets;      /* and it has clearly risen to win there, or fallen to lose */
     Value picked;      /* one is picked in either */
     Value moves;       /* one is not the same rival in both */
     Value barely_tops; /* one does so in either */
@@ -148,6 +149,26 @@ static void add_where(Graph *graph, Value *any, Value condition, Value truth) {
 static Value is_rival(const Comparison *comparison, int side, const Option *option) {
     return graph_unless(comparison->graph, read(comparison, side, option->candidate),
                         read(comparison, side, option->running));
+}
+
+/* Whether an option wins on one side alone, and stands clearly better there than on the other. */
+static Value wins_by_gain(const Comparison *comparison, const Option *const options[2], int side) {
+    Graph *graph = comparison->graph;
+    Value contends[2], scores[2];
+    for (int each = 0; each < 2; each++) {
+        contends[each] = graph_or(graph, read(comparison, each, options[each]->candidate),
+                                  read(comparison, each, options[each]->incumbent));
+        scores[each] = read(comparison, each, options[each]->score);
+    }
+    Value gains = graph_select(graph, contends[!side],
+                               graph_less(graph, scores[!side], scores[side]), contends[side]);
+    if (!is_same(comparison, options[0]->running, options[1]->running) ||
+        !is_same(comparison, options[0]->held, options[1]->held)) {
+        gains = VALUE_TRUE;
+    }
+    return graph_unless(graph,
+                        graph_and(graph, read(comparison, side, options[side]->picked), gains),
+                        read(comparison, !side, options[!side]->picked));
 }
 
 /* An option that one model lacks is all zeros. Where the order is kept, an option is a suspect only
@@ -174,6 +195,9 @@ static void suspect_option(const Comparison *comparison, const Option *const opt
                                  only_one(graph, rivals[0], rivals[1]));
     suspicion->moves = graph_or(graph, suspicion->moves, moves);
     add_where(graph, &suspicion->flips, is_suspect, only_one(graph, picked[0], picked[1]));
+    add_where(graph, &suspicion->upsets, is_suspect,
+              graph_or(graph, wins_by_gain(comparison, options, 0),
+                       wins_by_gain(comparison, options, 1)));
     add_where(graph, &suspicion->picked, is_suspect, graph_or(graph, picked[0], picked[1]));
     add_where(graph, &suspicion->barely_tops, is_suspect,
               graph_or(graph, barely_tops[0], barely_tops[1]));
@@ -222,8 +246,12 @@ static void compare_group(Comparison *comparison, int group) {
         counts =
             graph_and(graph, before, read(comparison, 1, record_of(comparison, 1, match)->chosen));
     }
-    add_where(graph, &comparison->found.sure, counts, suspicion.flips);
-    add_where(graph, &comparison->found.possible, counts, shifts_tie);
+    const Value gated = read(comparison, 0, record_of(comparison, 0, group)->gated);
+    add_where(
+        graph, &comparison->found.sure, counts,
+        graph_select(graph, is_ordered ? gated : VALUE_TRUE, suspicion.flips, suspicion.upsets));
+    add_where(graph, &comparison->found.possible, counts,
+              graph_or(graph, suspicion.flips, shifts_tie));
 }
 
 Difference difference_of(Space *space, View before, View after, bool *suspects) {
@@ -244,7 +272,7 @@ Difference difference_of(Space *space, View before, View after, bool *suspects) 
     arena_release(&scratch);
     const Value sure =
         is_matched ? comparison.found.sure : space_differs(space, before.record, after.record);
-    return (Difference){sure, graph_or(space->graph, sure, comparison.found.possible)};
+    return (Difference){sure, is_matched ? comparison.found.possible : sure};
 }
 
 /* The second takes over just where the first wins as a rival, and the second is level with the

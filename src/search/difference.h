@@ -19,7 +19,8 @@ typedef struct {
 } View;
 
 /* `sure` implies that some action or target differs, and that implies `possible`. So a witness of
- * the first is a witness, and a proof about the second is a proof. */
+ * the first is a witness, and a proof about the second is a proof. A difference that is not sure
+ * takes two scores that are unequal, but within the tolerance of each other. */
 typedef struct {
     Value sure, possible;
 } Difference;

@@ -87,7 +87,7 @@ typedef struct {
 
 static void run_job(Round *round, Worker *worker, int position, int z3_questions) {
     const Jobs *jobs = round->jobs;
-    worker->budget = (Budget){round->most, .z3_questions = z3_questions};
+    worker->budget = (Budget){round->most, round->most, .z3_questions = z3_questions};
     if (jobs->run(jobs->context, worker, round->open[position])) {
         round->open[position] = -1;
     }

@@ -12,7 +12,7 @@ typedef struct {
     bool by_margin;    /* the first is running, and the second leads it by just the margin */
 } Contest;
 
-enum { POOL_SIZE = 16 };
+enum { POOL_SIZE = 16, MOST_BRINKS = 128 };
 
 typedef struct Climber Climber;
 
@@ -33,6 +33,8 @@ struct Pool {
      * degrees, since only there does climbing do better than the sampler and the solver. */
     Winner *winners;
     Climber *climber; /* made from `origin`, in `arena`, when it is first needed */
+    Contest
+        lost; /* the latest that a climb failed at, which the next search tends to ask for again */
     const Space *origin;
     Arena *arena;
 };
@@ -52,5 +54,10 @@ static inline bool pool_climbs(const Space *space, Contest contest) {
  * proves nothing. Its inputs are round, and usual where they can be. Another `variant` tends to
  * give another point. The answer depends on the arguments alone, whatever has been asked before. */
 double *pool_climb(const Space *space, Contest contest, int variant, Arena *arena);
+
+/* Writes points in pairs, and gives how many: the two sides of where the node stops winning, as one
+ * input of its score moves away from where it wins. A small edit of that score tends to show there.
+ */
+int pool_brinks(const Space *space, int node, double *points[MOST_BRINKS], Arena *arena);
 
 #endif

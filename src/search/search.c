@@ -27,6 +27,8 @@ enum {
     LARGEST_NONLINEAR = 300, /* values, past which Z3 only wastes its time on products */
     SAMPLING_SHARE = 2,      /* a turn of sampling gets at most the allowance divided by this */
     LARGE_TAPE = 10000, /* values, for each so many of which a question gets its budget again */
+    CLIMB_COST = 100,   /* for each value of the graph, of one that fails */
+    QUICK_CLIMBS = 10,  /* that succeed cost as much */
     COARSE_GRIDS = 2,   /* that are tried for a witness which is not round */
     COARSE_BUDGET = SEARCH_QUICK / 2,
 };
@@ -222,20 +224,37 @@ static double *rounder_witness(const Space *space, Value truth, double *point, A
     return point;
 }
 
+/* Where the pool cannot climb to a contest, the tape seldom does better. So climbing has the larger
+ * share of the budget. */
+static SearchResult climb_first(const Space *space, Value truth, SearchOptions options,
+                                Arena *scratch) {
+    const long budget = options.budget ? options.budget : SEARCH_USUAL;
+    const long cost = (long)CLIMB_COST * space->record_end;
+    double *point = pool_climb(space, options.contest, 0, scratch);
+    int failures = 0;
+    while (!point && ++failures * cost < search_scaled(budget)) {
+        point = pool_climb(space, options.contest, failures, scratch);
+    }
+    if (point && space_holds_at(space, truth, point)) {
+        return (SearchResult){SEARCH_FOUND, point, .spent = failures * cost + cost / QUICK_CLIMBS};
+    }
+    options.hint = point ? point : options.hint;
+    options.budget = point ? budget : budget / SLIGHT_SHARE;
+    SearchResult result = search_tape(space, truth, &options, scratch);
+    result.spent += failures * cost;
+    return result;
+}
+
 SearchResult search_find(const Space *space, Value truth, const SearchOptions *given,
                          Arena *arena) {
-    SearchOptions options = given ? *given : (SearchOptions){0};
+    const SearchOptions options = given ? *given : (SearchOptions){0};
     if (truth == VALUE_FALSE) {
         return (SearchResult){.verdict = SEARCH_NONE};
     }
     Arena scratch = tool_arena();
-    const bool climbs = pool_climbs(space, options.contest);
-    SearchResult result = {
-        SEARCH_FOUND, .point = climbs ? pool_climb(space, options.contest, 0, &scratch) : NULL};
-    if (!result.point || !space_holds_at(space, truth, result.point)) {
-        options.hint = result.point ? result.point : options.hint;
-        result = search_tape(space, truth, &options, &scratch);
-    }
+    SearchResult result = pool_climbs(space, options.contest)
+                              ? climb_first(space, truth, options, &scratch)
+                              : search_tape(space, truth, &options, &scratch);
     if (result.point && !options.any_witness && !options.near && !space->pool->winners) {
         result.point = rounder_witness(space, truth, result.point, &scratch);
     }

@@ -78,7 +78,8 @@ SearchResult search_everywhere(const Space *space, Value truth, Extent extent,
 /* Shares effort among the many searches of one command, so that the whole has a limit too. */
 typedef struct {
     long most;          /* for one search */
-    long spent, wasted; /* on all of them, and on those that settled nothing */
+    long spare;         /* that may be wasted before the rest are cut short; twice that ends them */
+    long spent, wasted; /* on all of them, and on proofs that settled nothing */
     int z3_questions;   /* that are left */
     bool wanted_z3;
 } Budget;

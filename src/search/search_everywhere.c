@@ -298,8 +298,8 @@ SearchResult search_everywhere(const Space *space, Value truth, Extent extent,
 /* ---- Budgets ---- */
 
 enum {
-    FULL_SEARCHES = 10,  /* that can each waste the usual budget before the rest are cut short */
-    TOTAL_SEARCHES = 20, /* as much as this many, and no more are begun */
+    FULL_SEARCHES = 10, /* that a command can waste */
+    CUT_SHORT = 10,     /* a search that is, gets its budget divided by this */
     Z3_QUESTIONS = 10,
     Z3_FAILURE_COST = 4, /* questions, for one that it cannot answer */
 };
@@ -311,21 +311,23 @@ const char *budget_advice(bool wanted_z3) {
 }
 
 Budget budget_make(bool use_z3) {
-    return (Budget){SEARCH_USUAL, .z3_questions = use_z3 ? (int)search_scaled(Z3_QUESTIONS) : 0};
+    return (Budget){SEARCH_USUAL, (long)FULL_SEARCHES * SEARCH_USUAL,
+                    .z3_questions = use_z3 ? (int)search_scaled(Z3_QUESTIONS) : 0};
 }
 
 SearchResult budget_search(Budget *budget, const Space *space, Value truth, Extent extent,
                            SearchOptions options, Arena *arena) {
-    const long wasted = budget->wasted / search_scaled(SEARCH_USUAL);
-    const long most = wasted >= FULL_SEARCHES ? SEARCH_QUICK : budget->most;
-    if (wasted >= TOTAL_SEARCHES && truth != VALUE_FALSE) {
+    const long overdrawn = budget->wasted / search_scaled(budget->spare);
+    const long most = overdrawn > 0 ? budget->most / CUT_SHORT : budget->most;
+    if (overdrawn > 1 && truth != VALUE_FALSE) {
         return (SearchResult){.verdict = SEARCH_UNDECIDED};
     }
     options.budget = options.budget && options.budget < most ? options.budget : most;
     options.use_z3 &= budget->z3_questions > 0;
     const SearchResult result = search_everywhere(space, truth, extent, &options, arena);
     budget->spent += result.spent;
-    budget->wasted += result.verdict == SEARCH_UNDECIDED ? result.spent : 0;
+    budget->wasted +=
+        result.verdict == SEARCH_UNDECIDED && !options.needs_no_proof ? result.spent : 0;
     budget->z3_questions -=
         result.used_z3 + Z3_FAILURE_COST * (options.use_z3 && result.verdict == SEARCH_UNDECIDED);
     budget->wanted_z3 |= result.wanted_z3;

@@ -182,10 +182,10 @@ static int try_sieve(const SeededModel *trial, Player *player, Arena *arena) {
     for (int index = 0; index < edits.count; index++) {
         if (drawn[index] == NOT_CAUGHT) {
             Mutant mutant = mutant_create(&edits, &edits.items[index]);
-            const bool is_right =
-                catchers[index] == NOT_CAUGHT
-                    ? baseline_first_catch(&played, played.world, &mutant) == NOT_CAUGHT
-                    : observation_catches(&played.observations[catchers[index]], played.world, &mutant);
+            const bool is_right = catchers[index] == NOT_CAUGHT
+                                      ? baseline_first_catch(&played, &mutant) == NOT_CAUGHT
+                                      : observation_catches(&played.observations[catchers[index]],
+                                                            played.world, &mutant);
             mutant_release(&mutant);
             refute(!is_right, trial, player, edits.items[index].text);
             caught += catchers[index] != NOT_CAUGHT;
@@ -196,14 +196,16 @@ static int try_sieve(const SeededModel *trial, Player *player, Arena *arena) {
 }
 
 /* Whether the real mutant bears a verdict out. */
-static bool is_borne_out(const EditResult *result, const Edits *edits, const Baseline *played, Player *player) {
+static bool is_borne_out(const EditResult *result, const Edits *edits, const Baseline *played,
+                         Player *player) {
     Mutant mutant = mutant_create(edits, result->edit);
     bool is_right = true;
     if (result->verdict == EDIT_MISSED) {
         const Observation seen = observe(played->world, &result->witness, played->arena);
         is_right = observation_catches(&seen, played->world, &mutant);
     }
-    for (int index = 0; result->verdict == EDIT_EQUIVALENT && is_right && index < played->count; index++) {
+    for (int index = 0; result->verdict == EDIT_EQUIVALENT && is_right && index < played->count;
+         index++) {
         is_right = !mutant_differs(&played->observations[index], &mutant);
         player->now = played->observations[index].snapshot;
     }
@@ -217,13 +219,13 @@ static int try_edits(const SeededModel *trial, Player *player, Arena *arena) {
     const WitnessGenerator generator = witness_generator_make(&base, NULL, arena);
     Baseline played = play(player, DECISIONS, arena);
     const Edits edits = edits_list(player->model, arena);
-    const EditResult *results =
-        edits_judge(&edits, draw_edits(&edits, JUDGED_EDITS, player, arena), &generator, NULL, arena);
+    const EditResult *results = edits_judge(&edits, draw_edits(&edits, JUDGED_EDITS, player, arena),
+                                            &generator, NULL, arena);
     int equivalent = 0;
     for (const EditResult *result = results; result < results + edits.count; result++) {
         equivalent += result->verdict == EDIT_EQUIVALENT;
-        refute(result->verdict != EDIT_CAUGHT && !is_borne_out(result, &edits, &played, player), trial, player,
-               result->edit->text);
+        refute(result->verdict != EDIT_CAUGHT && !is_borne_out(result, &edits, &played, player),
+               trial, player, result->edit->text);
     }
     baseline_release(&played);
     witness_generator_release(&generator);

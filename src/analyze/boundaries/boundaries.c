@@ -13,6 +13,8 @@
 #include "scenario/expect.h"
 #include "search/claim.h"
 
+#include <float.h>
+
 /* A claim that no world lies on some sides of an edge. */
 typedef struct {
     int line;       /* in the table's `unreached` */
@@ -269,8 +271,11 @@ typedef enum { PRECISION_FLOAT, PRECISION_DOUBLE } Precision;
 /* Rounds to a float's digits but keeps a double's range: the graph scales some values beyond a
  * float's, as a game's own code would not. */
 static double round_to_precision(double value, Precision precision) {
-    if (precision == PRECISION_DOUBLE || !isfinite(value)) {
+    if (precision == PRECISION_DOUBLE || !isfinite(value) || value == 0) {
         return value;
+    }
+    if (fabs(value) >= FLT_MIN && fabs(value) <= FLT_MAX) {
+        return (float)value;
     }
     int exponent = 0;
     const float digits = (float)frexp(value, &exponent);
