@@ -10,6 +10,8 @@
 #include "scenario/expect.h"
 #include "search/batch.h"
 
+enum { BRINK_VARIANTS = 3 };
+
 typedef struct {
     const Edits *edits;
     const WitnessGenerator *generator;
@@ -94,7 +96,7 @@ static void conclude(Hearing *hearing, const SearchResult *search, const Mutant 
     if (search->verdict == SEARCH_FOUND) {
         take_witness(hearing, search->point, mutant);
     } else if (search->verdict == SEARCH_UNDECIDED) {
-        hearing->needs_effort |= search_needs_effort(search);
+        hearing->needs_effort |= search_needs_effort(search) && !search->is_hopeless;
         leave_undecided(hearing, witness_obstacle_text(search->obstacle));
     }
 }
@@ -172,6 +174,7 @@ static bool judge(void *context, Worker *worker, int job) {
 /* Worlds on either side of where a node stops winning. */
 typedef struct {
     const Space *space;
+    int variant;
     bool *is_wanted; /* for each node, as is the next */
     Baseline *worlds;
 } Brinks;
@@ -181,7 +184,7 @@ static bool find_brinks(void *context, Worker *worker, int node) {
     if (brinks->is_wanted[node]) {
         const Space *space = worker_space(worker, brinks->space);
         double *points[MOST_BRINKS];
-        const int count = pool_brinks(space, node, points, &worker->scratch);
+        const int count = pool_brinks(space, node, brinks->variant, points, &worker->scratch);
         brinks->worlds[node] =
             (Baseline){.world = space->sides[0].world, .arena = &worker->results};
         for (int index = 0; index < count; index++) {
@@ -193,14 +196,17 @@ static bool find_brinks(void *context, Worker *worker, int node) {
 }
 
 /* Gives each open edit that shows on a brink its witness, and marks it in `catchers`. */
-static void try_brinks(const Court *court, int *catchers, Arena *arena, Arena *scratch) {
+static void try_brinks(const Court *court, int variant, int *catchers, Arena *arena,
+                       Arena *scratch) {
     const Space *space = court->generator->spaces[0];
     const Edits *edits = court->edits;
     const int count = edits->model.node_count;
-    Brinks brinks = {space, ARENA_NEW(scratch, bool, count), ARENA_NEW(scratch, Baseline, count)};
+    Brinks brinks = {space, variant, ARENA_NEW(scratch, bool, count),
+                     ARENA_NEW(scratch, Baseline, count)};
     for (int edit = 0; edit < edits->count; edit++) {
-        brinks.is_wanted[edits->items[edit].node] |=
-            catchers[edit] == NOT_CAUGHT && edits->items[edit].node != ROOT;
+        brinks.is_wanted[edits->items[edit].node] |= catchers[edit] == NOT_CAUGHT &&
+                                                     edits->items[edit].node != ROOT &&
+                                                     edits->items[edit].form != EDIT_OF_RIVALS;
     }
     jobs_run((Jobs){count, find_brinks, &brinks, court->generator->progress, .task = "edits"},
              scratch);
@@ -249,8 +255,9 @@ EditResult *edits_judge(const Edits *edits, const int *catchers, const WitnessGe
         court.results[edit] = (EditResult){&edits->items[edit], .verdict = EDIT_CAUGHT};
     }
     int *settled = ARENA_COPY(&scratch, int, catchers, edits->count);
-    if (generator->spaces[0]->pool->winners) {
-        try_brinks(&court, settled, arena, &scratch);
+    for (int variant = 0; generator->spaces[0]->pool->winners && variant < BRINK_VARIANTS;
+         variant++) {
+        try_brinks(&court, variant, settled, arena, &scratch);
     }
     try_searches(&court, settled, budget, arena, &scratch);
     arena_release(&scratch);

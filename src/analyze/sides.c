@@ -230,7 +230,7 @@ static void search_side(SideSearch *search, Side side, const double *near) {
     } else if (result.verdict == SEARCH_FOUND) {
         search->findings[side] = (SideFinding){SIDE_FOUND, .point = result.point};
     } else {
-        search->needs_effort |= search_needs_effort(&result);
+        search->needs_effort |= search_needs_effort(&result) && !result.is_hopeless;
         search->findings[side] = not_found(result.obstacle);
     }
 }

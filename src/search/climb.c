@@ -6,8 +6,10 @@
  *      Which nodes they are is a dimension, so one program in columns serves every contest.
  *   2. Each step tries a move in each lane, and keeps the best. A move gives an input a round
  * value. The other moves that helped are tried together in the next step.
- *   3. Once the win is clear, the moves put inputs back to their usual values.
- *   4. If two scores must be level, one input is bisected to where they are.
+ *   3. Where no move helps, each rival that is still ahead counts for more from then on. That is
+ *      the breakout method, and it leaves a local minimum far sooner than starting again does.
+ *   4. Once the win is clear, the moves put inputs back to their usual values.
+ *   5. If two scores must be level, one input is bisected to where they are.
  *
  * The penalty restates the rule of `best` as a distance, and only roughly. It just steers: whoever
  * gets the point evaluates their own question there. */
@@ -17,18 +19,22 @@
 #include "search/batch.h"
 #include "search/search.h"
 
+#include <limits.h>
+
 /* Penalties are relative to the scores' sizes, so that nothing is gained by taking all to 0. */
 #define CLEARANCE 0.05  /* over a rival, which leaves room for a step either side of level */
 #define NEAR_LEVEL 0.05 /* two scores this close need no more climbing */
 #define LEAST_SIZE 1e-4 /* keeps a ratio of scores finite at 0 */
 #define LOSS 0.1        /* added for a rival that is level or ahead */
 #define LEAD_WEIGHT 4.0 /* of the distance from level */
-#define BLOCKED 1000.0  /* for each unmet condition, which outweighs any scores */
-#define UNUSUAL 1e-9    /* for each input that is not at its usual value */
+#define WEIGHT_GROWTH 2.0
+#define BLOCKED 1e6  /* for each unmet condition, which outweighs any scores */
+#define UNUSUAL 1e-9 /* for each input that is not at its usual value */
 
 enum { HUNDREDTHS = 100, JOINT_MOVES = 8, PATIENCE = 3, MOST_STEPS = 150 };
 enum { BRINK_PLACES = 2 }; /* beyond those of the input's step */
-enum { WINS, IS_CLEAR, PENALTY, PENALTY_PARTS };
+/* The results of the batch. Then comes, for each node, whether its weight is at work. */
+enum { WINS, IS_CLEAR, PENALTY, FIRST_FAULT };
 
 /* An input or a field that the climb moves. */
 typedef struct {
@@ -40,6 +46,8 @@ struct Climber {
     Space space;
     Batch *batch;
     int first, second, by_margin; /* the dimensions that say what the contest is */
+    int weights; /* the first of those that weigh each rival; the root's weighs the distance from
+                    level */
     Lever *levers;
     int lever_count;
 };
@@ -49,7 +57,8 @@ struct Climber {
 typedef struct {
     Graph *graph;
     const Record *record;
-    Value first, second, by_margin;
+    Value first, second, by_margin, weights;
+    Value *faults;
     Value loses; /* to some rival, or by some condition */
     Value penalty;
 } Judge;
@@ -69,8 +78,8 @@ static void penalize(Judge *judge, Value applies, Value amount) {
         graph_add(graph, judge->penalty, graph_select(graph, applies, amount, VALUE_ZERO));
 }
 
-static void forbid(Judge *judge, Value truth, double amount) {
-    penalize(judge, truth, graph_constant(judge->graph, amount));
+static void forbid(Judge *judge, Value truth) {
+    penalize(judge, truth, graph_constant(judge->graph, BLOCKED));
     judge->loses = graph_or(judge->graph, judge->loses, truth);
 }
 
@@ -104,8 +113,10 @@ static Value judge_contestants(Judge *judge, int group) {
     const Value sizes = graph_add(graph, size_of(graph, mark), size_of(graph, second));
     const Value excess =
         graph_subtract(graph, graph_divide(graph, gap, sizes), graph_constant(graph, NEAR_LEVEL));
-    penalize(judge, has_second,
-             scaled(graph, graph_maximum(graph, excess, VALUE_ZERO), LEAD_WEIGHT));
+    const Value is_apart = graph_and(graph, has_second, graph_less(graph, VALUE_ZERO, excess));
+    penalize(judge, is_apart,
+             graph_multiply(graph, excess, scaled(graph, judge->weights + ROOT, LEAD_WEIGHT)));
+    judge->faults[ROOT] = graph_or(graph, judge->faults[ROOT], is_apart);
     return graph_select(graph, has_second, graph_minimum(graph, mark, second), first);
 }
 
@@ -125,12 +136,17 @@ static void judge_best(Judge *judge, int group) {
             graph_unless(graph, graph_and(graph, within, record->available), contends);
         const Value excess =
             graph_maximum(graph, graph_subtract(graph, record->score, safe), VALUE_ZERO);
-        penalize(judge, is_rival, graph_divide(graph, excess, graph_add(graph, excess, size)));
-        forbid(judge, graph_and(graph, is_rival, graph_less_equal(graph, bar, record->score)),
-               LOSS);
+        const Value is_ahead =
+            graph_and(graph, is_rival, graph_less_equal(graph, bar, record->score));
+        const Value threat = graph_divide(graph, excess, graph_add(graph, excess, size));
+        const Value amount = graph_add(
+            graph, threat, graph_select(graph, is_ahead, graph_constant(graph, LOSS), VALUE_ZERO));
+        penalize(judge, is_rival, graph_multiply(graph, amount, judge->weights + *child));
+        judge->faults[*child] = is_ahead;
+        judge->loses = graph_or(graph, judge->loses, is_ahead);
         blocked = graph_or(graph, blocked, graph_unless(graph, contends, record->available));
     }
-    forbid(judge, blocked, BLOCKED);
+    forbid(judge, blocked);
 }
 
 static Batch *compile_penalty(Climber *climber, Arena *arena) {
@@ -138,17 +154,22 @@ static Batch *compile_penalty(Climber *climber, Arena *arena) {
     const Dimension *dimensions = space->dimensions;
     const Model *model = space->record->model;
     Graph *graph = space->graph;
-    Judge judge = {graph, space->record, dimensions[climber->first].slot,
+    Value *parts = ARENA_NEW(arena, Value, FIRST_FAULT + model->node_count);
+    Judge judge = {graph,
+                   space->record,
+                   dimensions[climber->first].slot,
                    dimensions[climber->second].slot,
-                   .by_margin = dimensions[climber->by_margin].slot};
-    forbid(&judge, graph_not(graph, space->assumed), BLOCKED);
+                   dimensions[climber->by_margin].slot,
+                   dimensions[climber->weights].slot,
+                   .faults = parts + FIRST_FAULT};
+    forbid(&judge, graph_not(graph, space->assumed));
     for (int node = ROOT; node < model->node_count; node++) {
         if (model->nodes[node].choose == CHOOSE_BEST) {
             judge_best(&judge, node);
         }
         if (node != ROOT && model->nodes[model->nodes[node].parent].choose != CHOOSE_BEST) {
             const Value picked = space->record->nodes[node].picked;
-            forbid(&judge, graph_unless(graph, holds_first(&judge, node), picked), BLOCKED);
+            forbid(&judge, graph_unless(graph, holds_first(&judge, node), picked));
         }
     }
     const Value is_clear = graph_less_equal(graph, judge.penalty, VALUE_ZERO);
@@ -160,9 +181,10 @@ static Batch *compile_penalty(Climber *climber, Arena *arena) {
         const Value count = dimension_is_length(dimension) ? dimension->slot : VALUE_ONE;
         penalize(&judge, graph_not(graph, is_usual), scaled(graph, count, UNUSUAL));
     }
-    const Value parts[] = {
-        [WINS] = graph_not(graph, judge.loses), [IS_CLEAR] = is_clear, [PENALTY] = judge.penalty};
-    return batch_create(space, parts, PENALTY_PARTS, false, arena);
+    parts[WINS] = graph_not(graph, judge.loses);
+    parts[IS_CLEAR] = is_clear;
+    parts[PENALTY] = judge.penalty;
+    return batch_create(space, parts, FIRST_FAULT + model->node_count, false, arena);
 }
 
 static Lever lever_for(const Dimension *dimension, int index) {
@@ -193,6 +215,10 @@ static Climber *climber_create(const Space *origin, Arena *arena) {
     climber->first = space_add_dimension(space, 0, space->record->model->node_count, 0);
     climber->second = space_add_dimension(space, 0, space->record->model->node_count, 0);
     climber->by_margin = space_add_dimension(space, 0, 1, 0);
+    climber->weights = space->dimension_count;
+    for (int node = ROOT; node < space->record->model->node_count; node++) {
+        space_add_dimension(space, 1, INT_MAX, 0);
+    }
     climber->batch = compile_penalty(climber, arena);
     return climber;
 }
@@ -294,6 +320,9 @@ static bool take_step(Climb *climb, bool widely) {
 /* The first lanes get the `starts` that are not NULL, and the rest random worlds. */
 static void start_climb(Climb *climb, const double *const *starts, int count) {
     const Climber *climber = climb->climber;
+    for (int node = ROOT; node < climber->space.record->model->node_count; node++) {
+        climb->point[climber->weights + node] = 1;
+    }
     batch_fill(climber->batch, climb->point);
     for (int lane = 0; lane < COLUMN_LANES; lane++) {
         const double *start = lane < count ? starts[lane] : NULL;
@@ -307,6 +336,22 @@ static void start_climb(Climb *climb, const double *const *starts, int count) {
     batch_run(climber->batch, COLUMN_LANES);
     *climb = (Climb){climber, climb->point, INFINITY, .random = climb->random};
     take_best(climb);
+}
+
+/* False if no weight would make a difference. */
+static bool raise_weights(Climb *climb) {
+    const Climber *climber = climb->climber;
+    bool has_fault = false;
+    batch_put(climber->batch, 0, climb->point);
+    batch_run(climber->batch, 1);
+    for (int node = ROOT; node < climber->space.record->model->node_count; node++) {
+        const bool is_at_work = batch_truth(climber->batch, FIRST_FAULT + node);
+        climb->point[climber->weights + node] *= is_at_work ? WEIGHT_GROWTH : 1;
+        has_fault |= is_at_work;
+    }
+    has_fault &= climb->penalty < BLOCKED;
+    climb->penalty = INFINITY;
+    return has_fault;
 }
 
 static double lead_at(const Slice *slice, const Value parts[3], const double *point) {
@@ -385,13 +430,16 @@ static double *climb_from(const Climber *climber, Contest contest, int variant,
     long steps_left = search_scaled(rounds * (MOST_STEPS + 10 * depth));
     for (int stalls = 0; steps_left > 0; steps_left--) {
         stalls = take_step(&climb, stalls >= rounds) ? 0 : stalls + 1;
-        if (stalls < (climb.is_clear ? rounds : rounds * PATIENCE) && steps_left > 1) {
+        if (stalls < (climb.wins && !climb.is_clear ? rounds * PATIENCE : rounds) &&
+            steps_left > 1) {
             continue;
         }
         if (climb.wins && (contest.first == contest.second || make_level(&climb, contest, arena))) {
             return climb.point;
         }
-        start_climb(&climb, NULL, 0);
+        if (!raise_weights(&climb)) {
+            start_climb(&climb, NULL, 0);
+        }
         stalls = 0;
     }
     return NULL;
@@ -444,7 +492,8 @@ static double *point_in(const Space *space, Contest contest, const double *found
     return point;
 }
 
-double *pool_climb(const Space *space, Contest contest, int variant, Arena *arena) {
+/* A point of the climber's own space, or NULL. */
+static const double *climb_to(const Space *space, Contest contest, int variant, Arena *arena) {
     Pool *pool = space->pool;
     pool->climber = pool->climber ? pool->climber : climber_create(pool->origin, pool->arena);
     const Climber *climber = pool->climber;
@@ -462,11 +511,13 @@ double *pool_climb(const Space *space, Contest contest, int variant, Arena *aren
         found = climb_from(climber, contest, variant, starts + skipped, COUNT_OF(starts) - skipped,
                            arena);
     }
-    if (!found) {
-        pool->lost = variant == 0 ? contest : pool->lost;
-        return NULL;
-    }
-    return point_in(space, contest, found, arena);
+    pool->lost = !found && variant == 0 ? contest : pool->lost;
+    return found;
+}
+
+double *pool_climb(const Space *space, Contest contest, int variant, Arena *arena) {
+    const double *found = climb_to(space, contest, variant, arena);
+    return found ? point_in(space, contest, found, arena) : NULL;
 }
 
 static int list_crossings(const Climber *climber, int node, const double *point,
@@ -488,13 +539,14 @@ static int list_crossings(const Climber *climber, int node, const double *point,
     return count;
 }
 
-int pool_brinks(const Space *space, int node, double *points[MOST_BRINKS], Arena *arena) {
+int pool_brinks(const Space *space, int node, int variant, double *points[MOST_BRINKS],
+                Arena *arena) {
     const Contest contest = {node, .second = node};
-    if (!pool_climb(space, contest, 0, arena)) {
+    const double *winner = climb_to(space, contest, variant, arena);
+    if (!winner) {
         return 0;
     }
     const Climber *climber = space->pool->climber;
-    const double *winner = winner_of(space->pool, node);
     Crossing crossings[COLUMN_LANES];
     batch_fill(climber->batch, winner);
     LaneSet crossed = batch_bisect(climber->batch, crossings,

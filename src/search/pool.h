@@ -58,6 +58,7 @@ double *pool_climb(const Space *space, Contest contest, int variant, Arena *aren
 /* Writes points in pairs, and gives how many: the two sides of where the node stops winning, as one
  * input of its score moves away from where it wins. A small edit of that score tends to show there.
  */
-int pool_brinks(const Space *space, int node, double *points[MOST_BRINKS], Arena *arena);
+int pool_brinks(const Space *space, int node, int variant, double *points[MOST_BRINKS],
+                Arena *arena);
 
 #endif

@@ -239,9 +239,12 @@ static SearchResult climb_first(const Space *space, Value truth, SearchOptions o
         return (SearchResult){SEARCH_FOUND, point, .spent = failures * cost + cost / QUICK_CLIMBS};
     }
     options.hint = point ? point : options.hint;
-    options.budget = point ? budget : budget / SLIGHT_SHARE;
-    SearchResult result = search_tape(space, truth, &options, scratch);
+    options.budget = point && !options.needs_no_proof ? budget : budget / SLIGHT_SHARE;
+    SearchResult result = point || !options.needs_no_proof
+                              ? search_tape(space, truth, &options, scratch)
+                              : (SearchResult){.verdict = SEARCH_UNDECIDED};
     result.spent += failures * cost;
+    result.is_hopeless = budget > SEARCH_QUICK;
     return result;
 }
 

@@ -52,6 +52,7 @@ typedef struct {
     SearchObstacle obstacle;
     const char *culprit;     /* the name of that trace or list */
     bool used_z3, wanted_z3; /* it gave the verdict; it would have been asked, but is missing */
+    bool is_hopeless;        /* it is one that more effort than it had seldom settles */
     long spent;
 } SearchResult;
 

@@ -13,8 +13,6 @@
 #include "scenario/expect.h"
 #include "search/claim.h"
 
-#include <float.h>
-
 /* A claim that no world lies on some sides of an edge. */
 typedef struct {
     int line;       /* in the table's `unreached` */
@@ -266,97 +264,6 @@ static void state_shortfall(TableBuilder *builder) {
     }
 }
 
-typedef enum { PRECISION_FLOAT, PRECISION_DOUBLE } Precision;
-
-/* Rounds to a float's digits but keeps a double's range: the graph scales some values beyond a
- * float's, as a game's own code would not. */
-static double round_to_precision(double value, Precision precision) {
-    if (precision == PRECISION_DOUBLE || !isfinite(value) || value == 0) {
-        return value;
-    }
-    if (fabs(value) >= FLT_MIN && fabs(value) <= FLT_MAX) {
-        return (float)value;
-    }
-    int exponent = 0;
-    const float digits = (float)frexp(value, &exponent);
-    return ldexp(digits, exponent);
-}
-
-static double apply_without_tolerance(Operation operation, double first, double second,
-                                      double third) {
-    switch (operation) {
-    case OPERATION_FLOOR:
-        return floor(first);
-    case OPERATION_SQUARE_ROOT:
-        return sqrt(first);
-    case OPERATION_DIVIDE:
-        return first / second;
-    case OPERATION_LESS:
-        return first < second;
-    case OPERATION_LESS_EQUAL:
-        return first <= second;
-    case OPERATION_EQUAL:
-        return first == second;
-    default:
-        return operation_apply(operation, first, second, third);
-    }
-}
-
-static void run_without_tolerance(Program program, double *frame, Precision precision) {
-    for (const Instruction *step = program.instructions;
-         step < program.instructions + program.count; step++) {
-        double operands[3];
-        for (int index = 0; index < COUNT_OF(operands); index++) {
-            operands[index] = round_to_precision(frame[step->operands[index]], precision);
-        }
-        frame[step->result] =
-            apply_without_tolerance(step->operation, operands[0], operands[1], operands[2]);
-    }
-}
-
-/* What a game would choose for a row if it ran the same rules with C's own comparisons, which have
- * no tolerance. NULL if that is what the row expects. */
-static const char *choice_without_tolerance(const Slice *slice, const double *point,
-                                            const double *choices, Precision precision,
-                                            Arena *arena) {
-    const Space *space = slice->space;
-    space_start_frame(space, point, slice->frame);
-    run_without_tolerance(slice->program, slice->frame, precision);
-    for (int index = 0; index < space->record->model->machine_count; index++, choices += 2) {
-        const MachineRecord *machine = &space->record->machines[index];
-        const double action = slice->frame[machine->action], row = slice->frame[machine->target];
-        if (action != choices[0] || row != choices[1]) {
-            return space_choice_name(space, space->record, action, row, arena);
-        }
-    }
-    return NULL;
-}
-
-/* Marks the rows that code with no tolerance would decide otherwise. */
-static void mark_rows(TableBuilder *builder, Arena *scratch) {
-    const Space *space = builder->generator.spaces[0];
-    const int count = 2 * space->record->model->machine_count;
-    Value *results = ARENA_NEW(scratch, Value, count);
-    double *choices = ARENA_NEW(scratch, double, count);
-    for (int index = 0; index < count; index++) {
-        const MachineRecord *machine = &space->record->machines[index / 2];
-        results[index] = index % 2 ? machine->target : machine->action;
-    }
-    const Slice slice = slice_make(space, results, count, scratch);
-    for (BoundaryRow *row = builder->table.rows;
-         row < builder->table.rows + builder->table.row_count; row++) {
-        const double *point = point_of_case(space, &row->snapshot, scratch);
-        slice_evaluate(&slice, point);
-        for (int index = 0; index < count; index++) {
-            choices[index] = slice.frame[results[index]];
-        }
-        row->in_float =
-            choice_without_tolerance(&slice, point, choices, PRECISION_FLOAT, builder->arena);
-        row->in_double =
-            choice_without_tolerance(&slice, point, choices, PRECISION_DOUBLE, builder->arena);
-    }
-}
-
 Boundaries boundaries_find(const Case *base, const Progress *progress, Arena *arena) {
     Arena scratch = tool_arena();
     TableBuilder builder = {.arena = arena,
@@ -368,7 +275,7 @@ Boundaries boundaries_find(const Case *base, const Progress *progress, Arena *ar
     add_edges(&builder, &scratch);
     add_incidental_edges(&builder, &scratch);
     add_edits(&builder, &scratch);
-    mark_rows(&builder, &scratch);
+    boundaries_mark_rows(&builder.table, space, arena);
     check_proofs_against_rows(&builder, base->model);
     if (builder.proof_count > 0) {
         space_describe_bounds(space, &builder.table.bounds, arena);

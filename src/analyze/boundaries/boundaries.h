@@ -3,8 +3,7 @@
 #define ANALYZE_BOUNDARIES_BOUNDARIES_H
 
 #include "platform/progress.h"
-#include "scenario/case.h"
-#include "search/sentences.h"
+#include "search/space.h"
 
 typedef struct {
     Case snapshot; /* named in words, and expecting what it decides */
@@ -33,5 +32,8 @@ typedef struct {
 
 /* For the model and the params of `base`. `progress` may be NULL. */
 Boundaries boundaries_find(const Case *base, const Progress *progress, Arena *arena);
+
+/* tolerance.c */
+void boundaries_mark_rows(Boundaries *table, const Space *space, Arena *arena);
 
 #endif
