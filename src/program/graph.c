@@ -119,6 +119,9 @@ Graph *graph_copy(const Graph *original, Arena *arena) {
 Value graph_constant(Graph *graph, double number) {
     number += 0.0; /* no operation tells -0 from 0 */
     const bool truth = number == 0 || number == 1;
+    if (truth && graph->count > VALUE_TRUE) {
+        return number == 1;
+    }
     return intern(graph,
                   &(GraphNode){OPERATION_CONSTANT, .truth = truth, .low = number, .high = number});
 }

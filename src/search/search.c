@@ -264,7 +264,7 @@ SearchResult search_find(const Space *space, Value truth, const SearchOptions *g
     if (result.point) {
         result.point = ARENA_COPY(arena, double, result.point, space->dimension_count);
         pool_add(space, result.point);
-    } else if (result.verdict == SEARCH_NONE) {
+    } else if (result.verdict == SEARCH_NONE && !options.needs_no_proof) {
         test_proof_against_pool(space, truth, &result, arena);
     }
     arena_release(&scratch);
