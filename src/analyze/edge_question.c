@@ -351,8 +351,10 @@ static Value between_the_two(QuestionBuilder *builder, int first, int second, Va
     const NodeRecord *nodes = builder->record->nodes;
     const int parent = builder->model->nodes[first].parent;
     const Node *group = &builder->model->nodes[parent];
-    Value holds =
-        graph_or(graph, nodes[builder->edge->node].chosen, nodes[builder->edge->index].chosen);
+    /* A running node that changes its own target is not holding out against the other. */
+    const Value keeps =
+        builder->edge->kind == EDGE_MARGIN ? builder->node->stays : builder->node->chosen;
+    Value holds = graph_or(graph, keeps, nodes[builder->edge->index].chosen);
     holds = graph_unless(graph, holds, nodes[parent].gated);
     for (int index = 0; index < group->child_count; index++) {
         const int child = group->children[index];

@@ -5,12 +5,13 @@
  *   2. With no such world, search for one where the two leave different states.
  *
  * The mutant is equivalent only if both searches end in a proof under every profile. Among many
- * graded scores, most edits need neither search: they show on the brink of their node's defeat. */
+ * graded scores, most edits need neither search, since they show on a brink (brinks.c). Where a
+ * planner hides the way from the searches, brinks are the last resort. */
 #include "analyze/switchboard.h"
 #include "scenario/expect.h"
 #include "search/batch.h"
 
-enum { BRINK_VARIANTS = 3 };
+enum { CROWDED_VARIANTS = 3, PLANNED_VARIANTS = 12 }; /* of the brinks that are tried */
 
 typedef struct {
     const Edits *edits;
@@ -171,95 +172,72 @@ static bool judge(void *context, Worker *worker, int job) {
     return hearing.result->verdict == EDIT_MISSED || !hearing.needs_effort;
 }
 
-/* Worlds on either side of where a node stops winning. */
-typedef struct {
-    const Space *space;
-    int variant;
-    bool *is_wanted; /* for each node, as is the next */
-    Baseline *worlds;
-} Brinks;
-
-static bool find_brinks(void *context, Worker *worker, int node) {
-    const Brinks *brinks = context;
-    if (brinks->is_wanted[node]) {
-        const Space *space = worker_space(worker, brinks->space);
-        double *points[MOST_BRINKS];
-        const int count = pool_brinks(space, node, brinks->variant, points, &worker->scratch);
-        brinks->worlds[node] =
-            (Baseline){.world = space->sides[0].world, .arena = &worker->results};
-        for (int index = 0; index < count; index++) {
-            const Case world = space_case(space, space->record, points[index], &worker->scratch);
-            baseline_add(&brinks->worlds[node], &world);
-        }
-    }
-    return true;
+static bool is_open(const EditResult *result) {
+    return result->verdict == EDIT_UNDECIDED;
 }
 
-/* Gives each open edit that shows on a brink its witness, and marks it in `catchers`. */
-static void try_brinks(const Court *court, int variant, int *catchers, Arena *arena,
-                       Arena *scratch) {
+/* Gives a witness to each open edit that shows on the brink of its node's defeat. A plan's steps
+ * may all read an edit that is in none of them. */
+static void try_brinks(const Court *court, int variant, Arena *arena) {
     const Space *space = court->generator->spaces[0];
     const Edits *edits = court->edits;
-    const int count = edits->model.node_count;
-    Brinks brinks = {space, variant, ARENA_NEW(scratch, bool, count),
-                     ARENA_NEW(scratch, Baseline, count)};
-    for (int edit = 0; edit < edits->count; edit++) {
-        brinks.is_wanted[edits->items[edit].node] |= catchers[edit] == NOT_CAUGHT &&
-                                                     edits->items[edit].node != ROOT &&
-                                                     edits->items[edit].form != EDIT_OF_RIVALS;
+    Arena scratch = tool_arena();
+    bool *wanted = ARENA_NEW(&scratch, bool, edits->model.node_count);
+    int *catchers = ARENA_NEW(&scratch, int, edits->count);
+    for (int index = 0; index < edits->count; index++) {
+        const Edit *edit = &edits->items[index];
+        catchers[index] = is_open(&court->results[index]) ? NOT_CAUGHT : 0;
+        wanted[edit->node] |= catchers[index] == NOT_CAUGHT && edit->form != EDIT_OF_RIVALS;
     }
-    jobs_run((Jobs){count, find_brinks, &brinks, court->generator->progress, .task = "edits"},
-             scratch);
-    Baseline all = {space->sides[0].base.model, .world = space->sides[0].world};
-    for (const Baseline *own = brinks.worlds; own < brinks.worlds + count; own++) {
-        for (int index = 0; index < own->count; index++) {
-            *TOOL_PUSH(scratch, all.observations, all.count) = own->observations[index];
+    for (int node = ROOT + 1; space->planned_count > 0 && node < edits->model.node_count; node++) {
+        wanted[node] |= wanted[edits->model.nodes[node].parent];
+    }
+    const Baseline brinks = brinks_find(space, wanted, variant, &scratch);
+    baseline_sift(&brinks, edits, catchers, court->generator->progress);
+    for (int index = 0; index < edits->count; index++) {
+        if (is_open(&court->results[index]) && catchers[index] != NOT_CAUGHT) {
+            const Case witness = case_keep(&brinks.observations[catchers[index]].snapshot, arena);
+            court->results[index] = missed(&edits->items[index], witness, brinks.world, arena);
         }
     }
-    const int *earlier = ARENA_COPY(scratch, int, catchers, edits->count);
-    baseline_sift(&all, edits, catchers, court->generator->progress);
-    for (int edit = 0; edit < edits->count; edit++) {
-        if (catchers[edit] != earlier[edit]) {
-            court->results[edit] = missed(
-                &edits->items[edit], case_keep(&all.observations[catchers[edit]].snapshot, arena),
-                all.world, arena);
-        }
-    }
+    arena_release(&scratch);
 }
 
-static void try_searches(Court *court, const int *catchers, Budget *budget, Arena *arena,
-                         Arena *scratch) {
+static void try_searches(Court *court, Budget *budget, Arena *arena) {
     const WitnessGenerator *generator = court->generator;
+    Arena scratch = tool_arena();
     int count = 0;
     for (int edit = 0; edit < court->edits->count; edit++) {
-        if (catchers[edit] == NOT_CAUGHT) {
-            *TOOL_PUSH(scratch, court->open, count) = edit;
+        if (is_open(&court->results[edit])) {
+            *TOOL_PUSH(&scratch, court->open, count) = edit;
         }
     }
-    court->boards = ARENA_NEW(scratch, const Switchboard *, generator->space_count);
+    court->boards = ARENA_NEW(&scratch, const Switchboard *, generator->space_count);
     for (int base = 0; count > 0 && base < generator->space_count; base++) {
-        court->boards[base] = switchboard_create(generator->spaces[base], scratch);
+        court->boards[base] = switchboard_create(generator->spaces[base], &scratch);
     }
-    const Jobs jobs = {count, judge, court, generator->progress, "edits", budget, .may_stop = true};
-    for (int job = jobs_run(jobs, arena); job < count; job++) {
-        court->results[court->open[job]].verdict = EDIT_UNDECIDED;
-        court->results[court->open[job]].why = witness_not_tried;
-    }
+    jobs_run((Jobs){count, judge, court, generator->progress, "edits", budget, .may_stop = true},
+             arena);
+    arena_release(&scratch);
 }
 
 EditResult *edits_judge(const Edits *edits, const int *catchers, const WitnessGenerator *generator,
                         Budget *budget, Arena *arena) {
-    Arena scratch = tool_arena();
+    const Space *space = generator->spaces[0];
     Court court = {edits, generator, .results = ARENA_NEW(arena, EditResult, edits->count)};
     for (int edit = 0; edit < edits->count; edit++) {
-        court.results[edit] = (EditResult){&edits->items[edit], .verdict = EDIT_CAUGHT};
+        const bool is_caught = catchers[edit] != NOT_CAUGHT;
+        court.results[edit] =
+            (EditResult){&edits->items[edit], is_caught ? EDIT_CAUGHT : EDIT_UNDECIDED,
+                         .why = is_caught ? NULL : witness_not_tried};
     }
-    int *settled = ARENA_COPY(&scratch, int, catchers, edits->count);
-    for (int variant = 0; generator->spaces[0]->pool->winners && variant < BRINK_VARIANTS;
+    for (int variant = 0; space->pool->winners && variant < CROWDED_VARIANTS; variant++) {
+        try_brinks(&court, variant, arena);
+    }
+    try_searches(&court, budget, arena);
+    for (int variant = 0; space->planned_count > 0 && variant < search_scaled(PLANNED_VARIANTS);
          variant++) {
-        try_brinks(&court, variant, settled, arena, &scratch);
+        try_brinks(&court, variant, arena);
     }
-    try_searches(&court, settled, budget, arena, &scratch);
-    arena_release(&scratch);
     return court.results;
 }

@@ -32,7 +32,6 @@
 #define UNUSUAL 1e-9 /* for each input that is not at its usual value */
 
 enum { HUNDREDTHS = 100, JOINT_MOVES = 8, PATIENCE = 3, MOST_STEPS = 150 };
-enum { BRINK_PLACES = 2 }; /* beyond those of the input's step */
 /* The results of the batch. Then comes, for each node, whether its weight is at work. */
 enum { WINS, IS_CLEAR, PENALTY, FIRST_FAULT };
 
@@ -478,22 +477,7 @@ static void make_current(const Space *space, int node, double *point) {
     point[space_find(space, DIMENSION_STATE, position, 0, 0)] = node;
 }
 
-/* A point of the climber's own space, as one of another. */
-static double *point_in(const Space *space, Contest contest, const double *found, Arena *arena) {
-    const Climber *climber = space->pool->climber;
-    double *point = space_usual_point(space, arena);
-    for (int lever = 0; lever < climber->lever_count; lever++) {
-        point[climber->levers[lever].dimension] = found[climber->levers[lever].dimension];
-    }
-    if (contest.by_margin) {
-        make_current(space, contest.first, point);
-    }
-    space_move_inside(space, point);
-    return point;
-}
-
-/* A point of the climber's own space, or NULL. */
-static const double *climb_to(const Space *space, Contest contest, int variant, Arena *arena) {
+double *pool_climb(const Space *space, Contest contest, int variant, Arena *arena) {
     Pool *pool = space->pool;
     pool->climber = pool->climber ? pool->climber : climber_create(pool->origin, pool->arena);
     const Climber *climber = pool->climber;
@@ -511,54 +495,28 @@ static const double *climb_to(const Space *space, Contest contest, int variant, 
         found = climb_from(climber, contest, variant, starts + skipped, COUNT_OF(starts) - skipped,
                            arena);
     }
-    pool->lost = !found && variant == 0 ? contest : pool->lost;
-    return found;
-}
-
-double *pool_climb(const Space *space, Contest contest, int variant, Arena *arena) {
-    const double *found = climb_to(space, contest, variant, arena);
-    return found ? point_in(space, contest, found, arena) : NULL;
-}
-
-static int list_crossings(const Climber *climber, int node, const double *point,
-                          Crossing *crossings, Arena *arena) {
-    const Space *space = &climber->space;
-    Slicer slicer;
-    slicer_start(&slicer, space->graph, arena);
-    slicer_need(&slicer, space->record->nodes[node].score);
-    int count = 0;
-    for (int turn = 0; turn < 2 * climber->lever_count && count < COLUMN_LANES; turn++) {
-        const int index = climber->levers[turn / 2].dimension;
-        const Dimension *dimension = &space->dimensions[index];
-        const int places = (int)fmin(
-            grid_places(dimension->type->step, 0, PLACES_EXACT) + BRINK_PLACES, dimension->places);
-        crossings[count] = (Crossing){
-            index, {point[index], turn % 2 ? dimension->high : dimension->low, .places = places}};
-        count += slicer.needed[dimension->slot] && climber->batch->lanes[index];
+    if (!found) {
+        pool->lost = variant == 0 ? contest : pool->lost;
+        return NULL;
     }
-    return count;
+    double *point = space_usual_point(space, arena);
+    for (int lever = 0; lever < climber->lever_count; lever++) {
+        point[climber->levers[lever].dimension] = found[climber->levers[lever].dimension];
+    }
+    if (contest.by_margin) {
+        make_current(space, contest.first, point);
+    }
+    space_move_inside(space, point);
+    return point;
 }
 
-int pool_brinks(const Space *space, int node, int variant, double *points[MOST_BRINKS],
-                Arena *arena) {
-    const Contest contest = {node, .second = node};
-    const double *winner = climb_to(space, contest, variant, arena);
-    if (!winner) {
-        return 0;
-    }
+Batch *pool_judge(const Space *space, int node, const double *point) {
     const Climber *climber = space->pool->climber;
-    Crossing crossings[COLUMN_LANES];
-    batch_fill(climber->batch, winner);
-    LaneSet crossed = batch_bisect(climber->batch, crossings,
-                                   list_crossings(climber, node, winner, crossings, arena));
-    int count = 0;
-    for (; crossed; crossed &= crossed - 1) {
-        const Crossing *crossing = &crossings[lowest_lane(crossed)];
-        for (int side = 0; side < 2; side++) {
-            points[count] = point_in(space, contest, winner, arena);
-            points[count++][crossing->dimension] =
-                side ? crossing->ends.failed : crossing->ends.held;
-        }
-    }
-    return count;
+    Arena scratch = tool_arena();
+    double *own = space_usual_point(&climber->space, &scratch);
+    memcpy(own, point, (size_t)climber->first * sizeof *own);
+    own[climber->first] = own[climber->second] = node;
+    batch_fill(climber->batch, own);
+    arena_release(&scratch);
+    return climber->batch;
 }

@@ -3,7 +3,7 @@
 #ifndef SEARCH_POOL_H
 #define SEARCH_POOL_H
 
-#include "search/space.h"
+#include "search/batch.h"
 
 /* What is to beat its rivals at every level: one node, or two siblings that are also level with
  * each other. ROOT stands for no contest at all. */
@@ -12,7 +12,7 @@ typedef struct {
     bool by_margin;    /* the first is running, and the second leads it by just the margin */
 } Contest;
 
-enum { POOL_SIZE = 16, MOST_BRINKS = 128 };
+enum { POOL_SIZE = 16 };
 
 typedef struct Climber Climber;
 
@@ -55,10 +55,8 @@ static inline bool pool_climbs(const Space *space, Contest contest) {
  * give another point. The answer depends on the arguments alone, whatever has been asked before. */
 double *pool_climb(const Space *space, Contest contest, int variant, Arena *arena);
 
-/* Writes points in pairs, and gives how many: the two sides of where the node stops winning, as one
- * input of its score moves away from where it wins. A small edit of that score tends to show there.
- */
-int pool_brinks(const Space *space, int node, int variant, double *points[MOST_BRINKS],
-                Arena *arena);
+/* After a climb: the climber's own batch, with the point in every lane. Its first result is whether
+ * the node seems to win. */
+Batch *pool_judge(const Space *space, int node, const double *point);
 
 #endif

@@ -335,8 +335,8 @@ void witness_round(Sampler *sampler, Arena *arena) {
             round_together(sampler, slot, saved);
         }
     }
-    shrink(sampler, arena);
     round_slots(sampler);
+    shrink(sampler, arena);
     ASSERT_WITNESS(sampler);
 }
 

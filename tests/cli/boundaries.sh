@@ -31,7 +31,12 @@ json 'def score($name): {charge: (1 - .battery), repair: .leakSeverity, help: .r
     [.cases[] | select(.name | endswith("exactly at the margin")) | . as $case
         | [(.world | score($case.expect.action) - score($case.current) < 0.15),
            (.note // "" | contains("plain double code chooses " + $case.current))]]
-    | length == 6 and all(.[0] == .[1]) and any(.[0])'
+    | length == 6 and all(.[0] == .[1])'
+# Here only one world is at the margin, and in doubles 0.95 - 0.8 is less than 0.15.
+echo '{"inputs": {"x": {"min": 0.9, "max": 1}}, "margin": 0.15,
+       "actions": [{"name": "a", "score": 0.8}, {"name": "b", "score": "x"}]}' >rounding.json
+run 0 npcwhy boundaries rounding.json --format json
+row "b takes over from a: exactly at the margin" '.world.x == 0.95 and (.note | contains("plain double code chooses a"))'
 
 run 0 npcwhy boundaries "$robot" --set margin=0.2 --format json
 row "help takes over from repair: exactly at the margin" "($lead) == 20 and .params.margin == 0.2"
