@@ -103,6 +103,17 @@ static double arithmetic_gap(Operation operation, const Interval *ranges, const 
     }
 }
 
+/* The x of a value that is 1 / (1 + exp(x)), or VALUE_FALSE. */
+static Value sigmoid_argument(const Tape *tape, const TapeStep *step) {
+    const TapeStep *sum = &tape->steps[step->operands[1]];
+    const int one = sum->operands[1] == VALUE_ONE;
+    const TapeStep *power = &tape->steps[sum->operands[!one]];
+    const bool fits = step->operation == OPERATION_DIVIDE && step->operands[0] == VALUE_ONE &&
+                      sum->operation == OPERATION_ADD && sum->operands[one] == VALUE_ONE &&
+                      power->operation == OPERATION_EXPONENTIAL;
+    return fits && is_moderate(tape->ranges[power->operands[0]]) ? power->operands[0] : VALUE_FALSE;
+}
+
 static double operand_gap(Pairing *pairing, const TapeStep *own, const TapeStep *other,
                           bool swapped) {
     double gaps[2];
@@ -212,6 +223,13 @@ static double pair_gap(Pairing *pairing, Value value, Value first) {
     const TapeStep own = plain_step(pairing, value);
     const TapeStep other = plain_step(pairing, first);
     const Deviation *deviations = pairing->deviations;
+    const Value arguments[] = {sigmoid_argument(pairing->box->tape, &own),
+                               sigmoid_argument(pairing->box->tape, &other)};
+    /* Its slope is at most a quarter, however steep the exponential within it. */
+    if (arguments[0] && arguments[1]) {
+        return SAFETY * gap_between(pairing, arguments[0], arguments[1]) / 4 +
+               1000 * rounding_error(interval_of(1));
+    }
     if (own.operation != OPERATION_SELECT) {
         return operand_gap(pairing, &own, &other,
                            deviations[own.operands[0]].reference !=

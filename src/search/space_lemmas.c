@@ -5,7 +5,7 @@
  *     same world. What it starts is also within the margin in a nudged world.
  *   - The target that a rule takes has the highest score, and is kept for as long as it has.
  *   - Two planners that read the same values give the same plan.
- *   - A machine's action and target are those that are chosen.
+ *   - A machine's action and target are those that are chosen, and then current.
  *   - A group that is picked for a target selects something for it.
  *
  * The first restates the rule of select/best.c, and the second that of select/targets.c, and
@@ -39,8 +39,8 @@ static Value exactly_at_most(Graph *graph, Value left, Value right) {
 typedef struct {
     Graph *graph;
     const Record *first, *second;
-    Value slack; /* how far the world may move a score; VALUE_ZERO for not at all */
-    Value keeps; /* the first keeps what is running, and so must the second if nothing is worse */
+    Value slack;    /* how far the world may move a score; VALUE_ZERO for not at all */
+    Value may_keep; /* what the first keeps by score, so must the second if nothing is worse */
 } DecisionPair;
 
 static Value within_slack(const DecisionPair *pair, Value left, Value right) {
@@ -56,17 +56,36 @@ static Value has_no_more_inertia(Graph *graph, const Option *option, const Optio
     return graph_and(graph, bonus, exactly_at_most(graph, other->switch_cost, option->switch_cost));
 }
 
+/* Whether the first decision starts the option on merit, or keeps it by score. In the usual case
+ * this folds to its being picked, so the solver need not try both. */
+static Value won_on_merit(const DecisionPair *pair, const Option *option) {
+    Graph *graph = pair->graph;
+    const Model *model = pair->first->model;
+    const NodeRecord *own = &pair->first->nodes[option->node];
+    const NodeRecord *group = &pair->first->nodes[model->nodes[option->node].parent];
+    const bool needs_candidacy =
+        own->cooling == VALUE_FALSE && !model_is_fallback(model, option->node);
+    const Value on_score = graph_unless(
+        graph,
+        needs_candidacy ? option->picked : graph_and(graph, option->picked, option->candidate),
+        graph_or(graph, group->gated, own->directed));
+    const Value lasts =
+        implies(graph, option->running, graph_unless(graph, pair->may_keep, option->held));
+    const Value kept = graph_and(graph, pair->may_keep,
+                                 graph_and(graph, group->keeps_by_score, option->incumbent));
+    return graph_or(graph, graph_and(graph, on_score, lasts), kept);
+}
+
 /* Whether all that changed for an option between the two decisions favours the running one. The
  * running option must have won on merit and lost nothing since; any other must have gained
- * nothing. */
+ * nothing, unless it is a new rival that is within the margin. */
 static Value favours_incumbent(const DecisionPair *pair, const Option *before,
                                const Option *after) {
     Graph *graph = pair->graph;
     /* What it would score if only the state had changed. */
     const Value unmoved =
         graph_subtract(graph, graph_add(graph, before->modified, after->bonus), after->switch_cost);
-    Value holds_up = graph_or(graph, starts_on_merit(graph, pair->first, before),
-                              graph_and(graph, pair->keeps, before->incumbent));
+    Value holds_up = won_on_merit(pair, before);
     holds_up = graph_and(graph, holds_up, has_no_more_inertia(graph, before, after));
     holds_up = graph_and(graph, holds_up, within_slack(pair, unmoved, after->score));
     Value no_better = has_no_more_inertia(graph, after, before);
@@ -74,8 +93,14 @@ static Value favours_incumbent(const DecisionPair *pair, const Option *before,
     /* An equality, since a search sees at once when the two are the same value. */
     const Value as_before = graph_equal(graph, before->candidate, after->candidate);
     const Value not_new = graph_or(graph, as_before, before->candidate);
-    return graph_select(graph, after->incumbent, holds_up,
-                        graph_and(graph, not_new, implies(graph, after->candidate, no_better)));
+    Value harmless = graph_and(graph, not_new, implies(graph, after->candidate, no_better));
+    if (pair->slack != VALUE_ZERO) {
+        const NodeRecord *group =
+            &pair->second->nodes[pair->second->model->nodes[after->node].parent];
+        const Value lead = graph_subtract(graph, after->score, group->running_score);
+        harmless = graph_select(graph, not_new, harmless, graph_less(graph, lead, group->margin));
+    }
+    return graph_select(graph, after->incumbent, holds_up, harmless);
 }
 
 static Value all_favour_incumbent(const DecisionPair *pair, int group) {
@@ -99,9 +124,8 @@ static Value still_kept_lemma(Graph *graph, const Record *first, const Record *s
     const NodeRecord *before = &first->nodes[group], *after = &second->nodes[group];
     const Value is_as_wide = exactly_at_most(graph, before->margin, after->margin);
     const Value is_number = graph_equal(graph, after->margin, after->margin);
-    const Value keeps =
-        graph_and(graph, before->keeps_by_score, graph_and(graph, is_as_wide, is_number));
-    const DecisionPair pair = {graph, first, second, VALUE_ZERO, keeps};
+    const DecisionPair pair = {graph, first, second, VALUE_ZERO,
+                               graph_and(graph, is_as_wide, is_number)};
     return implies(graph, all_favour_incumbent(&pair, group), after->keeps_by_score);
 }
 
@@ -137,9 +161,19 @@ static Value favourite_lemma(Graph *graph, const NodeRecord *node) {
     return all;
 }
 
+static Value current_lemma(Graph *graph, const Record *first, const Record *second, int node) {
+    const Value chosen = first->nodes[node].chosen;
+    const Value action =
+        first->machines[node == ROOT ? 0 : first->model->nodes[node].machine].action;
+    return graph_select(graph, second->nodes[node].current, chosen,
+                        implies(graph, chosen, graph_is(graph, action, -1)));
+}
+
 void space_add_successor_lemmas(Space *space, const Record *first, const Record *second,
                                 bool same_world) {
     for (int node = 0; node < second->model->node_count; node++) {
+        add_lemma(space, second->nodes[node].current,
+                  current_lemma(space->graph, first, second, node));
         if (second->nodes[node].option_count > 1 && second->nodes[node].forced != VALUE_FALSE) {
             const Value before = favourite_lemma(space->graph, &first->nodes[node]);
             const Value after = favourite_lemma(space->graph, &second->nodes[node]);

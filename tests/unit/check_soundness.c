@@ -244,8 +244,8 @@ static void try_models(ModelSize size, int count) {
         game.player = player_make(game.trial.loaded, seed, &arena);
         game.player.long_lists = true;
         game.record = &game.trial.loaded->record;
-        const CheckOptions options = {.base = &game.player.now,
-                                      .effort = size == CAST_MODEL ? 0.03 : 0.3};
+        const CheckOptions options = {.base = &game.player.now};
+        search_set_effort(size == CAST_MODEL ? 0.03 : 0.3);
         game.report = check_model(&options, &arena);
         assert_int_equal(claims_take_refuted(&arena).count, 0);
         proved += check_tally(&game.report).proved;

@@ -8,8 +8,7 @@
 #include "analyze/check/checker.h"
 
 #include "analyze/inside.h"
-
-#include <assert.h>
+#include "search/batch.h"
 
 /* An input, or one field in every row of a list. */
 typedef struct {
@@ -19,15 +18,14 @@ typedef struct {
 } JitteredInput;
 
 typedef struct {
-    Checker *checker;
     JitteredInput *inputs;
     int input_count;
     int *dimensions;
     int dimension_count;
     int which, rises; /* dimensions: the one of `dimensions` that moves, and its direction */
     const Record *second;
-    Value *moved;   /* for each of `dimensions`: its value in the second world */
-    Value switches; /* the first decision does */
+    Value *moved; /* for each of `dimensions`: its value in the second world */
+    Value stays;  /* the first decision keeps the current action */
     Value truth;
 } Jitter;
 
@@ -43,9 +41,8 @@ static double jitter_of(const Input *input) {
 
 /* Replaces each of an input's slots, in the second decision's bindings, with a value that moves
  * when `which` picks it. */
-static void add_jittered_input(Jitter *jitter, const char *name, const Input *type, Value *slots,
-                               int count, int stride) {
-    Space *space = jitter->checker->space;
+static void add_jittered_input(Space *space, Jitter *jitter, const char *name, const Input *type,
+                               Value *slots, int count, int stride) {
     const Dimension *first =
         count > 0 ? &space->dimensions[space_dimension_of(space, *slots)] : NULL;
     if (type->whole || !first || first->low == first->high) {
@@ -61,11 +58,13 @@ static void add_jittered_input(Jitter *jitter, const char *name, const Input *ty
         const Value is_it =
             graph_is(graph, space->dimensions[jitter->which].slot, jitter->dimension_count);
         jitter->dimensions[jitter->dimension_count] = space_dimension_of(space, *slot);
-        *slot = graph_subtract(graph, *slot, graph_select(graph, is_it, amount, VALUE_ZERO));
-        jitter->moved[jitter->dimension_count++] = *slot;
+        const Value nudged =
+            graph_subtract(graph, *slot, graph_select(graph, is_it, amount, VALUE_ZERO));
+        /* The clamp changes no witness, but it shows the solver that a root of this is a number. */
         const Value low = graph_constant(graph, type->minimum);
-        const Value inside = graph_clamp(graph, *slot, low, graph_constant(graph, type->maximum));
-        jitter->truth = graph_and(graph, jitter->truth, graph_equal(graph, *slot, inside));
+        *slot = graph_clamp(graph, nudged, low, graph_constant(graph, type->maximum));
+        jitter->moved[jitter->dimension_count++] = *slot;
+        jitter->truth = graph_and(graph, jitter->truth, graph_equal(graph, nudged, *slot));
     }
 }
 
@@ -83,7 +82,7 @@ static int rows_to_nudge(const Checker *checker, int list) {
 /* One second world serves for every input: `which` says what has moved in it. */
 static Jitter jitter_make(Checker *checker) {
     Space *space = checker->space;
-    Jitter jitter = {checker, .truth = world_is_quiet(checker)};
+    Jitter jitter = {.stays = VALUE_TRUE, .truth = world_is_quiet(checker)};
     Bindings bindings = space_next_bindings(space, checker->record);
     jitter.dimensions = ARENA_NEW(space->arena, int, space->dimension_count);
     jitter.moved = ARENA_NEW(space->arena, Value, space->dimension_count);
@@ -91,28 +90,43 @@ static Jitter jitter_make(Checker *checker) {
     jitter.rises = space_add_dimension(space, 0, 1, 0);
     for (int index = 0; index < checker->model->input_names.count; index++) {
         const Input *input = &checker->model->inputs[index];
-        add_jittered_input(&jitter, input->name, input, &bindings.inputs[index], 1, 1);
+        add_jittered_input(space, &jitter, input->name, input, &bindings.inputs[index], 1, 1);
         for (int field = 0; field < input->field_names.count; field++) {
             add_jittered_input(
-                &jitter,
+                space, &jitter,
                 arena_format(checker->arena, "%s.%s", input->name, input->fields[field].name),
                 &input->fields[field], bindings.lists[index].fields + field,
                 rows_to_nudge(checker, index), input->field_names.count);
         }
     }
     for (int machine = 0; machine < checker->model->machine_count; machine++) {
-        const Value stays = returns_to_current(checker, checker->record, machine);
-        jitter.switches = graph_or(space->graph, jitter.switches, graph_not(space->graph, stays));
+        jitter.stays = graph_and(space->graph, jitter.stays,
+                                 returns_to_current(checker, checker->record, machine));
     }
     jitter.second = space_lower_nudged(space, checker->record, &bindings);
     return jitter;
+}
+
+/* Going back to the current action is going back to each group above it. Saying so lets a proof
+ * about one group serve for all the actions below it. */
+static Value goes_back(Checker *checker, const Record *second, int machine) {
+    Graph *graph = checker->graph;
+    const int root = second->layout->machines[machine].root;
+    Value strays = VALUE_FALSE;
+    for (int node = root + 1; node < checker->model->nodes[root].end; node++) {
+        strays = graph_or(
+            graph, strays,
+            graph_unless(graph, second->nodes[node].chosen, checker->record->nodes[node].current));
+    }
+    strays = graph_unless(graph, strays, graph_is(graph, second->machines[machine].action, -1));
+    return graph_unless(graph, returns_to_current(checker, second, machine), strays);
 }
 
 static Value goes_back_and_forth(Checker *checker, const Record *second) {
     Graph *graph = checker->graph;
     Value any = VALUE_FALSE;
     for (int machine = 0; machine < checker->model->machine_count; machine++) {
-        const Value back = returns_to_current(checker, second, machine);
+        const Value back = goes_back(checker, second, machine);
         any = graph_or(
             graph, any,
             graph_unless(graph, back, returns_to_current(checker, checker->record, machine)));
@@ -132,16 +146,16 @@ static Value goes_back_and_forth(Checker *checker, const Record *second) {
     return graph_and(graph, any, space_assumed(checker->space, second));
 }
 
-static void word_chatter(Jitter *jitter, const Answer *answer, CheckResult *fault) {
-    Checker *checker = jitter->checker;
-    const int moving = (int)answer->search.point[jitter->which];
-    const double *frame = answer->frame;
+static void word_chatter(Checker *checker, const Question *question, CheckResult *fault) {
+    const Jitter *jitter = question->context;
+    const int moving = (int)question->answer->search.point[jitter->which];
+    const double *frame = question->answer->frame;
     const double reason = frame[jitter->second->machines->reason];
     const bool by_score = reason == NPCWHY_REASON_OUTSCORED &&
                           frame[checker->record->machines->reason] == NPCWHY_REASON_OUTSCORED;
     fault->message = arena_format(
         checker->arena, "At %s %s it switches from %s to %s, and at %s straight back.", fault->name,
-        number_shortest(answer->search.point[jitter->dimensions[moving]]).text,
+        number_shortest(question->answer->search.point[jitter->dimensions[moving]]).text,
         checker_current(checker, frame), checker_decision(checker, checker->record, frame),
         number_text(frame[jitter->moved[moving]], PLACES_EXACT).text);
     fault->advice = by_score ? "Give their group a margin larger than any jump in their scores, or "
@@ -152,169 +166,78 @@ static void word_chatter(Jitter *jitter, const Answer *answer, CheckResult *faul
 
 /* ---- Sampling ---- */
 
-/* Samples worlds for a threshold with no hysteresis: two neighbouring values of one input, each
- * of which undoes what the other decides. It only runs decisions, so it also sees where a
- * planner changes its mind. */
-typedef struct {
-    double *point;   /* once found: the state that one side leaves, and the other side's input */
-    bool back_is_up; /* the first side lies above it */
-    long spent;
-
-    const Space *space;
-    int dimension;
-    Value switches;
-    Program program;
-    double *frame;
-    double *other; /* a point in the state that the second side leaves */
-    Random random;
-} ThresholdFinder;
-
-/* `switches` is whether the space's first decision leaves the current action. */
-static ThresholdFinder threshold_finder_make(const Space *space, int dimension, Value switches) {
-    const Record *record = space->record;
-    Slicer slicer;
-    slicer_start(&slicer, space->graph, space->arena);
-    slicer_need(&slicer, switches);
-    for (int position = 0; position < record->layout->count; position++) {
-        slicer_need(&slicer, record->next[position]);
-    }
-    return (ThresholdFinder){.point = space_usual_point(space, space->arena),
-                             .space = space,
-                             .dimension = dimension,
-                             .switches = switches,
-                             .program = slicer_emit(&slicer, space->arena),
-                             .frame = frame_create(space->graph, space->arena),
-                             .other = space_usual_point(space, space->arena)};
-}
-
-/* Leaves the decision in the frame. */
-static bool switches_at(ThresholdFinder *finder, double *point, double value) {
-    const Space *space = finder->space;
-    point[finder->dimension] = value;
-    space_start_frame(space, point, finder->frame);
-    program_run(finder->program, finder->frame);
-    finder->spent += finder->program.count + (space->planned_count ? SPACE_PLANNER_COST : 0);
-    return finder->frame[finder->switches] != 0;
-}
-
-static void take_next_state(const ThresholdFinder *finder, double *point) {
-    const Space *space = finder->space;
-    for (int index = 0; index < space->dimension_count; index++) {
-        const Dimension *dimension = &space->dimensions[index];
-        if (dimension->kind == DIMENSION_STATE) {
-            point[index] = finder->frame[space->record->next[dimension->index]];
-        }
-    }
-}
-
-static double sample_input(ThresholdFinder *finder, Dimension dimension, double share_at_ends) {
-    if (random_fraction(&finder->random) < share_at_ends) {
-        return random_below(&finder->random, 2) ? dimension.high : dimension.low;
-    }
-    return dimension_sample(&dimension, &finder->random);
-}
-
 /* Inputs at the ends of their ranges are what give a product of considerations a clear lead. */
-static void sample_world(ThresholdFinder *finder) {
-    const Space *space = finder->space;
-    const double share_at_ends = sqrt(random_fraction(&finder->random));
+double *random_world(const Space *space, Random *random) {
+    double *point = space_usual_point(space, space->arena);
+    const double share_at_ends = sqrt(random_fraction(random));
     for (int index = 0; index < space->dimension_count; index++) {
         const Dimension *dimension = &space->dimensions[index];
-        finder->point[index] = finder->other[index] =
-            dimension->kind <= DIMENSION_FIELD ? sample_input(finder, *dimension, share_at_ends)
-                                               : dimension->usual;
-    }
-}
-
-/* Bisects between a value that keeps the decision and one that switches it, for as long as going
- * back switches it again. True if the two end as neighbours on the grid. */
-static bool bisect_threshold(ThresholdFinder *finder, double keeps, double switches) {
-    if (!switches_at(finder, finder->point, switches)) {
-        return false;
-    }
-    take_next_state(finder, finder->other);
-    while (switches_at(finder, finder->other, keeps)) {
-        const double low = fmin(keeps, switches);
-        const double middle = grid_middle(low, fmax(keeps, switches), PLACES_EXACT);
-        if (middle == low) {
-            finder->point[finder->dimension] = switches;
-            finder->back_is_up = keeps > switches;
-            return true;
-        }
-        if (switches_at(finder, finder->point, middle)) {
-            take_next_state(finder, finder->other);
-            switches = middle;
-        } else {
-            keeps = middle;
+        if (dimension->kind <= DIMENSION_FIELD) {
+            const double end = random_below(random, 2) ? dimension->high : dimension->low;
+            point[index] =
+                random_fraction(random) < share_at_ends ? end : dimension_sample(dimension, random);
         }
     }
-    return false;
+    return point;
 }
 
-/* Goes on to the next threshold. False once it has spent `limit` in all. */
-static bool find_threshold(ThresholdFinder *finder, long limit) {
-    const Dimension *dimension = &finder->space->dimensions[finder->dimension];
-    while (finder->spent < limit) {
-        sample_world(finder);
-        const double start = sample_input(finder, *dimension, 0.5);
-        const bool rises = start - dimension->low < dimension->high - start;
-        switches_at(finder, finder->point, start);
-        take_next_state(finder, finder->point);
-        if (bisect_threshold(finder, start, rises ? dimension->high : dimension->low)) {
-            return true;
+/* A random world, in the state that a decision on it leaves. */
+static double *settled_world(const Slice *decision, Random *random) {
+    const Space *space = decision->space;
+    double *point = random_world(space, random);
+    slice_evaluate(decision, point);
+    for (int position = 0; position < space->record->layout->count; position++) {
+        point[space_find(space, DIMENSION_STATE, position, 0, 0)] =
+            decision->frame[space->record->next[position]];
+    }
+    return point;
+}
+
+/* Bisects an input in many worlds, to where the decision switches, for one in which a nudge then
+ * switches it back. It only runs decisions, so it also sees where a planner changes its mind. NULL
+ * if it finds none. */
+static const double *sample_witness(const Checker *checker, const Jitter *jitter, int moving) {
+    const Space *space = checker->space;
+    const int index = jitter->dimensions[moving];
+    const Dimension *input = &space->dimensions[index];
+    const Slice decision =
+        slice_make(space, space->record->next, space->record->layout->count, space->arena);
+    const Slice chatter = slice_make(space, &jitter->truth, 1, space->arena);
+    Batch *batch = batch_create(space, &jitter->stays, 1, false, space->arena);
+    Random random = {0};
+    while (batch->lanes[index] && batch->spent < search_scaled(checker->budget->most)) {
+        double *points[COLUMN_LANES];
+        Crossing crossings[COLUMN_LANES];
+        for (int lane = 0; lane < COLUMN_LANES; lane++) {
+            batch_put(batch, lane, points[lane] = settled_world(&decision, &random));
+            const double start = points[lane][index];
+            const double end = start - input->low < input->high - start ? input->high : input->low;
+            crossings[lane] = (Crossing){index, {start, end, .places = PLACES_EXACT}};
+            batch->spent += (decision.program.count + space->dimension_count) / 2;
+        }
+        for (LaneSet rest = batch_bisect(batch, crossings, COLUMN_LANES); rest; rest &= rest - 1) {
+            const Bisection ends = crossings[lowest_lane(rest)].ends;
+            double *point = points[lowest_lane(rest)];
+            point[index] = ends.failed;
+            point[jitter->which] = moving;
+            point[jitter->rises] = ends.held > ends.failed;
+            batch->spent += chatter.program.count / 2;
+            if (slice_evaluate(&chatter, point) && chatter.frame[jitter->truth] != 0) {
+                return point;
+            }
         }
     }
-    return false;
-}
-
-/* A witness for this input, or NULL. */
-static const double *sample_witness(Jitter *jitter, const JitteredInput *input, long budget) {
-    Checker *checker = jitter->checker;
-    Space *space = checker->space;
-    const long limit = search_scaled(budget);
-    ThresholdFinder finder =
-        threshold_finder_make(space, jitter->dimensions[input->first], jitter->switches);
-    bool found = false;
-    while (!found && find_threshold(&finder, limit)) {
-        finder.point[jitter->which] = input->first;
-        finder.point[jitter->rises] = finder.back_is_up;
-        arena_reset(&checker->frames);
-        const double *frame = space_evaluate(space, finder.point, &checker->frames);
-        finder.spent += space->graph->count;
-        found = frame[jitter->truth] != 0 && frame[space->valid] != 0;
-    }
-    checker->budget.spent += finder.spent;
-    return found ? finder.point : NULL;
+    return NULL;
 }
 
 /* ---- The lint ---- */
 
-static Answer ask_about(Jitter *jitter, int first, int count, SearchOptions options) {
-    assert(count > 0 && first + count <= jitter->dimension_count);
-    Dimension *which = &jitter->checker->space->dimensions[jitter->which];
+static Answer ask_about(Checker *checker, const Jitter *jitter, int first, int count,
+                        SearchOptions options) {
+    Dimension *which = &checker->space->dimensions[jitter->which];
     which->low = first;
     which->high = first + count - 1;
-    return checker_ask(jitter->checker, jitter->truth, options);
-}
-
-/* Chatter lies on so thin a set that, in a large model, sampling finds it sooner than a search. */
-static Answer ask_about_input(Jitter *jitter, const JitteredInput *input) {
-    static const struct {
-        long search, sampling;
-    } turns[] = {{SEARCH_QUICK, 4L * SEARCH_QUICK}, {SEARCH_USUAL, SEARCH_USUAL}};
-    Answer answer = {.search.verdict = SEARCH_UNDECIDED};
-    for (int turn = 0; turn < COUNT_OF(turns) && answer.search.verdict == SEARCH_UNDECIDED;
-         turn++) {
-        answer = ask_about(jitter, input->first, input->count,
-                           (SearchOptions){.budget = turns[turn].search});
-        const double *hint = answer.search.verdict == SEARCH_UNDECIDED
-                                 ? sample_witness(jitter, input, turns[turn].sampling)
-                                 : NULL;
-        if (hint) {
-            answer = ask_about(jitter, input->first, input->count, (SearchOptions){.hint = hint});
-        }
-    }
-    return answer;
+    return checker_ask(checker, jitter->truth, options);
 }
 
 static size_t digits_of(double number) {
@@ -322,23 +245,33 @@ static size_t digits_of(double number) {
 }
 
 /* The same edge from its other side, where that is the rounder one: 0.1, not 0.099999. */
-static Answer from_rounder_side(Jitter *jitter, Answer answer) {
-    Space *space = jitter->checker->space;
+static Answer from_rounder_side(Checker *checker, const Jitter *jitter, Answer answer) {
     const int moving = (int)answer.search.point[jitter->which];
     const int dimension = jitter->dimensions[moving];
     const double other = number_round(answer.frame[jitter->moved[moving]], PLACES_EXACT);
     if (digits_of(other) >= digits_of(answer.search.point[dimension])) {
         return answer;
     }
-    space_fix(space, dimension, other);
-    const Answer turned =
-        ask_about(jitter, moving, 1, (SearchOptions){SEARCH_QUICK, .hint = answer.search.point});
-    space_free(space, dimension);
-    if (turned.frame) {
-        return turned;
+    space_fix(checker->space, dimension, other);
+    const Answer turned = ask_about(checker, jitter, moving, 1,
+                                    (SearchOptions){SEARCH_QUICK, .hint = answer.search.point});
+    return turned.frame ? turned : answer;
+}
+
+/* Chatter lies on so thin a set that, in a large model, sampling finds it sooner than a search. */
+static Answer ask_about_input(Checker *checker, const Question *question) {
+    const Jitter *jitter = question->context;
+    const JitteredInput *input = &jitter->inputs[question->subject];
+    Answer answer = ask_about(checker, jitter, input->first, input->count, (SearchOptions){0});
+    const double *hint = answer.search.verdict == SEARCH_UNDECIDED
+                             ? sample_witness(checker, jitter, input->first)
+                             : NULL;
+    if (hint) {
+        checker->budget->wasted = 0; /* or it might refuse even to round this witness */
+        answer =
+            ask_about(checker, jitter, input->first, input->count, (SearchOptions){.hint = hint});
     }
-    answer.frame = space_evaluate(space, answer.search.point, &jitter->checker->frames);
-    return answer;
+    return answer.frame ? from_rounder_side(checker, jitter, answer) : answer;
 }
 
 void check_chatter(Checker *checker) {
@@ -354,18 +287,16 @@ void check_chatter(Checker *checker) {
     }
     jitter.truth =
         graph_and(checker->graph, jitter.truth, goes_back_and_forth(checker, jitter.second));
-    const Answer all =
-        ask_about(&jitter, 0, jitter.dimension_count, (SearchOptions){.any_witness = true});
-    for (const JitteredInput *input = jitter.inputs; input < jitter.inputs + jitter.input_count;
-         input++) {
-        Answer answer = all.search.verdict == SEARCH_NONE ? all : ask_about_input(&jitter, input);
-        answer = answer.frame ? from_rounder_side(&jitter, answer) : answer;
-        /* The inputs share one truth, so none has a proof of its own to retry. */
-        CheckResult *fault = checker_add(
-            checker, (Question){LINT_CHATTER, input->name, input->type->place, VALUE_FALSE},
-            &answer, SEARCH_FOUND);
-        if (fault && answer.frame) {
-            word_chatter(&jitter, &answer, fault);
-        }
+    /* If it succeeds, this one search spares one for each input. */
+    checker->budget->most *= 2;
+    const Answer all = ask_about(checker, &jitter, 0, jitter.dimension_count,
+                                 (SearchOptions){.any_witness = true});
+    checker->budget->most /= 2;
+    const Value truth = all.search.verdict == SEARCH_NONE ? VALUE_FALSE : jitter.truth;
+    for (int index = 0; index < jitter.input_count; index++) {
+        const JitteredInput *input = &jitter.inputs[index];
+        checker_pose(checker, (Question){LINT_CHATTER, input->name, input->type->place, truth,
+                                         word_chatter, index, ask_about_input, .context = &jitter});
     }
+    checker_settle(checker);
 }

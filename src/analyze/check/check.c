@@ -38,27 +38,34 @@ static int most_rows(const Model *model, TargetNeeds needs) {
     return rows;
 }
 
-/* Errors come first, since the budget may run out. Lints are about play, so they cover only the
- * states that decisions can leave; check_invariants sets a wider extent of its own. */
+/* Errors come first, since Z3 takes only so many questions. Lints are about play, so they cover
+ * only the states that decisions can leave; check_invariants sets a wider extent of its own. */
 static void ask_everything(Checker *checker, TargetNeeds needs) {
     static const struct {
         void (*run)(Checker *checker);
         bool decides_twice;
-    } lints[] = {{check_finite, false},      {check_flip_flop, true}, {check_rules, false},
-                 {check_no_decision, false}, {check_scale, false},    {check_dead_ends, false},
-                 {check_transitions, false}, {check_effects, false},  {check_choices, false},
-                 {check_chatter, true}};
+    } lints[] = {{check_invariants, false}, {check_finite, false},      {check_flip_flop, true},
+                 {check_rules, false},      {check_no_decision, false}, {check_scale, false},
+                 {check_dead_ends, false},  {check_transitions, false}, {check_effects, false},
+                 {check_choices, false},    {check_chatter, true}};
     if (!check_assumptions(checker)) {
         return;
     }
-    check_invariants(checker);
     for (int index = 0; index < COUNT_OF(lints); index++) {
         const int rows = lints[index].decides_twice ? list_bound_for_two_decisions(needs, needs)
                                                     : list_bound_for_choice(needs);
         checker->extent = (Extent){rows, .in_play = true};
         lints[index].run(checker);
+        checker_settle(checker);
     }
-    checker_retry_proofs(checker);
+}
+
+/* For every proof to be tried against. */
+static void add_random_worlds(const Space *space) {
+    Random random = {0};
+    for (int count = 0; count < POOL_SIZE; count++) {
+        pool_add(space, random_world(space, &random));
+    }
 }
 
 /* Adds the results for one set of params. Gives whether Z3 was wanted, and missing. */
@@ -70,6 +77,8 @@ static bool run_lints(const CheckOptions *options, const Case *base, CheckReport
     space_fix_inputs(space, options->fixed, options->fixed_count);
     space_describe_bounds(space, &report->bounds, arena);
     space_describe_traces(space, &report->bounds, arena);
+    add_random_worlds(space);
+    Budget budget = budget_make(options->use_z3);
     Checker checker = {.progress = options->progress,
                        .model = report->model,
                        .space = space,
@@ -77,14 +86,12 @@ static bool run_lints(const CheckOptions *options, const Case *base, CheckReport
                        .record = space->record,
                        .arena = arena,
                        .report = report,
-                       .budget = budget_make(options->use_z3),
-                       .has_failed = space_has_status(space, space->record, NPCWHY_FAILED),
-                       .frames = tool_arena()};
+                       .budget = &budget,
+                       .has_failed = space_has_status(space, space->record, NPCWHY_FAILED)};
     ask_everything(&checker, needs);
     space_release(space);
-    arena_release(&checker.frames);
     arena_release(&scratch);
-    return checker.budget.wanted_z3;
+    return budget.wanted_z3;
 }
 
 /* One question's results under all the profiles. */

@@ -1,8 +1,6 @@
 #include "analyze/check/checker.h"
 
-#include "search/claim.h"
-
-#include <assert.h>
+#include "search/jobs.h"
 
 const char *const check_verdict_names[CHECK_VERDICT_COUNT] = {"proved", "fails", "undecided"};
 
@@ -12,14 +10,11 @@ bool checker_wants(const Checker *checker, Lint kind, int node) {
 
 Answer checker_ask(Checker *checker, Value truth, SearchOptions options) {
     Space *space = checker->space;
-    progress_show(checker->progress, "checking", checker->report->count, 0);
     options.use_z3 = options.budget != SEARCH_QUICK;
-    Answer answer = {.search = budget_search(&checker->budget, space, truth, checker->extent,
+    Answer answer = {.search = budget_search(checker->budget, space, truth, checker->extent,
                                              options, space->arena)};
     if (answer.search.verdict == SEARCH_FOUND) {
-        arena_reset(&checker->frames);
-        answer.frame = space_evaluate(space, answer.search.point, &checker->frames);
-        checker->budget.spent += space->graph->count;
+        answer.frame = space_evaluate(space, answer.search.point, space->arena);
         if (answer.frame[truth] == 0 || !space_confirm(space, space->record, answer.search.point)) {
             answer = (Answer){.search.verdict = SEARCH_UNDECIDED};
         }
@@ -42,61 +37,83 @@ void checker_set_example(Checker *checker, CheckResult *result, const Answer *an
     }
 }
 
-CheckResult *checker_add(Checker *checker, Question question, const Answer *answer,
-                         SearchVerdict fault_if) {
-    assert(fault_if != SEARCH_UNDECIDED);
-    CheckResult *result =
-        TOOL_PUSH(checker->arena, checker->report->results, checker->report->count);
-    *result = (CheckResult){question.kind, question.name, question.place, CHECK_PROVED,
-                            .used_z3 = answer->search.used_z3};
-    if (answer->search.verdict == SEARCH_UNDECIDED) {
-        result->verdict = CHECK_UNDECIDED;
-        result->covered = answer->search.covered;
-        result->needs_effort = search_needs_effort(&answer->search);
-        result->message = search_obstacle_text(&answer->search, checker->arena);
-    } else if (answer->search.verdict == fault_if) {
-        result->verdict = CHECK_FAILS;
-        checker_set_example(checker, result, answer);
-    }
-    if (answer->search.verdict == SEARCH_NONE && question.truth != VALUE_FALSE) {
-        *TOOL_PUSH(checker->space->arena, checker->proofs, checker->proof_count) =
-            (Proof){checker->report->count - 1, question.truth};
-    }
-    return result->verdict == CHECK_FAILS ? result : NULL;
+void checker_leave_undecided(Checker *checker, CheckResult *result, const SearchResult *search) {
+    *result = (CheckResult){result->kind,
+                            result->name,
+                            result->place,
+                            CHECK_UNDECIDED,
+                            .message = search_obstacle_text(search, checker->arena),
+                            .covered = search->covered,
+                            .needs_effort = search_needs_effort(search)};
 }
 
-void checker_retry_proofs(Checker *checker) {
-    for (int index = 0; index < checker->proof_count; index++) {
-        const Proof proof = checker->proofs[index];
-        CheckResult *result = &checker->report->results[proof.result];
-        if (pool_find(checker->space, proof.truth, &checker->frames)) {
-            claim_refuted("settles the %s check of %s", lint_names[result->kind], result->name);
-            *result =
-                (CheckResult){result->kind, result->name, result->place, CHECK_UNDECIDED,
-                              .message = "Its proof was refuted, which is an internal error."};
-        }
-    }
+static bool is_about_never(Lint kind) {
+    return kind == LINT_NEVER_CHOSEN || kind == LINT_DEAD_RULE || kind == LINT_UNREACHABLE_STATE ||
+           kind == LINT_DEAD_END || kind == LINT_HIDDEN_ROW || kind == LINT_USELESS_EFFECT;
 }
 
-void checker_find_faults(Checker *checker, const Question *questions, int count, Wording wording) {
+void checker_try_all_at_once(Checker *checker) {
     Value any = VALUE_FALSE;
-    for (int index = 0; index < count; index++) {
-        any = graph_or(checker->graph, any, questions[index].truth);
+    for (int index = 0; index < checker->question_count; index++) {
+        any = graph_or(checker->graph, any, checker->questions[index].truth);
     }
-    const Answer all =
-        checker_ask(checker, any, (SearchOptions){SEARCH_QUICK, .any_witness = true});
-    for (int index = 0; index < count; index++) {
-        if (!questions[index].name) {
-            continue;
-        }
-        const Value truth =
-            all.search.verdict == SEARCH_NONE ? VALUE_FALSE : questions[index].truth;
-        const Answer answer = checker_ask(checker, truth, (SearchOptions){0});
-        CheckResult *fault = checker_add(checker, questions[index], &answer, SEARCH_FOUND);
-        if (fault) {
-            wording(checker, index, &answer, fault);
+    if (checker_ask(checker, any, (SearchOptions){SEARCH_QUICK, .any_witness = true})
+            .search.verdict == SEARCH_NONE) {
+        for (int index = 0; index < checker->question_count; index++) {
+            checker->questions[index].truth = VALUE_FALSE;
         }
     }
+}
+
+static Answer answer_to(Checker *checker, const Question *question) {
+    if (question->answer) {
+        return *question->answer;
+    }
+    const int winner = question->kind == LINT_NEVER_CHOSEN ? question->subject : ROOT;
+    const SearchOptions options = {.contest = {winner, .second = winner},
+                                   .any_witness = is_about_never(question->kind)};
+    return question->ask ? question->ask(checker, question)
+                         : checker_ask(checker, question->truth, options);
+}
+
+static bool settle(void *context, Worker *worker, int index) {
+    Checker checker = *(const Checker *)context;
+    const Question *question = &checker.questions[index];
+    const bool is_never = is_about_never(question->kind);
+    CheckResult *result =
+        &checker.report->results[checker.report->count - checker.question_count + index];
+    *result =
+        (CheckResult){question->kind, question->name, question->place, .verdict = CHECK_PROVED};
+    if (question->truth == VALUE_FALSE && !is_never) {
+        return true;
+    }
+    checker.space = worker_space(worker, checker.space);
+    checker.graph = checker.space->graph;
+    checker.arena = &worker->results;
+    checker.budget = &worker->budget;
+    const Answer answer = answer_to(&checker, question);
+    result->used_z3 = answer.search.used_z3;
+    if (answer.search.verdict == SEARCH_UNDECIDED) {
+        checker_leave_undecided(&checker, result, &answer.search);
+    } else if (answer.search.verdict == (is_never ? SEARCH_NONE : SEARCH_FOUND)) {
+        result->verdict = CHECK_FAILS;
+        checker_set_example(&checker, result, &answer);
+        Question answered = *question;
+        answered.answer = &answer;
+        question->word(&checker, &answered, result);
+    }
+    return !result->needs_effort || question->answer;
+}
+
+void checker_settle(Checker *checker) {
+    for (int index = 0; index < checker->question_count; index++) {
+        (void)TOOL_PUSH(checker->arena, checker->report->results, checker->report->count);
+    }
+    jobs_run((Jobs){checker->question_count, settle, checker, checker->progress, "checking",
+                    .budget = checker->budget},
+             checker->arena);
+    checker->questions = NULL;
+    checker->question_count = 0;
 }
 
 static const char *name_machines(const Checker *checker, const Value *state, const double *frame) {

@@ -1,16 +1,14 @@
-/* What the lints share. Each builds a truth from the record of one decision, asks for a world in
- * which it holds with checker_ask, and turns the answer into a result with checker_add. */
+/* What the lints share. Each builds truths from the record of one decision, and poses them as
+ * questions. checker_settle then searches for a world in which each holds, as a job of its own,
+ * and turns the answers into results. */
 #ifndef ANALYZE_CHECK_CHECKER_H
 #define ANALYZE_CHECK_CHECKER_H
 
 #include "analyze/check/check.h"
 
-/* A result that rests on there being no world in which the truth holds. */
-typedef struct {
-    int result;
-    Value truth;
-} Proof;
+typedef struct Question Question;
 
+/* A job works on a copy, with a space, a budget and an arena of its own. */
 typedef struct {
     const Progress *progress;
     const Model *model;
@@ -19,29 +17,36 @@ typedef struct {
     const Record *record;
     Arena *arena; /* for the report */
     CheckReport *report;
-    Budget budget;
-    Extent extent; /* of the questions that are being asked */
-    Proof *proofs;
-    int proof_count;
+    Budget *budget;
+    Extent extent;       /* of the questions that are being asked */
+    Question *questions; /* that are posed, and not yet settled */
+    int question_count;
     Value has_failed; /* a current action has just failed */
     Value flip_flops; /* where it does so; false if it never does */
-    Arena frames;     /* holds the latest answer's frame */
 } Checker;
 
 /* A search's result, with every value of the graph at its witness. */
 typedef struct {
     SearchResult search;
-    const double *frame; /* NULL unless it was found. The next witness replaces it. */
+    const double *frame; /* NULL unless it was found. */
 } Answer;
 
-/* One question, and what it is about. For most lints the truth is the fault, and a witness shows
- * it. For those about what never happens, the truth is that it does happen. */
-typedef struct {
+/* Gives a fault its message and advice. */
+typedef void Wording(Checker *checker, const Question *question, CheckResult *fault);
+
+/* For most lints the truth is the fault, and a witness shows it. For those about what never
+ * happens, the truth is that it does happen. */
+struct Question {
     Lint kind;
     const char *name;
     Place place;
     Value truth;
-} Question;
+    Wording *word;
+    int subject; /* the node, row or the like, for `word` and `ask` */
+    Answer (*ask)(Checker *checker, const Question *question); /* NULL for a plain search */
+    const void *context;
+    const Answer *answer; /* NULL until it has been searched for, which a lint may do itself */
+};
 
 /* Whether `allow` leaves a lint in force for a node. */
 bool checker_wants(const Checker *checker, Lint kind, int node);
@@ -52,21 +57,17 @@ Answer checker_ask(Checker *checker, Value truth, SearchOptions options);
 /* A quick search, for an example to put in a message. If it gives up, there is no frame. */
 Answer checker_illustrate(Checker *checker, Value truth);
 
-/* Adds a result. `fault_if` is the answer which means that the fault exists. If it does, the result
- * is returned for its message and advice; otherwise NULL. */
-CheckResult *checker_add(Checker *checker, Question question, const Answer *answer,
-                         SearchVerdict fault_if);
+void checker_leave_undecided(Checker *checker, CheckResult *result, const SearchResult *search);
 void checker_set_example(Checker *checker, CheckResult *result, const Answer *answer);
 
-/* Tries each proof against the worlds that later searches have come upon. */
-void checker_retry_proofs(Checker *checker);
+static inline void checker_pose(Checker *checker, Question question) {
+    *TOOL_PUSH(checker->space->arena, checker->questions, checker->question_count) = question;
+}
 
-/* Gives a fault its message and advice. */
-typedef void (*Wording)(Checker *checker, int subject, const Answer *answer, CheckResult *result);
-
-/* Looks for faults that most models do not have, so it first asks whether there is any at all.
- * A question with no name is skipped. `wording` gets the number of each that finds a fault. */
-void checker_find_faults(Checker *checker, const Question *questions, int count, Wording wording);
+/* For faults that most models do not have: one search may prove all that have been posed. */
+void checker_try_all_at_once(Checker *checker);
+/* Adds a result for each question that has been posed, in order. */
+void checker_settle(Checker *checker);
 
 /* What a record decides in a frame, or what was current before it: `attack:a`, or `nothing`. */
 const char *checker_decision(const Checker *checker, const Record *record, const double *frame);
@@ -94,6 +95,8 @@ void check_effects(Checker *checker);
 /* There is no event, proposal, timeout or failure, after any of which a switch is by design. Nor
  * is any cooldown so full of targets that one more would wake another. */
 Value world_is_quiet(Checker *checker);
+/* Random inputs, and the usual state. */
+double *random_world(const Space *space, Random *random);
 /* Whether a machine's decision in `record` is what was current before the first decision. */
 Value returns_to_current(Checker *checker, const Record *record, int machine);
 /* Whether some node starts again in the decision, by `retry` or `repeat`. */

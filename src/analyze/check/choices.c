@@ -68,46 +68,39 @@ static Value reaches_further(Checker *checker, const Answer *answers, const bool
 
 /* Reachability, as a least fixed point: each witness adds the actions that it starts to those
  * reached. The first search that finds none gives its answer to all the rest. */
-static void follow_transitions(Checker *checker, Answer *answers, const bool *useless) {
+static const Answer *follow_transitions(Checker *checker, const bool *useless) {
+    const Model *model = checker->model;
+    Answer *answers = ARENA_NEW(checker->space->arena, Answer, model->node_count);
+    for (int node = ROOT; node < model->node_count; node++) {
+        answers[node].search.verdict = SEARCH_NONE;
+    }
     for (bool grew = true; grew;) {
         const Answer answer = checker_ask(checker, reaches_further(checker, answers, useless),
                                           (SearchOptions){.any_witness = true});
         grew = answer.frame != NULL;
-        for (int node = ROOT + 1; node < checker->model->node_count; node++) {
+        for (int node = ROOT + 1; node < model->node_count; node++) {
             if (is_unreached(checker, answers, node) && !useless[node] &&
                 (!grew || answer.frame[starts(checker, node)] != 0)) {
                 answers[node].search = answer.search;
             }
         }
     }
-}
-
-static Answer *find_starts(Checker *checker, const bool *useless) {
-    const Model *model = checker->model;
-    Answer *answers = ARENA_NEW(checker->space->arena, Answer, model->node_count);
-    for (int node = 0; node < model->node_count; node++) {
-        answers[node].search.verdict = SEARCH_NONE;
-        if (model->transition_count == 0 && node_is_action(&model->nodes[node]) && !useless[node]) {
-            answers[node] =
-                checker_ask(checker, starts(checker, node), (SearchOptions){.any_witness = true});
+    /* A group starts if any action below it does. */
+    for (int node = model->node_count - 1; node > ROOT; node--) {
+        SearchResult *group = &answers[model->nodes[node].parent].search;
+        if (answers[node].search.verdict != SEARCH_NONE && group->verdict != SEARCH_FOUND) {
+            *group = answers[node].search;
         }
-    }
-    if (model->transition_count > 0) {
-        follow_transitions(checker, answers, useless);
     }
     return answers;
 }
 
-/* A group starts if any action below it does. */
-static Answer answer_for_group(const Model *model, const Answer *answers, int group) {
-    Answer best = {.search.verdict = SEARCH_NONE};
-    for (int node = group; node < model->nodes[group].end; node++) {
-        if (node_is_action(&model->nodes[node]) && answers[node].search.verdict != SEARCH_NONE &&
-            best.search.verdict != SEARCH_FOUND) {
-            best.search = answers[node].search;
-        }
+static bool has_state_table(const Model *model) {
+    bool found = false;
+    for (int node = ROOT + 1; node < model->node_count; node++) {
+        found |= is_state(model, node);
     }
-    return best;
+    return found;
 }
 
 /* The lint leaves failures aside, and follows a state table from its start. Its message says so,
@@ -117,7 +110,7 @@ static const char *never_chosen_proviso(Checker *checker, const NodeRecord *reco
     if (checker_illustrate(checker, at_all).search.verdict == SEARCH_NONE) {
         return "";
     }
-    return checker->model->transition_count > 0
+    return has_state_table(checker->model)
                ? " in a run from the start, unless an action has just failed"
                : ", unless an action has just failed";
 }
@@ -160,7 +153,8 @@ static bool word_passed_over(Checker *checker, int node, const char *proviso, Ch
     return shown.frame != NULL;
 }
 
-static void word_never_chosen(Checker *checker, int node, CheckResult *fault) {
+static void word_never_chosen(Checker *checker, const Question *question, CheckResult *fault) {
+    const int node = question->subject;
     Graph *graph = checker->graph;
     const NodeRecord *record = &checker->record->nodes[node];
     const NodeRecord *group = &checker->record->nodes[checker->model->nodes[node].parent];
@@ -187,6 +181,12 @@ static void word_never_chosen(Checker *checker, int node, CheckResult *fault) {
     fault->advice = outdone_advice(checker, node, competes.search.verdict);
 }
 
+static void word_unreachable(Checker *checker, const Question *question, CheckResult *fault) {
+    fault->message =
+        arena_format(checker->arena, "Nothing leads from the start to %s.", question->name);
+    fault->advice = "Add a transition to it from a state that is reached, or remove it.";
+}
+
 void check_choices(Checker *checker) {
     const Model *model = checker->model;
     if (!checker_wants(checker, LINT_NEVER_CHOSEN, ROOT) &&
@@ -194,7 +194,7 @@ void check_choices(Checker *checker) {
         return;
     }
     const bool *useless = find_useless_steps(model, checker->space->arena);
-    const Answer *answers = find_starts(checker, useless);
+    const Answer *answers = has_state_table(model) ? follow_transitions(checker, useless) : NULL;
     for (int index = ROOT + 1; index < model->node_count; index++) {
         const Node *node = &model->nodes[index];
         const Lint kind = is_state(model, index) ? LINT_UNREACHABLE_STATE : LINT_NEVER_CHOSEN;
@@ -205,21 +205,22 @@ void check_choices(Checker *checker) {
             (kind == LINT_NEVER_CHOSEN && !node_is_action(node))) {
             continue;
         }
-        const Answer answer = answer_for_group(model, answers, index);
-        /* Past a state table, a node may well start from a state that is never reached. */
-        const Value refutation =
-            model->transition_count == 0 ? starts(checker, index) : VALUE_FALSE;
-        CheckResult *fault = checker_add(
-            checker, (Question){kind, node->name, node->place, refutation}, &answer, SEARCH_NONE);
-        if (fault && kind == LINT_NEVER_CHOSEN) {
-            word_never_chosen(checker, index, fault);
-        } else if (fault) {
-            fault->message =
-                arena_format(checker->arena, "Nothing leads from the start to %s.", node->name);
-            fault->advice = "Add a transition to it from a state that is reached, or remove it.";
+        checker_pose(checker,
+                     (Question){kind, node->name, node->place, starts(checker, index),
+                                kind == LINT_NEVER_CHOSEN ? word_never_chosen : word_unreachable,
+                                index, .answer = answers ? &answers[index] : NULL});
+        if (answers && answers[index].search.verdict == SEARCH_NONE) {
             index = node->end - 1;
         }
     }
+}
+
+static void word_useless(Checker *checker, const Question *question, CheckResult *fault) {
+    fault->message = arena_format(checker->arena,
+                                  "Neither the goal nor any step towards it reads what %s changes, "
+                                  "so no plan has a use for it.",
+                                  question->name);
+    fault->advice = "Have the goal or another step require one of its effects, or remove it.";
 }
 
 void check_effects(Checker *checker) {
@@ -227,22 +228,11 @@ void check_effects(Checker *checker) {
     const bool *useless = find_useless_steps(model, checker->space->arena);
     for (int index = ROOT + 1; index < model->node_count; index++) {
         const Node *node = &model->nodes[index];
-        if ((node->effect_count == 0 && !useless[index]) ||
-            !checker_wants(checker, LINT_USELESS_EFFECT, index)) {
-            continue;
-        }
-        const Answer serves = {.search.verdict = useless[index] ? SEARCH_NONE : SEARCH_FOUND};
-        CheckResult *fault = checker_add(
-            checker, (Question){LINT_USELESS_EFFECT, node->name, node->place, VALUE_FALSE}, &serves,
-            SEARCH_NONE);
-        if (fault) {
-            fault->message =
-                arena_format(checker->arena,
-                             "Neither the goal nor any step towards it reads what %s changes, "
-                             "so no plan has a use for it.",
-                             node->name);
-            fault->advice =
-                "Have the goal or another step require one of its effects, or remove it.";
+        if ((node->effect_count > 0 || useless[index]) &&
+            checker_wants(checker, LINT_USELESS_EFFECT, index)) {
+            checker_pose(checker, (Question){LINT_USELESS_EFFECT, node->name, node->place,
+                                             useless[index] ? VALUE_FALSE : VALUE_TRUE,
+                                             .word = word_useless});
         }
     }
 }
@@ -255,8 +245,9 @@ static Value where_group_runs(const Checker *checker, int group, Value truth) {
     return inside_for_any_row(checker->space, group, graph_and(checker->graph, truth, runs));
 }
 
-static void word_dead_rule(Checker *checker, int group, int rule, CheckResult *fault) {
-    const Node *node = &checker->model->nodes[group];
+static void word_dead_rule(Checker *checker, const Question *question, CheckResult *fault) {
+    const Node *node = question->context;
+    const int group = (int)(node - checker->model->nodes), rule = question->subject;
     const RuleRecord *rules = checker->record->nodes[group].rules;
     const Answer shown =
         checker_illustrate(checker, where_group_runs(checker, group, rules[rule].holds));
@@ -283,33 +274,27 @@ void check_rules(Checker *checker) {
         for (int index = 0;
              index < node->rule_count && checker_wants(checker, LINT_DEAD_RULE, group); index++) {
             const Rule *rule = &node->rules[index];
-            const Question question = {
-                LINT_DEAD_RULE, rule->name, rule->place,
-                where_group_runs(checker, group,
-                                 checker->record->nodes[group].rules[index].decides)};
-            const Answer answer =
-                checker_ask(checker, question.truth, (SearchOptions){.any_witness = true});
-            CheckResult *fault = checker_add(checker, question, &answer, SEARCH_NONE);
-            if (fault) {
-                word_dead_rule(checker, group, index, fault);
-            }
+            const Value decides = checker->record->nodes[group].rules[index].decides;
+            checker_pose(checker, (Question){LINT_DEAD_RULE, rule->name, rule->place,
+                                             where_group_runs(checker, group, decides),
+                                             word_dead_rule, index, .context = node});
         }
     }
 }
 
 /* ---- no-decision ---- */
 
-static void word_no_decision(Checker *checker, int machine, const Answer *answer,
-                             CheckResult *fault) {
+static void word_no_decision(Checker *checker, const Question *question, CheckResult *fault) {
+    const int machine = question->subject;
     const int root = checker->record->layout->machines[machine].root;
     const NodeRecord *task = &checker->record->nodes[root];
-    if (answer->frame[root == ROOT ? task->complete : task->passes] != 0) {
+    if (question->answer->frame[root == ROOT ? task->complete : task->passes] != 0) {
         fault->message = "Nothing is chosen here: what there is to do is done already.";
         fault->advice = "Put the task in a group that has a \"fallback\"; or, if the NPC is meant "
                         "to stop, give it \"allow\": \"no-decision\".";
         return;
     }
-    switch ((int)answer->frame[checker->record->machines[machine].reason]) {
+    switch ((int)question->answer->frame[checker->record->machines[machine].reason]) {
     case NPCWHY_REASON_RULE_BLOCKED:
         fault->message = "Nothing is chosen here: a rule decides, and what it names cannot run.";
         fault->advice = "Give the rule an \"else\", or its group a \"fallback\".";
@@ -333,18 +318,16 @@ static void word_no_decision(Checker *checker, int machine, const Answer *answer
 }
 
 void check_no_decision(Checker *checker) {
-    const int count = checker->model->machine_count;
-    Question *questions = ARENA_NEW(checker->space->arena, Question, count);
-    for (int machine = 0; machine < count; machine++) {
+    for (int machine = 0; machine < checker->model->machine_count; machine++) {
         const int root = checker->record->layout->machines[machine].root;
         const Node *node = &checker->model->nodes[root];
         const MachineRecord *outcome = &checker->record->machines[machine];
         const Value nothing = graph_is(checker->graph, outcome->action, -1);
         if (checker_wants(checker, LINT_NO_DECISION, root)) {
-            questions[machine] =
-                (Question){LINT_NO_DECISION, node->name, node->place,
-                           graph_unless(checker->graph, nothing, checker->has_failed)};
+            checker_pose(checker,
+                         (Question){LINT_NO_DECISION, node->name, node->place,
+                                    graph_unless(checker->graph, nothing, checker->has_failed),
+                                    word_no_decision, .subject = machine});
         }
     }
-    checker_find_faults(checker, questions, count, word_no_decision);
 }

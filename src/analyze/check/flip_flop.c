@@ -364,6 +364,17 @@ static const char *flip_flop_advice(const FlipFlop *flip) {
 
 /* ---- The lint ---- */
 
+static void word_flip_flop(Checker *checker, const Question *question, CheckResult *fault) {
+    const Record *second = question->context;
+    fault->message =
+        arena_format(checker->arena, "From %s it chooses %s, and then, with nothing changed, %s.",
+                     checker_current(checker, question->answer->frame),
+                     checker_decision(checker, checker->record, question->answer->frame),
+                     checker_decision(checker, second, question->answer->frame));
+    fault->advice =
+        flip_flop_advice(&(FlipFlop){checker, checker->record, second, question->answer->frame});
+}
+
 void check_flip_flop(Checker *checker) {
     Graph *graph = checker->graph;
     if (!checker_wants(checker, LINT_FLIP_FLOP, ROOT)) {
@@ -378,18 +389,10 @@ void check_flip_flop(Checker *checker) {
     again = graph_unless(graph, again, resumes_too_late(checker, second));
     again = graph_unless(graph, again, starts_another_attempt(checker, second));
     const Node *root = &checker->model->nodes[ROOT];
-    const Question question = {LINT_FLIP_FLOP, root->name, root->place,
-                               graph_and(graph, world_is_quiet(checker), again)};
-    const Answer answer = checker_ask(checker, question.truth, (SearchOptions){0});
-    CheckResult *fault = checker_add(checker, question, &answer, SEARCH_FOUND);
-    if (fault) {
-        checker->flip_flops = again;
-        fault->message = arena_format(checker->arena,
-                                      "From %s it chooses %s, and then, with nothing changed, %s.",
-                                      checker_current(checker, answer.frame),
-                                      checker_decision(checker, checker->record, answer.frame),
-                                      checker_decision(checker, second, answer.frame));
-        fault->advice =
-            flip_flop_advice(&(FlipFlop){checker, checker->record, second, answer.frame});
-    }
+    const Value truth = graph_and(graph, world_is_quiet(checker), again);
+    const Answer answer = checker_ask(checker, truth, (SearchOptions){0});
+    checker->flip_flops = answer.frame ? again : VALUE_FALSE;
+    checker_pose(checker, (Question){LINT_FLIP_FLOP, root->name, root->place, truth, word_flip_flop,
+                                     .context = second, .answer = &answer});
+    checker_settle(checker);
 }

@@ -1,7 +1,7 @@
 /* invariant: what the model itself claims of every decision.
  *
- * An invariant is proved by refutation. check_invariant lowers its expression over the space's
- * decision, negates it, and searches for a world and a state that meet `assume` and in which that
+ * An invariant is proved by refutation. check_invariants negates its value in the space's
+ * decision, and searches for a world and a state that meet `assume` and in which that
  * holds. A witness is a counterexample; a proof that there is none proves the invariant. One
  * decision is enough, with no induction over time, because the search starts from every state that
  * the library accepts, even one that only a saved game could hold. list_bound.h says how many
@@ -10,25 +10,31 @@
 
 #include "search/list_bound.h"
 
-#include <assert.h>
-
 /* With no world at all, everything would be proved. */
 bool check_assumptions(Checker *checker) {
     const Model *model = checker->model;
     if (model->assumption_names.count == 0) {
         return true;
     }
-    const Answer answer = checker_ask(checker, VALUE_TRUE, (SearchOptions){.any_witness = true});
-    if (answer.search.verdict == SEARCH_FOUND) {
+    const SearchResult search =
+        checker_ask(checker, VALUE_TRUE, (SearchOptions){.any_witness = true}).search;
+    if (search.verdict == SEARCH_FOUND) {
         return true;
     }
-    const Question question = {LINT_INVARIANT, "assume", model->assumptions[0].place, VALUE_TRUE};
-    CheckResult *fault = checker_add(checker, question, &answer, SEARCH_NONE);
-    if (fault) {
-        fault->message = "No world meets every assumption, so nothing else was checked.";
-        fault->advice = "Loosen or remove one of them.";
+    CheckResult *result =
+        TOOL_PUSH(checker->arena, checker->report->results, checker->report->count);
+    *result =
+        (CheckResult){LINT_INVARIANT,
+                      "assume",
+                      model->assumptions[0].place,
+                      CHECK_FAILS,
+                      .message = "No world meets every assumption, so nothing else was checked.",
+                      .advice = "Loosen or remove one of them.",
+                      .used_z3 = search.used_z3};
+    if (search.verdict == SEARCH_UNDECIDED) {
+        checker_leave_undecided(checker, result, &search);
     }
-    return !fault;
+    return search.verdict == SEARCH_UNDECIDED;
 }
 
 static const char *say_outcome(Checker *checker, const Case *example) {
@@ -83,30 +89,29 @@ static const char *invariant_advice(const Checker *checker, const double *frame)
                  "world, say so in \"assume\".";
 }
 
-static void check_invariant(Checker *checker, const Definition *invariant) {
-    const Value holds = record_value(checker->record, NULL, invariant->expression);
-    const Value is_broken = graph_not(checker->graph, holds);
-    const int rows = list_bound_for_invariant(checker->model, invariant->expression);
-    checker->extent = (Extent){rows, .in_play = false};
-    const Answer answer = checker_ask(checker, is_broken, (SearchOptions){0});
+static Answer ask_invariant(Checker *checker, const Question *question) {
+    const Expression *invariant = checker->model->invariants[question->subject].expression;
+    checker->extent =
+        (Extent){list_bound_for_invariant(checker->model, invariant), .in_play = false};
+    return checker_ask(checker, question->truth, (SearchOptions){0});
+}
 
-    const Question question = {LINT_INVARIANT, invariant->name, invariant->place, is_broken};
-    CheckResult *fault = checker_add(checker, question, &answer, SEARCH_FOUND);
-    if (fault) {
-        assert(answer.frame && answer.frame[holds] == 0);
-        fault->message = arena_format(checker->arena, "%.*s is false here. %s",
-                                      SPAN_ARGUMENTS(invariant->expression->text),
-                                      say_outcome(checker, fault->example));
-        const char *about_state = stored_state_advice(checker, answer.frame);
-        fault->advice = about_state ? about_state : invariant_advice(checker, answer.frame);
-    }
+static void word_invariant(Checker *checker, const Question *question, CheckResult *fault) {
+    const Expression *invariant = checker->model->invariants[question->subject].expression;
+    fault->message =
+        arena_format(checker->arena, "%.*s is false here. %s", SPAN_ARGUMENTS(invariant->text),
+                     say_outcome(checker, fault->example));
+    const char *about_state = stored_state_advice(checker, question->answer->frame);
+    fault->advice = about_state ? about_state : invariant_advice(checker, question->answer->frame);
 }
 
 void check_invariants(Checker *checker) {
-    if (!checker_wants(checker, LINT_INVARIANT, ROOT)) {
-        return;
-    }
-    for (int index = 0; index < checker->model->invariant_names.count; index++) {
-        check_invariant(checker, &checker->model->invariants[index]);
+    const int count = checker->model->invariant_names.count;
+    for (int index = 0; index < count && checker_wants(checker, LINT_INVARIANT, ROOT); index++) {
+        const Definition *invariant = &checker->model->invariants[index];
+        const Value holds = record_value(checker->record, NULL, invariant->expression);
+        checker_pose(checker, (Question){LINT_INVARIANT, invariant->name, invariant->place,
+                                         graph_not(checker->graph, holds), word_invariant, index,
+                                         .ask = ask_invariant});
     }
 }

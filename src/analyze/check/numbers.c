@@ -138,7 +138,7 @@ static const double *frame_of_fault(Checker *checker, int node, Value fault, con
     return answer->frame[fault] != 0
                ? answer->frame
                : inside_frame_of_first(checker->space, node, answer->search.point,
-                                       &checker->frames);
+                                       checker->space->arena);
 }
 
 static Value any_happens(Graph *graph, Hazards hazards) {
@@ -164,11 +164,12 @@ static const char *hazard_text(const Checker *checker, const Hazard *hazard, con
                         has_cause ? "" : " after its weight, modifiers and bonus");
 }
 
-static void word_not_finite(Checker *checker, int node, const Answer *answer, CheckResult *fault) {
+static void word_not_finite(Checker *checker, const Question *question, CheckResult *fault) {
+    const int node = question->subject;
     /* Lowering again gives the same values, so they are in the frame. */
     const Hazards hazards = hazards_lower_node(checker->record, checker->graph, node);
     const double *frame =
-        frame_of_fault(checker, node, any_happens(checker->graph, hazards), answer);
+        frame_of_fault(checker, node, any_happens(checker->graph, hazards), question->answer);
     const Hazard *hazard = hazards.items;
     while (frame[hazard->happens] == 0) {
         hazard++;
@@ -184,21 +185,23 @@ static void word_not_finite(Checker *checker, int node, const Answer *answer, Ch
 
 void check_finite(Checker *checker) {
     const Hazards *hazards = hazards_lower(checker->record, checker->graph);
-    Question *questions = ARENA_NEW(checker->space->arena, Question, checker->model->node_count);
     for (int index = 0; index < checker->model->node_count; index++) {
         const Node *node = &checker->model->nodes[index];
         const Value bad =
             inside_for_any_row(checker->space, index, any_happens(checker->graph, hazards[index]));
         const bool scored = index != ROOT && node_is_scored(checker->model, index);
         if (checker_wants(checker, LINT_NOT_FINITE, index) && (scored || bad != VALUE_FALSE)) {
-            questions[index] = (Question){LINT_NOT_FINITE, node->name, node->place, bad};
+            checker_pose(checker, (Question){LINT_NOT_FINITE, node->name, node->place, bad,
+                                             word_not_finite, .subject = index});
         }
     }
-    checker_find_faults(checker, questions, checker->model->node_count, word_not_finite);
+    checker_try_all_at_once(checker);
 }
 
-static void word_scale(Checker *checker, int node, const Answer *answer, CheckResult *fault) {
-    const double *frame = frame_of_fault(checker, node, any_off_scale(checker, node), answer);
+static void word_scale(Checker *checker, const Question *question, CheckResult *fault) {
+    const int node = question->subject;
+    const double *frame =
+        frame_of_fault(checker, node, any_off_scale(checker, node), question->answer);
     const Option *option = checker->record->nodes[node].options;
     while (frame[off_scale(checker, option)] == 0) {
         option++;
@@ -212,14 +215,14 @@ static void word_scale(Checker *checker, int node, const Answer *answer, CheckRe
 }
 
 void check_scale(Checker *checker) {
-    Question *questions = ARENA_NEW(checker->space->arena, Question, checker->model->node_count);
     for (int index = ROOT + 1; index < checker->model->node_count; index++) {
         const Node *node = &checker->model->nodes[index];
         if (node_is_scored(checker->model, index) && checker_wants(checker, LINT_SCALE, index)) {
-            questions[index] = (Question){
-                LINT_SCALE, node->name, node->place,
-                inside_for_any_row(checker->space, index, any_off_scale(checker, index))};
+            const Value bad =
+                inside_for_any_row(checker->space, index, any_off_scale(checker, index));
+            checker_pose(checker, (Question){LINT_SCALE, node->name, node->place, bad, word_scale,
+                                             .subject = index});
         }
     }
-    checker_find_faults(checker, questions, checker->model->node_count, word_scale);
+    checker_try_all_at_once(checker);
 }

@@ -9,6 +9,16 @@
 
 #include "analyze/edge.h"
 
+static void word_dead_end(Checker *checker, const Question *question, CheckResult *fault) {
+    const Answer shown =
+        checker_illustrate(checker, checker->record->nodes[question->subject].current);
+    checker_set_example(checker, fault, &shown);
+    fault->message =
+        arena_format(checker->arena, "Nothing leads out of %s, unless it fails.", fault->name);
+    fault->advice = "Add a transition from it; or, if it is meant to be final, give it "
+                    "\"allow\": \"dead-end\".";
+}
+
 /* A way out is a row, a rule or anything else that moves on, but not the state's own failure. */
 void check_dead_ends(Checker *checker) {
     Graph *graph = checker->graph;
@@ -26,19 +36,9 @@ void check_dead_ends(Checker *checker) {
             continue;
         }
         const Value leaves = graph_unless(graph, record->current, record->chosen);
-        const Question question = {LINT_DEAD_END, node->name, node->place,
-                                   graph_unless(graph, leaves, by_failure)};
-        const Answer answer =
-            checker_ask(checker, question.truth, (SearchOptions){.any_witness = true});
-        CheckResult *fault = checker_add(checker, question, &answer, SEARCH_NONE);
-        if (fault) {
-            const Answer shown = checker_illustrate(checker, record->current);
-            checker_set_example(checker, fault, &shown);
-            fault->message = arena_format(checker->arena,
-                                          "Nothing leads out of %s, unless it fails.", node->name);
-            fault->advice = "Add a transition from it; or, if it is meant to be final, give it "
-                            "\"allow\": \"dead-end\".";
-        }
+        checker_pose(checker, (Question){LINT_DEAD_END, node->name, node->place,
+                                         graph_unless(graph, leaves, by_failure), word_dead_end,
+                                         .subject = index});
     }
 }
 
@@ -74,7 +74,8 @@ static bool row_is_wanted(const Checker *checker, Lint kind, const Transition *r
     return wanted;
 }
 
-static void word_hidden_row(Checker *checker, int row, CheckResult *fault) {
+static void word_hidden_row(Checker *checker, const Question *question, CheckResult *fault) {
+    const int row = question->subject;
     const TransitionRecord *records = checker->record->transitions;
     const Answer shown = checker_illustrate(checker, records[row].applies);
     checker_set_example(checker, fault, &shown);
@@ -109,11 +110,12 @@ static bool overrides(const Model *model, const Transition *row, const Transitio
            (row->kind != other->kind || row->to != other->to);
 }
 
-static void word_hides_parent(Checker *checker, int row, const Answer *answer, CheckResult *fault) {
+static void word_hides_parent(Checker *checker, const Question *question, CheckResult *fault) {
+    const int row = question->subject;
     const Model *model = checker->model;
     for (int other = model->transition_count - 1; other >= 0; other--) {
         if (overrides(model, &model->transitions[row], &model->transitions[other]) &&
-            answer->frame[checker->record->transitions[other].applies] != 0) {
+            question->answer->frame[checker->record->transitions[other].applies] != 0) {
             fault->message =
                 arena_format(checker->arena, "It takes the event from its parent's row \"%s\".",
                              checker_row_name(checker, other));
@@ -135,24 +137,18 @@ static Value parent_applies(Checker *checker, const Transition *row) {
 
 void check_transitions(Checker *checker) {
     const Model *model = checker->model;
-    Question *hiding = ARENA_NEW(checker->space->arena, Question, model->transition_count);
     for (int index = 0; index < model->transition_count; index++) {
         const Transition *row = &model->transitions[index];
-        const Question question = {LINT_HIDDEN_ROW, checker_row_name(checker, index), row->place,
-                                   checker->record->transitions[index].fires};
+        const char *name = checker_row_name(checker, index);
+        const Value fires = checker->record->transitions[index].fires;
+        const Value hides = graph_and(checker->graph, fires, parent_applies(checker, row));
         if (row_is_wanted(checker, LINT_HIDES_PARENT, row)) {
-            hiding[index] =
-                (Question){LINT_HIDES_PARENT, question.name, row->place,
-                           graph_and(checker->graph, question.truth, parent_applies(checker, row))};
+            checker_pose(checker, (Question){LINT_HIDES_PARENT, name, row->place, hides,
+                                             word_hides_parent, .subject = index});
         }
         if (row_is_wanted(checker, LINT_HIDDEN_ROW, row)) {
-            const Answer answer =
-                checker_ask(checker, question.truth, (SearchOptions){.any_witness = true});
-            CheckResult *fault = checker_add(checker, question, &answer, SEARCH_NONE);
-            if (fault) {
-                word_hidden_row(checker, index, fault);
-            }
+            checker_pose(checker, (Question){LINT_HIDDEN_ROW, name, row->place, fires,
+                                             word_hidden_row, .subject = index});
         }
     }
-    checker_find_faults(checker, hiding, model->transition_count, word_hides_parent);
 }
