@@ -291,7 +291,9 @@ static void edit_order(Editor *editor, const Node *group) {
         if (group->choose != CHOOSE_PLAN || share_an_effect(first, second)) {
             editor->place = second->place;
             Edit *edit = swap_neighbours(editor, pair, sizeof *pair, first->name, second->name);
-            edit->form = group->choose == CHOOSE_BEST ? EDIT_OF_RIVALS : EDIT_OF_ANYTHING;
+            edit->form = group->choose == CHOOSE_BEST || group->choose == CHOOSE_FIRST
+                             ? EDIT_OF_RIVALS
+                             : EDIT_OF_ANYTHING;
         }
     }
 }

@@ -19,7 +19,7 @@ typedef enum {
     EDIT_OF_ANYTHING,
     EDIT_OF_EXPRESSION,
     EDIT_OF_CURVE,  /* a CurveNumber of `curve` */
-    EDIT_OF_RIVALS, /* two children of a `best` group, which swap places */
+    EDIT_OF_RIVALS, /* two children of a `best` or `first` group, which swap places */
 } EditForm;
 
 typedef struct {

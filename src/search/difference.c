@@ -2,7 +2,6 @@
 #include "search/difference.h"
 
 #include "model/matching.h"
-#include "search/space_parts.h"
 
 typedef struct {
     Graph *graph;
@@ -82,14 +81,15 @@ static bool has_same_rules(const Comparison *comparison, int group) {
     return same;
 }
 
-/* Whether the group chooses by `best` in both decisions, and in the same way. */
+/* Whether the group chooses by `best` or `first` in both decisions, and in the same way. */
 static bool keeps_order(const Comparison *comparison, int group) {
     const int match = comparison->matches[group];
     const Node *own = node_of(comparison, 0, group), *other = node_of(comparison, 1, match);
     const NodeRecord *before = record_of(comparison, 0, group),
                      *after = record_of(comparison, 1, match);
     bool keeps =
-        own->choose == CHOOSE_BEST && other->choose == CHOOSE_BEST &&
+        (own->choose == CHOOSE_BEST || own->choose == CHOOSE_FIRST) &&
+        other->choose == own->choose && other->commit == own->commit &&
         !own->margin == !other->margin && is_same(comparison, before->margin, after->margin) &&
         match_of(comparison, own->fallback) == other->fallback &&
         (own->fallback < 0) == (other->fallback < 0) && has_same_rules(comparison, group) &&
@@ -135,11 +135,12 @@ static Value has_other_flags(const Comparison *comparison, const Option *const o
 
 /* What the suspect children of one group come to. */
 typedef struct {
-    Value flips;       /* one of their options is picked in only one decision */
-    Value upsets;      /* and it has clearly risen to win there, or fallen to lose */
-    Value picked;      /* one is picked in either */
-    Value moves;       /* one is not the same rival in both */
-    Value barely_tops; /* one does so in either */
+    Value by_favourite; /* where the group takes a child for its favourite target */
+    Value flips;        /* one of their options is picked in only one decision */
+    Value upsets;       /* and it has clearly risen to win there, or fallen to lose */
+    Value picked;       /* one is picked in either */
+    Value moves;        /* one is not the same rival in both */
+    Value barely_tops;  /* one does so in either */
 } Suspicion;
 
 static void add_where(Graph *graph, Value *any, Value condition, Value truth) {
@@ -171,52 +172,70 @@ static Value wins_by_gain(const Comparison *comparison, const Option *const opti
                         read(comparison, !side, options[!side]->picked));
 }
 
-/* An option that one model lacks is all zeros. Where the order is kept, an option is a suspect only
- * in the worlds in which it is not the same in both. */
-static void suspect_option(const Comparison *comparison, const Option *const options[2],
-                           bool is_ordered, Suspicion *suspicion) {
+static Value is_rescored(const Comparison *comparison, const Option *const options[2]) {
     Graph *graph = comparison->graph;
-    const Value scores[] = {read(comparison, 0, options[0]->score),
-                            read(comparison, 1, options[1]->score)};
-    const Value reflagged = is_ordered ? has_other_flags(comparison, options) : VALUE_TRUE;
-    if (reflagged == VALUE_FALSE && scores[0] == scores[1]) {
-        return;
+    const Value before = read(comparison, 0, options[0]->score),
+                after = read(comparison, 1, options[1]->score);
+    if (before == after) {
+        return VALUE_FALSE;
     }
-    const Value rises = graph_exactly_less(graph, scores[0], scores[1]);
-    const Value rescored = graph_or(graph, rises, graph_exactly_less(graph, scores[1], scores[0]));
-    const Value is_suspect = graph_or(graph, reflagged, rescored);
-    Value picked[2], rivals[2], barely_tops[2];
+    const Value rises = graph_exactly_less(graph, before, after);
+    return graph_or(graph, rises, graph_exactly_less(graph, after, before));
+}
+
+/* An option that one model lacks is all zeros. */
+static void suspect_option(const Comparison *comparison, const Option *const options[2],
+                           Value is_suspect, Suspicion *suspicion) {
+    Graph *graph = comparison->graph;
+    Value picked[2], rivals[2];
     for (int side = 0; side < 2; side++) {
         picked[side] = read(comparison, side, options[side]->picked);
         rivals[side] = is_rival(comparison, side, options[side]);
-        barely_tops[side] = read(comparison, side, options[side]->barely_tops);
+        add_where(graph, &suspicion->picked, is_suspect, picked[side]);
+        add_where(graph, &suspicion->upsets, is_suspect, wins_by_gain(comparison, options, side));
+        add_where(graph, &suspicion->barely_tops, is_suspect,
+                  read(comparison, side, options[side]->barely_tops));
     }
-    const Value moves = graph_or(graph, graph_and(graph, rivals[0], rescored),
-                                 only_one(graph, rivals[0], rivals[1]));
-    suspicion->moves = graph_or(graph, suspicion->moves, moves);
+    add_where(graph, &suspicion->moves, rivals[0], is_rescored(comparison, options));
+    add_where(graph, &suspicion->moves, VALUE_TRUE, only_one(graph, rivals[0], rivals[1]));
     add_where(graph, &suspicion->flips, is_suspect, only_one(graph, picked[0], picked[1]));
-    add_where(graph, &suspicion->upsets, is_suspect,
-              graph_or(graph, wins_by_gain(comparison, options, 0),
-                       wins_by_gain(comparison, options, 1)));
-    add_where(graph, &suspicion->picked, is_suspect, graph_or(graph, picked[0], picked[1]));
-    add_where(graph, &suspicion->barely_tops, is_suspect,
-              graph_or(graph, barely_tops[0], barely_tops[1]));
 }
 
-/* Either node may be -1. Gives whether they are suspects. */
+static void find_options(const Comparison *comparison, const int nodes[2], int entry,
+                         const Option *options[2]) {
+    static const Option absent = {0};
+    for (int side = 0; side < 2; side++) {
+        options[side] =
+            nodes[side] < 0 ? &absent : &record_of(comparison, side, nodes[side])->options[entry];
+    }
+}
+
+static Value is_changed(const Comparison *comparison, const Option *const options[2]) {
+    const Value reflagged = has_other_flags(comparison, options);
+    const Value rescored = is_rescored(comparison, options);
+    return reflagged || rescored ? graph_or(comparison->graph, reflagged, rescored) : VALUE_FALSE;
+}
+
+/* Either node may be -1. Where the order is kept, an option is a suspect only in the worlds in
+ * which it is changed; but a rule or `first` takes a node's favourite, which rests on all its
+ * options. Gives whether any is a suspect. */
 static bool compare_child(const Comparison *comparison, const int nodes[2], bool is_ordered,
                           Suspicion *suspicion) {
-    static const Option absent = {0};
+    Graph *graph = comparison->graph;
     const int known = nodes[0] < 0;
+    const int count = record_of(comparison, known, nodes[known])->option_count;
+    const Option *options[2];
+    const bool is_paired = is_ordered && nodes[0] >= 0 && nodes[1] >= 0;
+    Value any = !is_paired;
+    for (int entry = 0; is_paired && entry < count; entry++) {
+        find_options(comparison, nodes, entry, options);
+        any = graph_or(graph, any, is_changed(comparison, options));
+    }
     const Value flips = suspicion->flips;
-    for (int entry = 0; entry < record_of(comparison, known, nodes[known])->option_count; entry++) {
-        const Option *options[2];
-        for (int side = 0; side < 2; side++) {
-            options[side] = nodes[side] < 0
-                                ? &absent
-                                : &record_of(comparison, side, nodes[side])->options[entry];
-        }
-        suspect_option(comparison, options, is_ordered && nodes[0] >= 0 && nodes[1] >= 0,
+    for (int entry = 0; any != VALUE_FALSE && entry < count; entry++) {
+        find_options(comparison, nodes, entry, options);
+        const Value own = is_paired ? is_changed(comparison, options) : VALUE_TRUE;
+        suspect_option(comparison, options, graph_select(graph, suspicion->by_favourite, any, own),
                        suspicion);
     }
     return suspicion->flips != flips;
@@ -227,7 +246,8 @@ static void compare_group(Comparison *comparison, int group) {
     const int match = comparison->matches[group];
     const Node *own = node_of(comparison, 0, group), *other = node_of(comparison, 1, match);
     const bool is_ordered = keeps_order(comparison, group);
-    Suspicion suspicion = {0};
+    const Value gated = read(comparison, 0, record_of(comparison, 0, group)->gated);
+    Suspicion suspicion = {.by_favourite = own->choose == CHOOSE_BEST ? gated : VALUE_TRUE};
     for (const int *child = own->children; child < own->children + own->child_count; child++) {
         const int nodes[] = {*child, comparison->matches[*child]};
         comparison->suspects[*child] = compare_child(comparison, nodes, is_ordered, &suspicion);
@@ -246,10 +266,9 @@ static void compare_group(Comparison *comparison, int group) {
         counts =
             graph_and(graph, before, read(comparison, 1, record_of(comparison, 1, match)->chosen));
     }
-    const Value gated = read(comparison, 0, record_of(comparison, 0, group)->gated);
-    add_where(
-        graph, &comparison->found.sure, counts,
-        graph_select(graph, is_ordered ? gated : VALUE_TRUE, suspicion.flips, suspicion.upsets));
+    add_where(graph, &comparison->found.sure, counts,
+              graph_select(graph, is_ordered ? suspicion.by_favourite : VALUE_TRUE, suspicion.flips,
+                           suspicion.upsets));
     add_where(graph, &comparison->found.possible, counts,
               graph_or(graph, suspicion.flips, shifts_tie));
 }
@@ -275,24 +294,29 @@ Difference difference_of(Space *space, View before, View after, bool *suspects) 
     return (Difference){sure, is_matched ? comparison.found.possible : sure};
 }
 
-/* The second takes over just where the first wins as a rival, and the second is level with the
- * highest too. */
+/* In `best`, the second takes over just where the first wins as a rival, and the second is level
+ * with the highest too. In `first`, any candidate is level, and only resisting keeps what runs. */
 Difference difference_of_swap(Space *space, int first, int second) {
     Graph *graph = space->graph;
     const NodeRecord *nodes = space->record->nodes;
-    const NodeRecord *group = &nodes[space->record->model->nodes[first].parent];
-    Value wins = VALUE_FALSE, is_level = VALUE_FALSE;
-    for (int entry = 0; entry < nodes[first].option_count; entry++) {
-        wins = graph_or(graph, wins,
-                        starts_on_merit(graph, space->record, &nodes[first].options[entry]));
+    const int parent = space->record->model->nodes[first].parent;
+    const Node *group = &space->record->model->nodes[parent];
+    const bool by_score = group->choose == CHOOSE_BEST;
+    Value wins = VALUE_FALSE, is_level = by_score ? VALUE_FALSE : nodes[second].available;
+    for (const Option *own = nodes[first].options;
+         own < nodes[first].options + nodes[first].option_count; own++) {
+        const Value resists =
+            graph_and(graph, own->incumbent, group->commit ? VALUE_TRUE : own->held);
+        add_where(graph, &wins, own->candidate,
+                  graph_unless(graph, own->picked, by_score ? own->running : resists));
     }
-    for (int entry = 0; entry < nodes[second].option_count; entry++) {
+    for (int entry = 0; by_score && entry < nodes[second].option_count; entry++) {
         const Option *option = &nodes[second].options[entry];
         const Value rival = graph_unless(graph, option->candidate, option->running);
-        is_level = graph_or(
-            graph, is_level,
-            graph_and(graph, rival, graph_less_equal(graph, group->rival_score, option->score)));
+        add_where(graph, &is_level, rival,
+                  graph_less_equal(graph, nodes[parent].rival_score, option->score));
     }
-    const Value differs = graph_and(graph, group->chosen, graph_and(graph, wins, is_level));
+    const Value decides = graph_unless(graph, nodes[parent].chosen, nodes[parent].gated);
+    const Value differs = graph_and(graph, decides, graph_and(graph, wins, is_level));
     return (Difference){differs, differs};
 }

@@ -1,8 +1,8 @@
 /* Whether two decisions on one world differ, in terms of only the rivals that matter.
  *
  * "The actions differ" compares two whole selections, and a proof about that would have to go
- * through every pair of options. But in a `best` group the options that are the same in both
- * decisions keep their order. So its pick can change only if an option that is not the same is
+ * through every pair of options. But in a `best` or `first` group the options that are the same in
+ * both decisions keep their order. So its pick can change only if an option that is not the same is
  * picked in one decision and not in the other. There is one exception, since ties are not
  * transitive: such an option, without being picked, may top another by so little that a third no
  * longer ties with the highest. */
@@ -29,8 +29,8 @@ typedef struct {
  * the answer is about. Views of two models may not have substitutions. */
 Difference difference_of(Space *space, View before, View after, bool *suspects);
 
-/* Whether the space's decision changes if a child of a `best` group and the next swap places. No
- * transition may enter either. */
+/* Whether the space's decision changes if a child of a `best` or `first` group and the next swap
+ * places. No transition may enter either. */
 Difference difference_of_swap(Space *space, int first, int second);
 
 #endif

@@ -250,9 +250,11 @@ static void narrow_operands(Box *box, Value value) {
     }
 }
 
+/* An operation that its own narrowing schedules again waits for the next round, since that could go
+ * on a step of the grid at a time. */
 static void run_backward(Box *box) {
-    for (Value value = box->tape->count - 1;
-         !box->empty && (value = worklist_take(box->backward, value, -1)) >= 0;) {
+    for (Value value = box->tape->count;
+         !box->empty && value > 0 && (value = worklist_take(box->backward, value - 1, -1)) >= 0;) {
         const TapeStep *step = &box->tape->steps[value];
         /* A result that holds all that its operands give says nothing about them. */
         if (operation_arity(step->operation) > 0 &&

@@ -23,7 +23,7 @@ static void add_lemma(Space *space, Value subject, Value truth) {
     }
 }
 
-Value starts_on_merit(Graph *graph, const Record *record, const Option *option) {
+static Value starts_on_merit(Graph *graph, const Record *record, const Option *option) {
     const NodeRecord *group = &record->nodes[record->model->nodes[option->node].parent];
     const Value overruled = graph_or(graph, group->gated, record->nodes[option->node].directed);
     const Value starts = graph_unless(graph, option->picked, option->running);

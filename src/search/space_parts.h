@@ -30,8 +30,6 @@ void space_constrain_side(Space *space);
 
 /* space_lemmas.c. `earlier` is a record that it may have planners in common with, or NULL. */
 void space_add_lemmas(Space *space, const Record *record, const Record *earlier);
-/* Whether a `best` group picks the option as the best of the rivals. */
-Value starts_on_merit(Graph *graph, const Record *record, const Option *option);
 /* For a decision of the same model that follows `first`. */
 void space_add_successor_lemmas(Space *space, const Record *first, const Record *second,
                                 bool same_world);

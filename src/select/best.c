@@ -203,14 +203,13 @@ static Value can_be_picked(const GroupChoice *choice, const Option *option) {
 /* If the running candidate is not kept, a rival is picked. So whether the group selects anything
  * does not depend on how the scores compare. */
 static Value quick_guard(GroupChoice *choice, bool keeps) {
-    if (is_searched(choice->lowering)) {
-        return choice_fold(choice, OPERATION_OR, VALUE_FALSE, can_be_picked);
-    }
-    if (!choice->lowering->is_structured) {
+    const bool searched = is_searched(choice->lowering);
+    if (!searched && !choice->lowering->is_structured) {
         return 0;
     }
     return keeps ? choice->record->contested
-                 : choice_fold(choice, OPERATION_OR, VALUE_FALSE, challenges);
+                 : choice_fold(choice, OPERATION_OR, VALUE_FALSE,
+                               searched ? can_be_picked : challenges);
 }
 
 static void keep_running(GroupChoice *choice, Value rival) {

@@ -62,7 +62,7 @@ holds "//*[starts-with(@fill, 'url')] and not(//*[starts-with(@fill, 'url')][not
 
 jq '.actions += [range(191) | {name: "b\(.)", score: 0}]' many/cases/model.json >large.model.json
 run 1 npcwhy report many --model large.model.json -o page.html
-holds "contains(//section[@id='models']//summary, 'too large to search') and not(//table)"
+holds "contains(//section[@id='models']//summary, 'warnings') and //table"
 
 run 0 npcwhy report "$TOP/cases" --quick -o page.html
 holds "$(entry models character)//li/p[mark = 'transition']"
