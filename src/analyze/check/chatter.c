@@ -204,6 +204,7 @@ static const double *sample_witness(const Checker *checker, const Jitter *jitter
         slice_make(space, space->record->next, space->record->layout->count, space->arena);
     const Slice chatter = slice_make(space, &jitter->truth, 1, space->arena);
     Batch *batch = batch_create(space, &jitter->stays, 1, false, space->arena);
+    const int places = grid_places(jitter_of(input->type), 0, PLACES_EXACT);
     Random random = {0};
     while (batch->lanes[index] && batch->spent < search_scaled(checker->budget->most)) {
         double *points[COLUMN_LANES];
@@ -212,7 +213,7 @@ static const double *sample_witness(const Checker *checker, const Jitter *jitter
             batch_put(batch, lane, points[lane] = settled_world(&decision, &random));
             const double start = points[lane][index];
             const double end = start - input->low < input->high - start ? input->high : input->low;
-            crossings[lane] = (Crossing){index, {start, end, .places = PLACES_EXACT}};
+            crossings[lane] = (Crossing){index, {start, end, .places = places}};
             batch->spent += (decision.program.count + space->dimension_count) / 2;
         }
         for (LaneSet rest = batch_bisect(batch, crossings, COLUMN_LANES); rest; rest &= rest - 1) {
@@ -270,6 +271,12 @@ static Answer ask_about_input(Checker *checker, const Question *question) {
         checker->budget->wasted = 0; /* or it might refuse even to round this witness */
         answer =
             ask_about(checker, jitter, input->first, input->count, (SearchOptions){.hint = hint});
+    }
+    if (hint && !answer.frame) {
+        /* A search can stray from a hint, since it does not know what a planner makes of that. */
+        checker->budget->wasted = 0;
+        space_fix_all(checker->space, hint);
+        answer = ask_about(checker, jitter, input->first, 1, (SearchOptions){0});
     }
     return answer.frame ? from_rounder_side(checker, jitter, answer) : answer;
 }

@@ -6,6 +6,10 @@
 #include "search/claim.h"
 #include "search/list_bound.h"
 
+/* Values of the graph. A proof about two decisions takes time as the square of their size, so past
+ * this it seldom ends, and is given less. Z3 does no better there. */
+enum { LARGE_DECISION = 50000 };
+
 static void state_waivers(CheckReport *report, Arena *arena) {
     const Model *model = report->model;
     Buffer names = tool_buffer();
@@ -38,16 +42,17 @@ static int most_rows(const Model *model, TargetNeeds needs) {
     return rows;
 }
 
-/* Errors come first, since Z3 takes only so many questions. Lints are about play, so they cover
- * only the states that decisions can leave; check_invariants sets a wider extent of its own. */
+/* A second decision doubles the graph that each later job works on, so those lints come last. Lints
+ * are about play, so they cover only the states that decisions can leave; check_invariants sets a
+ * wider extent of its own. */
 static void ask_everything(Checker *checker, TargetNeeds needs) {
     static const struct {
         void (*run)(Checker *checker);
         bool decides_twice;
-    } lints[] = {{check_invariants, false}, {check_finite, false},      {check_flip_flop, true},
-                 {check_rules, false},      {check_no_decision, false}, {check_scale, false},
-                 {check_dead_ends, false},  {check_transitions, false}, {check_effects, false},
-                 {check_choices, false},    {check_chatter, true}};
+    } lints[] = {{check_invariants, false},  {check_finite, false},  {check_rules, false},
+                 {check_no_decision, false}, {check_scale, false},   {check_dead_ends, false},
+                 {check_transitions, false}, {check_effects, false}, {check_choices, false},
+                 {check_flip_flop, true},    {check_chatter, true}};
     if (!check_assumptions(checker)) {
         return;
     }
@@ -78,7 +83,8 @@ static bool run_lints(const CheckOptions *options, const Case *base, CheckReport
     space_describe_bounds(space, &report->bounds, arena);
     space_describe_traces(space, &report->bounds, arena);
     add_random_worlds(space);
-    Budget budget = budget_make(options->use_z3);
+    Budget budget = budget_make(options->use_z3 && space->record_end < LARGE_DECISION);
+    budget.most = (long)((double)budget.most * fmin(1, (double)LARGE_DECISION / space->record_end));
     Checker checker = {.progress = options->progress,
                        .model = report->model,
                        .space = space,

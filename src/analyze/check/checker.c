@@ -107,10 +107,14 @@ static bool settle(void *context, Worker *worker, int index) {
 
 void checker_settle(Checker *checker) {
     for (int index = 0; index < checker->question_count; index++) {
-        (void)TOOL_PUSH(checker->arena, checker->report->results, checker->report->count);
+        const Question *question = &checker->questions[index];
+        CheckResult *result =
+            TOOL_PUSH(checker->arena, checker->report->results, checker->report->count);
+        *result = (CheckResult){question->kind, question->name, .place = question->place};
+        checker_leave_undecided(checker, result, &(SearchResult){.verdict = SEARCH_UNDECIDED});
     }
     jobs_run((Jobs){checker->question_count, settle, checker, checker->progress, "checking",
-                    .budget = checker->budget},
+                    checker->budget, .may_stop = true},
              checker->arena);
     checker->questions = NULL;
     checker->question_count = 0;

@@ -66,7 +66,8 @@ static inline void checker_pose(Checker *checker, Question question) {
 
 /* For faults that most models do not have: one search may prove all that have been posed. */
 void checker_try_all_at_once(Checker *checker);
-/* Adds a result for each question that has been posed, in order. */
+/* Adds a result for each question that has been posed, in order. Past the limit on all the jobs
+ * together, it is undecided. */
 void checker_settle(Checker *checker);
 
 /* What a record decides in a frame, or what was current before it: `attack:a`, or `nothing`. */

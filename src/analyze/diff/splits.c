@@ -8,7 +8,9 @@
 #include "search/jobs.h"
 
 enum {
-    MOST_CASES = 2500, /* that one split may lead to */
+    MOST_CASES = 1500,
+    CASES_WORK =
+        25000000, /* values of the graph over all cases, which leaves a large model fewer */
     FINDING_WORK =
         4 * SEARCH_USUAL, /* that the cases of one split share, to find further changes */
 };
@@ -28,6 +30,7 @@ typedef struct {
     Comparison *comparison;
     Subcase *cases;
     int count;
+    long room; /* for so many more cases to be searched, these included */
 } Split;
 
 static bool is_first_action(const Model *model, int node) {
@@ -165,7 +168,7 @@ static bool search_case(void *context, Worker *worker, int index) {
 
 static void add_case(Split *split, const Subcase *whole, int side, int action) {
     const Comparison *comparison = split->comparison;
-    Subcase part = {.actions = {whole->actions[OLD], whole->actions[NEW]}};
+    Subcase part = {{whole->actions[OLD], whole->actions[NEW]}, .last.verdict = SEARCH_UNDECIDED};
     part.actions[side] = action;
     bool is_known = false;
     for (int index = 0; is_one_change(comparison, &part) && index < comparison->region_count;
@@ -192,7 +195,7 @@ static void add_cases(Split *split, const Subcase *whole, int side, bool of_susp
 
 /* False if the case cannot be split, or there is no room for its parts. */
 static bool split_case(Split *split, Subcase whole) {
-    if (is_pair(&whole) || split->count > search_scaled(MOST_CASES)) {
+    if (is_pair(&whole) || split->count >= split->room) {
         return false;
     }
     if (whole.actions[OLD] == ANY_ACTION) {
@@ -288,14 +291,17 @@ static void note_open_case(Comparison *comparison, const Subcase *own) {
 void comparison_find_rare_changes(Comparison *comparison) {
     find_suspects(comparison);
     comparison->sought = comparison->difference.possible;
-    Split split = {comparison, &(Subcase){.actions = {ANY_ACTION, ANY_ACTION}}, 1};
+    const double most = fmin(MOST_CASES, 1 + (double)CASES_WORK / comparison->space->graph->count);
+    Split split = {comparison, &(Subcase){.actions = {ANY_ACTION, ANY_ACTION}}, 1,
+                   search_scaled((long)most)};
     while (split.count > 0) {
         /* Z3 only wastes its time on the many rivals that call for climbing. */
         const bool asks_z3 = comparison->region_count == 0 || !comparison->space->pool->winners;
-        jobs_run((Jobs){split.count, search_case, &split, comparison->options->progress,
-                        "comparing", .budget = asks_z3 ? &comparison->budget : NULL},
+        const int count = split.count < split.room ? split.count : (int)split.room;
+        jobs_run((Jobs){count, search_case, &split, comparison->options->progress, "comparing",
+                        .budget = asks_z3 ? &comparison->budget : NULL},
                  comparison->space->arena);
-        Split next = {.comparison = comparison};
+        Split next = {comparison, .room = split.room - count};
         for (const Subcase *own = split.cases; own < split.cases + split.count; own++) {
             for (int index = 0; index < own->found_count; index++) {
                 comparison_enter(comparison, own->found[index], NULL);
