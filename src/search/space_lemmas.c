@@ -23,13 +23,6 @@ static void add_lemma(Space *space, Value subject, Value truth) {
     }
 }
 
-static Value starts_on_merit(Graph *graph, const Record *record, const Option *option) {
-    const NodeRecord *group = &record->nodes[record->model->nodes[option->node].parent];
-    const Value overruled = graph_or(graph, group->gated, record->nodes[option->node].directed);
-    const Value starts = graph_unless(graph, option->picked, option->running);
-    return graph_unless(graph, graph_and(graph, starts, option->candidate), overruled);
-}
-
 /* For finite numbers. */
 static Value exactly_at_most(Graph *graph, Value left, Value right) {
     return graph_not(graph, graph_exactly_less(graph, right, left));

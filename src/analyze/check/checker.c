@@ -114,7 +114,7 @@ void checker_settle(Checker *checker) {
         checker_leave_undecided(checker, result, &(SearchResult){.verdict = SEARCH_UNDECIDED});
     }
     jobs_run((Jobs){checker->question_count, settle, checker, checker->progress, "checking",
-                    checker->budget, .may_stop = true},
+                    checker->budget, .may_stop = !checker->space->pool->winners},
              checker->arena);
     checker->questions = NULL;
     checker->question_count = 0;

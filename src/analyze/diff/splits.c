@@ -111,7 +111,7 @@ static Contest contest_of(const Comparison *comparison, const Subcase *own) {
     const Node *nodes = models[OLD]->nodes;
     const int first = own->actions[OLD];
     int second = model_match_node(models[NEW], own->actions[NEW], models[OLD]);
-    second = second < 0 ? first : second;
+    second = second <= ROOT ? first : second;
     const int deeper = nodes[first].depth < nodes[second].depth ? second : first;
     int rival = first + second - deeper;
     while (!model_contains(models[OLD], nodes[rival].parent, deeper)) {
@@ -139,7 +139,9 @@ static SearchResult find_in_case(const Comparison *comparison, Space *space, Bud
     return result;
 }
 
-/* Once a change is known, a hard case is better split than searched for longer. */
+/* Once a change is known, a hard case is better split than searched for longer. A part that yields
+ * nothing gets one more round first, since its proof would spare one for each pair. Where the pool
+ * climbs, that finds the pairs sooner than this does. */
 static bool search_case(void *context, Worker *worker, int index) {
     const Split *split = context;
     const Comparison *comparison = split->comparison;
@@ -283,7 +285,8 @@ static void note_open_case(Comparison *comparison, const Subcase *own) {
             diff->arena, "It is undecided whether %s can change to %s%s. %s",
             diff_outcome_name(diff->models[OLD], &own->actions[OLD], diff->arena),
             diff_outcome_name(diff->models[NEW], &own->actions[NEW], diff->arena),
-            others ? arena_format(diff->arena, ", as it is for %d more of the pairs", others) : "",
+            others ? arena_format(diff->arena, ", and likewise for %d more of the pairs", others)
+                   : "",
             diff->obstacle);
     }
 }
