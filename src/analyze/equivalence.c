@@ -216,8 +216,12 @@ static void try_searches(Court *court, Budget *budget, Arena *arena) {
     for (int base = 0; count > 0 && base < generator->space_count; base++) {
         court->boards[base] = switchboard_create(generator->spaces[base], &scratch);
     }
-    jobs_run((Jobs){count, judge, court, generator->progress, "edits", budget, .may_stop = true},
-             arena);
+    const Jobs jobs = {count, judge, court, generator->progress, "edits", budget, .may_stop = true};
+    for (int job = jobs_run(jobs, arena); job < count; job++) {
+        EditResult *result = &court->results[court->open[job]];
+        *result = (EditResult){&court->edits->items[court->open[job]], EDIT_UNDECIDED,
+                               .why = witness_not_tried};
+    }
     arena_release(&scratch);
 }
 
@@ -228,8 +232,7 @@ EditResult *edits_judge(const Edits *edits, const int *catchers, const WitnessGe
     for (int edit = 0; edit < edits->count; edit++) {
         const bool is_caught = catchers[edit] != NOT_CAUGHT;
         court.results[edit] =
-            (EditResult){&edits->items[edit], is_caught ? EDIT_CAUGHT : EDIT_UNDECIDED,
-                         .why = is_caught ? NULL : witness_not_tried};
+            (EditResult){&edits->items[edit], .verdict = is_caught ? EDIT_CAUGHT : EDIT_UNDECIDED};
     }
     for (int variant = 0; space->pool->winners && variant < CROWDED_VARIANTS; variant++) {
         try_brinks(&court, variant, arena);

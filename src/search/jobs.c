@@ -4,11 +4,10 @@
 #include <stdatomic.h>
 
 enum {
-    FIRST_ROUND_LIMIT = 16 * SEARCH_USUAL, /* for all the jobs together, if they may stop */
+    FIRST_ROUND_LIMIT = 12 * SEARCH_USUAL, /* for all the jobs together, if they may stop */
     LATER_ROUND_LIMIT = 3 * SEARCH_USUAL,  /* which the open jobs share */
     LEAST_GROWTH = 3,                      /* of a job's budget, to be worth another round */
     MOST_GROWTH = 6,
-    WAVE = 256, /* jobs, between two looks at what has been spent */
 };
 
 /* A worker's copy of a space. Copying the graph for each job would take longer than most jobs do,
@@ -81,7 +80,8 @@ typedef struct {
     int open_count;
     long most; /* for one search */
     atomic_int next;
-    int end; /* of the wave */
+    long *costs; /* of each job of the round */
+    long limit;  /* for them all */
     atomic_long spent;
 } Round;
 
@@ -91,7 +91,7 @@ static void run_job(Round *round, Worker *worker, int position, int z3_questions
     if (jobs->run(jobs->context, worker, round->open[position])) {
         round->open[position] = -1;
     }
-    round->spent += worker->budget.spent;
+    round->spent += round->costs[position] = worker->budget.spent;
     arena_reset(&worker->scratch);
     progress_show(worker->number == 0 ? jobs->progress : NULL, jobs->task, position,
                   round->open_count);
@@ -99,28 +99,26 @@ static void run_job(Round *round, Worker *worker, int position, int z3_questions
 
 static void work(void *context, int thread) {
     Round *round = context;
-    for (int position; (position = atomic_fetch_add(&round->next, 1)) < round->end;) {
+    for (int position; round->spent < round->limit &&
+                       (position = atomic_fetch_add(&round->next, 1)) < round->open_count;) {
         run_job(round, &round->workers[thread], position, 0);
     }
 }
 
-/* Gives how many jobs it ran. Only those of them that are not settled stay open. */
+/* Gives how many jobs count, and keeps open those of them that are not settled. Other threads may
+ * have run a few past the one that reached the limit, which do not count. */
 static int run_round(Round *round, long most, long limit) {
+    const int count = round->open_count;
     round->most = most;
-    round->spent = round->end = 0;
-    while (round->end < round->open_count && round->spent < limit) {
-        const int count =
-            round->open_count - round->end < WAVE ? round->open_count - round->end : WAVE;
-        round->next = round->end;
-        round->end += count;
-        threads_run(count < threads_count() ? count : threads_count(), work, round);
-    }
-    round->open_count = 0;
-    for (int position = 0; position < round->end; position++) {
+    round->limit = limit;
+    round->spent = round->next = 0;
+    threads_run(count < threads_count() ? count : threads_count(), work, round);
+    int position = round->open_count = 0;
+    for (long spent = 0; position < count && spent < limit; spent += round->costs[position++]) {
         round->open[round->open_count] = round->open[position];
         round->open_count += round->open[position] >= 0;
     }
-    return round->end;
+    return position;
 }
 
 static void run_later_rounds(Round *round) {
@@ -145,7 +143,8 @@ static void run_with_z3(Round *round, Budget *budget) {
 }
 
 int jobs_run(Jobs jobs, Arena *arena) {
-    Round round = {&jobs, .open = ARENA_NEW(arena, int, jobs.count), .open_count = jobs.count};
+    Round round = {&jobs, .open = ARENA_NEW(arena, int, jobs.count), .open_count = jobs.count,
+                   .costs = ARENA_NEW(arena, long, jobs.count)};
     for (int index = 0; index < jobs.count; index++) {
         round.open[index] = index;
     }

@@ -34,10 +34,11 @@ typedef struct {
     const Progress *progress;
     const char *task;
     Budget *budget; /* for its questions to Z3, or NULL for none */
-    bool may_stop; /* once the jobs have spent about ten seconds, the rest need not be run at all */
+    bool may_stop;  /* once the jobs have spent some seconds' worth, the rest need not be run at all
+                     */
 } Jobs;
 
-/* Gives how many were run, from the first. */
+/* Gives how many count, from the first. The caller ignores whatever any later one has written. */
 int jobs_run(Jobs jobs, Arena *arena);
 
 #endif

@@ -29,6 +29,7 @@ enum {
     LARGE_TAPE = 10000, /* values, for each so many of which a question gets its budget again */
     CLIMB_COST = 100,   /* for each value of the graph, of one that fails */
     QUICK_CLIMBS = 10,  /* that succeed cost as much */
+    COMPILE_COST = 40,  /* for each value of a tape */
     COARSE_GRIDS = 2,   /* that are tried for a witness which is not round */
     COARSE_BUDGET = SEARCH_QUICK / 2,
 };
@@ -189,7 +190,7 @@ static SearchResult search_tape(const Space *space, Value truth, const SearchOpt
     if (result.verdict == SEARCH_FOUND) {
         result.point = finish_witness(&sampler, options, scratch);
     }
-    result.spent += sampler.spent + 20L * tape.count + space->graph->count / 2;
+    result.spent += sampler.spent + (long)COMPILE_COST * tape.count + space->graph->count;
     return result;
 }
 
