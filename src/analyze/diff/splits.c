@@ -195,9 +195,20 @@ static void add_cases(Split *split, const Subcase *whole, int side, bool of_susp
     }
 }
 
+/* Among scores that vary by degrees, each suspect gives way to nearly every other action. */
+static bool has_too_many_pairs(const Split *split) {
+    const Comparison *comparison = split->comparison;
+    const int node_count = comparison->diff->models[OLD]->node_count;
+    long pairs = 0;
+    for (int node = ROOT + 1; node < node_count; node++) {
+        pairs += comparison->suspects[OLD][node] ? node_count : 0;
+    }
+    return comparison->space->pool->winners && pairs > search_scaled(2L * MOST_CASES);
+}
+
 /* False if the case cannot be split, or there is no room for its parts. */
 static bool split_case(Split *split, Subcase whole) {
-    if (is_pair(&whole) || split->count >= split->room) {
+    if (is_pair(&whole) || split->count >= split->room || has_too_many_pairs(split)) {
         return false;
     }
     if (whole.actions[OLD] == ANY_ACTION) {
@@ -302,7 +313,7 @@ void comparison_find_rare_changes(Comparison *comparison) {
         const bool asks_z3 = comparison->region_count == 0 || !comparison->space->pool->winners;
         const int count = split.count < split.room ? split.count : (int)split.room;
         jobs_run((Jobs){count, search_case, &split, comparison->options->progress, "comparing",
-                        .budget = asks_z3 ? &comparison->budget : NULL},
+                        asks_z3 ? &comparison->budget : NULL, .may_stop = true},
                  comparison->space->arena);
         Split next = {comparison, .room = split.room - count};
         for (const Subcase *own = split.cases; own < split.cases + split.count; own++) {
