@@ -115,6 +115,26 @@ static void write_edit(const EditResult *result, const Output *output) {
     buffer_release(&detail);
 }
 
+/* Those that were not tried may be thousands, so they share a line. */
+static void write_edits(const Mutation *mutation, bool lists_equivalents, const Output *output) {
+    int untried = 0;
+    for (const EditResult *result = mutation->results; result < mutation->results + mutation->count;
+         result++) {
+        if (result->why == witness_not_tried) {
+            untried++;
+        } else if (result->verdict != EDIT_CAUGHT &&
+                   (result->verdict != EDIT_EQUIVALENT || lists_equivalents)) {
+            write_edit(result, output);
+        }
+    }
+    if (untried > 0) {
+        write_labelled("undecided", COLOUR_YELLOW,
+                       arena_format(output->arena, "%d more edit%s", untried, plural(untried)),
+                       output);
+        write_labelled("", COLOUR_NONE, witness_not_tried, output);
+    }
+}
+
 static const char *summary(const int *totals, Arena *arena) {
     const char *counts =
         arena_format(arena, "%d caught, %d missed, %d equivalent", totals[EDIT_CAUGHT],
@@ -140,13 +160,9 @@ static void write_text(const void *result, const Output *output) {
                                        .is_first = true};
         text_write_block(&heading, output->coloured, output->text);
         for (int index = 0; index < mutation->count; index++) {
-            const EditVerdict verdict = mutation->results[index].verdict;
-            totals[verdict]++;
-            if (verdict != EDIT_CAUGHT &&
-                (verdict != EDIT_EQUIVALENT || report->lists_equivalents)) {
-                write_edit(&mutation->results[index], output);
-            }
+            totals[mutation->results[index].verdict]++;
         }
+        write_edits(mutation, report->lists_equivalents, output);
     }
     const DocumentBlock bounds = {BLOCK_LIST, .text = "Bound", .items = bounds_of(report, arena)};
     if (bounds.items.count > 0) {

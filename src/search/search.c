@@ -26,11 +26,11 @@ enum {
     REPLAY_STEPS = 50,
     LARGEST_NONLINEAR = 300, /* values, past which Z3 only wastes its time on products */
     SAMPLING_SHARE = 2,      /* a turn of sampling gets at most the allowance divided by this */
-    LARGE_TAPE = 10000, /* values, for each so many of which a question gets its budget again */
-    CLIMB_COST = 100,   /* for each value of the graph, of one that fails */
-    QUICK_CLIMBS = 10,  /* that succeed cost as much */
-    COMPILE_COST = 40,  /* for each value of a tape */
-    COARSE_GRIDS = 2,   /* that are tried for a witness which is not round */
+    BUDGET_PER_VALUE = 100,  /* of a tape, which a question gets besides its own */
+    CLIMB_COST = 100,        /* for each value of the graph, of one that fails */
+    QUICK_CLIMBS = 10,       /* that succeed cost as much */
+    COMPILE_COST = 40,       /* for each value of a tape */
+    COARSE_GRIDS = 2,        /* that are tried for a witness which is not round */
     COARSE_BUDGET = SEARCH_QUICK / 2,
 };
 
@@ -181,7 +181,8 @@ static SearchResult search_tape(const Space *space, Value truth, const SearchOpt
     if (result.verdict == SEARCH_UNDECIDED) {
         const long budget = search_scaled(options->budget ? options->budget : SEARCH_USUAL);
         sampler_load(&sampler, options->hint ? options->hint : sampler.anchor);
-        take_turns(&sampler, budget + budget / LARGE_TAPE * tape.count, &result, scratch);
+        take_turns(&sampler, budget + search_scaled((long)BUDGET_PER_VALUE * tape.count), &result,
+                   scratch);
         sampler.ranges = tape.ranges;
     }
     if (result.verdict == SEARCH_UNDECIDED && options->use_z3) {
