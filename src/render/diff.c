@@ -53,6 +53,12 @@ const char *diff_shortfall(const Diff *diff, Arena *arena) {
                         diff->obstacle);
 }
 
+static const char *near_ties_text(const Diff *diff) {
+    return diff->leaves_near_ties
+               ? "Left out: any change that needs two scores less than a billionth apart."
+               : NULL;
+}
+
 /* Two significant digits, which is all that a sample supports. */
 static const char *percent(const Diff *diff, const DiffChange *change, Arena *arena) {
     const double share = 100 * share_of(change);
@@ -263,6 +269,7 @@ static void write_json(const void *result, const Output *output) {
     JsonWriter writer = output_begin_json(output, 2);
     json_write_text(&writer, "verdict", verdict_names[diff->verdict]);
     json_write_bool(&writer, "complete", !diff->obstacle);
+    json_write_bool(&writer, "leavesNearTies", diff->leaves_near_ties);
     json_write_text(&writer, "obstacle", diff->obstacle);
     write_edits(diff, &writer, arena);
     json_begin_array(&writer, "changes");
@@ -584,6 +591,7 @@ static void build_document(const void *result, Document *document) {
     const ChangeGroups groups = group_changes(diff, document->arena);
     document_heading(document, diff->models[NEW]->name, verdict_names[diff->verdict]);
     document_shortfall(document, diff_shortfall(diff, document->arena));
+    document_shortfall(document, near_ties_text(diff));
     if (groups.folded > 0) {
         document_shortfall(document,
                            arena_format(document->arena,

@@ -384,9 +384,13 @@ static bool make_level(Climb *climb, Contest contest, Arena *scratch) {
     const Climber *climber = climb->climber;
     const Space *space = &climber->space;
     const NodeRecord *nodes = space->record->nodes;
-    const Value margin = nodes[space->record->model->nodes[contest.first].parent].margin;
-    const Value parts[] = {nodes[contest.first].score, nodes[contest.second].score,
-                           contest.by_margin ? margin : VALUE_ZERO};
+    const Node *tree = space->record->model->nodes;
+    int sibling = contest.first;
+    while (tree[sibling].depth > tree[contest.second].depth) {
+        sibling = tree[sibling].parent;
+    }
+    const Value parts[] = {nodes[sibling].score, nodes[contest.second].score,
+                           contest.by_margin ? nodes[tree[sibling].parent].margin : VALUE_ZERO};
     const Slice slice = slice_make(space, parts, COUNT_OF(parts), scratch);
     Move moves[COLUMN_LANES];
     int count = 0, best = -1, fewest = PLACES_COMPUTED;

@@ -26,7 +26,7 @@ typedef struct {
 } Difference;
 
 /* `suspects`, which may be NULL, has an item for each node of the first model. It marks those that
- * the answer is about. Views of two models may not have substitutions. */
+ * the answer is about. A view of a second model may substitute only values that are equal. */
 Difference difference_of(Space *space, View before, View after, bool *suspects);
 
 /* Whether the space's decision changes if a child of a `best` or `first` group and the next swap

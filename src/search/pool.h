@@ -5,8 +5,9 @@
 
 #include "search/batch.h"
 
-/* What is to beat its rivals at every level: one node, or two siblings that are also level with
- * each other. ROOT stands for no contest at all. */
+/* What is to beat its rivals at every level: one node, or two that are also level with each
+ * other. The second is a sibling of the first, or of a group above it. ROOT stands for no contest
+ * at all. */
 typedef struct {
     int first, second; /* the same, for one node */
     bool by_margin;    /* the first is running, and the second leads it by just the margin */

@@ -59,7 +59,8 @@ static bool sample_with_restarts(Sampler *sampler, int steps, long limit) {
 }
 
 static void take_turns(Sampler *sampler, long budget, SearchResult *result, Arena *scratch) {
-    if (sample_with_restarts(sampler, FIRST_STEPS, budget)) {
+    /* A step would stray from a witness that only the real planner shows to be one. */
+    if (sampler_holds(sampler) || sample_with_restarts(sampler, FIRST_STEPS, budget)) {
         result->verdict = SEARCH_FOUND;
         return;
     }

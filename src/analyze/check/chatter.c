@@ -272,12 +272,6 @@ static Answer ask_about_input(Checker *checker, const Question *question) {
         answer =
             ask_about(checker, jitter, input->first, input->count, (SearchOptions){.hint = hint});
     }
-    if (hint && !answer.frame) {
-        /* A search can stray from a hint, since it does not know what a planner makes of that. */
-        checker->budget->wasted = 0;
-        space_fix_all(checker->space, hint);
-        answer = ask_about(checker, jitter, input->first, 1, (SearchOptions){0});
-    }
     return answer.frame ? from_rounder_side(checker, jitter, answer) : answer;
 }
 

@@ -106,16 +106,24 @@ static bool settle(void *context, Worker *worker, int index) {
 }
 
 void checker_settle(Checker *checker) {
+    CheckReport *report = checker->report;
+    const int first = report->count;
     for (int index = 0; index < checker->question_count; index++) {
         const Question *question = &checker->questions[index];
-        CheckResult *result =
-            TOOL_PUSH(checker->arena, checker->report->results, checker->report->count);
-        *result = (CheckResult){question->kind, question->name, .place = question->place};
-        checker_leave_undecided(checker, result, &(SearchResult){.verdict = SEARCH_UNDECIDED});
+        *TOOL_PUSH(checker->arena, report->results, report->count) =
+            (CheckResult){question->kind, question->name, .place = question->place};
     }
-    jobs_run((Jobs){checker->question_count, settle, checker, checker->progress, "checking",
-                    checker->budget, .may_stop = !checker->space->pool->winners},
-             checker->arena);
+    const Jobs jobs = {checker->question_count,
+                       settle,
+                       checker,
+                       checker->progress,
+                       "checking",
+                       checker->budget,
+                       .may_stop = !checker->space->pool->winners};
+    for (int index = first + jobs_run(jobs, checker->arena); index < report->count; index++) {
+        checker_leave_undecided(checker, &report->results[index],
+                                &(SearchResult){.verdict = SEARCH_UNDECIDED});
+    }
     checker->questions = NULL;
     checker->question_count = 0;
 }

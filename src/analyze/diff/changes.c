@@ -130,6 +130,7 @@ void diff_absorb(Diff *whole, const Diff *part, const char *profile) {
     if (part->compared > 0 && (whole->compared == 0 || part->basis == DIFF_SAMPLED)) {
         whole->basis = part->basis;
     }
+    whole->leaves_near_ties |= part->leaves_near_ties;
     whole->compared += part->compared;
     whole->changed += part->changed;
     if (part->obstacle && !whole->obstacle) {

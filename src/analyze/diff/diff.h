@@ -38,8 +38,9 @@ typedef struct {
     DiffChange *changes; /* by profile, and then the commonest first */
     int change_count;
     long compared, changed;
-    const char *obstacle; /* why it is undecided, or why there may be more changes; or NULL */
-    Sentences bounds;     /* what limits a search's verdict */
+    const char *obstacle;  /* why it is undecided, or why there may be more changes; or NULL */
+    bool leaves_near_ties; /* changes are left out that need two scores within the tolerance */
+    Sentences bounds;      /* what limits a search's verdict */
     Sentences notes;
     Arena *arena;
     Names keys;      /* of the changes, until they are sorted */

@@ -280,10 +280,7 @@ static void find_suspects(Comparison *comparison) {
 static void leave_near_ties_aside(Comparison *comparison) {
     if (comparison->region_count > 0 && comparison->sought != comparison->difference.sure) {
         comparison->sought = comparison->difference.sure;
-        sentences_add(&comparison->diff->bounds,
-                      "A change may be left out if it happens only where two scores differ "
-                      "by less than a billionth.",
-                      comparison->diff->arena);
+        comparison->diff->leaves_near_ties = true;
     }
 }
 
@@ -312,9 +309,14 @@ void comparison_find_rare_changes(Comparison *comparison) {
         /* Z3 only wastes its time on the many rivals that call for climbing. */
         const bool asks_z3 = comparison->region_count == 0 || !comparison->space->pool->winners;
         const int count = split.count < split.room ? split.count : (int)split.room;
-        jobs_run((Jobs){count, search_case, &split, comparison->options->progress, "comparing",
-                        asks_z3 ? &comparison->budget : NULL, .may_stop = true},
-                 comparison->space->arena);
+        const Jobs jobs = {count,           search_case,
+                           &split,          comparison->options->progress,
+                           "comparing",     asks_z3 ? &comparison->budget : NULL,
+                           .may_stop = true};
+        for (int index = jobs_run(jobs, comparison->space->arena); index < count; index++) {
+            split.cases[index].found_count = 0;
+            split.cases[index].last = (SearchResult){.verdict = SEARCH_UNDECIDED};
+        }
         Split next = {comparison, .room = split.room - count};
         for (const Subcase *own = split.cases; own < split.cases + split.count; own++) {
             for (int index = 0; index < own->found_count; index++) {
