@@ -144,18 +144,14 @@ double *sampler_point(const Sampler *sampler, Arena *arena) {
     return point;
 }
 
-const double *sampler_evaluate_all(Sampler *sampler, Arena *arena) {
-    sampler->spent += sampler->tape->space->graph->count + SPACE_PLANNER_COST;
-    return space_evaluate(sampler->tape->space, sampler_point(sampler, arena), arena);
-}
-
 bool sampler_holds(Sampler *sampler) {
     const Tape *tape = sampler->tape;
     if (!tape->has_plan) {
         return sampler->frame[tape->goal] != 0;
     }
     Arena scratch = tool_arena();
-    const double *frame = sampler_evaluate_all(sampler, &scratch);
+    const double *frame = space_evaluate(tape->space, sampler_point(sampler, &scratch), &scratch);
+    sampler->spent += tape->space->graph->count + SPACE_PLANNER_COST;
     const bool holds = frame[tape->truth] != 0 && frame[tape->space->valid] != 0;
     arena_release(&scratch);
     return holds;
@@ -202,30 +198,6 @@ static Objective objective_in_select(Sampler *sampler, const TapeStep *step, Int
     return either(sampler, stay, either(sampler, prepare, flip, 70), prepare.value ? 75 : 50);
 }
 
-/* For a result that should stop being finite: make an operand so, or leave the operation's
- * domain. */
-static Objective objective_not_finite(Sampler *sampler, const TapeStep *step) {
-    const Value first = step->operands[0];
-    const Value second = step->operands[1];
-    const Interval broken = {INFINITY, INFINITY, true};
-    const Interval sunk = {-INFINITY, -INFINITY, true};
-    const Value operand =
-        operation_arity(step->operation) > 1 && chance(sampler, 50) ? second : first;
-    const Objective deeper =
-        objective_for(sampler, operand, chance(sampler, 50) ? broken : sunk, false);
-    Objective own = NO_OBJECTIVE;
-    if (step->operation == OPERATION_DIVIDE) {
-        const Interval zero = interval_between(-TOLERANCE / 2, TOLERANCE / 2);
-        own = either(sampler, objective_for(sampler, second, zero, false),
-                     objective_for(sampler, first, interval_of(0), false), 80);
-    } else if (step->operation == OPERATION_SQUARE_ROOT || step->operation == OPERATION_POWER ||
-               step->operation == OPERATION_LOGARITHM) {
-        const double limit = chance(sampler, 50) ? 0 : -2 * TOLERANCE;
-        own = objective_for(sampler, first, interval_between(-INFINITY, limit), false);
-    }
-    return either(sampler, own, deeper, 70);
-}
-
 /* What one operand can do, with the other where it is or, if `freely`, anywhere in its range. */
 static Objective objective_of_operand(const Sampler *sampler, const TapeStep *step, int index,
                                       Interval range, bool freely) {
@@ -264,9 +236,6 @@ static Objective objective_below(Sampler *sampler, Objective objective) {
         return objective_in_select(sampler, step, objective.range);
     }
     Objective next = NO_OBJECTIVE;
-    if (!(objective.range.low < INFINITY && objective.range.high > -INFINITY)) {
-        next = objective_not_finite(sampler, step);
-    }
     objective.range.nan &= !interval_has_number(objective.range);
     for (int freely = 0; freely < 2 && !next.value; freely++) {
         const Objective first = objective_of_operand(sampler, step, 0, objective.range, freely);

@@ -41,8 +41,6 @@ bool sampler_run(Sampler *sampler, int steps);
 
 /* Whether the goal holds here, with the real planner where there is one. */
 bool sampler_holds(Sampler *sampler);
-/* Every value of the space's graph here. */
-const double *sampler_evaluate_all(Sampler *sampler, Arena *arena);
 /* Writes only the dimensions that the tape has slots for. */
 void sampler_write_point(const Sampler *sampler, double *point);
 double *sampler_point(const Sampler *sampler, Arena *arena);

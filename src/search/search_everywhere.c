@@ -205,27 +205,6 @@ static SearchResult search_loose(const Space *space, Extent extent, const LongLi
                                 .culprit = lists->list, .spent = result.spent};
 }
 
-/* A count or a sum often needs just a few more elements. A witness is far quicker to find among
- * those than among all the rows. NULL if a quick search finds none. */
-static double *witness_in_longer_lists(Space space, Value truth, const bool *read,
-                                       SearchResult *usual, const SearchOptions *options,
-                                       Arena *arena) {
-    const Extent extent = {2 * SPACE_USUAL_ROWS, .in_play = true};
-    const SearchOptions quick = {SEARCH_QUICK, options->near, .any_witness = options->any_witness};
-    Arena scratch = tool_arena();
-    Space longer;
-    space.reads_lengths = false;
-    widen(&longer, &space, extent, read, &scratch);
-    SearchResult result = search_find(&longer, truth, &quick, arena);
-    usual->spent += result.spent;
-    if (result.point && !options->any_witness) {
-        result.point =
-            plainer_witness(&longer, &space, extent, read, truth, result.point, options, arena);
-    }
-    arena_release(&scratch);
-    return result.point;
-}
-
 /* Beside lists that aggregates read, one that none does needs no rows for their witnesses, and no
  * length beyond its rows. Each row of targets that is spared makes a proof several times shorter.
  */
@@ -252,12 +231,6 @@ static SearchResult search_beyond_usual(Space space, Value truth, Extent extent,
     SearchOptions again = *options;
     again.contest = (Contest){0};
     again.budget = widened_budget(&space, extent, options->budget);
-    double *point = lists.list && space.rests->count > 0
-                        ? witness_in_longer_lists(space, truth, read, &usual, options, arena)
-                        : NULL;
-    if (point) {
-        return (SearchResult){SEARCH_FOUND, point, .spent = usual.spent};
-    }
     SearchResult loose = {SEARCH_UNDECIDED, .obstacle = SEARCH_NEEDS_LIST, .culprit = lists.list};
     if (lists.list && !options->needs_no_proof) {
         loose = search_loose(&space, extent, &lists, read, truth, usual, again, scratch);

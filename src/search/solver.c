@@ -1,9 +1,9 @@
 /* Branch and prune, with conflict-driven clause learning. The first box is the whole tape with its
  * goal taken as true. For each box:
  *
- *   1. Prune. Propagate ranges (solver_box.c), and run the planners if all that they read is fixed.
- *      To be thorough, also find equal values, and look for a linear contradiction
- *      (solver_linear.c). That costs far more, and a model of bools and thresholds seldom needs it.
+ *   1. Prune. Propagate ranges (solver_box.c). To be thorough, also find equal values, and look for
+ *      a linear contradiction (solver_linear.c). That costs far more, and a model of bools and
+ *      thresholds seldom needs it.
  *   2. If the box is empty, learn a clause from the conflict (solver_conflict.c). Go back to the
  *      first box in which that clause forces a literal, and impose that.
  *   3. Branch on the action that a second decision starts from, or else on the truth that has been
@@ -120,32 +120,6 @@ static void mark_planner_inputs(Solver *solver) {
     }
 }
 
-/* Once all that the planners read is fixed, they can simply be run. */
-static void run_planners(Solver *solver) {
-    Box *box = &solver->box;
-    const Tape *tape = box->tape;
-    Antecedent antecedent = NO_ANTECEDENT;
-    for (int index = 0; index < tape->slot_count; index++) {
-        const Value slot = tape->slots[index];
-        const bool open = !interval_is_point(box->ranges[slot]);
-        if (tape->steps[slot].feeds_planner && open) {
-            return;
-        }
-        add_antecedent(box, &antecedent,
-                       tape->steps[slot].feeds_planner ? box->antecedents[slot] : NO_ANTECEDENT);
-    }
-    arena_reset(&solver->scratch);
-    sampler_enter(solver->sampler, box->ranges);
-    const double *frame = sampler_evaluate_all(solver->sampler, &solver->scratch);
-    for (int index = 0; index < tape->slot_count; index++) {
-        const TapeStep *step = &tape->steps[tape->slots[index]];
-        if (step->dimension < 0) {
-            box_narrow(box, tape->slots[index], interval_of(frame[step->original]), antecedent);
-        }
-    }
-    box_propagate(box, false);
-}
-
 /* An action that is still open, or else the condition of a select that gives it. */
 static Value open_action(const Box *box) {
     for (int index = 0; index < box->tape->action_count; index++) {
@@ -215,12 +189,6 @@ static Value choose_branch(Solver *solver, bool is_thorough, bool *found) {
 
 static void prune(Solver *solver, bool is_thorough) {
     Box *box = &solver->box;
-    if (box->tape->has_plan) {
-        box_propagate(box, false);
-        if (!box->empty) {
-            run_planners(solver);
-        }
-    }
     box_propagate(box, is_thorough);
     if (is_thorough && !box->empty) {
         linear_refute(box, solver->sampler->frame, &solver->scratch);

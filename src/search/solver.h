@@ -184,18 +184,8 @@ void box_forget_keys(Box *box);
 
 /* ---- solver_perturbation.c ---- */
 
-/* How near a value is to an earlier one. */
-typedef struct {
-    Value reference; /* itself, if it is near to no other */
-    double gap;      /* the two are equal, or finite and at most this far apart */
-    Antecedent antecedent;
-} Deviation;
-
-/* One for each value of a box that has just been propagated thoroughly. NULL if nothing is nudged.
- */
-Deviation *deviations_find(Box *box, Arena *arena);
-
-/* Narrows each difference of two values that have the same reference, in such a box. */
+/* Narrows each difference of two values that are nearly equal. The box has no branches, and has
+ * just been propagated thoroughly. */
 void deviations_narrow_differences(Box *box, Arena *arena);
 
 /* ---- solver_linear.c ---- */

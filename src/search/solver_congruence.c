@@ -4,8 +4,7 @@
  * One pass up the tape puts a value in the class of:
  *
  *   - an operand that it must equal, as for a select whose condition is settled;
- *   - an earlier value with the same operation on operands of the same classes;
- *   - the first value that is fixed at the same number.
+ *   - an earlier value with the same operation on operands of the same classes.
  *
  * A class is known by its representative, which is never later than its members. Classes are not
  * restored on backtracking, so they are valid only after a thorough box_propagate. */
@@ -155,14 +154,6 @@ static void classify_by_operands(Box *box, Value value) {
     }
 }
 
-static void classify_by_number(Box *box, Value value) {
-    const double number = box->ranges[value].low + 0.0;
-    Value bits[3] = {0};
-    memcpy(bits, &number, sizeof number);
-    box->representatives[value] = box_first_with(box, value, OPERATION_CONSTANT, bits);
-    box->class_antecedents[value] = range_antecedent(box, value, box->representatives[value]);
-}
-
 void box_find_congruences(Box *box) {
     box_forget_keys(box);
     for (Value value = 0; value < box->tape->count && !box->empty; value++) {
@@ -180,9 +171,6 @@ void box_find_congruences(Box *box) {
         }
         if (operand != NO_OPERAND) {
             identify(box, value, step->operands[operand], antecedent);
-        }
-        if (interval_is_point(box->ranges[value])) {
-            classify_by_number(box, value);
         }
         assert(box->representatives[value] <= value);
     }

@@ -408,51 +408,12 @@ static void add_linear_rows(Relaxation *relaxation, Value value) {
     }
 }
 
-/* Rounding cannot take a sum below one term if the other is not negative, nor a product above one
- * factor if the other is at most 1. That settles a tie between a score and one that it includes. */
-static void add_monotonic_rows(Relaxation *relaxation, Value value) {
-    const Tape *tape = relaxation->box->tape;
-    const TapeStep *step = &tape->steps[value];
-    for (int index = 0; index < 2; index++) {
-        const Value own = step->operands[index];
-        const Interval other = tape->ranges[step->operands[1 - index]];
-        const bool scales = step->operation == OPERATION_MULTIPLY && tape->ranges[own].low >= 0;
-        if (tape->steps[own].operation == OPERATION_CONSTANT ||
-            !relaxation->term_of[relaxation->box->representatives[own]]) {
-            continue;
-        }
-        if ((step->operation == OPERATION_ADD && other.low >= 0) || (scales && other.low >= 1)) {
-            add_at_least(relaxation, value, own, NO_ANTECEDENT);
-        } else if ((step->operation == OPERATION_SUBTRACT && index == 0 && other.low >= 0) ||
-                   (scales && other.high <= 1)) {
-            add_at_least(relaxation, own, value, NO_ANTECEDENT);
-        }
-    }
-}
-
 static void add_product_rows(Relaxation *relaxation, Value value) {
     const Interval *ranges = relaxation->box->ranges;
     const TapeStep *step = &relaxation->box->tape->steps[value];
     if (step->operation == OPERATION_MULTIPLY && !interval_is_point(ranges[step->operands[0]]) &&
         !interval_is_point(ranges[step->operands[1]])) {
         enclose_product(relaxation, value, step->operands[0], step->operands[1]);
-    }
-}
-
-/* Bounds the difference of each two terms that are near to each other, if one at least was added
- * after the first `known`. */
-static void add_deviation_rows(Relaxation *relaxation, const Deviation *deviations, int known) {
-    const Box *box = relaxation->box;
-    for (Value value = box->tape->count - 1; deviations && value >= 0; value--) {
-        const Deviation deviation = deviations[value];
-        const int own = relaxation->term_of[box->representatives[value]];
-        const int other = relaxation->term_of[box->representatives[deviation.reference]];
-        if (own && other && own != other && (own > known || other > known)) {
-            constrain(
-                relaxation,
-                (Constraint){{value, deviation.reference}, {1, -1}, -deviation.gap, deviation.gap},
-                (RowNote){.antecedent = deviation.antecedent});
-        }
     }
 }
 
@@ -467,7 +428,7 @@ static bool is_imposed(Box *box, Value value) {
 
 /* Starts from the imposed comparisons, and adds rows for each term that those bring in, and so
  * on down. */
-static void relax(Relaxation *relaxation, Arena *scratch) {
+static void relax(Relaxation *relaxation) {
     Box *box = relaxation->box;
     for (Value value = box->tape->count - 1; value >= 0; value--) {
         if (is_imposed(box, value)) {
@@ -477,19 +438,14 @@ static void relax(Relaxation *relaxation, Arena *scratch) {
                      NO_ANTECEDENT);
         }
     }
-    const Deviation *deviations = relaxation->row_count > 0 ? deviations_find(box, scratch) : NULL;
-    const int compared = relaxation->term_count;
-    add_deviation_rows(relaxation, deviations, 0);
     int linear = 0;
     while (linear < relaxation->term_count) {
         add_linear_rows(relaxation, relaxation->values[linear++]);
     }
-    add_deviation_rows(relaxation, deviations, compared);
     for (int product = 0;
          product < relaxation->term_count && relaxation->row_count < MOST_ROWS_FOR_PRODUCTS;
          product++) {
         add_product_rows(relaxation, relaxation->values[product]);
-        add_monotonic_rows(relaxation, relaxation->values[product]);
         while (linear < relaxation->term_count) {
             add_linear_rows(relaxation, relaxation->values[linear++]);
         }
@@ -589,7 +545,7 @@ void linear_refute(Box *box, const double *frame, Arena *scratch) {
     relaxation->frame = frame;
     relaxation->term_of = ARENA_NEW(scratch, int, box->tape->count);
     relaxation->leaves_left = MOST_LEAVES;
-    relax(relaxation, scratch);
+    relax(relaxation);
     box->spent += box->tape->count / 2 + 4L * relaxation->row_count + 200;
     const LinearSystem system = {relaxation->rows, relaxation->row_count, relaxation->terms,
                                  relaxation->term_count};

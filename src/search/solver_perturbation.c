@@ -17,10 +17,15 @@ enum { BREAKPOINT_WORK = 200 };
 /* For the elementary functions, and for the arithmetic here. */
 #define SAFETY 1.001
 
+/* How near a value is to an earlier one. */
+typedef struct {
+    Value reference; /* itself, if it is near to no other */
+    double gap;      /* the two are equal, or finite and at most this far apart */
+} Deviation;
+
 typedef struct {
     Box *box;
     Deviation *deviations;
-    Antecedent antecedent; /* of the pair being measured */
 } Pairing;
 
 static double magnitude(Interval range) {
@@ -32,31 +37,16 @@ static double band_of(Interval range) {
     return 1e-8 + (is_moderate(range) ? 1e-5 * (range.high - range.low) : 0);
 }
 
-/* A range that holds both values: over the whole tape where that will do, since it rests on no
- * branch. */
-static Interval range_of_pair(Pairing *pairing, Value left, Value right) {
-    Box *box = pairing->box;
-    const Interval whole = interval_hull(box->tape->ranges[left], box->tape->ranges[right]);
-    if (is_moderate(whole)) {
-        return whole;
-    }
-    add_antecedent(pairing->box, &pairing->antecedent, range_antecedent(box, left, right));
-    return interval_hull(box->ranges[left], box->ranges[right]);
+static Interval range_of_pair(const Pairing *pairing, Value left, Value right) {
+    return interval_hull(pairing->box->ranges[left], pairing->box->ranges[right]);
 }
 
 /* The most that two values differ by. Infinite unless they are equal or have the same reference. */
-static double gap_between(Pairing *pairing, Value left, Value right) {
-    Box *box = pairing->box;
+static double gap_between(const Pairing *pairing, Value left, Value right) {
     const Deviation *deviations = pairing->deviations;
-    if (box->representatives[left] == box->representatives[right]) {
-        add_antecedent(pairing->box, &pairing->antecedent,
-                       left == right ? NO_ANTECEDENT
-                                     : box_both(box, box->class_antecedents[left],
-                                                box->class_antecedents[right]));
+    if (pairing->box->representatives[left] == pairing->box->representatives[right]) {
         return 0;
     }
-    add_antecedent(pairing->box, &pairing->antecedent,
-                   box_both(box, deviations[left].antecedent, deviations[right].antecedent));
     return deviations[left].reference == deviations[right].reference
                ? deviations[left].gap + deviations[right].gap
                : INFINITY;
@@ -114,7 +104,7 @@ static Value sigmoid_argument(const Tape *tape, const TapeStep *step) {
     return fits && is_moderate(tape->ranges[power->operands[0]]) ? power->operands[0] : VALUE_FALSE;
 }
 
-static double operand_gap(Pairing *pairing, const TapeStep *own, const TapeStep *other,
+static double operand_gap(const Pairing *pairing, const TapeStep *own, const TapeStep *other,
                           bool swapped) {
     double gaps[2];
     Interval ranges[2];
@@ -182,7 +172,7 @@ static const Interval *find_breakpoints(const Tape *tape, Arena *arena) {
 }
 
 /* Where two selects take different branches, both are near their threshold. */
-static double breakpoint_gap(Pairing *pairing, Value left, Value right) {
+static double breakpoint_gap(const Pairing *pairing, Value left, Value right) {
     const Tape *tape = pairing->box->tape;
     const TapeStep *first = &tape->steps[tape->steps[left].operands[0]];
     const TapeStep *second = &tape->steps[tape->steps[right].operands[0]];
@@ -206,20 +196,19 @@ static bool is_continuous(const Box *box, Value value) {
 }
 
 /* A value's own operands, but for a select with a negated condition, which is turned round. */
-static TapeStep plain_step(Pairing *pairing, Value value) {
+static TapeStep plain_step(const Pairing *pairing, Value value) {
     Box *box = pairing->box;
     TapeStep step = box->tape->steps[value];
     const TapeStep *condition = &box->tape->steps[box->representatives[step.operands[0]]];
     if (step.operation == OPERATION_SELECT && condition->operation == OPERATION_NOT &&
         !is_continuous(box, value)) {
-        add_antecedent(box, &pairing->antecedent, box->class_antecedents[step.operands[0]]);
         step = (TapeStep){OPERATION_SELECT,
                           .operands = {condition->operands[0], step.operands[2], step.operands[1]}};
     }
     return step;
 }
 
-static double pair_gap(Pairing *pairing, Value value, Value first) {
+static double pair_gap(const Pairing *pairing, Value value, Value first) {
     const TapeStep own = plain_step(pairing, value);
     const TapeStep other = plain_step(pairing, first);
     const Deviation *deviations = pairing->deviations;
@@ -245,7 +234,7 @@ static double pair_gap(Pairing *pairing, Value value, Value first) {
 
 /* Pairs a value with the first that has the same operation on the same references. Congruence
  * would miss some: a box may settle a minimum in one decision and not in the other. */
-static Deviation deviation_by_operands(Pairing *pairing, Value value) {
+static Deviation deviation_by_operands(const Pairing *pairing, Value value) {
     Box *box = pairing->box;
     const TapeStep step = plain_step(pairing, value);
     const Deviation *deviations = pairing->deviations;
@@ -257,10 +246,8 @@ static Deviation deviation_by_operands(Pairing *pairing, Value value) {
             is_continuous(box, value) ? VALUE_NONE : box->representatives[step.operands[0]];
     }
     const Value first = box_first_with(box, value, step.operation, operands);
-    pairing->antecedent = NO_ANTECEDENT;
     const double gap = first == value ? INFINITY : pair_gap(pairing, value, first);
-    return isfinite(gap) ? (Deviation){first, gap, pairing->antecedent}
-                         : (Deviation){.reference = value};
+    return isfinite(gap) ? (Deviation){first, gap} : (Deviation){.reference = value};
 }
 
 /* The tape drops a clamp that can have no effect, but the same clamp remains on the nudged
@@ -288,7 +275,8 @@ static bool is_nudge(const Tape *tape, const TapeStep *step) {
            slot->places >= PLACES_EXACT && !amount.nan && magnitude(amount) < band_of(range) / 2;
 }
 
-Deviation *deviations_find(Box *box, Arena *arena) {
+/* One for each value, or NULL if nothing is nudged. */
+static Deviation *find_deviations(Box *box, Arena *arena) {
     const Tape *tape = box->tape;
     Value nudged = 0;
     while (nudged < tape->count && !is_nudge(tape, &tape->steps[nudged])) {
@@ -297,7 +285,7 @@ Deviation *deviations_find(Box *box, Arena *arena) {
     if (nudged == tape->count) {
         return NULL;
     }
-    Pairing pairing = {box, ARENA_NEW(arena, Deviation, tape->count), NO_ANTECEDENT};
+    Pairing pairing = {box, ARENA_NEW(arena, Deviation, tape->count)};
     box->breakpoints = box->breakpoints ? box->breakpoints : find_breakpoints(tape, box->arena);
     box_forget_keys(box);
     for (Value value = 0; value < tape->count; value++) {
@@ -305,11 +293,10 @@ Deviation *deviations_find(Box *box, Arena *arena) {
         Deviation deviation = {.reference = value};
         const Interval condition = box->ranges[step->operands[0]];
         if (step->truth) {
-            deviation = (Deviation){box->representatives[value], 0, box->class_antecedents[value]};
+            deviation = (Deviation){box->representatives[value], 0};
         } else if (step->operation == OPERATION_SELECT && interval_is_point(condition) &&
                    !is_continuous(box, value)) {
             deviation = pairing.deviations[step->operands[interval_is_true(condition) ? 1 : 2]];
-            add_antecedent(box, &deviation.antecedent, box->antecedents[step->operands[0]]);
         } else if (needlessly_clamped(&pairing, step)) {
             deviation = pairing.deviations[needlessly_clamped(&pairing, step)];
         } else if (is_nudge(tape, step)) {
@@ -327,13 +314,13 @@ Deviation *deviations_find(Box *box, Arena *arena) {
 }
 
 void deviations_narrow_differences(Box *box, Arena *arena) {
-    Pairing pairing = {box, deviations_find(box, arena), NO_ANTECEDENT};
+    assert(box->implications.depth == 0);
+    const Pairing pairing = {box, find_deviations(box, arena)};
     for (Value value = 0; pairing.deviations && value < box->tape->count; value++) {
         const TapeStep *step = &box->tape->steps[value];
         if (step->operation == OPERATION_SUBTRACT) {
-            pairing.antecedent = NO_ANTECEDENT;
             const double gap = SAFETY * gap_between(&pairing, step->operands[0], step->operands[1]);
-            box_narrow(box, value, (Interval){-gap, gap, true}, pairing.antecedent);
+            box_narrow(box, value, (Interval){-gap, gap, true}, NO_ANTECEDENT);
         }
     }
 }

@@ -82,12 +82,14 @@ static Literal random_literal(const Box *box, const double *frame, Random *rando
 enum { DEEPEST_DIVE = 100 };
 
 /* For each node of the implication graph: whether it rests on a branch that is marked as a lie. */
-static const bool *trace_lies(const ImplicationGraph *implications, const bool *is_lie, Arena *arena) {
+static const bool *trace_lies(const ImplicationGraph *implications, const bool *is_lie,
+                              Arena *arena) {
     bool *tainted = ARENA_NEW(arena, bool, implications->count);
     for (int index = 1; index < implications->count; index++) {
         const Implication *node = &implications->nodes[index];
         const bool is_branch = !node->parts[0].node && !node->parts[1].node;
-        tainted[index] = is_branch ? is_lie[node->depth] : tainted[node->parts[0].node] || tainted[node->parts[1].node];
+        tainted[index] = is_branch ? is_lie[node->depth]
+                                   : tainted[node->parts[0].node] || tainted[node->parts[1].node];
     }
     return tainted;
 }
@@ -100,7 +102,9 @@ static void dive(Box *box, const double *frame, int lies_in, Random *random, uin
         Literal literal = random_literal(box, frame, random);
         if (literal.value) {
             is_lie[++depth] = random_below(random, lies_in) == 0;
-            literal = holds_at(box->tape, frame, literal) == is_lie[depth] ? literal_opposite(literal) : literal;
+            literal = holds_at(box->tape, frame, literal) == is_lie[depth]
+                          ? literal_opposite(literal)
+                          : literal;
             box_impose(box, literal, implications_branch(&box->implications, literal));
             const bool is_thorough = random_below(random, 3) > 0;
             box_propagate(box, is_thorough);
@@ -111,7 +115,8 @@ static void dive(Box *box, const double *frame, int lies_in, Random *random, uin
     }
     const bool *tainted = trace_lies(&box->implications, is_lie, scratch);
     for (Value value = 0; value < box->tape->count; value++) {
-        require(interval_contains(box->ranges[value], frame[value]) || tainted[box->antecedents[value].node],
+        require(interval_contains(box->ranges[value], frame[value]) ||
+                    tainted[box->antecedents[value].node],
                 "seed %d: value %d is narrowed for no reason", (int)seed, value);
     }
     if (box->empty) {
@@ -140,6 +145,8 @@ static void require_sound_deductions(const Space *space, Value truth, const doub
     sampler_load(&sampler, witness);
     require(sampler.frame[tape.goal] != 0, "seed %d: the tape is not the question", (int)seed);
     Box box = box_make(&tape, arena);
+    box_propagate(&box, true);
+    deviations_narrow_differences(&box, &scratch);
     box_propagate(&box, true);
     const BoxCheckpoint start = box_checkpoint(&box);
     for (int round = 0; round < 4; round++) {
