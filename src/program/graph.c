@@ -43,8 +43,11 @@ static Value *find_bucket(const Graph *graph, const GraphNode *node) {
     return &graph->buckets[index];
 }
 
-static bool grow_buckets(Graph *graph) {
-    const size_t count = graph->bucket_count ? graph->bucket_count * 2 : FIRST_BUCKET_COUNT;
+bool graph_make_room(Graph *graph, int values) {
+    size_t count = FIRST_BUCKET_COUNT;
+    while (count <= 2 * (size_t)values) {
+        count *= 2;
+    }
     Value *buckets = ARENA_NEW(graph->arena, Value, count);
     if (!buckets) {
         return false;
@@ -85,8 +88,8 @@ static Value append(Graph *graph, const GraphNode *node) {
 }
 
 static Value intern(Graph *graph, const GraphNode *node) {
-    if (graph->arena->failed ||
-        ((size_t)graph->count * 2 >= graph->bucket_count && !grow_buckets(graph))) {
+    if (graph->arena->failed || ((size_t)graph->count * 2 >= graph->bucket_count &&
+                                 !graph_make_room(graph, graph->count))) {
         return VALUE_FALSE;
     }
     Value *bucket = find_bucket(graph, node);
@@ -113,7 +116,7 @@ Graph *graph_copy(const Graph *original, Arena *arena) {
     }
     graph->arena = arena;
     graph->nodes = nodes;
-    return grow_buckets(graph) ? graph : NULL;
+    return graph_make_room(graph, 2 * graph->count) ? graph : NULL;
 }
 
 Value graph_constant(Graph *graph, double number) {

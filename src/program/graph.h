@@ -40,6 +40,9 @@ typedef struct {
 } Graph;
 
 bool graph_start(Graph *graph, Arena *arena);
+/* Sizes the hash table for so many values in all, and no fewer than it has. False if the arena
+ * fails. */
+bool graph_make_room(Graph *graph, int values);
 /* With the same numbers for the same values, and room for as many again. NULL if the arena fails.
  */
 Graph *graph_copy(const Graph *original, Arena *arena);

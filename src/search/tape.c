@@ -11,6 +11,7 @@
 #include <float.h>
 
 enum { NOT_COPIED = -1, IMPLICATION_DEPTH = 6 };
+enum { USUAL_SHARE = 3 }; /* a tape tends to take one in so many of a decision's values */
 
 /* What the question says of a truth. */
 typedef enum { UNSTATED, STATED_FALSE, STATED_TRUE } Given;
@@ -631,6 +632,7 @@ Tape tape_compile(const Space *space, Value truth, Arena *arena) {
                          .statements = ARENA_NEW(arena, uint8_t, count)};
     memset(compiler.copies, NOT_COPIED, count * sizeof *compiler.copies);
     graph_start(&compiler.graph, arena);
+    graph_make_room(&compiler.graph, compiler.graph.count + space->record_end / USUAL_SHARE);
     describe_new_values(&compiler);
     state(&compiler, space->valid, true);
     require(&compiler, truth);

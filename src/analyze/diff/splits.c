@@ -84,8 +84,9 @@ static Value in_case(const Comparison *comparison, Graph *graph, const Subcase *
         const int wanted = own->actions[side];
         all = wanted >= NOTHING ? graph_and(graph, all, chooses(comparison, graph, side, 0, wanted))
                                 : all;
-        for (int node = ROOT; wanted == NO_SUSPECT && node < record->model->node_count; node++) {
-            if (comparison->suspects[side][node]) {
+        /* That one action rules out another is plain, but would take the solver long to see. */
+        for (int node = ROOT; wanted != ANY_ACTION && node < record->model->node_count; node++) {
+            if (comparison->suspects[side][node] && node != wanted) {
                 all = graph_unless(graph, all, comparison->chosen[side][node]);
             }
         }
