@@ -54,9 +54,9 @@ const char *diff_shortfall(const Diff *diff, Arena *arena) {
 }
 
 static const char *near_ties_text(const Diff *diff) {
-    return diff->leaves_near_ties
-               ? "Left out: any change that needs two scores less than a billionth apart."
-               : NULL;
+    return diff->leaves_near_ties ? "Left out: any change that needs two scores that are unequal, "
+                                    "but within a billionth."
+                                  : NULL;
 }
 
 /* Two significant digits, which is all that a sample supports. */
@@ -81,7 +81,7 @@ static const char *describe_share(const Diff *diff, const DiffChange *change, Ar
     if (diff->basis >= DIFF_ON_CASES) {
         return arena_format(arena, "%ld (%s)", change->count, percent(diff, change, arena));
     }
-    return change->count > 0 ? percent(diff, change, arena) : "none of those counted";
+    return change->count > 0 ? percent(diff, change, arena) : "not in the sample";
 }
 
 static bool is_refused_by(const DiffChange *change, int side) {
@@ -575,7 +575,9 @@ static const char *summary_of(const Diff *diff, Arena *arena) {
     if (!in_decision) {
         return summary_without_decisions(diff, in_state, arena);
     }
-    const char *rest = searched && !diff->obstacle ? " No other decision changes." : "";
+    const char *closing = diff->leaves_near_ties ? " Near ties aside, no other decision changes."
+                                                 : " No other decision changes.";
+    const char *rest = searched && !diff->obstacle ? closing : "";
     if (searched && diff->changed == 0) {
         return arena_format(arena,
                             "The decision changes, though in none of the %ld %s%s counted.%s",

@@ -3,11 +3,15 @@
 
 #include "model/matching.h"
 
+#include <limits.h>
+
 typedef struct {
     Graph *graph;
     View views[2];
     int *matches;     /* for each node of the first model: that of the second, or -1 */
-    bool *is_matched; /* for each node of the second */
+    bool *is_moved;   /* likewise: among its siblings */
+    int *places;      /* for each node of the second: its place among them */
+    bool *is_matched; /* likewise */
     bool *suspects;
     Difference found;
 } Comparison;
@@ -82,7 +86,7 @@ static bool has_same_rules(const Comparison *comparison, int group) {
 }
 
 /* Whether the group chooses by `best` or `first` in both decisions, and in the same way. */
-static bool keeps_order(const Comparison *comparison, int group) {
+static bool chooses_alike(const Comparison *comparison, int group) {
     const int match = comparison->matches[group];
     const Node *own = node_of(comparison, 0, group), *other = node_of(comparison, 1, match);
     const NodeRecord *before = record_of(comparison, 0, group),
@@ -94,18 +98,39 @@ static bool keeps_order(const Comparison *comparison, int group) {
         match_of(comparison, own->fallback) == other->fallback &&
         (own->fallback < 0) == (other->fallback < 0) && has_same_rules(comparison, group) &&
         (group != ROOT || is_same(comparison, before->excluded, after->excluded));
-    for (int index = 0, next = 0; keeps && index < own->child_count; index++) {
-        const int child = comparison->matches[own->children[index]];
-        while (child >= 0 && next < other->child_count && other->children[next] != child) {
-            next++;
-        }
-        keeps = child < 0 || next < other->child_count;
-        keeps &= record_of(comparison, 0, own->children[index])->directed == VALUE_FALSE;
+    for (int index = 0; keeps && index < own->child_count; index++) {
+        keeps = record_of(comparison, 0, own->children[index])->directed == VALUE_FALSE;
     }
     for (int index = 0; keeps && index < other->child_count; index++) {
         keeps = record_of(comparison, 1, other->children[index])->directed == VALUE_FALSE;
     }
     return keeps;
+}
+
+/* Goes through a group's children from one end, and marks each that is out of order with those
+ * before it. The rest keep their order. Gives how many it marks. */
+static int mark_moves_from(const Comparison *comparison, const Node *own, int direction) {
+    int count = 0;
+    for (int turn = 0, last = INT_MIN; turn < own->child_count; turn++) {
+        const int child = own->children[direction > 0 ? turn : own->child_count - 1 - turn];
+        const int match = comparison->matches[child];
+        const int place = match < 0 ? last : direction * comparison->places[match];
+        comparison->is_moved[child] = place < last;
+        count += place < last;
+        last = place < last ? last : place;
+    }
+    return count;
+}
+
+/* A child that has moved later is the only one out of order as seen from the back. */
+static void mark_moves(const Comparison *comparison, const Node *own, const Node *other) {
+    for (int index = 0; index < other->child_count; index++) {
+        comparison->places[other->children[index]] = index;
+    }
+    const int from_front = mark_moves_from(comparison, own, 1);
+    if (from_front > 0 && mark_moves_from(comparison, own, -1) > from_front) {
+        mark_moves_from(comparison, own, 1);
+    }
 }
 
 enum { OPTION_FLAGS = 6 };
@@ -137,7 +162,7 @@ static Value has_other_flags(const Comparison *comparison, const Option *const o
 typedef struct {
     Value by_favourite; /* where the group takes a child for its favourite target */
     Value flips;        /* one of their options is picked in only one decision */
-    Value upsets;       /* and it has clearly risen to win there, or fallen to lose */
+    Value upsets;       /* and it has clearly risen to win there, or fallen to lose, or moved */
     Value picked;       /* one is picked in either */
     Value moves;        /* one is not the same rival in both */
     Value barely_tops;  /* one does so in either */
@@ -185,7 +210,7 @@ static Value is_rescored(const Comparison *comparison, const Option *const optio
 
 /* An option that one model lacks is all zeros. */
 static void suspect_option(const Comparison *comparison, const Option *const options[2],
-                           Value is_suspect, Suspicion *suspicion) {
+                           Value is_suspect, bool is_moved, Suspicion *suspicion) {
     Graph *graph = comparison->graph;
     Value picked[2], rivals[2];
     for (int side = 0; side < 2; side++) {
@@ -199,6 +224,7 @@ static void suspect_option(const Comparison *comparison, const Option *const opt
     add_where(graph, &suspicion->moves, rivals[0], is_rescored(comparison, options));
     add_where(graph, &suspicion->moves, VALUE_TRUE, only_one(graph, rivals[0], rivals[1]));
     add_where(graph, &suspicion->flips, is_suspect, only_one(graph, picked[0], picked[1]));
+    add_where(graph, &suspicion->upsets, is_moved, only_one(graph, picked[0], picked[1]));
 }
 
 static void find_options(const Comparison *comparison, const int nodes[2], int entry,
@@ -225,7 +251,8 @@ static bool compare_child(const Comparison *comparison, const int nodes[2], bool
     const int known = nodes[0] < 0;
     const int count = record_of(comparison, known, nodes[known])->option_count;
     const Option *options[2];
-    const bool is_paired = is_ordered && nodes[0] >= 0 && nodes[1] >= 0;
+    const bool is_moved = nodes[0] >= 0 && comparison->is_moved[nodes[0]];
+    const bool is_paired = is_ordered && nodes[0] >= 0 && nodes[1] >= 0 && !is_moved;
     Value any = !is_paired;
     for (int entry = 0; is_paired && entry < count; entry++) {
         find_options(comparison, nodes, entry, options);
@@ -236,7 +263,7 @@ static bool compare_child(const Comparison *comparison, const int nodes[2], bool
         find_options(comparison, nodes, entry, options);
         const Value own = is_paired ? is_changed(comparison, options) : VALUE_TRUE;
         suspect_option(comparison, options, graph_select(graph, suspicion->by_favourite, any, own),
-                       suspicion);
+                       is_moved, suspicion);
     }
     return suspicion->flips != flips;
 }
@@ -245,8 +272,9 @@ static void compare_group(Comparison *comparison, int group) {
     Graph *graph = comparison->graph;
     const int match = comparison->matches[group];
     const Node *own = node_of(comparison, 0, group), *other = node_of(comparison, 1, match);
-    const bool is_ordered = keeps_order(comparison, group);
+    const bool is_ordered = chooses_alike(comparison, group);
     const Value gated = read(comparison, 0, record_of(comparison, 0, group)->gated);
+    mark_moves(comparison, own, other);
     Suspicion suspicion = {.by_favourite = own->choose == CHOOSE_BEST ? gated : VALUE_TRUE};
     for (const int *child = own->children; child < own->children + own->child_count; child++) {
         const int nodes[] = {*child, comparison->matches[*child]};
@@ -279,6 +307,8 @@ Difference difference_of(Space *space, View before, View after, bool *suspects) 
     Comparison comparison = {space->graph,
                              {before, after},
                              ARENA_NEW(&scratch, int, model->node_count),
+                             ARENA_NEW(&scratch, bool, model->node_count),
+                             ARENA_NEW(&scratch, int, after.record->model->node_count),
                              ARENA_NEW(&scratch, bool, after.record->model->node_count),
                              .suspects = suspects ? suspects
                                                   : ARENA_NEW(&scratch, bool, model->node_count)};

@@ -217,6 +217,11 @@ static void shrink_state(const Shrinker *shrinker, const NodeLayout *positions) 
         *state_at(shrinker, positions->resting + entry) = -1;
         settle(shrinker);
     }
+    /* One second is a cooldown that play is likely to reach. */
+    if (positions->cooldown >= 0 && *state_at(shrinker, positions->cooldown) > 1) {
+        *state_at(shrinker, positions->cooldown) = 1;
+        settle(shrinker);
+    }
     if (positions->retries >= 0) {
         shrink_count(shrinker, positions->retries);
     }
@@ -337,6 +342,7 @@ void witness_round(Sampler *sampler, Arena *arena) {
     }
     round_slots(sampler);
     shrink(sampler, arena);
+    restore_anchors(sampler);
     ASSERT_WITNESS(sampler);
 }
 

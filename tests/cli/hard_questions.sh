@@ -34,3 +34,16 @@ json '[.results[] | select(.kind == "chatter") | .verdict] == ["proved", "proved
 jq '.margin = 0.06' model.json >edited.json
 run 1 npcwhy diff model.json edited.json --no-z3 --effort 0.001
 check "the shortfall is not in the first lines" grep -q "There may be other changes" <(output | head -4)
+
+# Among many actions, one that moves changes only its exact ties with those that it passes.
+jq -n '{inputs: ([range(30) | {key: "f\(.)", value: "bool"}] | from_entries),
+        actions: [range(30) | {name: "a\(.)", requires: "f\(.)", score: (1 + . % 10)}]}' >tiers.json
+jq '.actions = [.actions[25]] + .actions[:25] + .actions[26:]' tiers.json >moved.json
+run 1 npcwhy diff tiers.json moved.json --no-z3 --format json
+json '.complete and ([.changes[] | [.from, .to]] | sort) == [["a15", "a25"], ["a5", "a25"]]'
+# Two children of a first group whose requirements exclude each other can swap places freely.
+jq -n '{inputs: {slot: {min: 0, max: 99, int: true}}, choose: "first",
+        actions: [range(100) | {name: "a\(.)", requires: "slot == \(.)"}]}' >slots.json
+echo '{"model": "slots.json", "world": {"slot": 0}}' >slot.json
+run 1 npcwhy mutate slot.json --equivalent --format json
+json '.undecided == [] and ([.equivalents[] | select(.edit | endswith("swap places"))] | length) == 99'

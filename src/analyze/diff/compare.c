@@ -13,7 +13,11 @@
 #include "search/jobs.h"
 #include "search/long_lists.h"
 
-enum { ROUNDED_EXAMPLES = 60 };
+enum {
+    FEWEST_ROUNDED = 60,
+    ROUNDING_WORK =
+        5000000, /* values of the graph over all examples, which lets a small model have more */
+};
 
 Region comparison_region_at(const Comparison *comparison, const double *point, const double *frame,
                             Arena *arena) {
@@ -178,13 +182,38 @@ static void find_state_changes(Comparison *comparison) {
 
 /* ---- Examples, and the whole ---- */
 
-static bool is_among_commonest(const Diff *diff, const DiffChange *change) {
+static bool is_among_commonest(const Comparison *comparison, const DiffChange *change) {
+    const Diff *diff = comparison->diff;
+    const long most =
+        search_scaled(ROUNDING_WORK / comparison->space->graph->count) + FEWEST_ROUNDED;
     int commoner = 0;
-    for (int index = 0; index < diff->change_count && commoner < ROUNDED_EXAMPLES; index++) {
+    for (int index = 0; index < diff->change_count && commoner < most; index++) {
         commoner += diff->changes[index].count > change->count ||
                     (diff->changes[index].count == change->count && &diff->changes[index] < change);
     }
-    return commoner < ROUNDED_EXAMPLES;
+    return commoner < most;
+}
+
+/* Rounding drops one target at a time, and a world with fewer may lie elsewhere. */
+static const double *with_fewest_targets(Space *space, Value truth, const double *point) {
+    for (Dimension *list = space->dimensions; list < space->dimensions + space->dimension_count;
+         list++) {
+        const ptrdiff_t index = list - space->dimensions;
+        if (!dimension_is_length(list) || point[index] > list->high) {
+            continue;
+        }
+        for (const double *shorter = point; shorter && shorter[index] > 1;) {
+            list->high = shorter[index] - 1;
+            shorter = search_find(
+                          space, truth,
+                          &(SearchOptions){SEARCH_QUICK / 4, .hint = point, .needs_no_proof = true},
+                          space->arena)
+                          .point;
+            point = shorter ? shorter : point;
+        }
+        list->high = point[index];
+    }
+    return point;
 }
 
 static bool make_example(void *context, Worker *worker, int index) {
@@ -193,12 +222,13 @@ static bool make_example(void *context, Worker *worker, int index) {
     const Region *region = &comparison->regions[index];
     Space *space = worker_space(worker, comparison->space);
     const double *point = NULL;
-    if (!change->state && is_among_commonest(comparison->diff, change)) {
+    if (!change->state && is_among_commonest(comparison, change)) {
         const Value truth = graph_and(space->graph, comparison->differs,
                                       comparison_in_region(comparison, space->graph, region));
         point = comparison_find(comparison, space, &worker->budget, truth, false,
                                 (SearchOptions){.hint = region->point})
                     .point;
+        point = point ? with_fewest_targets(space, truth, point) : NULL;
     }
     const double *frame = space_evaluate(space, point ? point : region->point, space->arena);
     for (int side = OLD; side <= NEW; side++) {

@@ -9,6 +9,7 @@
 
 enum {
     MOST_CASES = 1500,
+    Z3_FOR_THE_REST = 4, /* questions, once the verdict no longer turns on them */
     CASES_WORK =
         25000000, /* values of the graph over all cases, which leaves a large model fewer */
     FINDING_WORK =
@@ -285,15 +286,31 @@ static void leave_near_ties_aside(Comparison *comparison) {
     }
 }
 
+/* False if a quick search proves that the near ties hold no further change. */
+static bool may_hide_at_near_ties(const Comparison *comparison) {
+    Space *space = comparison->space;
+    const Value unknown =
+        in_case(comparison, space->graph, &(Subcase){.actions = {ANY_ACTION, ANY_ACTION}});
+    const Value near =
+        graph_unless(space->graph, comparison->difference.possible, comparison->difference.sure);
+    Budget budget = budget_make(false);
+    const SearchOptions options = {2L * SEARCH_QUICK, .any_witness = true};
+    return space->pool->winners ||
+           comparison_find(comparison, space, &budget, graph_and(space->graph, near, unknown),
+                           false, options)
+                   .verdict != SEARCH_NONE;
+}
+
 static void note_open_case(Comparison *comparison, const Subcase *own) {
     Diff *diff = comparison->diff;
     comparison_note_obstacle(comparison, &own->last);
     if (own->last.verdict == SEARCH_UNDECIDED && is_one_change(comparison, own)) {
         const int others = comparison->open_pairs++;
+        const char *from = diff_outcome_name(diff->models[OLD], &own->actions[OLD], diff->arena);
+        const char *to = diff_outcome_name(diff->models[NEW], &own->actions[NEW], diff->arena);
         diff->obstacle = arena_format(
-            diff->arena, "It is undecided whether %s can change to %s%s. %s",
-            diff_outcome_name(diff->models[OLD], &own->actions[OLD], diff->arena),
-            diff_outcome_name(diff->models[NEW], &own->actions[NEW], diff->arena),
+            diff->arena, "It is undecided whether %s can change to %s%s. %s", from,
+            strcmp(from, to) == 0 ? "another target" : to,
             others ? arena_format(diff->arena, ", and likewise for %d more of the pairs", others)
                    : "",
             diff->obstacle);
@@ -309,6 +326,9 @@ void comparison_find_rare_changes(Comparison *comparison) {
     while (split.count > 0) {
         /* Z3 only wastes its time on the many rivals that call for climbing. */
         const bool asks_z3 = comparison->region_count == 0 || !comparison->space->pool->winners;
+        if (comparison->region_count > 0 && comparison->budget.z3_questions > Z3_FOR_THE_REST) {
+            comparison->budget.z3_questions = Z3_FOR_THE_REST;
+        }
         const int count = split.count < split.room ? split.count : (int)split.room;
         const Jobs jobs = {count,           search_case,
                            &split,          comparison->options->progress,
@@ -333,5 +353,8 @@ void comparison_find_rare_changes(Comparison *comparison) {
             leave_near_ties_aside(comparison);
         }
         split = next;
+    }
+    if (comparison->diff->leaves_near_ties) {
+        comparison->diff->leaves_near_ties = may_hide_at_near_ties(comparison);
     }
 }
