@@ -113,7 +113,8 @@ void baseline_sift(const Baseline *baseline, const Edits *edits, int *catchers,
         return;
     }
     Arena scratch = tool_arena();
-    Sieve sieve = {baseline, edits, catchers, .doubts = ARENA_NEW(&scratch, Doubt, edits->count)};
+    Sieve sieve = {baseline, edits, .doubts = ARENA_NEW(&scratch, Doubt, edits->count)};
+    sieve.catchers = catchers;
     for (int edit = 0; edit < edits->count; edit++) {
         sieve.doubts[edit].end = baseline->count;
     }

@@ -21,7 +21,7 @@ struct Switchboard {
     Graph *graph; /* the space's graph, and then the schema */
     Value first_wire;
     Wire *wires;
-    Record record;
+    Record *record;
     Value *switches; /* for each edit, or VALUE_FALSE */
     bool can_swap;
 };
@@ -76,8 +76,9 @@ static bool lower_schema(Switchboard *board, const Space *space, Arena *arena) {
         }
         board->switches[index] = graph_slot(board->graph, 0, 1, true);
     }
-    record_lower(&board->record, board->graph, model, space->record->layout, &bindings);
-    board->record.model = space->record->model;
+    board->record = ARENA_NEW(arena, Record, 1);
+    record_lower(board->record, board->graph, model, space->record->layout, &bindings);
+    board->record->model = space->record->model;
     return !bindings.rests || bindings.rests->count == space->rests->count;
 }
 
@@ -130,7 +131,7 @@ static void trace_wires(Switchboard *board, Graph *graph, Arena *arena) {
 /* Gives up each switch that reaches the next state by any way but the choice. Where two decisions
  * choose alike, and agree on what is running, the same nodes are chosen, stay and continue. */
 static void drop_lasting_switches(Switchboard *board) {
-    const Record *record = &board->record;
+    const Record *record = board->record;
     Arena scratch = tool_arena();
     bool *lasts = ARENA_NEW(&scratch, bool, board->graph->count);
     bool *follows_choice = ARENA_NEW(&scratch, bool, board->graph->count);
@@ -216,8 +217,8 @@ Difference switchboard_difference(const Switchboard *board, Space *space, int ed
     mutant.source = board->graph;
     mutant.known = known_copy;
     mutant.context = &(Switched){board, edit};
-    const Difference difference = difference_of(space, (View){.record = space->record},
-                                                (View){&board->record, &mutant}, NULL);
+    const Difference difference =
+        difference_of(space, (View){.record = space->record}, (View){board->record, &mutant}, NULL);
     arena_release(&scratch);
     return difference;
 }

@@ -309,9 +309,9 @@ Difference difference_of(Space *space, View before, View after, bool *suspects) 
                              ARENA_NEW(&scratch, int, model->node_count),
                              ARENA_NEW(&scratch, bool, model->node_count),
                              ARENA_NEW(&scratch, int, after.record->model->node_count),
-                             ARENA_NEW(&scratch, bool, after.record->model->node_count),
-                             .suspects = suspects ? suspects
-                                                  : ARENA_NEW(&scratch, bool, model->node_count)};
+                             .is_matched =
+                                 ARENA_NEW(&scratch, bool, after.record->model->node_count)};
+    comparison.suspects = suspects ? suspects : ARENA_NEW(&scratch, bool, model->node_count);
     const bool is_matched = match_nodes(&comparison);
     for (int group = ROOT; is_matched && group < model->node_count; group++) {
         if (!node_is_action(&model->nodes[group]) && comparison.matches[group] >= 0) {

@@ -111,7 +111,8 @@ static int run_round(Round *round, long most, long limit) {
     const int count = round->open_count;
     round->most = most;
     round->limit = limit;
-    round->spent = round->next = 0;
+    round->spent = 0;
+    round->next = 0;
     threads_run(count < threads_count() ? count : threads_count(), work, round);
     int position = round->open_count = 0;
     for (long spent = 0; position < count && spent < limit; spent += round->costs[position++]) {

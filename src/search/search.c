@@ -251,23 +251,24 @@ static SearchResult climb_first(const Space *space, Value truth, SearchOptions o
     return result;
 }
 
-SearchResult search_find(const Space *space, Value truth, const SearchOptions *given,
+SearchResult search_find(const Space *space, Value truth, const SearchOptions *options,
                          Arena *arena) {
-    const SearchOptions options = given ? *given : (SearchOptions){0};
+    static const SearchOptions defaults = {0};
+    options = options ? options : &defaults;
     if (truth == VALUE_FALSE) {
         return (SearchResult){.verdict = SEARCH_NONE};
     }
     Arena scratch = tool_arena();
-    SearchResult result = pool_climbs(space, options.contest)
-                              ? climb_first(space, truth, options, &scratch)
-                              : search_tape(space, truth, &options, &scratch);
-    if (result.point && !options.any_witness && !options.near && !space->pool->winners) {
+    SearchResult result = pool_climbs(space, options->contest)
+                              ? climb_first(space, truth, *options, &scratch)
+                              : search_tape(space, truth, options, &scratch);
+    if (result.point && !options->any_witness && !options->near && !space->pool->winners) {
         result.point = rounder_witness(space, truth, result.point, &scratch);
     }
     if (result.point) {
         result.point = ARENA_COPY(arena, double, result.point, space->dimension_count);
         pool_add(space, result.point);
-    } else if (result.verdict == SEARCH_NONE && !options.needs_no_proof) {
+    } else if (result.verdict == SEARCH_NONE && !options->needs_no_proof) {
         test_proof_against_pool(space, truth, &result, arena);
     }
     arena_release(&scratch);

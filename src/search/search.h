@@ -18,7 +18,7 @@ typedef enum { SEARCH_FOUND, SEARCH_NONE, SEARCH_UNDECIDED } SearchVerdict;
 enum { SEARCH_QUICK = 1000000, SEARCH_USUAL = 30000000 };
 
 /* Every budget of the process is multiplied by this, which is 1 until it is set. */
-void search_set_effort(double effort);
+void search_set_effort(double factor);
 long search_scaled(long budget);
 
 /* All zeros, or a NULL pointer to it, gives the defaults. */
