@@ -21,6 +21,7 @@ struct Switchboard {
     Graph *graph; /* the space's graph, and then the schema */
     Value first_wire;
     Wire *wires;
+    Wire *bundles; /* for each node: all that its group reads of its options */
     Record *record;
     Value *switches; /* for each edit, or VALUE_FALSE */
     bool can_swap;
@@ -87,19 +88,21 @@ static Wire wire_of(const Switchboard *board, Value value) {
                                      : board->wires[value - board->first_wire];
 }
 
+static void widen(Wire *wire, Wire other) {
+    for (int kind = 0; kind < COUNT_OF(wire->reads); kind++) {
+        EditRange *range = &wire->reads[kind];
+        range->first =
+            other.reads[kind].first < range->first ? other.reads[kind].first : range->first;
+        range->last = other.reads[kind].last > range->last ? other.reads[kind].last : range->last;
+    }
+}
+
 static Wire join_wires(const Switchboard *board, Graph *graph, const GraphNode *node) {
     Wire wire = wire_of(board, VALUE_FALSE);
     Value images[3];
     for (int index = 0; index < COUNT_OF(images); index++) {
-        const Wire operand = wire_of(board, node->operands[index]);
-        images[index] = operand.image;
-        for (int kind = 0; kind < COUNT_OF(wire.reads); kind++) {
-            EditRange *range = &wire.reads[kind];
-            range->first =
-                operand.reads[kind].first < range->first ? operand.reads[kind].first : range->first;
-            range->last =
-                operand.reads[kind].last > range->last ? operand.reads[kind].last : range->last;
-        }
+        images[index] = wire_of(board, node->operands[index]).image;
+        widen(&wire, wire_of(board, node->operands[index]));
     }
     wire.image = node->operation == OPERATION_CONSTANT
                      ? graph_constant(graph, node->low)
@@ -125,6 +128,21 @@ static void trace_wires(Switchboard *board, Graph *graph, Arena *arena) {
         }
         *wire = wire_of(board, VALUE_FALSE);
         wire->reads[is_shared(board, edit)] = (EditRange){edit, edit};
+    }
+}
+
+static void bundle_wires(Switchboard *board, Arena *arena) {
+    const Record *record = board->record;
+    board->bundles = ARENA_NEW(arena, Wire, record->model->node_count);
+    for (int node = ROOT; node < record->model->node_count; node++) {
+        board->bundles[node] = wire_of(board, VALUE_FALSE);
+        for (int entry = 0; entry < record->nodes[node].option_count; entry++) {
+            const OptionFacts facts = option_facts(&record->nodes[node].options[entry]);
+            widen(&board->bundles[node], wire_of(board, facts.score));
+            for (int flag = 0; flag < COUNT_OF(facts.flags); flag++) {
+                widen(&board->bundles[node], wire_of(board, facts.flags[flag]));
+            }
+        }
     }
 }
 
@@ -179,6 +197,7 @@ const Switchboard *switchboard_create(Space *space, Arena *arena) {
                       space->graph->count, .can_swap = space->record->model->transition_count == 0};
     if (lower_schema(board, space, arena)) {
         trace_wires(board, space->graph, arena);
+        bundle_wires(board, arena);
         drop_lasting_switches(board);
     } else {
         board->switches = NULL;
@@ -192,6 +211,11 @@ bool switchboard_has(const Switchboard *board, int edit) {
             (board->can_swap && board->edits.items[edit].form == EDIT_OF_RIVALS));
 }
 
+static bool may_read(const Switchboard *board, const Wire *wire, int edit) {
+    const EditRange reads = wire->reads[is_shared(board, edit)];
+    return reads.first <= edit && edit <= reads.last;
+}
+
 typedef struct {
     const Switchboard *board;
     int edit;
@@ -200,8 +224,7 @@ typedef struct {
 static Value known_copy(const void *context, Value value) {
     const Switched *on = context;
     const Wire wire = wire_of(on->board, value);
-    const EditRange reads = wire.reads[is_shared(on->board, on->edit)];
-    if (on->edit < reads.first || on->edit > reads.last) {
+    if (!may_read(on->board, &wire, on->edit)) {
         return wire.image;
     }
     return value == on->board->switches[on->edit] ? VALUE_TRUE : -1;
@@ -217,8 +240,12 @@ Difference switchboard_difference(const Switchboard *board, Space *space, int ed
     mutant.source = board->graph;
     mutant.known = known_copy;
     mutant.context = &(Switched){board, edit};
-    const Difference difference =
-        difference_of(space, (View){.record = space->record}, (View){board->record, &mutant}, NULL);
+    bool *is_untouched = ARENA_NEW(&scratch, bool, board->record->model->node_count);
+    for (int node = ROOT; node < board->record->model->node_count; node++) {
+        is_untouched[node] = !may_read(board, &board->bundles[node], edit);
+    }
+    const Difference difference = difference_of(space, (View){.record = space->record},
+                                                (View){board->record, &mutant, is_untouched}, NULL);
     arena_release(&scratch);
     return difference;
 }

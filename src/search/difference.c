@@ -133,27 +133,13 @@ static void mark_moves(const Comparison *comparison, const Node *own, const Node
     }
 }
 
-enum { OPTION_FLAGS = 6 };
-
-/* All that a `best` group reads of an option, besides its score. */
-static void read_flags(const Comparison *comparison, int side, const Option *option,
-                       Value flags[OPTION_FLAGS]) {
-    const Value own[] = {option->candidate, option->incumbent, option->running,
-                         option->held,      option->allowed,   option->sound};
-    for (int index = 0; index < OPTION_FLAGS; index++) {
-        flags[index] = read(comparison, side, own[index]);
-    }
-}
-
 static Value has_other_flags(const Comparison *comparison, const Option *const options[2]) {
-    Value before[OPTION_FLAGS], after[OPTION_FLAGS], any = VALUE_FALSE;
-    read_flags(comparison, 0, options[0], before);
-    read_flags(comparison, 1, options[1], after);
-    for (int index = 0; index < OPTION_FLAGS; index++) {
-        any = before[index] == after[index]
-                  ? any
-                  : graph_or(comparison->graph, any,
-                             only_one(comparison->graph, before[index], after[index]));
+    const OptionFacts before = option_facts(options[0]), after = option_facts(options[1]);
+    Value any = VALUE_FALSE;
+    for (int index = 0; index < COUNT_OF(before.flags); index++) {
+        const Value other = only_one(comparison->graph, read(comparison, 0, before.flags[index]),
+                                     read(comparison, 1, after.flags[index]));
+        any = other ? graph_or(comparison->graph, any, other) : any;
     }
     return any;
 }
@@ -278,7 +264,9 @@ static void compare_group(Comparison *comparison, int group) {
     Suspicion suspicion = {.by_favourite = own->choose == CHOOSE_BEST ? gated : VALUE_TRUE};
     for (const int *child = own->children; child < own->children + own->child_count; child++) {
         const int nodes[] = {*child, comparison->matches[*child]};
-        comparison->suspects[*child] = compare_child(comparison, nodes, is_ordered, &suspicion);
+        const bool *is_untouched = comparison->views[1].is_untouched;
+        comparison->suspects[*child] = !(is_ordered && is_untouched && is_untouched[*child]) &&
+                                       compare_child(comparison, nodes, is_ordered, &suspicion);
     }
     for (const int *child = other->children; child < other->children + other->child_count;
          child++) {

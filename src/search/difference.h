@@ -12,10 +12,23 @@
 #include "search/space.h"
 #include "search/substitution.h"
 
+/* All that `best` and `first` read of an option. */
+typedef struct {
+    Value score, flags[6];
+} OptionFacts;
+
+static inline OptionFacts option_facts(const Option *option) {
+    return (OptionFacts){option->score,
+                         {option->candidate, option->incumbent, option->running, option->held,
+                          option->allowed, option->sound}};
+}
+
 /* A decision: a record, whose values are read through a substitution unless that is NULL. */
 typedef struct {
     const Record *record;
     Substitution *substitution;
+    const bool
+        *is_untouched; /* or NULL: the nodes whose options are known to be as in the other view */
 } View;
 
 /* `sure` implies that some action or target differs, and that implies `possible`. So a witness of

@@ -6,8 +6,7 @@
 enum {
     FIRST_ROUND_LIMIT = 12 * SEARCH_USUAL, /* for all the jobs together, if they may stop */
     LATER_ROUND_LIMIT = 3 * SEARCH_USUAL,  /* which the open jobs share */
-    LEAST_GROWTH = 3,                      /* of a job's budget, to be worth another round */
-    MOST_GROWTH = 6,
+    GROWTH = 3,                            /* of a job's budget, to be worth another round */
 };
 
 /* A worker's copy of a space. Copying the graph for each job would take longer than most jobs do,
@@ -122,14 +121,21 @@ static int run_round(Round *round, long most, long limit) {
     return position;
 }
 
+bool jobs_are_few(int count) {
+    return LATER_ROUND_LIMIT / count >= GROWTH * SEARCH_QUICK;
+}
+
+/* The second round's budget is fixed, so that it gives a job the same among few others or many. */
 static void run_later_rounds(Round *round) {
-    while (round->open_count > 0 && round->most < SEARCH_USUAL) {
-        const long share = LATER_ROUND_LIMIT / round->open_count;
-        const long most = share < MOST_GROWTH * round->most ? share : MOST_GROWTH * round->most;
-        if (most < LEAST_GROWTH * round->most && most < SEARCH_USUAL) {
+    if (round->open_count > 0 && jobs_are_few(round->open_count)) {
+        run_round(round, (long)GROWTH * SEARCH_QUICK, LONG_MAX);
+    }
+    while (round->open_count > 0 && round->most > SEARCH_QUICK) {
+        const long most = (long)fmin((double)LATER_ROUND_LIMIT / round->open_count, SEARCH_USUAL);
+        if (most < GROWTH * round->most) {
             return;
         }
-        run_round(round, most < SEARCH_USUAL ? most : SEARCH_USUAL, LONG_MAX);
+        run_round(round, most, LONG_MAX);
     }
 }
 

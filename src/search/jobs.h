@@ -40,5 +40,7 @@ typedef struct {
 
 /* Gives how many count, from the first. The caller ignores whatever any later one has written. */
 int jobs_run(Jobs jobs, Arena *arena);
+/* Whether so many open jobs would get more than the quick budget. */
+bool jobs_are_few(int count);
 
 #endif

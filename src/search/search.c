@@ -30,6 +30,7 @@ enum {
     CLIMB_COST = 100,        /* for each value of the graph, of one that fails */
     QUICK_CLIMBS = 10,       /* that succeed cost as much */
     COMPILE_COST = 40,       /* for each value of a tape */
+    CACHED_VALUES = 1200,    /* and one more for each so many, as the tape outgrows the caches */
     COARSE_GRIDS = 2,        /* that are tried for a witness which is not round */
     COARSE_BUDGET = SEARCH_QUICK / 2,
 };
@@ -192,7 +193,8 @@ static SearchResult search_tape(const Space *space, Value truth, const SearchOpt
     if (result.verdict == SEARCH_FOUND) {
         result.point = finish_witness(&sampler, options, scratch);
     }
-    result.spent += sampler.spent + (long)COMPILE_COST * tape.count + space->graph->count;
+    result.spent += sampler.spent + (COMPILE_COST + (long)tape.count / CACHED_VALUES) * tape.count +
+                    space->graph->count;
     return result;
 }
 

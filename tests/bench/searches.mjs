@@ -124,11 +124,12 @@ const SEARCHES = {
     operands: ["model.json"],
     read({ note = "", cases }) {
       const open = Number(note.match(/^Unfinished: (\d+) not found/)?.[1] ?? 0);
-      assert.equal(open > 0, note.startsWith("Unfinished"), "boundaries' note has a new form");
-      const all = open + new Set(cases.map(({ name }) => name.replace(SIDE, ""))).size;
+      const untried = Number(note.match(/^Unfinished: .*?(\d+) not tried/)?.[1] ?? 0);
+      assert.equal(open + untried > 0, note.startsWith("Unfinished"), "boundaries' note has a new form");
+      const all = open + untried + new Set(cases.map(({ name }) => name.replace(SIDE, ""))).size;
       return {
-        text: `${count(open)} of ${count(all)} not found`,
-        isSettled: (share) => open <= share * all,
+        text: `${count(open)} of ${count(all)} not found${untried ? `, ${count(untried)} not tried` : ""}`,
+        isSettled: (share) => open + untried <= share * all,
       };
     },
   },

@@ -192,36 +192,55 @@ static void add_incidental_edges(TableBuilder *builder, Arena *scratch) {
 
 /* One edit's witness often catches others. So the witnesses are sifted too, and only those that are
  * the first to catch something become rows. */
-static void add_edits(TableBuilder *builder, Arena *scratch) {
-    const WitnessGenerator *generator = &builder->generator;
-    const Edits edits = edits_list(&builder->baseline.model->model, builder->arena);
-    int *catchers = edits_none_caught(&edits, scratch);
-    baseline_sift(&builder->baseline, &edits, catchers, generator->progress);
-    const EditResult *results = edits_judge(&edits, catchers, generator, NULL, builder->arena);
+static void add_witnesses(TableBuilder *builder, const Edits *edits, const EditResult *results,
+                          int *catchers, Arena *scratch) {
     Baseline witnesses = {builder->baseline.model, builder->baseline.world, .arena = scratch};
-    for (int index = 0; index < edits.count; index++) {
+    for (int index = 0; index < edits->count; index++) {
         if (results[index].verdict == EDIT_MISSED) {
             baseline_add(&witnesses, &results[index].witness);
         }
     }
-    baseline_sift(&witnesses, &edits, catchers, generator->progress);
+    baseline_sift(&witnesses, edits, catchers, builder->generator.progress);
     bool *is_first = ARENA_NEW(scratch, bool, witnesses.count);
-    for (int index = 0; index < edits.count; index++) {
+    for (int index = 0; index < edits->count; index++) {
         if (results[index].verdict != EDIT_CAUGHT && catchers[index] != NOT_CAUGHT) {
             is_first[catchers[index]] = true;
         }
         if (results[index].verdict == EDIT_EQUIVALENT && catchers[index] != NOT_CAUGHT) {
-            claim_refuted("no world shows \"%s\"", edits.items[index].text);
+            claim_refuted("no world shows \"%s\"", edits->items[index].text);
         }
     }
-    for (int index = 0, witness = 0; index < edits.count; index++) {
-        const EditResult *result = &results[index];
-        if (result->verdict == EDIT_MISSED && is_first[witness++]) {
+    for (int index = 0, witness = 0; index < edits->count; index++) {
+        if (results[index].verdict == EDIT_MISSED && is_first[witness++]) {
             builder->boundary++;
-            add_row(builder, (BoundaryRow){result->witness, .state = -1, .event = -1},
-                    result->edit->claim);
-        } else if (result->verdict == EDIT_UNDECIDED && catchers[index] == NOT_CAUGHT) {
-            add_unreached(builder, (Unreached){result->edit->claim, .why = result->why});
+            add_row(builder, (BoundaryRow){results[index].witness, .state = -1, .event = -1},
+                    edits->items[index].claim);
+        }
+    }
+}
+
+/* Few open edits get more effort each than many. `mutate` will find fewer than there were here, and
+ * must not get further with them. So once the new rows have left few, those are judged again. */
+static void add_edits(TableBuilder *builder, Arena *scratch) {
+    const Edits edits = edits_list(&builder->baseline.model->model, builder->arena);
+    int *catchers = edits_none_caught(&edits, scratch);
+    baseline_sift(&builder->baseline, &edits, catchers, builder->generator.progress);
+    const EditResult *results = NULL;
+    for (bool goes_on = true; goes_on;) {
+        results = edits_judge(&edits, catchers, &builder->generator, NULL, builder->arena);
+        add_witnesses(builder, &edits, results, catchers, scratch);
+        int undecided = 0, open = 0;
+        for (int index = 0; index < edits.count; index++) {
+            undecided += results[index].verdict == EDIT_UNDECIDED;
+            catchers[index] = results[index].verdict == EDIT_UNDECIDED ? catchers[index] : 0;
+            open += catchers[index] == NOT_CAUGHT;
+        }
+        goes_on = open > 0 && jobs_are_few(open) && !jobs_are_few(undecided);
+    }
+    for (int index = 0; index < edits.count; index++) {
+        if (catchers[index] == NOT_CAUGHT) {
+            add_unreached(builder,
+                          (Unreached){edits.items[index].claim, .why = results[index].why});
         }
     }
 }

@@ -9,6 +9,8 @@
 /* Values of the graph. A proof about two decisions takes time as the square of their size, so past
  * this it seldom ends, and is given less. Z3 does no better there. */
 enum { LARGE_DECISION = 50000 };
+/* The few questions that are not jobs, such as flip-flop, get up to so many usual budgets. */
+enum { MOST_SHARES = 3 };
 
 static void state_waivers(CheckReport *report, Arena *arena) {
     const Model *model = report->model;
@@ -84,7 +86,8 @@ static bool run_lints(const CheckOptions *options, const Case *base, CheckReport
     space_describe_traces(space, &report->bounds, arena);
     add_random_worlds(space);
     Budget budget = budget_make(options->use_z3 && space->record_end < LARGE_DECISION);
-    budget.most = (long)((double)budget.most * fmin(1, (double)LARGE_DECISION / space->record_end));
+    budget.most =
+        (long)((double)budget.most * fmin(MOST_SHARES, (double)LARGE_DECISION / space->record_end));
     Checker checker = {.progress = options->progress,
                        .model = report->model,
                        .space = space,

@@ -261,8 +261,9 @@ static void find_suspects(Comparison *comparison) {
     const Model *const *models = comparison->diff->models;
     bool *touched = ARENA_NEW(space->arena, bool, models[OLD]->node_count);
     Substitution shared = share_current_nodes(comparison);
-    comparison->difference = difference_of(space, (View){.record = comparison->records[OLD]},
-                                           (View){comparison->records[NEW], &shared}, touched);
+    comparison->difference =
+        difference_of(space, (View){.record = comparison->records[OLD]},
+                      (View){comparison->records[NEW], .substitution = &shared}, touched);
     for (int side = OLD; side <= NEW; side++) {
         comparison->suspects[side] = ARENA_NEW(space->arena, bool, models[side]->node_count);
         comparison->chosen[side] = ARENA_NEW(space->arena, Value, models[side]->node_count);
