@@ -11,7 +11,7 @@ enum {
 
 /* A worker's copy of a space. Copying the graph for each job would take longer than most jobs do,
  * so a job only appends to it, and the next starts from the same end. */
-struct Workspace {
+struct SpaceCopy {
     Arena home;
     const Space *origin;
     Space space;
@@ -22,8 +22,8 @@ struct Workspace {
     npcwhy_world *worlds[SPACE_MODEL_LIMIT];
 };
 
-static Workspace *workspace_create(const Space *origin) {
-    Workspace *own = arena_create_owner(tool_allocator, sizeof *own);
+static SpaceCopy *copy_create(const Space *origin) {
+    SpaceCopy *own = arena_create_owner(tool_allocator, sizeof *own);
     own->origin = origin;
     own->untouched = graph_copy(origin->graph, &own->home);
     own->buckets = ARENA_NEW(&own->home, Value, own->untouched->bucket_count);
@@ -34,7 +34,7 @@ static Workspace *workspace_create(const Space *origin) {
     return own;
 }
 
-static void workspace_start(Workspace *own, Arena *scratch) {
+static void copy_start(SpaceCopy *own, Arena *scratch) {
     const Space *origin = own->origin;
     own->graph = *own->untouched;
     own->graph.arena = scratch;
@@ -51,7 +51,7 @@ static void workspace_start(Workspace *own, Arena *scratch) {
     }
 }
 
-static void workspace_release(Workspace *own) {
+static void copy_release(SpaceCopy *own) {
     for (int side = 0; side < own->origin->side_count; side++) {
         npcwhy_world_free(own->worlds[side]);
     }
@@ -60,15 +60,14 @@ static void workspace_release(Workspace *own) {
 
 Space *worker_space(Worker *worker, const Space *origin) {
     int index = 0;
-    while (index < worker->workspace_count && worker->workspaces[index]->origin != origin) {
+    while (index < worker->copy_count && worker->copies[index]->origin != origin) {
         index++;
     }
-    if (index == worker->workspace_count) {
-        *TOOL_PUSH(&worker->results, worker->workspaces, worker->workspace_count) =
-            workspace_create(origin);
+    if (index == worker->copy_count) {
+        *TOOL_PUSH(&worker->results, worker->copies, worker->copy_count) = copy_create(origin);
     }
-    Workspace *own = worker->workspaces[index];
-    workspace_start(own, &worker->scratch);
+    SpaceCopy *own = worker->copies[index];
+    copy_start(own, &worker->scratch);
     return &own->space;
 }
 
@@ -165,8 +164,8 @@ int jobs_run(Jobs jobs, Arena *arena) {
         run_with_z3(&round, jobs.budget);
     }
     for (Worker *worker = round.workers; worker < round.workers + MOST_THREADS; worker++) {
-        for (int index = 0; index < worker->workspace_count; index++) {
-            workspace_release(worker->workspaces[index]);
+        for (int index = 0; index < worker->copy_count; index++) {
+            copy_release(worker->copies[index]);
         }
         arena_release(&worker->scratch);
         arena_adopt(arena, &worker->results);

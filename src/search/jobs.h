@@ -11,7 +11,7 @@
 #include "platform/threads.h"
 #include "search/search.h"
 
-typedef struct Workspace Workspace;
+typedef struct SpaceCopy SpaceCopy;
 
 /* One thread, and what it gives the job in hand. */
 typedef struct {
@@ -19,8 +19,8 @@ typedef struct {
     Budget budget; /* for this job */
     Arena results; /* lasts as long as the arena that jobs_run was given */
     Arena scratch; /* lasts as long as the job */
-    Workspace **workspaces;
-    int workspace_count;
+    SpaceCopy **copies;
+    int copy_count;
 } Worker;
 
 /* An untouched copy of a space, to add truths to and set ranges in. It replaces any earlier one. */

@@ -19,9 +19,9 @@ enum {
         5000000, /* values of the graph over all examples, which lets a small model have more */
 };
 
-Region comparison_region_at(const Comparison *comparison, const double *point, const double *frame,
-                            Arena *arena) {
-    Region region = {.point = point};
+ChangeWitness comparison_region_at(const Comparison *comparison, const double *point,
+                                   const double *frame, Arena *arena) {
+    ChangeWitness region = {.point = point};
     for (int side = OLD; side <= NEW; side++) {
         const Record *record = comparison->records[side];
         region.actions[side] = ARENA_NEW(arena, int, record->model->machine_count);
@@ -32,7 +32,7 @@ Region comparison_region_at(const Comparison *comparison, const double *point, c
     return region;
 }
 
-DiffChange *comparison_enter(Comparison *comparison, Region region, const char *state) {
+DiffChange *comparison_enter(Comparison *comparison, ChangeWitness region, const char *state) {
     Diff *diff = comparison->diff;
     Space *space = comparison->space;
     const char *from = diff_outcome_name(diff->models[OLD], region.actions[OLD], space->arena);
@@ -219,7 +219,7 @@ static const double *with_fewest_targets(Space *space, Value truth, const double
 static bool make_example(void *context, Worker *worker, int index) {
     const Comparison *comparison = context;
     DiffChange *change = &comparison->diff->changes[index];
-    const Region *region = &comparison->regions[index];
+    const ChangeWitness *region = &comparison->regions[index];
     Space *space = worker_space(worker, comparison->space);
     const double *point = NULL;
     if (!change->state && is_among_commonest(comparison, change)) {

@@ -10,7 +10,7 @@
 typedef struct {
     const double *point;
     int *actions[2];
-} Region;
+} ChangeWitness;
 
 typedef struct {
     const DiffOptions *options;
@@ -24,16 +24,16 @@ typedef struct {
     bool *suspects[2]; /* for each node of each model: the edit touches it */
     Value *chosen[2];  /* and the truth that it is chosen, in the terms of `difference` */
     Budget budget;
-    Region *regions; /* for each change */
+    ChangeWitness *regions; /* for each change */
     int region_count;
     int open_pairs; /* of actions, for which it is undecided whether one changes to the other */
     bool ran_out, needs_list; /* of a search that was undecided */
 } Comparison;
 
-Region comparison_region_at(const Comparison *comparison, const double *point, const double *frame,
-                            Arena *arena);
+ChangeWitness comparison_region_at(const Comparison *comparison, const double *point,
+                                   const double *frame, Arena *arena);
 /* The change that a world belongs to, which is added if it is new. */
-DiffChange *comparison_enter(Comparison *comparison, Region region, const char *state);
+DiffChange *comparison_enter(Comparison *comparison, ChangeWitness region, const char *state);
 
 /* A witness counts only if real decisions confirm it. Until a change is known, any difference will
  * do. After that it matters what both models choose, which takes more rows. */
@@ -47,6 +47,6 @@ void comparison_measure_shares(Comparison *comparison);
 /* splits.c */
 void comparison_find_rare_changes(Comparison *comparison);
 /* Holds where both models choose as they do in the region. */
-Value comparison_in_region(const Comparison *comparison, Graph *graph, const Region *region);
+Value comparison_in_region(const Comparison *comparison, Graph *graph, const ChangeWitness *region);
 
 #endif

@@ -112,7 +112,7 @@ static void count_lanes(Comparison *comparison, const Batch *batch, double *poin
                                 : batch_numbers(batch, result)[lowest_lane(rest)];
         }
         batch_get(batch, lowest_lane(rest), point);
-        const Region region =
+        const ChangeWitness region =
             comparison_region_at(comparison, point, frame, comparison->space->arena);
         comparison_enter(comparison, region, NULL)->count++;
         comparison->diff->changed++;

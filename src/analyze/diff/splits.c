@@ -22,7 +22,7 @@ enum { NOTHING = -1, ANY_ACTION = -2, NO_SUSPECT = -3 };
 /* Some of the worlds that differ. The cases of a split cover them all, and do not overlap. */
 typedef struct {
     int actions[2];
-    Region *found;
+    ChangeWitness *found;
     int found_count;
     SearchResult last; /* NONE once all its changes are known */
 } Subcase;
@@ -44,7 +44,8 @@ static bool covers(const Comparison *comparison, int side, int wanted, int actio
     return wanted == action || wanted == ANY_ACTION || (wanted == NO_SUSPECT && !is_suspect);
 }
 
-static bool case_covers(const Comparison *comparison, const Subcase *own, const Region *region) {
+static bool case_covers(const Comparison *comparison, const Subcase *own,
+                        const ChangeWitness *region) {
     return covers(comparison, OLD, own->actions[OLD], *region->actions[OLD]) &&
            covers(comparison, NEW, own->actions[NEW], *region->actions[NEW]);
 }
@@ -56,7 +57,8 @@ static Value chooses(const Comparison *comparison, Graph *graph, int side, int m
                              : comparison->chosen[side][action];
 }
 
-Value comparison_in_region(const Comparison *comparison, Graph *graph, const Region *region) {
+Value comparison_in_region(const Comparison *comparison, Graph *graph,
+                           const ChangeWitness *region) {
     Value all = VALUE_TRUE;
     for (int side = OLD; side <= NEW; side++) {
         const Record *record = comparison->records[side];
@@ -73,9 +75,9 @@ Value comparison_in_region(const Comparison *comparison, Graph *graph, const Reg
 static Value in_case(const Comparison *comparison, Graph *graph, const Subcase *own) {
     Value all = VALUE_TRUE;
     for (int index = 0; index < comparison->region_count + own->found_count; index++) {
-        const Region *known = index < own->found_count
-                                  ? &own->found[index]
-                                  : &comparison->regions[index - own->found_count];
+        const ChangeWitness *known = index < own->found_count
+                                         ? &own->found[index]
+                                         : &comparison->regions[index - own->found_count];
         if (case_covers(comparison, own, known)) {
             all = graph_unless(graph, all, comparison_in_region(comparison, graph, known));
         }
@@ -156,7 +158,7 @@ static bool search_case(void *context, Worker *worker, int index) {
     while ((own->last = find_in_case(comparison, space, &worker->budget, own)).point) {
         const double *point =
             ARENA_COPY(&worker->results, double, own->last.point, space->dimension_count);
-        const Region region = comparison_region_at(
+        const ChangeWitness region = comparison_region_at(
             comparison, point, space_evaluate(space, point, space->arena), &worker->results);
         *TOOL_PUSH(&worker->results, own->found, own->found_count) = region;
         if (is_single || worker->budget.spent > allowance) {
