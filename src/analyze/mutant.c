@@ -155,9 +155,18 @@ static bool explains_otherwise(const Observation *seen, npcwhy_world *world, con
     return differs;
 }
 
+/* Of the mutant's last decision, which has left another state or started from one. A snapshot's
+ * line in a golden of decisions has all that the decision does to the state. */
+static bool golden_differs(const Observation *seen, npcwhy_world *world, const Mutant *mutant) {
+    if (seen->snapshot.golden == FORM_DECISIONS) {
+        return seen->succession.kind == CASE_SNAPSHOT;
+    }
+    return explains_otherwise(seen, world, mutant);
+}
+
 bool observation_catches(const Observation *seen, npcwhy_world *world, const Mutant *mutant) {
     return decides_otherwise(seen, mutant, mutant_restate(mutant, &seen->snapshot)) ||
-           (leaves_other_state(seen, mutant) && explains_otherwise(seen, world, mutant));
+           (leaves_other_state(seen, mutant) && golden_differs(seen, world, mutant));
 }
 
 /* A timeline's golden explains the steps at which the action changes, and a simulation's none. */
@@ -195,7 +204,7 @@ int baseline_first_catch(const Baseline *baseline, const Mutant *mutant) {
         const bool differs = decides_otherwise(seen, mutant, same);
         has_strayed = leaves_other_state(seen, mutant);
         if (differs || ((is_carried || has_strayed) && is_explained(seen) &&
-                        explains_otherwise(seen, baseline->world, mutant))) {
+                        golden_differs(seen, baseline->world, mutant))) {
             return index;
         }
     }

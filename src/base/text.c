@@ -105,3 +105,12 @@ void text_append_visible(Buffer *buffer, Span text) {
     }
     buffer_append(buffer, text.start + plain, text.length - plain);
 }
+
+size_t span_find(Span span, const char *part) {
+    size_t offset = 0;
+    while (offset < span.length &&
+           (span.start[offset] != part[0] || !span_starts_with(span_skip(span, offset), part))) {
+        offset++;
+    }
+    return offset;
+}

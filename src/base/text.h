@@ -22,6 +22,17 @@ static inline bool span_equals(Span left, Span right) {
            (left.length == 0 || memcmp(left.start, right.start, left.length) == 0);
 }
 
+static inline bool span_starts_with(Span span, const char *start) {
+    return span.length >= strlen(start) && memcmp(span.start, start, strlen(start)) == 0;
+}
+
+static inline Span span_skip(Span span, size_t length) {
+    return (Span){span.start + length, span.length - length};
+}
+
+/* The offset of the first `part` in it, or its length if there is none. */
+size_t span_find(Span span, const char *part);
+
 /* In any locale. */
 static inline bool is_digit(char character) {
     return character >= '0' && character <= '9';

@@ -19,7 +19,7 @@ typedef enum {
 
 typedef struct {
     const char *name;     /* without the dashes */
-    const char *argument; /* such as "FILE", or NULL for a flag */
+    const char *argument; /* such as "FILE"; "[=WORD]" if it may be left out; NULL for a flag */
     const char *help;
 } CommandOption;
 
@@ -31,8 +31,9 @@ enum {
     TAKES_SET = 1 << 3,
     TAKES_CURRENT = 1 << 4,
     TAKES_OUTPUT = 1 << 5,
-    TAKES_ALL = (1 << 6) - 1,
+    TAKES_USUAL = (1 << 6) - 1,
     TAKES_EFFORT = 1 << 6, /* it searches */
+    TAKES_ALL = 1 << 7,    /* it shortens what would not fit on a screen */
 };
 
 /* The kinds of format that a command offers. One with a document offers every FORMAT_MARKUP. */

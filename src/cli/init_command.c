@@ -74,7 +74,7 @@ static void write_goldens(Invocation *invocation) {
     for (int index = 0; index < COUNT_OF(starter); index++) {
         if (starter[index].golden) {
             run_suite((Suite){&starter[index].path, 1, .see = see_golden, .context = invocation,
-                              .updates = true},
+                              .update = UPDATE_ALL},
                       invocation);
         }
     }

@@ -5,7 +5,7 @@
 
 #include <getopt.h>
 
-/* The first seven are in the order of the TAKES bits. A command's own options follow these. */
+/* The first eight are in the order of the TAKES bits. A command's own options follow these. */
 typedef enum {
     COMMON_MODEL,
     COMMON_CASE,
@@ -14,6 +14,7 @@ typedef enum {
     COMMON_CURRENT,
     COMMON_OUTPUT,
     COMMON_EFFORT,
+    COMMON_ALL,
     COMMON_FORMAT,
     COMMON_HELP,
     COMMON_COUNT,
@@ -30,6 +31,7 @@ static const CommandOption common_options[COMMON_COUNT] = {
     {"current", "ACTION", "start from this action, ACTION:TARGET or nothing"},
     {"output", "FILE", "write to this file, whole or not at all"},
     {"effort", "N", "search N times as long before giving up (default 1)"},
+    {"all", NULL, "print everything, however long"},
     {"format", "FORMAT", NULL},
     {"help", NULL, "show this help"},
 };
@@ -43,6 +45,13 @@ static bool takes(const Command *command, int index) {
         return command->takes & (1U << index);
     }
     return index != COMMON_FORMAT || command->formats;
+}
+
+static int argument_rule(const CommandOption *option) {
+    if (!option->argument) {
+        return no_argument;
+    }
+    return option->argument[0] == '[' ? optional_argument : required_argument;
 }
 
 static bool offers(const Command *command, const Format *format) {
@@ -83,10 +92,9 @@ void options_write_help(const Command *command, Arena *arena, Buffer *output) {
         const int index = (position + COMMON_COUNT) % count;
         const CommandOption *option = option_at(command, index);
         if (takes(command, index)) {
-
             TABLE_ROW(&table, COLOUR_NONE, "",
                       arena_format(arena, "%s--%s%s%s", short_form(index), option->name,
-                                   option->argument ? " " : "",
+                                   argument_rule(option) == required_argument ? " " : "",
                                    option->argument ? option->argument : ""),
                       index == COMMON_FORMAT ? list_formats(command, arena) : option->help);
         }
@@ -108,8 +116,7 @@ static struct option *long_options(const Command *command, Arena *arena) {
         const CommandOption *option = option_at(command, index);
         if (takes(command, index)) {
             options[next++] =
-                (struct option){option->name, option->argument ? required_argument : no_argument,
-                                NULL, FIRST_CODE + index};
+                (struct option){option->name, argument_rule(option), NULL, FIRST_CODE + index};
         }
     }
     return options;
@@ -138,15 +145,16 @@ static void refuse_option(Invocation *invocation, const char *word) {
 static void take_option(Invocation *invocation, const char **values, int index) {
     const CommandOption *option = option_at(invocation->command, index);
     Overrides *overrides = &invocation->overrides;
+    const char *value = option->argument && optarg ? optarg : "";
     if (index == COMMON_SET) {
-        *TOOL_PUSH(invocation->arena, overrides->assignments, overrides->assignment_count) = optarg;
-    } else if (option->argument && !*optarg && index != COMMON_CURRENT) {
+        *TOOL_PUSH(invocation->arena, overrides->assignments, overrides->assignment_count) = value;
+    } else if (argument_rule(option) == required_argument && !*value && index != COMMON_CURRENT) {
         invocation_refuse(invocation, "--%s needs a value: --%s %s", option->name, option->name,
                           option->argument);
-    } else if (option->argument && values[index] && strcmp(values[index], optarg) != 0) {
+    } else if (values[index] && strcmp(values[index], value) != 0) {
         invocation_refuse(invocation, "--%s is given twice", option->name);
     } else {
-        values[index] = option->argument ? optarg : "";
+        values[index] = value;
     }
 }
 
@@ -250,6 +258,7 @@ bool options_read(Invocation *invocation, int count, char **arguments) {
     invocation->overrides.profile = values[COMMON_PROFILE];
     invocation->overrides.current = values[COMMON_CURRENT];
     choose_format(invocation, values[COMMON_FORMAT]);
+    invocation->output.detail.is_brief = takes(command, COMMON_ALL) && !values[COMMON_ALL];
     double effort = 1;
     if (values[COMMON_EFFORT]) {
         invocation_read_number(invocation, "effort", values[COMMON_EFFORT],

@@ -58,6 +58,7 @@ static const char *own_command(const Invocation *invocation) {
 
 static ExitStatus print_report(Invocation *invocation, const ReplayJob *job) {
     case_output_protect(invocation);
+    invocation->output.detail.advice = "This is in brief; --all prints all of it.";
     if (job->diagnostics->count > 0) {
         return EXIT_BAD_INPUT;
     }
@@ -151,7 +152,7 @@ const Command replay_command = {
     .most_operands = 2,
     .options = options,
     .option_count = OPTION_COUNT,
-    .takes = TAKES_PROFILE | TAKES_SET | TAKES_OUTPUT,
+    .takes = TAKES_PROFILE | TAKES_SET | TAKES_OUTPUT | TAKES_ALL,
     .merges_output = true,
     .formats = FORMATS_TABLES,
     .run = run,

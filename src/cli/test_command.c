@@ -22,7 +22,9 @@ enum {
 
 static const CommandOption options[OPTION_COUNT] = {
     {"golden", "DIR", "where the goldens are; by default, golden beside cases"},
-    {"update", NULL, "write the goldens that changed, unless an expect fails"},
+    {"update", "[=details]",
+     "write the goldens that changed, unless an expect fails; with =details, only the cases whose "
+     "decision stands"},
     {"prune", NULL, "delete the goldens that have no case file"},
     {"filter", "TEXT", "run only the cases with TEXT in their name or path"},
     {"junit", "FILE", "also write the results as JUnit XML"},
@@ -32,6 +34,7 @@ static const CommandOption options[OPTION_COUNT] = {
 
 typedef struct {
     Invocation *invocation;
+    Update update;
     Watch *watch; /* or NULL */
     SuiteCoverage coverage;
     TestFindings findings;
@@ -39,7 +42,9 @@ typedef struct {
     FILE *junit;             /* or NULL */
     const char *last_errors; /* as complained of; or NULL */
     Buffer advice; /* a line for each golden that was written or pruned, and then the remedy */
-    bool needs_update, needs_prune, is_blocked, has_files;
+    int shrunk;    /* cases whose tables have been written as decisions */
+    bool has_details, has_more, needs_prune; /* what there is to accept */
+    bool is_blocked, has_files;
 } TestRun;
 
 /* Prunes a golden, if that was asked for and is due. True if it was pruned or written. */
@@ -51,6 +56,10 @@ static bool settle(TestRun *run, const FileResult *file) {
     if (pruned || (file->settled && !file->continues)) {
         buffer_text(&run->advice, pruned ? "pruned " : "wrote ");
         terminal_line(&run->advice, false, COLOUR_NONE, file->golden_path);
+    }
+    for (int index = 0; index < file->count; index++) {
+        run->shrunk += file->results[index].shrinks &&
+                       case_result_is_accepted(&file->results[index], file->settled);
     }
     return pruned || file->settled;
 }
@@ -65,12 +74,17 @@ static void drop_repeated_fault(TestFindings *findings, const FileResult *file, 
 
 static void note_remedies(TestRun *run, const FileResult *file, int first) {
     for (int index = first; index < run->findings.count; index++) {
-        const FindingKind kind = run->findings.items[index].kind;
-        const bool outdated =
-            kind == FINDING_DECISION || kind == FINDING_DETAILS || kind == FINDING_GOLDEN;
-        run->needs_update |= outdated && !run->invocation->values[OPTION_UPDATE];
-        run->needs_prune |= kind == FINDING_ORPHAN && !run->invocation->values[OPTION_PRUNE];
-        run->is_blocked |= outdated && file->blocked;
+        const TestFinding *finding = &run->findings.items[index];
+        if (finding->accepted) {
+            continue;
+        }
+        const bool is_detail = finding->kind == FINDING_DETAILS;
+        const bool is_more = finding->kind == FINDING_DECISION || finding->kind == FINDING_GOLDEN;
+        run->has_details |= is_detail;
+        run->has_more |= is_more;
+        run->needs_prune |=
+            finding->kind == FINDING_ORPHAN && !run->invocation->values[OPTION_PRUNE];
+        run->is_blocked |= (is_detail || is_more) && file->blocked;
     }
 }
 
@@ -80,10 +94,10 @@ static void see_file(void *context, const FileResult *file) {
     const int first = run->findings.count;
     test_findings_add(&run->findings, file, settled);
     run->has_files = true;
-    if (!settled) {
+    if (run->invocation->output.format->kind == FORMAT_TEXT) {
         differences_add(&run->differences, file, run->invocation->output.coloured);
-        note_remedies(run, file, first);
     }
+    note_remedies(run, file, first);
     /* A slip in an option or in a model is the same for file after file. */
     if (file->errors && !(run->last_errors && strcmp(run->last_errors, file->errors) == 0)) {
         console_complain(run->invocation->console, file->errors);
@@ -113,23 +127,12 @@ static bool is_varied(const Overrides *overrides) {
     return overrides->profile || overrides->assignment_count > 0;
 }
 
-static void write_remedy(TestRun *run) {
+static void write_command(TestRun *run, const char *purpose, const char *update, bool prunes) {
     const Invocation *invocation = run->invocation;
     Buffer *output = &run->advice;
-    if (is_varied(&invocation->overrides)) {
-        return;
-    }
-    if (run->is_blocked) {
-        buffer_text(output,
-                    "A golden is not updated while an expectation in its case file fails.\n");
-    }
-    if (!run->needs_update && !run->needs_prune) {
-        return;
-    }
-    buffer_text(output, "To accept the changes: ");
+    BUFFER_JOIN(output, "To accept ", purpose, ": ");
     escape_shell(output, invocation->program);
-    BUFFER_JOIN(output, " test", run->needs_update ? " --update" : "",
-                run->needs_prune ? " --prune" : "");
+    BUFFER_JOIN(output, " test", update, prunes ? " --prune" : "");
     append_shell_option(output, "--golden", invocation->values[OPTION_GOLDEN]);
     append_shell_option(output, "--model", invocation->overrides.model);
     append_shell_option(output, "--filter", invocation->values[OPTION_FILTER]);
@@ -141,7 +144,33 @@ static void write_remedy(TestRun *run) {
         escape_shell(output, invocation->operands[index]);
         past_options |= dashed;
     }
-    buffer_text(output, "\n\n");
+    buffer_character(output, '\n');
+}
+
+static void write_remedies(TestRun *run) {
+    Buffer *output = &run->advice;
+    if (is_varied(&run->invocation->overrides)) {
+        return;
+    }
+    if (run->shrunk > 0) {
+        buffer_format(output,
+                      "For %d case%s the golden now holds only decisions, and no longer a table.\n",
+                      run->shrunk, plural(run->shrunk));
+    }
+    if (run->is_blocked) {
+        buffer_text(
+            output,
+            "A golden is not updated as a whole while an expectation in its case file fails.\n");
+    }
+    const size_t start = output->length;
+    if (run->has_details && (run->has_more || run->is_blocked) && run->update != UPDATE_DETAILS) {
+        write_command(run, "only those whose decision stands", " --update=details", false);
+    }
+    const bool needs_update = (run->has_details || run->has_more) && run->update != UPDATE_ALL;
+    if (needs_update || run->needs_prune) {
+        write_command(run, "the changes", needs_update ? " --update" : "", run->needs_prune);
+    }
+    buffer_text(output, output->length > start ? "\n" : "");
 }
 
 static void write_results(TestRun *run) {
@@ -150,7 +179,7 @@ static void write_results(TestRun *run) {
     if (run->junit) {
         junit_save(junit_path, &run->findings, run->junit, invocation->diagnostics);
     }
-    write_remedy(run);
+    write_remedies(run);
     const char *actions = getenv("GITHUB_ACTIONS");
     TestReport report = {&run->findings, .differences = &run->differences,
                          .advice = buffer_string(&run->advice), .has_files = run->has_files,
@@ -160,6 +189,14 @@ static void write_results(TestRun *run) {
         report.coverage_count = run->coverage.count;
     }
     render_tests(&report, &invocation->output);
+}
+
+static Update update_of(const Invocation *invocation) {
+    const char *value = invocation->values[OPTION_UPDATE];
+    if (!value) {
+        return UPDATE_NONE;
+    }
+    return *value ? UPDATE_DETAILS : UPDATE_ALL;
 }
 
 static ExitStatus run_once(Invocation *invocation, Watch *watch) {
@@ -172,16 +209,18 @@ static ExitStatus run_once(Invocation *invocation, Watch *watch) {
     }
     Arena arena = tool_arena();
     TestRun run = {.invocation = invocation,
+                   .update = update_of(invocation),
                    .junit = junit,
                    .watch = watch,
                    .coverage = {&arena, .models = invocation->models},
                    .findings.arena = &arena,
-                   .differences.arena = &arena,
+                   .differences = {&arena, .is_brief = invocation->output.detail.is_brief},
                    .advice = tool_buffer()};
-    run.findings.is_brief = invocation->output.format->kind == FORMAT_TEXT && !junit;
+    run.findings.is_brief =
+        invocation->output.format->kind == FORMAT_TEXT && !junit && run.differences.is_brief;
     run_suite((Suite){invocation->operands, invocation->operand_count,
                       invocation->values[OPTION_GOLDEN], filter, see_file, &run,
-                      invocation->case_name, invocation->values[OPTION_UPDATE] != NULL,
+                      invocation->case_name, run.update,
                       .see_case = invocation->values[OPTION_COVERAGE] ? see_case : NULL},
               invocation);
     if (!run.has_files && invocation->diagnostics->count == 0) {
@@ -242,6 +281,18 @@ static ExitStatus run_watching(Invocation *invocation) {
 
 static ExitStatus run_tests(Invocation *invocation) {
     const char *const *values = invocation->values;
+    if (update_of(invocation) == UPDATE_DETAILS && !name_is(values[OPTION_UPDATE], "details")) {
+        return invocation_refuse(invocation, "--update takes no value, or =details, not \"%s\"",
+                                 values[OPTION_UPDATE]);
+    }
+    /* Taken for a path, the word would be an error only after the other paths had been accepted. */
+    for (int index = 0; update_of(invocation) == UPDATE_ALL && index < invocation->operand_count;
+         index++) {
+        if (name_is(invocation->operands[index], "details") &&
+            !path_exists(invocation->operands[index])) {
+            return invocation_refuse(invocation, "write --update=details, with an equals sign");
+        }
+    }
     if (values[OPTION_WATCH] && (values[OPTION_UPDATE] || values[OPTION_PRUNE])) {
         return invocation_refuse(
             invocation,
@@ -278,7 +329,7 @@ const Command test_command = {
     .most_operands = ANY_NUMBER,
     .options = options,
     .option_count = OPTION_COUNT,
-    .takes = TAKES_MODEL | TAKES_CASE | TAKES_PROFILE | TAKES_SET | TAKES_EFFORT,
+    .takes = TAKES_MODEL | TAKES_CASE | TAKES_PROFILE | TAKES_SET | TAKES_EFFORT | TAKES_ALL,
     .formats = FORMATS_TEXT_JSON,
     .run = run_tests,
 };

@@ -13,6 +13,7 @@ void list_rules(Narrator *narrator, int group) {
             return;
         }
         check->name = rule->name;
+        check->when = rule->when;
         check->decides = holds(narrator, record->decides);
         say_source(narrator, rule->when);
         check->condition = take(narrator);
@@ -122,6 +123,7 @@ static void describe(Narrator *narrator, const Transition *row, const Transition
     narrator->scope = narrator->record->nodes[row->group].current_scope;
     say_route(narrator, row);
     check->name = take(narrator);
+    check->when = row->when;
     check->decides = holds(narrator, record->fires);
     say_trigger(narrator, row);
     check->condition = take(narrator);

@@ -67,15 +67,28 @@ static void read_intent(Narrator *narrator) {
     explanation->intent_fault = explanation->intent == NPCWHY_INTENT_ACCEPTED ? NULL : fault;
 }
 
+/* Only the rows can tell of a plan, or say whether a hazard is one that counts. */
+static bool needs_rows(const Narrator *narrator) {
+    bool needs = !narrator->narration.is_outline;
+    for (int node = ROOT; !needs && node < narrator->model->node_count; node++) {
+        needs = narrator->model->nodes[node].choose == CHOOSE_PLAN ||
+                world_find_hazard(narrator->world, node);
+    }
+    return needs;
+}
+
 static void narrate(Narrator *narrator) {
     Explanation *explanation = narrator->explanation;
     for (int machine = 0; machine < narrator->model->machine_count; machine++) {
         read_outcome(narrator, machine, &explanation->outcomes[machine]);
     }
     world_write_next(narrator->world, explanation->next);
+    read_intent(narrator);
+    if (!needs_rows(narrator)) {
+        return;
+    }
     explanation->exits = read_levels(narrator, npcwhy_last_exits, &explanation->exit_count);
     explanation->enters = read_levels(narrator, npcwhy_last_enters, &explanation->enter_count);
-    read_intent(narrator);
     list_rows(narrator, ROOT);
     if (!narrator->arena->failed) {
         list_transitions(narrator);
@@ -86,6 +99,11 @@ static void narrate(Narrator *narrator) {
 
 npcwhy_result explanation_build(Explanation *explanation, npcwhy_world *world,
                                 const npcwhy_state *state, Arena *arena) {
+    return explanation_build_to((Narration){0}, explanation, world, state, arena);
+}
+
+npcwhy_result explanation_build_to(Narration narration, Explanation *explanation,
+                                   npcwhy_world *world, const npcwhy_state *state, Arena *arena) {
     const npcwhy_model *model = world->model;
     *explanation = (Explanation){.arena = arena, .model = model};
     const npcwhy_result result = world_run(world, state, &model->explain);
@@ -99,6 +117,7 @@ npcwhy_result explanation_build(Explanation *explanation, npcwhy_world *world,
                          state,
                          &model->model,
                          &model->record,
+                         narration,
                          .standings = ARENA_NEW(arena, Standing *, model->model.node_count),
                          .text = buffer_make(arena->allocator)};
     explanation->outcomes = ARENA_NEW(arena, Outcome, model->model.machine_count);

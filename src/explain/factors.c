@@ -16,8 +16,7 @@ static bool is_zero(const Narrator *narrator, const Expression *expression) {
 }
 
 static const char *zeroing_consideration(const Narrator *narrator, const Expression *score) {
-    if (score->kind != EXPRESSION_COMBINE || score->reference == COMBINE_SUM ||
-        score->reference == COMBINE_MEAN || score->reference == COMBINE_MAX) {
+    if (!expression_passes_on_zero(score)) {
         return score->label;
     }
     for (int index = 0; index < score->operand_count; index++) {
@@ -83,7 +82,11 @@ static void add(Listing *listing, const char *name, const char *sign, const Expr
     if (!factor) {
         return;
     }
-    *factor = (Factor){.name = name, .from = source_cell(narrator, amount), .depth = depth};
+    *factor = (Factor){.name = name,
+                       .from = source_cell(narrator, amount),
+                       .amount = amount,
+                       .condition = condition,
+                       .depth = depth};
     SAY(narrator, sign);
     say_number(narrator, number_of(narrator, amount), listing->places);
     factor->value = take(narrator);

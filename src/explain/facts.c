@@ -9,19 +9,32 @@
 enum { LONGEST_LIST_SHOWN = 6 };
 
 /* Takes the value from the narrator's text. */
-static void add(Narrator *narrator, const char *name) {
+static void add_fact(Narrator *narrator, Fact fact) {
     Explanation *explanation = narrator->explanation;
-    const char *value = take(narrator);
-    Fact *fact = ARENA_PUSH(narrator->arena, explanation->facts, explanation->fact_count);
-    if (fact) {
-        *fact = (Fact){name, value};
+    fact.value = take(narrator);
+    Fact *added = ARENA_PUSH(narrator->arena, explanation->facts, explanation->fact_count);
+    if (added) {
+        *added = fact;
     }
 }
 
-static void say_input(Narrator *narrator, const Input *input, double value) {
-    input_append_value(input, value, &narrator->text);
+static void add(Narrator *narrator, const char *name) {
+    add_fact(narrator, (Fact){.name = name});
+}
+
+static void add_input(Narrator *narrator, int input) {
+    add_fact(narrator,
+             (Fact){narrator->model->inputs[input].name, .kind = FACT_INPUT, .index = input});
+}
+
+void fact_append_value(const Input *input, double value, Buffer *text) {
+    if (input->type == TYPE_LIST) {
+        buffer_format(text, "%d target%s", (int)value, value == 1 ? "" : "s");
+        return;
+    }
+    input_append_value(input, value, text);
     if (input->unit) {
-        SAY(narrator, strcmp(input->unit, "%") == 0 ? "" : " ", input->unit);
+        BUFFER_JOIN(text, strcmp(input->unit, "%") == 0 ? "" : " ", input->unit);
     }
 }
 
@@ -34,19 +47,20 @@ static int compare_targets(const void *left, const void *right) {
     return strcmp(((const Target *)left)->id, ((const Target *)right)->id);
 }
 
-static void add_target(Narrator *narrator, const Input *list, const TargetList *targets,
-                       Target target) {
+static void add_target(Narrator *narrator, int input, Target target) {
+    const Input *list = &narrator->model->inputs[input];
     SAY(narrator, list->name, ".", target.id);
-    const char *name = take(narrator);
-    const double *values = targets->fields;
+    Fact fact = {take(narrator), .kind = FACT_TARGET, .index = input, .row = target.row};
+    if (list->field_names.count > 0) {
+        fact.fields =
+            narrator->world->lists[input].fields + (ptrdiff_t)target.row * list->field_names.count;
+    }
     for (int index = 0; index < list->field_names.count; index++) {
         const Input *field = &list->fields[index];
         SAY(narrator, index > 0 ? ", " : "", field->name, " ");
-        say_input(
-            narrator, field,
-            input_admit(field, values[(ptrdiff_t)target.row * list->field_names.count + index]));
+        fact_append_value(field, input_admit(field, fact.fields[index]), &narrator->text);
     }
-    add(narrator, name);
+    add_fact(narrator, fact);
 }
 
 static void show(Narrator *narrator, Target **shown, int *count, Target target) {
@@ -60,8 +74,8 @@ static void add_list(Narrator *narrator, int input) {
     const Explanation *explanation = narrator->explanation;
     const TargetList *targets = &narrator->world->lists[input];
     const bool brief = targets->count <= LONGEST_LIST_SHOWN;
-    buffer_format(&narrator->text, "%d target%s", targets->count, targets->count == 1 ? "" : "s");
-    add(narrator, narrator->model->inputs[input].name);
+    fact_append_value(&narrator->model->inputs[input], targets->count, &narrator->text);
+    add_input(narrator, input);
 
     Target *shown = NULL;
     int count = 0;
@@ -80,7 +94,7 @@ static void add_list(Narrator *narrator, int input) {
     }
     for (int index = 0; index < count; index++) {
         if (index == 0 || shown[index].row != shown[index - 1].row) {
-            add_target(narrator, &narrator->model->inputs[input], targets, shown[index]);
+            add_target(narrator, input, shown[index]);
         }
     }
 }
@@ -91,8 +105,9 @@ static void add_world(Narrator *narrator) {
         if (model->inputs[index].type == TYPE_LIST) {
             add_list(narrator, index);
         } else {
-            say_input(narrator, &model->inputs[index], world_input(narrator->world, index));
-            add(narrator, model->inputs[index].name);
+            fact_append_value(&model->inputs[index], world_input(narrator->world, index),
+                              &narrator->text);
+            add_input(narrator, index);
         }
     }
     for (int index = 0; index < model->param_names.count; index++) {
@@ -124,7 +139,7 @@ static void add_cell(Narrator *narrator, int index) {
         say_seconds(narrator, number_of(narrator, deadline) - timer);
     }
     SAY(narrator, ")");
-    add(narrator, cell->name);
+    add_fact(narrator, (Fact){cell->name, .kind = FACT_CELL, .index = index});
 }
 
 static void add_current(Narrator *narrator, int index) {

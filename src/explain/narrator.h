@@ -39,6 +39,7 @@ typedef struct {
     const npcwhy_state *state;
     const Model *model;
     const Record *record;
+    Narration narration;
     Standing **standings;           /* for each group whose inside is shown */
     const char *blocked_transition; /* the first, in words, or NULL */
     Fact hazard;                    /* the first, where the table may not show it; or no name */
@@ -98,7 +99,12 @@ const Entry *standing_entry_of(const Narrator *narrator, int node);
 void list_factors(Narrator *narrator, const Option *option, ExplainedRow *row, int places);
 const char *zeroing_factor(const Narrator *narrator, const Option *option);
 
+/* needs.c, likewise. */
+void list_needs(Narrator *narrator, const Entry *entry, const Option *option, ExplainedRow *row);
+
 /* verdicts.c, on the entry in focus. */
+/* Its `while`, or its `requires`: whichever it has to meet. */
+Conditions conditions_in_force(const Narrator *narrator, const Option *option);
 void say_cause(Narrator *narrator, const Entry *entry, const Option *option);
 void say_verdict(Narrator *narrator, const Standing *standing, const Contender *contender,
                  const Entry *entry);

@@ -98,6 +98,12 @@ static void write_score(Narrator *narrator, const Standing *standing, const Entr
     }
 }
 
+static bool may_fold(const Narrator *narrator, const Contender *contender) {
+    const bool *unfolded = narrator->narration.unfolded;
+    return contender->count >= TARGETS_SHOWN + FEWEST_FOLDED &&
+           !(unfolded && unfolded[contender->entries->node]);
+}
+
 static void list_contender(Narrator *narrator, const Standing *standing,
                            const Contender *contender) {
     Explanation *explanation = narrator->explanation;
@@ -118,13 +124,14 @@ static void list_contender(Narrator *narrator, const Standing *standing,
         row->score_text = "-";
         row->target_id = entry->id;
         const Option *option = focus_on(narrator, entry->node, entry->row);
-        const bool shows_hazard = note_hazard(narrator, option);
+        row->shows_hazard = note_hazard(narrator, option);
         write_verdict(narrator, standing, contender, entry, option, row);
+        list_needs(narrator, entry, option, row);
         /* What is inside a group follows the row of the target that it is about. */
         const bool opens = !node_is_action(&narrator->model->nodes[entry->node]) &&
                            entry->row == focused_row(narrator, entry->node);
-        row->minor = index >= TARGETS_SHOWN && contender->count >= TARGETS_SHOWN + FEWEST_FOLDED &&
-                     !entry->picked && !entry->current && !shows_hazard && !opens;
+        row->minor = index >= TARGETS_SHOWN && may_fold(narrator, contender) && !entry->picked &&
+                     !entry->current && !row->shows_hazard && !opens;
         write_score(narrator, standing, entry, option, row);
         if (opens) {
             list_rows(narrator, entry->node);

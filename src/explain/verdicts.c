@@ -278,6 +278,12 @@ static void say_no_selection(Narrator *narrator, const Entry *entry, const Optio
     }
 }
 
+Conditions conditions_in_force(const Narrator *narrator, const Option *option) {
+    const Node *node = &narrator->model->nodes[option->node];
+    return holds(narrator, option->goes_on) && node->has_while ? node->while_requirements
+                                                               : node->requirements;
+}
+
 void say_cause(Narrator *narrator, const Entry *entry, const Option *option) {
     const Node *node = &narrator->model->nodes[entry->node];
     const NodeRecord *record = &narrator->record->nodes[entry->node];
@@ -296,9 +302,7 @@ void say_cause(Narrator *narrator, const Entry *entry, const Option *option) {
     }
     if (!holds(narrator, option->meets)) {
         say_between(narrator, start, "; ");
-        say_unmet(narrator, holds(narrator, option->goes_on) && node->has_while
-                                ? node->while_requirements
-                                : node->requirements);
+        say_unmet(narrator, conditions_in_force(narrator, option));
     }
     const bool is_stuck = !node_is_action(node) && entry->running &&
                           narrator->text.length == start && !holds(narrator, option->allowed);

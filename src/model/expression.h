@@ -100,6 +100,12 @@ static inline bool expression_is_aggregate(const Expression *expression) {
     return expression->kind >= EXPRESSION_ANY && expression->kind <= EXPRESSION_HIGHEST;
 }
 
+/* Whether it combines considerations so that any one of them which is 0 makes it 0. */
+static inline bool expression_passes_on_zero(const Expression *score) {
+    return score->kind == EXPRESSION_COMBINE && score->reference != COMBINE_SUM &&
+           score->reference != COMBINE_MEAN && score->reference != COMBINE_MAX;
+}
+
 /* What is worked out for an aggregate, each under an id of its own. */
 typedef enum {
     AGGREGATE_VALUE,

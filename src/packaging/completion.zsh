@@ -17,6 +17,8 @@ local operands='*:file:_files'
 for line in ${(f)"$($program $words[2] --help 2>/dev/null)"}; do
     if [[ $line =~ '^Usage: .* ([a-z]+([|][a-z]+)+)$' ]]; then
         operands="1:kind:(${match[1]//\|/ })"
+    elif [[ $line =~ '^  (--[a-z]+)[[]=([a-z]+)[]]  +(.*)' ]]; then
+        specs+=("*$match[1]=-[${${match[3]//:/\\:}//\]/\\]}]::value:($match[2])")
     elif [[ $line =~ '^  ((-.), )?(--[a-z0-9-]+)( ([^ ]+))?  +(.*)' ]]; then
         case $match[5] in
         '') values= ;;

@@ -246,6 +246,10 @@ void file_writer_append(FileWriter *writer, Span bytes) {
     write_all(writer, bytes);
 }
 
+void file_writer_amend(FileWriter *writer, size_t offset, char byte) {
+    note_error(writer, !writer->error && pwrite(writer->descriptor, &byte, 1, (off_t)offset) != 1);
+}
+
 static void close_descriptor(FileWriter *writer) {
     note_error(writer, writer->descriptor >= 0 && close(writer->descriptor) != 0);
     writer->descriptor = -1;

@@ -40,6 +40,8 @@ void file_handle_signals(void);
 FileWriter file_writer_open(const char *path);
 FileWriter file_writer_standard_output(void);
 void file_writer_append(FileWriter *writer, Span bytes);
+/* Changes a byte that has been appended to a regular file. */
+void file_writer_amend(FileWriter *writer, size_t offset, char byte);
 bool file_writer_commit(FileWriter *writer, Diagnostics *diagnostics);
 void file_writer_abandon(FileWriter *writer);
 

@@ -30,3 +30,11 @@ Span text_within_width(Span text, size_t width) {
     }
     return kept;
 }
+
+const char *text_cropped(const char *text, size_t width, Arena *arena) {
+    if (text_width(span_of(text)) <= width) {
+        return text;
+    }
+    const Span start = text_within_width(span_of(text), width - strlen("..."));
+    return arena_format(arena, "%.*s...", SPAN_ARGUMENTS(start));
+}

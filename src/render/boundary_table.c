@@ -26,48 +26,16 @@ static void separate(Buffer *text, size_t start) {
     }
 }
 
-static bool speaks_for_itself(const char *key) {
-    return !key || name_is(key, "id") || name_is(key, "action") || name_is(key, "status");
-}
-
-static void append_value(Printer *printer, const Json *json);
-
-static void append_members(Printer *printer, const Json *json) {
-    const size_t start = printer->text.length;
-    JSON_EACH(item, json) {
-        separate(&printer->text, start);
-        if (!speaks_for_itself(item->key)) {
-            BUFFER_JOIN(&printer->text, item->key, " ");
-        }
-        append_value(printer, item);
-    }
-}
-
-static void append_value(Printer *printer, const Json *json) {
-    Buffer *text = &printer->text;
-    if (json->kind == JSON_ARRAY || json->kind == JSON_OBJECT) {
-        buffer_text(text, json->kind == JSON_ARRAY ? "[" : "(");
-        append_members(printer, json);
-        buffer_text(text, json->kind == JSON_ARRAY ? "]" : ")");
-    } else if (json->kind == JSON_STRING) {
-        buffer_text(text, json->text);
-    } else if (json->kind == JSON_NULL) {
-        buffer_text(text, "-");
-    } else {
-        buffer_text(text, json_tree_text(json, printer->arena));
-    }
-}
-
 static void append_setting(Printer *printer, const Json *member) {
     separate(&printer->text, 0);
     BUFFER_JOIN(&printer->text, member->key, " ");
-    append_value(printer, member);
+    append_plainly(&printer->text, member);
 }
 
 static const char *current_text(Printer *printer, int row) {
     const Json *current = json_member(&printer->cases[row], "current");
     if (current && current->count > 0) {
-        append_members(printer, current);
+        append_members_plainly(&printer->text, current);
     } else {
         buffer_text(&printer->text, current && current->kind == JSON_STRING ? current->text : "-");
     }

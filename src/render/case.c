@@ -8,18 +8,28 @@
 
 enum { MAP_AXES = 2 };
 
-static void run_snapshot(CaseRun *run, const Output *output) {
+/* With no output, it writes the case's line in a golden of decisions. */
+static void decide_snapshot(CaseRun *run, const Output *output, Buffer *line) {
     const Case *subject = run->subject;
+    const Narration narration = {!output && !expect_needs_rows(subject->expect), run->unfolded};
     Explanation explanation;
     const npcwhy_result result =
-        explanation_build(&explanation, run->world, subject->state, run->arena);
+        explanation_build_to(narration, &explanation, run->world, subject->state, run->arena);
     if (result != NPCWHY_OK) {
         report(run->diagnostics, subject->place, "%s", npcwhy_result_text(result));
         return;
     }
-    render_explanation(&explanation, subject->name, output);
+    if (output) {
+        render_explanation(&explanation, subject->name, output);
+    } else {
+        run->decision_length = explanation_write_line(&explanation, subject, line);
+    }
     expect_check(subject->expect, &explanation, "", run->failures);
     run->has_bad_number |= explanation.has_bad_number;
+}
+
+static void run_snapshot(CaseRun *run, const Output *output) {
+    decide_snapshot(run, output, NULL);
 }
 
 /* Gives a sentence if the result is not exact, and otherwise NULL. */
@@ -133,5 +143,10 @@ void render_case(CaseRun *run, const Output *output) {
 }
 
 void render_section(CaseRun *run, Buffer *text, MarkedBlocks *marked) {
-    render_case(run, &(Output){TEXT_FORMAT, text, run->arena, .marked = marked});
+    if (run->subject->golden == FORM_DECISIONS && case_kind(run->subject) == CASE_SNAPSHOT) {
+        case_apply(run->subject, run->world);
+        decide_snapshot(run, NULL, text);
+    } else {
+        render_case(run, &(Output){TEXT_FORMAT, text, run->arena, .marked = marked});
+    }
 }

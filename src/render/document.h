@@ -115,13 +115,26 @@ typedef void BlockWriter(const DocumentBlock *block, bool coloured, Buffer *outp
 BlockWriter text_write_block;
 BlockWriter markdown_write_block;
 
+/* How much of a long result to show. All zero is all of it, as a golden holds it. */
+typedef struct {
+    bool is_brief;      /* cut what would not fit on a screen */
+    const bool *wanted; /* NULL; or for each node, that a decision is to be shown only as it bears
+                           on that */
+    const char *target; /* of those nodes: one id, or NULL for all */
+    const char *advice; /* on how to see more of a decision, or NULL */
+} Detail;
+
+/* Rows that are shown whole even in brief. */
+enum { SCREENFUL = 40 };
+
 typedef struct {
     BlockWriter *write;
     Buffer *output;
     Arena *arena; /* for whatever the renderer needs until the document ends */
     bool coloured;
     MarkedBlocks *marked; /* takes the marks of document_mark; or NULL */
-    int block_count;      /* so far, not counting attached blocks */
+    Detail detail;
+    int block_count; /* so far, not counting attached blocks */
 } Document;
 
 void document_add(Document *document, DocumentBlock block);

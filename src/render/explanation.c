@@ -1,4 +1,5 @@
 /* One decision, as `explain` prints it and a golden holds it. */
+#include "render/brief.h"
 #include "render/results.h"
 #include "runtime/state_json.h"
 
@@ -13,7 +14,8 @@ typedef struct {
 typedef struct {
     Document *document;
     const Explanation *explanation;
-    Buffer text; /* for cells that are put together here */
+    bool is_brief; /* its rows have no From */
+    Buffer text;   /* for cells that are put together here */
 } Page;
 
 const char *explanation_outcome_text(const Explanation *explanation) {
@@ -58,6 +60,8 @@ static void end_row(Table *table, Colour colour, const char *score, const char *
                     const char *verdict) {
     if (table->column_count > 2) {
         table_add(table, colour, score);
+    }
+    if (table->column_count > 3) {
         table_add(table, colour, from);
     }
     table_add(table, colour, verdict);
@@ -142,8 +146,9 @@ static const ExplainedRow *add_node(Page *page, Table *table, const ExplainedRow
 
 static void add_rows(Page *page) {
     const Explanation *explanation = page->explanation;
-    Table table =
-        table_make(explanation->arena, NULL, has_scores(&explanation->model->model) ? 4 : 2);
+    const int score_columns = page->is_brief ? 1 : 2;
+    Table table = table_make(explanation->arena, NULL,
+                             2 + (has_scores(&explanation->model->model) ? score_columns : 0));
     table_add(&table, COLOUR_NONE, "  Action");
     end_row(&table, COLOUR_NONE, "Score", "From", "Verdict");
     for (const ExplainedRow *row = explanation->rows;
@@ -155,7 +160,6 @@ static void add_rows(Page *page) {
 
 static void add_plan(const Page *page) {
     const Explanation *explanation = page->explanation;
-
     Table table = TABLE_MAKE(explanation->arena, "Step", "Plan", "Cost", "Total");
     double total = 0;
     for (int index = 0; index < explanation->plan_length; index++) {
@@ -192,20 +196,75 @@ static void add_exits_and_enters(Page *page) {
     }
 }
 
-void document_explanation(Document *document, const Explanation *explanation,
-                          const char *case_name) {
-    Page page = {document, explanation, buffer_make(explanation->arena->allocator)};
-    if (case_name) {
-        document_heading(document, case_name, explanation_outcome_text(explanation));
-    }
+static void add_tables(Document *document, const Explanation *explanation, bool is_brief) {
+    Page page = {document, explanation, is_brief, tool_buffer()};
     add_facts(&page);
     add_checks(&page, "Rule", explanation->rules, explanation->rule_count);
     add_checks(&page, "Transition", explanation->transitions, explanation->transition_count);
     add_rows(&page);
     add_plan(&page);
     add_exits_and_enters(&page);
-    document_paragraph(document, COLOUR_BOLD, explanation->summary);
     buffer_release(&page.text);
+}
+
+static void add_brief(Document *document, const Brief *brief) {
+    document_paragraph(document, COLOUR_BOLD, brief->shown.summary);
+    add_tables(document, &brief->shown, true);
+    document_table(document, &brief->rest);
+}
+
+static int count_rows(const Explanation *explanation) {
+    int count = explanation->fact_count + explanation->rule_count + explanation->transition_count +
+                explanation->plan_length;
+    for (int index = 0; index < explanation->row_count; index++) {
+        const ExplainedRow *row = &explanation->rows[index];
+        count += row->minor ? 0 : 1 + row->factor_count;
+    }
+    return count;
+}
+
+/* As text, where long cells fold. */
+static int count_lines(const Brief *brief) {
+    Buffer text = tool_buffer();
+    add_brief(&(Document){text_write_block, &text, .arena = brief->shown.arena}, brief);
+    int count = 0;
+    for (size_t offset = 0; offset < text.length; offset++) {
+        count += text.bytes[offset] == '\n';
+    }
+    buffer_release(&text);
+    return count;
+}
+
+/* The fullest that fits on a screen of 60 lines, with a heading and the advice. */
+static Brief fit_screen(const Explanation *explanation) {
+    enum { MOST_LINES = 56 };
+    static const Room rooms[] = {{3, 12, 6, 12, 24}, {2, 12, 6, 10, 24}, {2, 8, 3, 8, 16},
+                                 {1, 8, 3, 8, 16},   {1, 6, 1, 5, 10},   {1, 3, 0, 3, 6},
+                                 {1, 0, 0, 2, 4}};
+    Brief brief = brief_make(explanation, rooms[0]);
+    for (int index = 1; index < COUNT_OF(rooms) && count_lines(&brief) > MOST_LINES; index++) {
+        brief = brief_make(explanation, rooms[index]);
+    }
+    return brief;
+}
+
+void document_explanation(Document *document, const Explanation *explanation,
+                          const char *case_name) {
+    const Detail detail = document->detail;
+    if (case_name) {
+        document_heading(document, case_name, explanation_outcome_text(explanation));
+    }
+    if (detail.wanted) {
+        const Brief brief = brief_of_nodes(explanation, detail);
+        add_brief(document, &brief);
+    } else if (detail.is_brief && count_rows(explanation) > SCREENFUL) {
+        const Brief brief = fit_screen(explanation);
+        add_brief(document, &brief);
+        document_paragraph(document, COLOUR_DIM, detail.advice);
+    } else {
+        add_tables(document, explanation, false);
+        document_paragraph(document, COLOUR_BOLD, explanation->summary);
+    }
 }
 
 static void build_document(const void *result, Document *document) {

@@ -32,8 +32,12 @@ void render(const Renderer *renderer, const void *result, const Output *output) 
     const bool has_own_text = format->kind == FORMAT_TEXT && renderer->terminal;
     if (format->write && !has_own_text) {
         assert(renderer->document);
-        Document document = {format->write, output->text, output->arena, output->coloured,
-                             .marked = output->marked};
+        Document document = {format->write,
+                             output->text,
+                             output->arena,
+                             output->coloured,
+                             .marked = output->marked,
+                             .detail = output->detail};
         renderer->document(result, &document);
         return;
     }

@@ -34,6 +34,7 @@ typedef struct {
     Arena *arena; /* for whatever rendering needs */
     bool coloured;
     MarkedBlocks *marked; /* takes a document's marks; or NULL */
+    Detail detail;
     /* Or NULL. It writes out `text` in the course of a long CSV, and gives false to stop. */
     bool (*flush)(void *context);
     void *context;

@@ -1,21 +1,28 @@
 /* A longest common subsequence of lines, by dynamic programming. The lines that both texts start
- * and end with are set aside first, which usually leaves a small middle. */
+ * and end with are set aside first, which usually leaves a small middle. One wider cell moves every
+ * row of its table, so lines are compared with single spaces, unless nothing else differs. */
 #include "render/line_diff.h"
 
 #include "render/phrases.h"
-#include "suite/golden.h"
+#include "suite/section.h"
 
 /* Past this many pairs of lines, the part that differs is shown as removed and then added. */
 enum { MOST_COMPARISONS = 1 << 22 };
 
-static void emit(LineDiff *diff, LineChange change, const Pieces *spans, int first, int end) {
+/* Lines as they are shown, and as they are compared. */
+typedef struct {
+    const Span *texts, *items;
+    int count;
+} Lines;
+
+static void emit(LineDiff *diff, LineChange change, const Lines *lines, int first, int end) {
     for (int index = first; index < end; index++) {
-        diff->lines[diff->count++] = (DiffLine){change, spans->items[index]};
+        diff->lines[diff->count++] = (DiffLine){change, lines->texts[index]};
     }
 }
 
 /* At [row][column], the most lines that the two have in common from there on. */
-static int *common_lengths(Pieces old, Pieces new, Arena *arena) {
+static int *common_lengths(Lines old, Lines new, Arena *arena) {
     const int width = new.count + 1;
     int *lengths = ARENA_NEW(arena, int, (old.count + 1) * width);
     for (int row = old.count - 1; row >= 0; row--) {
@@ -28,7 +35,7 @@ static int *common_lengths(Pieces old, Pieces new, Arena *arena) {
     return lengths;
 }
 
-static void emit_middle(LineDiff *diff, Pieces old, Pieces new) {
+static void emit_middle(LineDiff *diff, Lines old, Lines new) {
     int row = 0;
     int column = 0;
     if ((old.count + 1LL) * (new.count + 1LL) <= MOST_COMPARISONS) {
@@ -52,13 +59,26 @@ static void emit_middle(LineDiff *diff, Pieces old, Pieces new) {
     emit(diff, LINE_ADDED, &new, column, new.count);
 }
 
-static Pieces between(Pieces spans, int head, int tail) {
-    return (Pieces){head > 0 ? spans.items + head : spans.items, spans.count - head - tail};
+static Lines between(Lines lines, int head, int tail) {
+    if (head > 0) {
+        lines.texts += head;
+        lines.items += head;
+    }
+    lines.count -= head + tail;
+    return lines;
 }
 
-LineDiff line_diff(Span before, Span after, Arena *arena) {
-    const Pieces old = split_lines(before, arena);
-    const Pieces new = split_lines(after, arena);
+static Lines read_lines(Span text, bool is_exact, Arena *arena) {
+    const Pieces texts = split_lines(text, arena);
+    Span *items = ARENA_NEW(arena, Span, texts.count);
+    for (int index = 0; index < texts.count; index++) {
+        items[index] =
+            is_exact ? texts.items[index] : line_with_single_spaces(texts.items[index], arena);
+    }
+    return (Lines){texts.items, items, texts.count};
+}
+
+static LineDiff compare_lines(Lines old, Lines new, Arena *arena) {
     const int shorter = old.count < new.count ? old.count : new.count;
     int head = 0;
     while (head < shorter && span_equals(old.items[head], new.items[head])) {
@@ -74,6 +94,15 @@ LineDiff line_diff(Span before, Span after, Arena *arena) {
     emit_middle(&diff, between(old, head, tail), between(new, head, tail));
     emit(&diff, LINE_SAME, &old, old.count - tail, old.count);
     return diff;
+}
+
+LineDiff line_diff(Span before, Span after, Arena *arena) {
+    const Lines old = read_lines(before, false, arena), new = read_lines(after, false, arena);
+    const LineDiff diff = compare_lines(old, new, arena);
+    if (diff.count > old.count || diff.count > new.count) {
+        return diff;
+    }
+    return compare_lines(read_lines(before, true, arena), read_lines(after, true, arena), arena);
 }
 
 void line_diff_write(const LineDiff *diff, int most, bool coloured, Buffer *output) {

@@ -36,6 +36,34 @@ const char *share_text(double share, Arena *arena) {
                                        : arena_format(arena, "%s%%", number_shortest(percent).text);
 }
 
+static bool speaks_for_itself(const char *key) {
+    return !key || name_is(key, "id") || name_is(key, "action") || name_is(key, "status");
+}
+
+void append_members_plainly(Buffer *text, const Json *json) {
+    JSON_EACH(item, json) {
+        buffer_text(text, item == json->items ? "" : ", ");
+        if (!speaks_for_itself(item->key)) {
+            BUFFER_JOIN(text, item->key, " ");
+        }
+        append_plainly(text, item);
+    }
+}
+
+void append_plainly(Buffer *text, const Json *json) {
+    if (json->kind == JSON_ARRAY || json->kind == JSON_OBJECT) {
+        buffer_text(text, json->kind == JSON_ARRAY ? "[" : "(");
+        append_members_plainly(text, json);
+        buffer_text(text, json->kind == JSON_ARRAY ? "]" : ")");
+    } else if (json->kind == JSON_STRING) {
+        buffer_text(text, json->text);
+    } else if (json->kind == JSON_NULL) {
+        buffer_text(text, "-");
+    } else {
+        json_write_tree(json, &(JsonWriter){.output = text}, NULL);
+    }
+}
+
 Case example_of(const Case *subject) {
     Case example = *subject;
     example.name = NULL;

@@ -20,6 +20,11 @@ const char *time_text(Microseconds time, Arena *arena);
 /* To one decimal. Only none is "0%", and only all is "100%". */
 const char *share_text(double share, Arena *arena);
 
+/* A part of a case or of a state, with no quotes or colons: `[(orc, distance 4)]`. */
+void append_plainly(Buffer *text, const Json *json);
+/* The same without its brackets. */
+void append_members_plainly(Buffer *text, const Json *json);
+
 /* The snapshot alone: no name, and nothing expected. */
 Case example_of(const Case *subject);
 /* The case as one line of JSON, with no name and no defaults: pasted into a file, it runs. `other`

@@ -23,6 +23,8 @@ void document_explanation(Document *document, const Explanation *explanation,
                           const char *case_name);
 /* The members of the JSON result but `name`, into an object that the caller has begun. */
 void explanation_write_json(const Explanation *explanation, JsonWriter *writer);
+/* decision_line.c. An outline is enough. Gives the length of the line without its aftermath. */
+size_t explanation_write_line(const Explanation *explanation, const Case *subject, Buffer *text);
 /* `repair (within-margin)`, for each machine. The text is in the explanation's arena. */
 const char *explanation_outcome_text(const Explanation *explanation);
 

@@ -9,6 +9,7 @@
 
 /* The schemas of Maven Surefire and of Jenkins take a suite's time to three decimals only. */
 enum { SUITE_PLACES = 3, CASE_PLACES = 6 };
+enum { MOST_DIFFERING_LINES = 24 };
 
 static void write_attribute(Buffer *output, const char *name, const char *value) {
     BUFFER_JOIN(output, " ", name, "=\"");
@@ -38,7 +39,7 @@ static void write_faults(Faults faults, const CaseResult *result, Buffer *output
         BUFFER_JOIN(&text, faults.own[index].message, "\n");
     }
     if (result && result->expected.length > 0 && result->actual.length > 0) {
-        result_write_difference(result, false, &text);
+        result_write_difference(result, MOST_DIFFERING_LINES, false, &text);
     }
     buffer_character(output, '>');
     escape_xml_lines(output, span_trim((Span){buffer_string(&text), text.length}));
@@ -86,10 +87,11 @@ void junit_write_file(const FileResult *file, const TestFindings *findings, int 
                       FILE *suites) {
     const char *path = file->path ? file->path : file->golden_path;
     const bool settled = first < findings->count && findings->items[first].accepted;
-    int next = settled ? findings->count : first;
+    int next = first;
     Faults faults = {0};
     if (next < findings->count && findings->items[next].result < 0) {
-        faults.whole = &findings->items[next++];
+        faults.whole = findings->items[next].accepted ? NULL : &findings->items[next];
+        next++;
     }
     /* Most of a case's time goes on reading the file and its golden, so each gets an even share. */
     const NumberText share =
@@ -102,7 +104,9 @@ void junit_write_file(const FileResult *file, const TestFindings *findings, int 
              next++) {
             faults.own = faults.own_count++ == 0 ? &findings->items[next] : faults.own;
         }
-        if (!settled || file->results[index].match != GOLDEN_STALE) {
+        const bool accepted = case_result_is_accepted(&file->results[index], file->settled);
+        faults.own_count = accepted ? 0 : faults.own_count;
+        if (!accepted || file->results[index].match != GOLDEN_STALE) {
             failed += write_case(path, &file->results[index], share.text, faults, &text);
             count++;
         }

@@ -4,17 +4,19 @@
 #include "render/escape.h"
 #include "render/line_diff.h"
 
+#include <limits.h>
 #include <stdlib.h>
 
-enum { MOST_DIFFERING_LINES = 24 };
+/* In brief, so that the report of one edit fits on a screen. */
+enum { MOST_LISTED = 6, MOST_COMPARED = 2, MOST_DIFFERING_LINES = 8 };
 
 /* GitHub shows this many errors of a step, and silently drops the rest. */
 enum { MOST_ANNOTATIONS = 10 };
 
-void result_write_difference(const CaseResult *result, bool coloured, Buffer *output) {
+void result_write_difference(const CaseResult *result, int most, bool coloured, Buffer *output) {
     Arena arena = tool_arena();
     const LineDiff diff = line_diff(result->expected, result->actual, &arena);
-    line_diff_write(&diff, MOST_DIFFERING_LINES, coloured, output);
+    line_diff_write(&diff, most, coloured, output);
     arena_release(&arena);
 }
 
@@ -30,24 +32,36 @@ static void write_place(const char *path, int line, const char *name, bool colou
     }
 }
 
-static const char *describe_difference(const FileResult *file, const CaseResult *result,
-                                       bool coloured, Arena *arena) {
+static const char *describe_difference(const Differences *differences, const FileResult *file,
+                                       const CaseResult *result, bool coloured) {
     Buffer text = tool_buffer();
     buffer_text(&text, "@ ");
     write_place(file->path, result->line, result->name, coloured, &text);
     buffer_character(&text, '\n');
-    result_write_difference(result, coloured, &text);
-    return buffer_finish(&text, arena);
+    result_write_difference(result, differences->is_brief ? MOST_DIFFERING_LINES : INT_MAX,
+                            coloured, &text);
+    return buffer_finish(&text, differences->arena);
+}
+
+/* Two lines that differ in nothing but their decisions would only repeat the finding. */
+static bool has_more_to_show(const CaseResult *result) {
+    const Span section = result->expected;
+    return result->match == GOLDEN_DETAILS_CHANGED || (result->match == GOLDEN_DECISION_CHANGED &&
+                                                       memchr(section.start, '\n', section.length));
 }
 
 void differences_add(Differences *differences, const FileResult *file, bool coloured) {
     for (int index = 0; index < file->count; index++) {
         const CaseResult *result = &file->results[index];
-        const bool decides = result->match == GOLDEN_DECISION_CHANGED;
-        int *count = decides ? &differences->decision_count : &differences->detail_count;
-        if ((decides || result->match == GOLDEN_DETAILS_CHANGED) && ++*count <= MOST_DIFFERENCES) {
-            (decides ? differences->decisions : differences->details)[*count - 1] =
-                describe_difference(file, result, coloured, differences->arena);
+        if (case_result_is_accepted(result, file->settled) || !has_more_to_show(result)) {
+            continue;
+        }
+        Sentences *kept = result->match == GOLDEN_DECISION_CHANGED ? &differences->decisions
+                                                                   : &differences->details;
+        differences->count++;
+        if (!differences->is_brief || kept->count < MOST_COMPARED) {
+            sentences_add(kept, describe_difference(differences, file, result, coloured),
+                          differences->arena);
         }
     }
 }
@@ -84,48 +98,77 @@ static void write_finding(const TestFinding *finding, bool coloured, Buffer *out
     buffer_character(output, '\n');
 }
 
-static void write_kind(const TestFindings *findings, FindingKind kind, bool coloured,
-                       Buffer *output) {
+/* In brief, findings that say different things go before those that repeat them. */
+static bool *choose_listed(const TestFindings *findings, FindingKind kind, int room) {
+    bool *chosen = ARENA_NEW(findings->arena, bool, findings->count);
+    Names said = {.exact = true};
+    for (int pass = 0; pass < 2; pass++) {
+        for (int index = 0; index < findings->count && room > 0; index++) {
+            const TestFinding *finding = &findings->items[index];
+            const bool is_new = names_find(&said, span_of(finding->message)) < 0;
+            if (!chosen[index] && is_listed(finding, kind) && (is_new || pass > 0)) {
+                chosen[index] = true;
+                room--;
+            }
+            if (chosen[index] && is_new) {
+                names_add(&said, findings->arena, finding->message);
+            }
+        }
+    }
+    return chosen;
+}
+
+/* Gives how many it only counted. */
+static int write_kind(const TestFindings *findings, FindingKind kind, const Output *output) {
     const int *left_out = findings->left_out[kind];
     int count = left_out[false] + (kind == FINDING_DECISION ? left_out[true] : 0);
     for (int index = 0; index < findings->count; index++) {
         count += is_listed(&findings->items[index], kind);
     }
     if (count == 0) {
-        return;
+        return 0;
     }
-    write_title(kind, count, coloured, output);
-    const int most = kind == FINDING_DETAILS ? 0 : MOST_LISTED_FINDINGS;
-    for (int index = 0, listed = 0; index < findings->count && listed < most; index++) {
-        if (is_listed(&findings->items[index], kind)) {
-            write_finding(&findings->items[index], coloured, output);
-            listed++;
+    write_title(kind, count, output->coloured, output->text);
+    const int most = output->detail.is_brief && count > MOST_LISTED + 1 ? MOST_LISTED : count;
+    const bool *chosen = choose_listed(findings, kind, kind == FINDING_DETAILS ? 0 : most);
+    for (int index = 0; index < findings->count; index++) {
+        if (chosen[index]) {
+            write_finding(&findings->items[index], output->coloured, output->text);
         }
     }
-    if (most > 0 && count > most) {
-        buffer_format(output, "  and %d more\n", count - most);
+    if (kind != FINDING_DETAILS && count > most) {
+        buffer_format(output->text, "  and %d more\n", count - most);
     }
-    buffer_character(output, '\n');
+    buffer_character(output->text, '\n');
+    return kind == FINDING_DETAILS ? 0 : count - most;
 }
 
-/* Changed decisions first, and the differing lines last. */
-static void write_findings(const TestFindings *findings, const Differences *differences,
-                           bool coloured, Buffer *output) {
-    for (FindingKind kind = 0; kind < FINDING_KIND_COUNT; kind++) {
-        write_kind(findings, kind, coloured, output);
+/* In brief, a changed decision and a case whose decision stands, where there are both. */
+static int write_differences(const Differences *differences, Buffer *output) {
+    int decisions = differences->decisions.count, details = differences->details.count;
+    if (differences->is_brief && decisions + details > MOST_COMPARED) {
+        decisions = details > 0 ? MOST_COMPARED - 1 : MOST_COMPARED;
+        details = MOST_COMPARED - decisions;
     }
-    const int decisions = differences->decision_count;
-    const int count = decisions + differences->detail_count;
-    for (int index = 0; index < count && index < MOST_DIFFERENCES; index++) {
+    for (int index = 0; index < decisions + details; index++) {
         BUFFER_JOIN(output, index == 0 ? "Lines that differ (- golden, + now):\n\n" : "",
-                    index < decisions ? differences->decisions[index]
-                                      : differences->details[index - decisions],
+                    index < decisions ? differences->decisions.items[index]
+                                      : differences->details.items[index - decisions],
                     "\n");
     }
-    const int hidden = count - MOST_DIFFERENCES;
-    if (hidden > 0) {
-        buffer_format(output, "Lines differ in %d more case%s; --filter NAME shows one.\n\n",
-                      hidden, plural(hidden));
+    return differences->count - decisions - details;
+}
+
+/* The causes first, then the cases, and the differing lines last. */
+static void write_findings(const TestReport *report, const Output *output) {
+    causes_write(&report->findings->causes, output);
+    int hidden = 0;
+    for (FindingKind kind = 0; kind < FINDING_KIND_COUNT; kind++) {
+        hidden += write_kind(report->findings, kind, output);
+    }
+    if (hidden + write_differences(report->differences, output->text) > 0) {
+        buffer_text(output->text,
+                    "This is in brief; --case NAME shows one case, and --all every one.\n");
     }
 }
 
@@ -142,9 +185,11 @@ static void write_json_findings(const TestFindings *findings, JsonWriter *writer
         json_write_text(writer, "name", finding->name);
         json_write_text(writer, "message", finding->message);
         json_write_bool(writer, "accepted", finding->accepted);
+        json_write_number(writer, "cause", finding->cause >= 0 ? (double)finding->cause : NAN);
         json_end_object(writer);
     }
     json_end_array(writer);
+    causes_write_json(&findings->causes, writer, findings->arena);
 }
 
 static void annotate(const TestFinding *finding, Arena *arena, Buffer *output) {
@@ -274,7 +319,7 @@ static void write_coverage(const Coverage *coverage, bool coloured, Buffer *outp
 static void write_text(const void *result, const Output *output) {
     const TestReport *report = result;
     const TestFindings *findings = report->findings;
-    write_findings(findings, report->differences, output->coloured, output->text);
+    write_findings(report, output);
     buffer_text(output->text, report->advice);
     if (report->annotates) {
         write_annotations(findings, output->text);

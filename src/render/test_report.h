@@ -7,18 +7,21 @@
 #include "render/phrases.h"
 #include "suite/suite.h"
 
-enum { MOST_DIFFERENCES = 10 };
-
-/* The differing lines of the first few cases whose decision changed, and of a few others. */
+/* The differing lines of the cases whose decision changed, and of the others. */
 typedef struct {
     Arena *arena;
-    const char *decisions[MOST_DIFFERENCES], *details[MOST_DIFFERENCES];
-    int decision_count, detail_count; /* with those that were not kept */
+    bool is_brief; /* only the first few are kept */
+    Sentences decisions, details;
+    int count; /* with those that were not kept */
 } Differences;
 
 void differences_add(Differences *differences, const FileResult *file, bool coloured);
-/* The lines by which one case differs from its golden. */
-void result_write_difference(const CaseResult *result, bool coloured, Buffer *output);
+/* At most so many of the lines by which one case differs from its golden. */
+void result_write_difference(const CaseResult *result, int most, bool coloured, Buffer *output);
+
+/* test_causes.c. The causes that matter most, a line or a few for each. */
+void causes_write(const Causes *causes, const Output *output);
+void causes_write_json(const Causes *causes, JsonWriter *writer, Arena *arena);
 
 typedef struct {
     const TestFindings *findings;

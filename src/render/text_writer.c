@@ -1,9 +1,9 @@
 /* Documents as plain text, for terminals and goldens. Users keep goldens, so these bytes must not
- * change; suite/decisions.c reads them back, and relies on an empty line between blocks and on at
+ * change; suite/section.c reads them back, and relies on an empty line between blocks and on at
  * least two spaces between columns. */
 #include "platform/width.h"
 #include "render/document.h"
-#include "suite/golden.h"
+#include "suite/section.h"
 
 enum {
     GAP = 2,

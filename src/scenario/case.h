@@ -18,6 +18,11 @@ typedef struct {
 
 typedef enum { CASE_SNAPSHOT, CASE_SWEEP, CASE_TIMELINE, CASE_SIMULATION } CaseKind;
 
+/* What a case's golden holds: all that `explain` prints, or one line for each decision. */
+typedef enum { FORM_TABLE, FORM_DECISIONS, FORM_COUNT } GoldenForm;
+
+extern const char *const golden_form_names[FORM_COUNT];
+
 /* The cases of a file share storage, so change only what case_copy or case_blank gave you. */
 typedef struct {
     const char *name; /* never NULL in a case that was read */
@@ -33,6 +38,7 @@ typedef struct {
     npcwhy_state *state;                  /* with `dt` already passed */
     const Expect *expect;                 /* or NULL */
     const Json *sweep, *steps, *simulate; /* or NULL */
+    GoldenForm golden;
 } Case;
 
 /* `sweep` together with `steps` or `simulate` is a timeline or a simulation, tuned. */

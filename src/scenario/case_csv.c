@@ -342,7 +342,8 @@ static const CaseKey member_keys[COLUMN_TIMER + 1] = {
     [COLUMN_INTENT] = CASE_KEY_INTENT,      [COLUMN_PROFILE] = CASE_KEY_PROFILE,
     [COLUMN_EXPECT] = CASE_KEY_EXPECT,      [COLUMN_MEMORY] = CASE_KEY_MEMORY,
     [COLUMN_COOLDOWN] = CASE_KEY_COOLDOWNS, [COLUMN_TIMER] = CASE_KEY_TIMERS,
-    [COLUMN_RETRIES] = CASE_KEY_RETRIES,    [COLUMN_REPEATS] = CASE_KEY_REPEATS};
+    [COLUMN_RETRIES] = CASE_KEY_RETRIES,    [COLUMN_REPEATS] = CASE_KEY_REPEATS,
+    [COLUMN_GOLDEN] = CASE_KEY_GOLDEN};
 
 static void gather_cell(Row *row, int column) {
     const CaseColumn *meaning = &row->sheet->columns[column];
@@ -362,6 +363,7 @@ static void gather_cell(Row *row, int column) {
     case COLUMN_EVENT:
     case COLUMN_INTENT:
     case COLUMN_PROFILE:
+    case COLUMN_GOLDEN:
         set_member(row, member_keys[meaning->kind], text_cell(row, column));
         break;
     case COLUMN_CURRENT:

@@ -100,9 +100,11 @@ void case_names_report_unknown(const CaseNames *names, const char *name, Place p
 }
 
 const char *const case_keys[CASE_KEY_COUNT] = {
-    "model",    "name",    "profile", "event", "intent",  "current",  "memory", "cooldowns",
-    "timers",   "retries", "repeats", "stack", "dt",      "expect",   "sweep",  "steps",
-    "simulate", "world",   "params",  "cases", "$schema", "generated"};
+    "model",    "name",    "profile", "event",  "intent", "current", "memory",   "cooldowns",
+    "timers",   "retries", "repeats", "stack",  "dt",     "expect",  "sweep",    "steps",
+    "simulate", "golden",  "world",   "params", "cases",  "$schema", "generated"};
+
+const char *const golden_form_names[FORM_COUNT] = {"table", "decisions"};
 
 /* Drops a faulty member from every layer, so that the next child does not report it again. */
 static void drop_member(CaseLayer *layer, CaseKey key) {
@@ -286,6 +288,16 @@ static void read_extras(CaseReader *reader, CaseLayer *layer, Case *subject) {
     }
 }
 
+static void read_golden_form(CaseReader *reader, CaseLayer *layer, Case *subject) {
+    const int form =
+        json_read_choice(unless_null(layer->members[CASE_KEY_GOLDEN]), golden_form_names,
+                         FORM_COUNT, "kind of golden", reader->diagnostics);
+    if (form < 0) {
+        drop_member(layer, CASE_KEY_GOLDEN);
+    }
+    subject->golden = form < 0 ? FORM_TABLE : (GoldenForm)form;
+}
+
 static void assign_overrides(CaseReader *reader, Case *subject) {
     Overrides *overrides = &reader->overrides;
     bool valid = true;
@@ -347,6 +359,7 @@ const char *case_reader_read_name(CaseReader *reader, CaseLayer *layer, const ch
 void case_reader_read_rest(CaseReader *reader, CaseLayer *layer, Case *subject) {
     read_state(reader, layer, subject);
     read_extras(reader, layer, subject);
+    read_golden_form(reader, layer, subject);
     if (subject->steps) {
         fill_from_first_step(subject, reader->arena);
     }

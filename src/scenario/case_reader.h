@@ -23,6 +23,7 @@ typedef enum {
     CASE_KEY_SWEEP,
     CASE_KEY_STEPS,
     CASE_KEY_SIMULATE,
+    CASE_KEY_GOLDEN,
     CASE_KEY_WORLD, /* from here on, a key is not simply inherited */
     CASE_KEY_PARAMS,
     CASE_KEY_CASES,

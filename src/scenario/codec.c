@@ -5,9 +5,9 @@
 #include <assert.h>
 
 const char *const case_column_words[COLUMN_TIMER + 1] = {
-    "name",   "model",     "current", "target",  "status", "elapsed", "stack",
-    "event",  "intent",    "profile", "expect",  "reason", "note",    "generated",
-    "memory", "cooldowns", "retries", "repeats", "timers"};
+    "name",      "model",  "current",   "target",  "status",  "elapsed", "stack",
+    "event",     "intent", "profile",   "expect",  "reason",  "golden",  "note",
+    "generated", "memory", "cooldowns", "retries", "repeats", "timers"};
 
 static CaseColumn read_variable(const Model *model, Span heading, Arena *arena) {
     const int param = names_find(&model->param_names, heading);
@@ -182,7 +182,12 @@ void case_column_report_unknown(const Model *model, Span heading, Place place,
             *TOOL_PUSH(diagnostics->arena, known, count) = groups[group]->names[index];
         }
     }
-    report_unknown(diagnostics, place, "column", heading, known, count);
+    Diagnostics unknown = {.arena = diagnostics->arena};
+    report_unknown(&unknown, (Place){0}, "column", heading, known, count);
+    const char *message = unknown.entries->error.message;
+    report(diagnostics, place,
+           "%s%s To keep a column of remarks, head it \"note\"; several may be so headed", message,
+           message[strlen(message) - 1] == '?' ? "" : ".");
 }
 
 InputColumns *input_columns_make(const Model *model, Arena *arena) {

@@ -20,6 +20,7 @@ typedef enum {
     COLUMN_PROFILE,
     COLUMN_EXPECT,
     COLUMN_REASON,
+    COLUMN_GOLDEN,
     COLUMN_NOTE,
     COLUMN_GENERATED,
     COLUMN_MEMORY, /* these five are followed by a dot and a name */

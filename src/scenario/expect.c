@@ -43,6 +43,38 @@ Expect *expect_make(Arena *arena) {
     return expect;
 }
 
+static const char *keep_text(const char *text, Arena *arena) {
+    return text ? arena_text(arena, text) : NULL;
+}
+
+static void keep_pattern(Pattern *pattern, Arena *arena) {
+    pattern->choice.target = keep_text(pattern->choice.target, arena);
+    pattern->name = keep_text(pattern->name, arena);
+    pattern->nodes = pattern->nodes ? ARENA_COPY(arena, int, pattern->nodes, pattern->count) : NULL;
+}
+
+const Expect *expect_keep(const Expect *expect, Arena *arena) {
+    if (!expect) {
+        return NULL;
+    }
+    Expect *kept = ARENA_COPY(arena, Expect, expect, 1);
+    Choices *const lists[] = {&kept->action, &kept->actions, &kept->not_chosen, &kept->excluded,
+                              &kept->plan,   &kept->never,   &kept->visits};
+    for (int list = 0; list < COUNT_OF(lists); list++) {
+        Choices *choices = lists[list];
+        choices->items = ARENA_COPY(arena, Pattern, choices->items, choices->count);
+        for (int index = 0; index < choices->count; index++) {
+            keep_pattern(&choices->items[index], arena);
+        }
+    }
+    kept->scores = ARENA_COPY(arena, ExpectedScore, kept->scores, kept->score_count);
+    for (int index = 0; index < kept->score_count; index++) {
+        keep_pattern(&kept->scores[index].pattern, arena);
+    }
+    kept->target = keep_text(kept->target, arena);
+    return kept;
+}
+
 static Pattern read_pattern(const Reader *reader, const Json *json) {
     Pattern pattern = {.choice.node = -1};
     const char *name = json->kind == JSON_NULL ? NULL : json_read_text(json, reader->diagnostics);

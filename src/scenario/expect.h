@@ -46,6 +46,12 @@ void failures_add(Failures *failures, const char *format, ...) PRINTF_LIKE(2, 3)
 
 /* It expects nothing of the decision. */
 Expect *expect_make(Arena *arena);
+/* A copy that borrows nothing but the model's names. NULL for NULL. */
+const Expect *expect_keep(const Expect *expect, Arena *arena);
+/* Whether checking it takes the rows of an explanation, and not just an outline. */
+static inline bool expect_needs_rows(const Expect *expect) {
+    return expect && expect->excluded.count + expect->score_count > 0;
+}
 /* NULL for NULL, and after reporting. Only a simulation takes maxSwitches, never and visits. */
 const Expect *expect_read(const Json *json, const npcwhy_model *model, bool simulated, Arena *arena,
                           Diagnostics *diagnostics);

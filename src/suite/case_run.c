@@ -14,7 +14,8 @@ void case_run_steps(CaseRun *run, const Timeline *timeline, SeeStep *see, void *
     for (TimelineWalk walk = timeline_walk(timeline, run->world, run->arena); timeline_next(&walk);
          arena_reset(&scratch)) {
         Explanation explanation;
-        explanation_build(&explanation, run->world, walk.now.state, &scratch);
+        explanation_build_to((Narration){.unfolded = run->unfolded}, &explanation, run->world,
+                             walk.now.state, &scratch);
         if (see) {
             see(context, &walk, &explanation);
         }

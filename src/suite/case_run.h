@@ -16,6 +16,8 @@ typedef struct {
     const Progress *progress; /* or NULL */
     bool has_bad_number;      /* set if a NaN, or a score that is not finite, appears */
     Fingerprint fingerprint;  /* set where the output may not show every decision; or 0 */
+    size_t decision_length;   /* set as in WrittenSection */
+    const bool *unfolded;     /* as in Narration */
 } CaseRun;
 
 /* The explanation lasts for the call, during which the world still holds its decision. */

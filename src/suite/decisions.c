@@ -1,18 +1,14 @@
 /* The structural comparison of two sections: the golden's, and the one just written.
  *
- * 1. Each is read into blocks, which empty lines divide. A line of a table is read into cells,
- * which two spaces or more divide.
- * 2. For each mark, the rows that it takes are gathered from both sections. Runs of
- *    spaces are made single, since the width of a column depends on the other rows.
- * 3. The first pair of rows that differ, under the mark of lowest rank, is the changed decision. If
+ * 1. For each mark, the rows that it takes are gathered from both sections.
+ * 2. The first pair of rows that differ, under the mark of lowest rank, is the changed decision. If
  *    none does, the fingerprints decide, where both sections have one.
  *
- * Both go through the same reader, so folding and escapes cannot make equal rows differ. A golden
- * may have been edited by hand, so nothing here assumes that it is well formed. */
+ * A golden of decisions holds only such rows, so there any that differs is a changed decision. */
 #include "suite/decisions.h"
 
 #include "platform/width.h"
-#include "suite/golden.h"
+#include "suite/section.h"
 
 #include <assert.h>
 #include <inttypes.h>
@@ -29,62 +25,28 @@ const MarkedBlock *marked_block_find(const MarkedBlocks *marked, const DecisionM
     return NULL;
 }
 
-void section_add_fingerprint(Buffer *section, Fingerprint fingerprint, Span expected) {
-    const Span plain = section_trim((Span){section->bytes, section->length});
-    if (fingerprint != 0 && !span_equals(plain, expected)) {
-        buffer_format(section, "\n" FINGERPRINT_START "%016" PRIx64 "\n", fingerprint);
+Span section_with_fingerprint(const WrittenSection *written, Span expected, Arena *arena) {
+    if (written->fingerprint == 0 || span_equals(written->text, expected)) {
+        return written->text;
     }
+    return span_of(arena_format(arena, "%.*s\n\n" FINGERPRINT_START "%016" PRIx64,
+                                SPAN_ARGUMENTS(written->text), written->fingerprint));
 }
 
-typedef struct {
-    Pieces *blocks; /* the lines of each, of which there is at least one */
-    int count;
-} Section;
-
-static Section read_section(Span text, Arena *arena) {
-    const Pieces lines = split_lines(text, arena);
-    Section section = {0};
-    for (int index = 0; index < lines.count; index++) {
-        if (lines.items[index].length == 0) {
-            continue;
-        }
-        if (section.count == 0 || lines.items[index - 1].length == 0) {
-            *TOOL_PUSH(arena, section.blocks, section.count) = (Pieces){&lines.items[index], 0};
-        }
-        section.blocks[section.count - 1].count++;
-    }
-    return section;
-}
-
-static bool starts_with(Span line, const char *start) {
-    return line.length >= strlen(start) && memcmp(line.start, start, strlen(start)) == 0;
-}
-
-static Span skip(Span line, size_t length) {
-    return (Span){line.start + length, line.length - length};
-}
-
-/* Takes the first cell off the line, and the gap after it. Empty at the end. */
-static Span take_cell(Span *line) {
-    const Span rest = span_trim(*line);
-    const char *end = rest.start + rest.length;
-    const char *gap = memchr(rest.start, ' ', rest.length);
-    /* The text is trimmed, so no space is its last byte. */
-    while (gap && gap[1] != ' ') {
-        gap = memchr(gap + 1, ' ', (size_t)(end - gap - 1));
-    }
-    const Span cell = {rest.start, (size_t)((gap ? gap : end) - rest.start)};
-    *line = span_trim(skip(rest, cell.length));
-    return cell;
+GoldenForm section_form(Span section) {
+    const Span body = span_skip(section, span_find(section, "\n"));
+    return span_starts_with(body, "\n\n") && !span_starts_with(body, "\n\n" FINGERPRINT_START)
+               ? FORM_TABLE
+               : FORM_DECISIONS;
 }
 
 /* Side by side, starting at any column. */
 static bool has_cells(Span line, CellTexts cells) {
     while (cells.count > 0 && line.length > 0) {
-        int matched = span_equals(take_cell(&line), span_of(cells.items[0]));
+        int matched = span_equals(line_take_cell(&line), span_of(cells.items[0]));
         Span rest = line;
         while (matched > 0 && matched < cells.count &&
-               span_equals(take_cell(&rest), span_of(cells.items[matched]))) {
+               span_equals(line_take_cell(&rest), span_of(cells.items[matched]))) {
             matched++;
         }
         if (matched == cells.count) {
@@ -95,7 +57,7 @@ static bool has_cells(Span line, CellTexts cells) {
 }
 
 static bool has_label(Span line, CellTexts labels) {
-    const Span first = take_cell(&line);
+    const Span first = line_take_cell(&line);
     bool found = false;
     for (int index = 0; index < labels.count; index++) {
         found |= span_equals(first, span_of(labels.items[index]));
@@ -108,21 +70,9 @@ static bool has_label(Span line, CellTexts labels) {
 static size_t width_of_columns(Span headings, int count) {
     Span rest = headings;
     for (int column = 0; column < count; column++) {
-        take_cell(&rest);
+        line_take_cell(&rest);
     }
     return text_width((Span){headings.start, (size_t)(rest.start - headings.start)});
-}
-
-static Span with_single_spaces(Span line, Arena *arena) {
-    line = span_trim(line);
-    char *words = ARENA_NEW(arena, char, line.length + 1);
-    size_t length = 0;
-    for (size_t index = 0; index < line.length; index++) {
-        if (line.start[index] != ' ' || line.start[index - 1] != ' ') {
-            words[length++] = line.start[index];
-        }
-    }
-    return (Span){words, length};
 }
 
 static bool is_marked(const MarkedBlock *marked, Pieces block, int position) {
@@ -130,7 +80,7 @@ static bool is_marked(const MarkedBlock *marked, Pieces block, int position) {
     case LOCATE_BY_HEADINGS:
         return has_cells(block.items[0], marked->headings);
     case LOCATE_SUBHEADINGS:
-        return starts_with(block.items[0], SUBHEADING_START);
+        return span_starts_with(block.items[0], SUBHEADING_START);
     case LOCATE_BY_POSITION:
         break;
     }
@@ -150,10 +100,10 @@ static void gather_block(Pieces *rows, const DecisionMark *mark, Pieces block, A
             line = text_within_width(line, width);
         }
         if (mark->locator == LOCATE_SUBHEADINGS && index == 0) {
-            line = skip(line, strlen(SUBHEADING_START));
+            line = span_skip(line, strlen(SUBHEADING_START));
         }
         /* Nothing is left of a line that only goes on with a folded last column. */
-        const Span row = with_single_spaces(line, arena);
+        const Span row = line_with_single_spaces(line, arena);
         if (row.length > 0) {
             pieces_add(rows, row, arena);
         }
@@ -170,6 +120,31 @@ static Pieces gather_rows(const MarkedBlock *marked, Section section, Arena *are
     return rows;
 }
 
+/* A timeline's subheadings repeat its steps. And where there is a fingerprint, the rows serve only
+ * to say what changed. */
+static bool is_worth_keeping(const DecisionMark *mark, Fingerprint fingerprint) {
+    if (fingerprint != 0) {
+        return mark->rank == 1 && !mark->summary;
+    }
+    return mark->rank > 0 && mark->locator != LOCATE_SUBHEADINGS;
+}
+
+Span section_keep_decisions(const WrittenSection *written, Arena *arena) {
+    const Section section = section_read(written->text, arena);
+    Buffer text = tool_buffer();
+    buffer_append(&text, written->text.start, span_find(written->text, "\n"));
+    for (int index = 0; index < written->marked.count; index++) {
+        const MarkedBlock *marked = &written->marked.items[index];
+        const Pieces rows = is_worth_keeping(marked->mark, written->fingerprint)
+                                ? gather_rows(marked, section, arena)
+                                : (Pieces){0};
+        for (int row = 0; row < rows.count; row++) {
+            buffer_format(&text, "\n  %.*s", SPAN_ARGUMENTS(rows.items[row]));
+        }
+    }
+    return span_of(buffer_finish(&text, arena));
+}
+
 /* No `now` means that nothing differs. */
 typedef struct {
     Span was, now;
@@ -179,22 +154,25 @@ static Span row_at(Pieces rows, int index) {
     return index < rows.count ? rows.items[index] : span_of("no more");
 }
 
-static RowChange compare_block(const MarkedBlock *marked, Section old, Section new, Arena *arena) {
-    assert(marked); /* a document that uses a mark uses its premise too */
-    const Pieces old_rows = gather_rows(marked, old, arena);
-    const Pieces new_rows = gather_rows(marked, new, arena);
+static RowChange compare_rows(Pieces old, Pieces new) {
     int same = 0;
-    while (same < old_rows.count && same < new_rows.count &&
-           span_equals(old_rows.items[same], new_rows.items[same])) {
+    while (same < old.count && same < new.count &&span_equals(old.items[same], new.items[same])) {
         same++;
     }
-    if (same == old_rows.count && same == new_rows.count) {
+    if (same == old.count && same == new.count) {
         return (RowChange){0};
     }
-    if (marked->mark->summary) {
+    return (RowChange){span_trim(row_at(old, same)), span_trim(row_at(new, same))};
+}
+
+static RowChange compare_block(const MarkedBlock *marked, Section old, Section new, Arena *arena) {
+    assert(marked); /* a document that uses a mark uses its premise too */
+    const RowChange change =
+        compare_rows(gather_rows(marked, old, arena), gather_rows(marked, new, arena));
+    if (change.now.start && marked->mark->summary) {
         return (RowChange){span_of(""), span_of(marked->mark->summary)};
     }
-    return (RowChange){row_at(old_rows, same), row_at(new_rows, same)};
+    return change;
 }
 
 static RowChange compare_marked(const MarkedBlocks *marked, Section old, Section new,
@@ -220,7 +198,7 @@ static RowChange compare_marked(const MarkedBlocks *marked, Section old, Section
 /* No start if the section has none. */
 static Span fingerprint_line(Section section) {
     const Span last = section.count > 0 ? section.blocks[section.count - 1].items[0] : span_of("");
-    return starts_with(last, FINGERPRINT_START) ? span_trim(last) : (Span){0};
+    return span_starts_with(last, FINGERPRINT_START) ? span_trim(last) : (Span){0};
 }
 
 static RowChange compare_fingerprints(Section old, Section new) {
@@ -234,21 +212,52 @@ static RowChange compare_fingerprints(Section old, Section new) {
 }
 
 bool fingerprints_differ(Span expected, Span actual, Arena *arena) {
-    return compare_fingerprints(read_section(expected, arena), read_section(actual, arena))
+    return compare_fingerprints(section_read(expected, arena), section_read(actual, arena))
                .now.start != NULL;
 }
 
-bool find_changed_decision(const MarkedBlocks *marked, Span expected, Span actual, Span *was,
+static Pieces below_heading(Section section) {
+    return (Pieces){section.blocks->items + 1, section.blocks->count - 1};
+}
+
+static RowChange compare_bodies(const WrittenSection *written, Span expected, Span actual,
+                                Arena *arena) {
+    const Section old = section_read(expected, arena);
+    const Section new = section_read(actual, arena);
+    const RowChange change = written->subject->golden == FORM_DECISIONS
+                                 ? compare_rows(below_heading(old), below_heading(new))
+                                 : compare_marked(&written->marked, old, new, arena);
+    return change.now.start ? change : compare_fingerprints(old, new);
+}
+
+static Span without_aftermath(Span outcome) {
+    return (Span){outcome.start, span_find(outcome, AFTERMATH_START)};
+}
+
+/* A name may hold AFTERMATH_START too, so only the writer can say where the decision ends. */
+static bool states_decision(const WrittenSection *written, Span expected) {
+    const size_t length = written->decision_length;
+    return expected.length >= length && memcmp(expected.start, written->text.start, length) == 0 &&
+           (expected.length == length ||
+            span_starts_with(span_skip(expected, length), AFTERMATH_START));
+}
+
+bool find_changed_decision(const WrittenSection *written, Span expected, Span actual, Span *was,
                            Span *now, Arena *arena) {
-    const Section old = read_section(expected, marked->arena);
-    const Section new = read_section(actual, marked->arena);
-    RowChange change = compare_marked(marked, old, new, marked->arena);
-    if (!change.now.start) {
-        change = compare_fingerprints(old, new);
+    if (written->decision_length > 0) {
+        *was = without_aftermath(*was);
+        *now = without_aftermath(*now);
+        return !states_decision(written, expected);
     }
+    if (!span_equals(*was, *now)) {
+        return true;
+    }
+    Arena scratch = tool_arena();
+    const RowChange change = compare_bodies(written, expected, actual, &scratch);
     if (change.now.start) {
-        *was = span_of(arena_text(arena, change.was.start));
-        *now = span_of(arena_text(arena, change.now.start));
+        *was = span_of(arena_copy_text(arena, change.was.start, change.was.length));
+        *now = span_of(arena_copy_text(arena, change.now.start, change.now.length));
     }
+    arena_release(&scratch);
     return change.now.start != NULL;
 }

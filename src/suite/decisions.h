@@ -6,6 +6,7 @@
 #define SUITE_DECISIONS_H
 
 #include "platform/memory.h"
+#include "scenario/expect.h"
 #include "scenario/history.h"
 
 /* How the marked block is found in a section. */
@@ -50,16 +51,34 @@ typedef struct {
 /* NULL if the mark has not been used. */
 const MarkedBlock *marked_block_find(const MarkedBlocks *marked, const DecisionMark *mark);
 
-/* Ends the section with a line for the fingerprint, unless that is 0, or the section is `expected`
- * as it stands: a golden that was written without the line stays valid. */
-void section_add_fingerprint(Buffer *section, Fingerprint fingerprint, Span expected);
+/* In a snapshot's one line, this parts the decision from what it does to the NPC's state. */
+#define AFTERMATH_START " | "
+
+/* A case that has been run, and its section. */
+typedef struct {
+    const Case *subject;
+    Span text; /* with no fingerprint; no start if the case was not run */
+    MarkedBlocks marked;
+    Fingerprint fingerprint; /* where the text may not show every decision; or 0 */
+    size_t decision_length;  /* of a snapshot's one line, without its aftermath; or 0 */
+    Failures failures;
+} WrittenSection;
+
+/* The text, ended with a line for the fingerprint unless that is 0, or the text is `expected` as it
+ * stands: a golden that was written without the line stays valid. */
+Span section_with_fingerprint(const WrittenSection *written, Span expected, Arena *arena);
+
+GoldenForm section_form(Span section);
+/* For a golden of decisions: the heading, and then only the rows that are marked. */
+Span section_keep_decisions(const WrittenSection *written, Arena *arena);
 
 /* False unless both sections have one. */
 bool fingerprints_differ(Span expected, Span actual, Arena *arena);
 
-/* `marked` is of the document that `actual` was written from. If a decision differs, this sets
- * `was` and `now` to the first such; or it leaves `was` empty, and `now` says what has happened. */
-bool find_changed_decision(const MarkedBlocks *marked, Span expected, Span actual, Span *was,
+/* `actual` is the written section with its fingerprint, and `was` and `now` start as the outcomes
+ * of the two headings. If a decision differs, they become the first such; or `was` becomes empty,
+ * and `now` says what has happened. */
+bool find_changed_decision(const WrittenSection *written, Span expected, Span actual, Span *was,
                            Span *now, Arena *arena);
 
 #endif

@@ -7,7 +7,7 @@
 #include "suite/former_section.h"
 
 #include "model/node_names.h"
-#include "suite/golden.h"
+#include "suite/section_queue.h"
 
 enum { MOST_TRIES = 64 };
 
@@ -38,7 +38,8 @@ static void set_name(GoldenNames *names, int renamed, const char *name) {
 typedef struct {
     GoldenNames *names;
     const Suite *suite;
-    const CaseRun *run;
+    const Case *subject;
+    Arena *arena;
     Span expected;
     const int *golden_uses, *actual_uses; /* of each spelling */
     int *unseen;                          /* renamed nodes that neither section shows */
@@ -100,35 +101,25 @@ static void read_name(Guess *guess, int index) {
         set_name(guess->names, index, NULL);
     } else if (is_node) {
         set_name(guess->names, index, name_by_namesake(guess, index));
-        *TOOL_PUSH(guess->run->arena, guess->unseen, guess->unseen_count) = index;
+        *TOOL_PUSH(guess->arena, guess->unseen, guess->unseen_count) = index;
     }
 }
 
-static FormerSection write_respelled(const Guess *guess) {
+static WrittenSection write_respelled(const Guess *guess) {
     GoldenNames *names = guess->names;
-    Arena *arena = guess->run->arena;
     if (names->is_stale) {
         arena_reset(&names->patch_arena);
         names->respelling =
             respelling_make(names->model, &names->renames, names->names, &names->patch_arena);
         names->is_stale = false;
     }
-    FormerSection section = {.marked.arena = arena};
     if (names->respelling.count == 0) {
-        return section;
+        return (WrittenSection){0};
     }
-    CaseRun again = {.subject = guess->run->subject,
-                     .world = guess->run->world,
-                     .arena = arena,
-                     .failures = &(Failures){.arena = arena},
-                     .diagnostics = &(Diagnostics){.arena = arena},
-                     .progress = guess->run->progress};
-    Buffer text = tool_buffer();
     respelling_toggle(&names->respelling);
-    guess->suite->write_section(&again, &text, &section.marked);
+    const WrittenSection section = section_write(guess->suite, guess->subject, guess->arena,
+                                                 &(Diagnostics){.arena = guess->arena});
     respelling_toggle(&names->respelling);
-    section_add_fingerprint(&text, again.fingerprint, guess->expected);
-    section.text = section_trim(span_of(buffer_finish(&text, arena)));
     return section;
 }
 
@@ -155,27 +146,34 @@ static bool set_unseen(const Guess *guess, int number) {
     return !counts || way == 0;
 }
 
-FormerSection former_section(GoldenNames *names, const Suite *suite, const CaseRun *run,
-                             Span expected, Span actual) {
-    turn_to(names, &run->subject->model->model);
+static bool has_other_fingerprint(const Guess *guess, const WrittenSection *section, Span actual) {
+    const Span text = section->text.start
+                          ? section_with_fingerprint(section, guess->expected, guess->arena)
+                          : actual;
+    return fingerprints_differ(guess->expected, text, guess->arena);
+}
+
+WrittenSection former_section(GoldenNames *names, const Suite *suite, const Case *subject,
+                              Span expected, Span actual, Arena *arena) {
+    turn_to(names, &subject->model->model);
     Guess guess = {names,
                    suite,
-                   run,
+                   subject,
+                   arena,
                    expected,
-                   .golden_uses = renames_count_uses(&names->renames, expected, run->arena),
-                   .actual_uses = renames_count_uses(&names->renames, actual, run->arena)};
+                   .golden_uses = renames_count_uses(&names->renames, expected, arena),
+                   .actual_uses = renames_count_uses(&names->renames, actual, arena)};
     for (int index = 0; index < names->renames.count; index++) {
         read_name(&guess, index);
     }
-    const FormerSection first = write_respelled(&guess);
-    if (!run->subject->sweep || guess.unseen_count == 0 ||
-        !fingerprints_differ(expected, first.text.start ? first.text : actual, run->arena)) {
+    const WrittenSection first = write_respelled(&guess);
+    if (!subject->sweep || guess.unseen_count == 0 ||
+        !has_other_fingerprint(&guess, &first, actual)) {
         return first;
     }
     for (int number = 0; number < MOST_TRIES && set_unseen(&guess, number); number++) {
-        const FormerSection section = write_respelled(&guess);
-        if (!fingerprints_differ(expected, section.text.start ? section.text : actual,
-                                 run->arena)) {
+        const WrittenSection section = write_respelled(&guess);
+        if (!has_other_fingerprint(&guess, &section, actual)) {
             return section;
         }
     }

@@ -18,14 +18,9 @@ typedef struct {
 GoldenNames golden_names_make(void);
 void golden_names_release(GoldenNames *names);
 
-typedef struct {
-    Span text; /* no start if the golden shows no former name */
-    MarkedBlocks marked;
-} FormerSection;
-
-/* `expected` is the golden's section, and `actual` the one that `run` has written, which differs.
- * The result is in the run's arena. */
-FormerSection former_section(GoldenNames *names, const Suite *suite, const CaseRun *run,
-                             Span expected, Span actual);
+/* `expected` is the golden's section, and `actual` the one that the case has now, which differs.
+ * The result has no text if the golden shows no former name. */
+WrittenSection former_section(GoldenNames *names, const Suite *suite, const Case *subject,
+                              Span expected, Span actual, Arena *arena);
 
 #endif

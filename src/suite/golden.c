@@ -3,12 +3,16 @@
 #include "base/limits.h"
 #include "platform/memory.h"
 #include "scenario/lines.h"
+#include "suite/decisions.h"
 
 #include <errno.h>
 #include <stdlib.h>
 
 #define HEADER_START "npcwhy golden format "
-#define FORMAT_NUMBER "1"
+#define FORMAT_OF_TABLES "1"
+#define FORMAT_WITH_DECISIONS "2"
+
+enum { PENDING_BYTES = 1 << 20 };
 
 /* A name may hold ": " too, so a section is indexed under each name that it could have. */
 typedef struct {
@@ -33,21 +37,7 @@ struct GoldenReader {
 };
 
 bool golden_has_header(Span text) {
-    text = span_skip_byte_order_mark(text);
-    return text.length >= strlen(HEADER_START) &&
-           memcmp(text.start, HEADER_START, strlen(HEADER_START)) == 0;
-}
-
-Span section_trim(Span section) {
-    while (section.length > 0 && section.start[section.length - 1] == '\n') {
-        section.length--;
-    }
-    return section;
-}
-
-static bool starts_section(Span line) {
-    return line.length >= strlen(SECTION_START) &&
-           memcmp(line.start, SECTION_START, strlen(SECTION_START)) == 0;
+    return span_starts_with(span_skip_byte_order_mark(text), HEADER_START);
 }
 
 static Span current_section(GoldenReader *golden) {
@@ -62,7 +52,7 @@ static Span read_lines(GoldenReader *golden) {
     golden->next = NO_OFFSET;
     while (!golden->read_fault && lines_next(lines)) {
         const Span line = lines->line.text;
-        if (golden->text.length > 0 && starts_section(line)) {
+        if (golden->text.length > 0 && span_starts_with(line, SECTION_START)) {
             golden->next = lines->line.offset;
             lines_repeat(lines);
             break;
@@ -99,9 +89,11 @@ GoldenReader *golden_open(FILE *stream) {
     golden->stream = stream;
     golden->lines = lines_from_stream(stream);
     golden->text = golden->offsets = golden->entries = tool_buffer();
-    if (!span_equals(read_lines(golden), span_of(HEADER_START FORMAT_NUMBER))) {
-        golden->format_fault =
-            "does not start with the one line \"" HEADER_START FORMAT_NUMBER "\"";
+    const Span header = read_lines(golden);
+    if (!span_equals(header, span_of(HEADER_START FORMAT_OF_TABLES)) &&
+        !span_equals(header, span_of(HEADER_START FORMAT_WITH_DECISIONS))) {
+        golden->format_fault = "does not start with the one line \"" HEADER_START FORMAT_OF_TABLES
+                               "\", or " FORMAT_WITH_DECISIONS;
     }
     return golden;
 }
@@ -161,8 +153,7 @@ static void index_sections(GoldenReader *golden, size_t first) {
 }
 
 static bool has_separator(Span text) {
-    const bool starts_so = text.length >= 2 && memcmp(text.start, ": ", 2) == 0;
-    return starts_so || heading_name_length(text, text.length) > 0;
+    return span_find(text, ": ") < text.length;
 }
 
 static bool outcome_may_have_separator(const Case *subject) {
@@ -270,54 +261,53 @@ static bool can_be_read_back(Span section) {
     return fits;
 }
 
-void golden_write_header(Buffer *text) {
-    buffer_text(text, HEADER_START FORMAT_NUMBER "\n");
+GoldenDraft golden_draft(const char *path, const char *root, Diagnostics *diagnostics) {
+    GoldenDraft draft = {path, root, diagnostics, .pending = tool_buffer()};
+    buffer_text(&draft.pending, HEADER_START FORMAT_OF_TABLES "\n");
+    return draft;
 }
 
-bool golden_write_section(Buffer *text, Span section) {
+static void write_pending(GoldenDraft *draft) {
+    if (!draft->has_writer && !draft->has_failed) {
+        draft->has_writer = golden_prepare(draft->path, draft->root, draft->diagnostics);
+        draft->has_failed = !draft->has_writer;
+        draft->writer = draft->has_writer ? file_writer_open(draft->path) : (FileWriter){0};
+    }
+    if (draft->has_writer) {
+        file_writer_append(&draft->writer, (Span){draft->pending.bytes, draft->pending.length});
+    }
+    draft->pending.length = 0;
+}
+
+bool golden_draft_add(GoldenDraft *draft, Span section) {
     if (!can_be_read_back(section)) {
         return false;
     }
-    buffer_character(text, '\n');
-    buffer_append(text, section.start, section.length);
-    buffer_character(text, '\n');
+    const bool is_one_line = !memchr(section.start, '\n', section.length);
+    buffer_text(&draft->pending, is_one_line && draft->ends_in_one_line ? "" : "\n");
+    buffer_append(&draft->pending, section.start, section.length);
+    buffer_character(&draft->pending, '\n');
+    draft->ends_in_one_line = is_one_line;
+    draft->has_decisions |= section_form(section) == FORM_DECISIONS;
+    if (draft->pending.length > PENDING_BYTES) {
+        write_pending(draft);
+    }
     return true;
 }
 
-Span section_heading(Span section) {
-    const size_t skipped = strlen(SECTION_START);
-    if (section.length < skipped) {
-        return span_of("");
+/* A golden has the lowest format that can hold it, which is known only now. */
+bool golden_draft_commit(GoldenDraft *draft) {
+    write_pending(draft);
+    buffer_release(&draft->pending);
+    if (draft->has_writer && draft->has_decisions) {
+        file_writer_amend(&draft->writer, strlen(HEADER_START), FORMAT_WITH_DECISIONS[0]);
     }
-    const char *start = section.start + skipped;
-    const char *end = memchr(start, '\n', section.length - skipped);
-    return (Span){start, end ? (size_t)(end - start) : section.length - skipped};
+    return draft->has_writer && file_writer_commit(&draft->writer, draft->diagnostics);
 }
 
-size_t heading_name_length(Span heading, size_t limit) {
-    while (limit-- > 0) {
-        if (limit + 1 < heading.length && memcmp(heading.start + limit, ": ", 2) == 0) {
-            return limit;
-        }
+void golden_draft_abandon(GoldenDraft *draft) {
+    buffer_release(&draft->pending);
+    if (draft->has_writer) {
+        file_writer_abandon(&draft->writer);
     }
-    return 0;
-}
-
-Span section_outcome(Span section, Span name) {
-    const Span heading = section_heading(section);
-    const size_t skipped = name.length + 2;
-    const bool named = heading.length >= skipped &&
-                       memcmp(heading.start, name.start, name.length) == 0 &&
-                       memcmp(heading.start + name.length, ": ", 2) == 0;
-    return named ? (Span){heading.start + skipped, heading.length - skipped} : (Span){0};
-}
-
-Pieces split_lines(Span text, Arena *arena) {
-    Pieces spans = {0};
-    LineReader lines = lines_from_text(text.length > 0 ? text : span_of(""));
-    while (lines_next(&lines)) {
-        pieces_add(&spans, lines.line.text, arena);
-    }
-    lines_release(&lines);
-    return spans;
 }

@@ -1,6 +1,6 @@
 /* Goldens: reading and writing one (golden.c), and which belongs to which case file
  * (golden_paths.c). A golden is a first line with the format's number, then a section for each
- * case. */
+ * case. Format 1 has only tables, and format 2 may have sections of decisions too. */
 #ifndef SUITE_GOLDEN_H
 #define SUITE_GOLDEN_H
 
@@ -8,10 +8,7 @@
 #include "platform/memory.h"
 #include "scenario/case.h"
 #include "scenario/project.h"
-
-/* How the text writer starts a section, and a subheading within one. */
-#define SECTION_START "== "
-#define SUBHEADING_START "-- "
+#include "suite/section.h"
 
 bool golden_has_header(Span text);
 
@@ -36,21 +33,24 @@ Span golden_next_unclaimed(GoldenReader *golden);
 /* Every claim so far took the section after the one before. */
 bool golden_is_in_order(const GoldenReader *golden);
 
-void golden_write_header(Buffer *text);
+/* A new golden. It goes to a temporary file once it is long, and takes the old one's place only
+ * when it is committed. */
+typedef struct {
+    const char *path, *root;
+    Diagnostics *diagnostics; /* takes the reason why it cannot be written */
+    Buffer pending;           /* what is not yet with the writer */
+    FileWriter writer;
+    bool has_writer, has_failed;
+    bool has_decisions;
+    bool ends_in_one_line; /* the last section is one */
+} GoldenDraft;
+
+GoldenDraft golden_draft(const char *path, const char *root, Diagnostics *diagnostics);
 /* False, with nothing written, for a section that is past a limit of the reader. */
-bool golden_write_section(Buffer *text, Span section);
-
-/* Without line ends at its end. */
-Span section_trim(Span section);
-/* The first line, after its `== `: `NAME: OUTCOME`. */
-Span section_heading(Span section);
-/* The OUTCOME of the heading. No start if the section has another name. */
-Span section_outcome(Span section, Span name);
-/* The length of the heading up to its last ": " that starts before `limit`, or 0. */
-size_t heading_name_length(Span heading, size_t limit);
-
-/* Each without its line end. They point into the text. */
-Pieces split_lines(Span text, Arena *arena);
+bool golden_draft_add(GoldenDraft *draft, Span section);
+/* Each ends the draft. */
+bool golden_draft_commit(GoldenDraft *draft);
+void golden_draft_abandon(GoldenDraft *draft);
 
 /* A case file and its golden, or a folder of cases and the folder that mirrors it. */
 typedef struct {

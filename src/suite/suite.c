@@ -1,4 +1,4 @@
-/* A case file is run against its golden in one pass, holding one case and one section at a time.
+/* A case file is run against its golden in one pass, holding a few cases and sections at a time.
  * For each case: write its section, claim the golden's section of that name, and compare the two.
  * Sections that no case claims are stale. Under --update a new golden is drafted along the way, and
  * takes the old one's place only if the whole file ran and met its expectations. */
@@ -7,19 +7,20 @@
 #include "platform/path.h"
 #include "scenario/project.h"
 #include "suite/former_section.h"
+#include "suite/givens.h"
 #include "suite/golden.h"
+#include "suite/section_queue.h"
 
-enum {
-    PART_BYTES = 16 << 20,   /* a file's results are handed on when they take this much memory */
-    PENDING_BYTES = 1 << 20, /* and its new golden goes to a temporary file when it is this long */
-};
+/* A file's results are handed on when they take this much memory. */
+enum { PART_BYTES = 16 << 20 };
 
 /* One pass of a case file against its golden. */
 typedef struct {
     const Suite *suite;
     Arena *part, *scratch; /* for the results not yet handed on, and for one case */
-    Buffer *text;          /* one section */
-    int number, total;     /* of files */
+    SectionQueue *sections;
+    Buffer *name;      /* of the case in hand, as a heading shows it */
+    int number, total; /* of files */
     const Source *source;
     Diagnostics *diagnostics;
     FileResult file;
@@ -29,10 +30,8 @@ typedef struct {
     bool filtered; /* only some of its cases are run */
     bool outdated; /* the golden should be written */
     size_t part_bytes;
-    bool drafts;    /* it composes a new golden, in case that is wanted */
-    Buffer pending; /* of the draft, what is not yet with the writer */
-    FileWriter writer;
-    bool has_writer;
+    bool drafts; /* it composes a new golden, in case that is wanted */
+    GoldenDraft draft;
     /* Results are handed on as accepted or not, which under --update depends on the whole file. So
      * a pass that outgrows one part goes on in silence to settle the golden, and a second pass
      * reports against the old one, which is still open. */
@@ -45,46 +44,23 @@ static Span keep_text(FileRun *run, Span text) {
                       : text;
 }
 
-/* A golden that cannot be written is an error of the whole run, and leaves its file unsettled. */
-static void write_pending(FileRun *run) {
-    const FileResult *file = &run->file;
-    if (!run->has_writer) {
-        run->drafts = run->has_writer =
-            golden_prepare(file->golden_path, file->golden_root, run->suite->diagnostics);
-        if (!run->has_writer) {
-            return;
-        }
-        run->writer = file_writer_open(file->golden_path);
-    }
-    file_writer_append(&run->writer, (Span){run->pending.bytes, run->pending.length});
-    run->pending.length = 0;
-}
-
 static void draft_section(FileRun *run, Span section) {
-    if (!run->drafts || run->file.blocked || !section.start) {
-        return;
-    }
-    if (!golden_write_section(&run->pending, section)) {
+    if (run->drafts && !run->file.blocked && section.start &&
+        !golden_draft_add(&run->draft, section)) {
         report(run->diagnostics, (Place){run->source, NO_OFFSET},
                "a case's section of the golden would be past the limit of 256 MB, or of 64 MB for "
                "a line");
-    } else if (run->pending.length > PENDING_BYTES) {
-        write_pending(run);
     }
 }
 
+/* A golden that cannot be written is an error of the whole run, and leaves its file unsettled. */
 static void settle_golden(FileRun *run) {
     /* With a filter that no case passes, there is nothing to accept. */
     const bool has_results = run->file.count > 0 || run->is_trial;
-    const bool is_due =
-        run->drafts && run->outdated && has_results && !run->file.blocked && !run->file.errors;
-    if (is_due) {
-        write_pending(run);
-    }
-    if (run->has_writer && is_due) {
-        run->file.settled = file_writer_commit(&run->writer, run->suite->diagnostics);
-    } else if (run->has_writer) {
-        file_writer_abandon(&run->writer);
+    if (run->drafts && run->outdated && has_results && !run->file.blocked && !run->file.errors) {
+        run->file.settled = golden_draft_commit(&run->draft);
+    } else {
+        golden_draft_abandon(&run->draft);
     }
 }
 
@@ -102,7 +78,7 @@ static void end_part(FileRun *run) {
 
 static void make_room(FileRun *run) {
     if (run->part_bytes > PART_BYTES && run->diagnostics->count == 0) {
-        run->is_trial = run->suite->updates && !run->has_verdict;
+        run->is_trial = run->suite->update != UPDATE_NONE && !run->has_verdict;
         end_part(run);
     }
 }
@@ -117,87 +93,96 @@ static CaseResult *add_result(FileRun *run, Span name) {
 }
 
 static Span shown_name(const FileRun *run, const Case *subject) {
-    Buffer text = tool_buffer();
-    text_append_visible(&text, span_of(subject->name));
-    return span_of(buffer_finish(&text, run->scratch));
-}
-
-static Span section_of(const FileRun *run) {
-    return section_trim((Span){buffer_string(run->text), run->text->length});
-}
-
-/* Sets all that follows from the result's two sections. */
-static void judge(FileRun *run, Span name, const MarkedBlocks *marked, CaseResult *result) {
-    const bool same = span_equals(result->actual, result->expected);
-    if (!same && result->expected.start) {
-        result->actual = keep_text(run, result->actual);
-        result->expected = keep_text(run, result->expected);
-    }
-    result->expected_outcome = section_outcome(result->expected, name);
-    result->actual_outcome = section_outcome(result->actual, name);
-    if (same) {
-        result->match = GOLDEN_SAME;
-    } else if (!result->expected.start) {
-        result->match = GOLDEN_MISSING;
-    } else if (!span_equals(result->expected_outcome, result->actual_outcome) ||
-               find_changed_decision(marked, result->expected, result->actual,
-                                     &result->expected_outcome, &result->actual_outcome,
-                                     run->part)) {
-        result->match = GOLDEN_DECISION_CHANGED;
-    } else {
-        result->match = GOLDEN_DETAILS_CHANGED;
-    }
+    run->name->length = 0;
+    text_append_visible(run->name, span_of(subject->name));
+    return (Span){buffer_string(run->name), run->name->length};
 }
 
 /* Then the golden has today's names, and a former one stands in it only by chance. */
-static bool spoils_heading(const CaseResult *result, Span former) {
-    const Span heading = section_heading(result->expected);
-    return span_equals(section_heading(result->actual), heading) &&
+static bool spoils_heading(Span expected, Span actual, Span former) {
+    const Span heading = section_heading(expected);
+    return span_equals(section_heading(actual), heading) &&
            !span_equals(section_heading(former), heading);
 }
 
-/* What differs besides a rename is judged, and shown, under the golden's own names. */
-static void compare(FileRun *run, const CaseRun *one, const MarkedBlocks *marked,
-                    CaseResult *result) {
-    const Span name = shown_name(run, one->subject);
-    result->expected = golden_claim(run->golden, one->subject, name, section_of(run));
-    section_add_fingerprint(run->text, one->fingerprint, result->expected);
-    result->actual = section_of(run);
-    const bool same = span_equals(result->actual, result->expected);
-    run->outdated |= !same;
-    FormerSection former = {0};
-    if (!same && result->expected.start && one->subject->model->model.has_former_names &&
-        run->diagnostics->count == 0) {
-        former =
-            former_section(&run->golden_names, run->suite, one, result->expected, result->actual);
+/* The case's section as it would be in the golden's own terms: as a table or as decisions, and
+ * under the golden's names. So a case that has come to ask for decisions is held to its table until
+ * the golden is written. */
+static WrittenSection restate(FileRun *run, WrittenSection written, Span expected) {
+    Diagnostics *ignored = &(Diagnostics){.arena = run->scratch};
+    if (section_form(expected) != written.subject->golden) {
+        Case *subject = ARENA_COPY(run->scratch, Case, written.subject, 1);
+        subject->golden = section_form(expected);
+        written = section_write(run->suite, subject, run->scratch, ignored);
     }
-    if (former.text.start && span_equals(former.text, result->expected)) {
-        result->expected = result->actual;
-    } else if (former.text.start && !spoils_heading(result, former.text)) {
-        result->actual = former.text;
-        marked = &former.marked;
+    const Span actual = section_with_fingerprint(&written, expected, run->scratch);
+    if (!written.subject->model->model.has_former_names || span_equals(actual, expected)) {
+        return written;
     }
-    judge(run, name, marked, result);
+    const WrittenSection former = former_section(&run->golden_names, run->suite, written.subject,
+                                                 expected, actual, run->scratch);
+    return former.text.start && !spoils_heading(expected, actual, former.text) ? former : written;
 }
 
-static void run_case(FileRun *run, const Case *subject) {
+/* For a section that is not the golden's, letter for letter. */
+static void judge(FileRun *run, const WrittenSection *own, Span name, CaseResult *result) {
+    const WrittenSection written = restate(run, *own, result->expected);
+    const Span actual = section_with_fingerprint(&written, result->expected, run->scratch);
+    const bool is_same =
+        span_equals(actual, result->expected) ||
+        only_adds_defaults(&written.subject->model->model, result->expected, actual, run->scratch);
+    const bool grows = own->subject->golden == FORM_TABLE && written.subject->golden != FORM_TABLE;
+    result->shrinks = own->subject->golden != FORM_TABLE && written.subject->golden == FORM_TABLE;
+    if (is_same && !grows) {
+        result->expected = result->actual;
+        return;
+    }
+    result->actual = keep_text(run, is_same ? result->actual : actual);
+    result->expected = keep_text(run, result->expected);
+    result->expected_outcome = section_outcome(result->expected, name);
+    result->actual_outcome = section_outcome(result->actual, name);
+    const bool has_changed =
+        !is_same &&
+        find_changed_decision(&written, result->expected, result->actual, &result->expected_outcome,
+                              &result->actual_outcome, run->part);
+    result->match = has_changed ? GOLDEN_DECISION_CHANGED : GOLDEN_DETAILS_CHANGED;
+    if (written.subject->golden == FORM_TABLE) {
+        result->discrepancies =
+            discrepancies_find(written.subject, result->expected, result->actual, run->part);
+    } else if (!has_changed) {
+        result->discrepancies = discrepancies_of_line(grows, run->part);
+    }
+}
+
+static void add_failures(FileRun *run, const Failures *failures, CaseResult *result) {
+    for (int index = 0; index < failures->count; index++) {
+        failures_add(&result->failures, "%s", failures->messages[index]);
+    }
+    run->file.blocked |= failures->count > 0 && run->suite->update != UPDATE_DETAILS;
+}
+
+static void run_case(FileRun *run, const WrittenSection *written) {
+    const Case *subject = written->subject;
     CaseResult *result = add_result(run, span_of(subject->name));
     result->line = subject->line;
-    run->text->length = 0;
-    CaseRun one = {.subject = subject,
-                   .world = models_world(run->suite->models, subject->model),
-                   .arena = run->scratch,
-                   .failures = &result->failures,
-                   .diagnostics = run->diagnostics,
-                   .progress = run->suite->progress};
-    MarkedBlocks marked = {.arena = run->scratch};
-    run->suite->write_section(&one, run->text, &marked);
-    if (one.has_bad_number) {
-        failures_add(&result->failures, "a NaN, or a score that is not finite, is in the table");
+    add_failures(run, &written->failures, result);
+    const Span name = shown_name(run, subject);
+    const Span expected = golden_claim(run->golden, subject, name, written->text);
+    const Span actual = section_with_fingerprint(written, expected, run->scratch);
+    const bool is_identical = span_equals(actual, expected);
+    result->expected = expected;
+    result->actual = actual;
+    result->actual_outcome = section_outcome(actual, name);
+    if (!expected.start) {
+        result->match = GOLDEN_MISSING;
+    } else if (!is_identical && run->diagnostics->count == 0) {
+        judge(run, written, name, result);
     }
-    run->file.blocked |= result->failures.count > 0;
-    compare(run, &one, &marked, result);
-    draft_section(run, section_of(run));
+    const bool stands = result->match == GOLDEN_SAME || result->match == GOLDEN_DETAILS_CHANGED;
+    result->is_held =
+        run->suite->update == UPDATE_DETAILS && (!stands || result->failures.count > 0);
+    run->outdated |= !is_identical && !result->is_held;
+    draft_section(run, result->is_held ? expected : actual);
     if (run->suite->see_case && !run->has_verdict && run->diagnostics->count == 0) {
         run->suite->see_case(run->suite->context, &run->file, result, subject);
     }
@@ -216,25 +201,22 @@ static void add_stale(FileRun *run, Span section) {
     result->match = GOLDEN_STALE;
     result->expected = section;
     result->expected_outcome = section_outcome(section, name);
-    run->outdated = true;
-}
-
-static bool is_wanted(const FileRun *run, const char *name) {
-    const Suite *suite = run->suite;
-    return (!suite->only || name_is(name, suite->only)) &&
-           (!suite->filter || text_contains_any_case(name, suite->filter) ||
-            text_contains_any_case(run->file.path, suite->filter));
+    result->is_held = run->suite->update == UPDATE_DETAILS;
+    run->outdated |= !result->is_held;
+    draft_section(run, result->is_held ? section : (Span){0});
 }
 
 static void run_cases(FileRun *run) {
     const Suite *suite = run->suite;
     CaseReader *reader =
         case_reader_open(run->source, suite->overrides, suite->models, NULL, run->diagnostics);
-    for (const Case *subject; (subject = case_reader_next(reader));) {
+    section_queue_start(run->sections, reader, run->file.path, run->diagnostics);
+    for (const WrittenSection *written; (written = section_queue_next(run->sections));) {
+        const Case *subject = written->subject;
         make_room(run);
         arena_reset(run->scratch);
-        if (is_wanted(run, subject->name)) {
-            run_case(run, subject);
+        if (written->text.start) {
+            run_case(run, written);
         } else {
             draft_section(run,
                           golden_claim(run->golden, subject, shown_name(run, subject), (Span){0}));
@@ -260,9 +242,9 @@ static void keep_errors(FileRun *run) {
     if (strncmp(first->text, run->file.path, length) == 0 && first->text[length] == ':') {
         run->file.error_line = first->error.line;
     }
-    run->text->length = 0;
-    diagnostics_write(run->diagnostics, run->text);
-    run->file.errors = buffer_take(run->text, run->part);
+    Buffer errors = tool_buffer();
+    diagnostics_write(run->diagnostics, &errors);
+    run->file.errors = buffer_finish(&errors, run->part);
     run->file.golden_fault = NULL;
     run->file.count = 0;
     run->is_trial = false;
@@ -272,10 +254,11 @@ static void run_pass(FileRun *run) {
     run->golden = golden_open(run->golden_stream);
     run->file.golden_fault = run->golden_stream ? golden_format_fault(run->golden) : "is missing";
     run->outdated = run->file.golden_fault != NULL;
-    run->drafts = run->suite->updates && !run->has_verdict;
-    run->pending = tool_buffer();
+    const Update least = run->file.golden_fault ? UPDATE_ALL : UPDATE_DETAILS;
+    run->drafts = run->suite->update >= least && !run->has_verdict;
+    run->draft =
+        golden_draft(run->file.golden_path, run->file.golden_root, run->suite->diagnostics);
     run->golden_names = golden_names_make();
-    golden_write_header(&run->pending);
     if (run->source) {
         run_cases(run);
     }
@@ -291,7 +274,6 @@ static void run_pass(FileRun *run) {
     }
     settle_golden(run);
     end_part(run);
-    buffer_release(&run->pending);
     golden_names_release(&run->golden_names);
     golden_close(run->golden);
 }
@@ -344,7 +326,8 @@ void suite_run(const Suite *suite) {
     Arena arena = tool_arena();
     Arena part = tool_arena();
     Arena scratch = tool_arena();
-    Buffer text = tool_buffer();
+    Buffer name = tool_buffer();
+    SectionQueue *sections = section_queue_create(suite);
     const int errors = suite->diagnostics->count;
     const GoldenPairs pairs = golden_pairs_find(suite->paths, suite->path_count,
                                                 suite->golden_folder, &paths, suite->diagnostics);
@@ -354,13 +337,9 @@ void suite_run(const Suite *suite) {
     bool has_cases = false;
     for (int index = 0; index < pairs.file_count; index++) {
         arena_reset(&arena);
-        const FileRun run = {suite,
-                             &part,
-                             &scratch,
-                             &text,
-                             index,
-                             pairs.file_count,
-                             .file = result_for(pairs.files[index])};
+        const FileRun run = {
+            suite, &part, &scratch,         sections,
+            &name, index, pairs.file_count, .file = result_for(pairs.files[index])};
         if (run_file(run, &survey, &arena)) {
             has_cases = true;
         } else {
@@ -371,7 +350,8 @@ void suite_run(const Suite *suite) {
     if (complete && has_cases) {
         see_orphans(suite, &pairs, &paths, suite->diagnostics);
     }
-    buffer_release(&text);
+    section_queue_release(sections);
+    buffer_release(&name);
     arena_release(&scratch);
     arena_release(&part);
     arena_release(&arena);

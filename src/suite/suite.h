@@ -8,6 +8,7 @@
 #include "scenario/case_file.h"
 #include "suite/case_run.h"
 #include "suite/decisions.h"
+#include "suite/differences.h"
 
 typedef enum {
     GOLDEN_SAME,
@@ -26,6 +27,9 @@ typedef struct {
      * differ, or no case, they and the outcomes are given to `see_case` only. */
     Span expected, actual;
     Span expected_outcome, actual_outcome;
+    Discrepancies discrepancies; /* between two sections that differ */
+    bool is_held;                /* its section stays as it was, even if the golden is written */
+    bool shrinks;                /* its section is a table, and would be written as decisions */
 } CaseResult;
 
 /* The results of a file; or, where they are too many to hold, of one part of it. */
@@ -42,6 +46,12 @@ typedef struct {
     bool blocked;   /* an expectation has failed, so far, so that its golden may not be written */
 } FileResult;
 
+typedef enum {
+    UPDATE_NONE,
+    UPDATE_DETAILS, /* write the section of each case whose decision stands and meets its expect */
+    UPDATE_ALL, /* write each golden that is out of date, unless an expectation in its file fails */
+} Update;
+
 typedef struct {
     const char *const *paths; /* none means `cases` */
     int path_count;
@@ -51,7 +61,7 @@ typedef struct {
     void (*see)(void *context, const FileResult *file);
     void *context;
     const char *only; /* the name of the cases to run, or NULL */
-    bool updates;     /* write each golden that is out of date, unless an expectation fails */
+    Update update;
     /* NULL; or called as each case is run, though an error may yet void the file's results. */
     void (*see_case)(void *context, const FileResult *file, const CaseResult *result,
                      const Case *subject);
@@ -60,7 +70,8 @@ typedef struct {
     const Progress *progress; /* or NULL */
     /* Takes the paths that cannot be read or written. Errors in a file go in its result. */
     Diagnostics *diagnostics;
-    /* Runs the case, and appends its section. Only the first line of that starts with "== ". */
+    /* Runs the case, and appends its section. Only the first line of that starts with "== ". For
+     * snapshots it is called on several threads at once. */
     void (*write_section)(CaseRun *run, Buffer *text, MarkedBlocks *marked);
 } Suite;
 
@@ -68,6 +79,11 @@ void suite_run(const Suite *suite);
 
 static inline bool case_result_passed(const CaseResult *result) {
     return result->match == GOLDEN_SAME && result->failures.count == 0;
+}
+
+/* `settled` says that its golden has just been written or pruned. */
+static inline bool case_result_is_accepted(const CaseResult *result, bool settled) {
+    return settled && !result->is_held;
 }
 
 /* In the order of the report. */
@@ -81,7 +97,7 @@ typedef enum {
     FINDING_KIND_COUNT,
 } FindingKind;
 
-enum { MOST_LISTED_FINDINGS = 50 }; /* of each kind, in text */
+enum { MOST_KEPT_FINDINGS = 50 }; /* of each kind and file, for text that is brief */
 
 typedef struct {
     FindingKind kind;
@@ -91,12 +107,41 @@ typedef struct {
     int line;         /* or 0 */
     const char *name; /* of the case, or NULL */
     const char *message;
+    int cause; /* its place among the causes, or -1 */
 } TestFinding;
+
+/* The cases of one cause that make the same change of decision, whatever their targets. */
+typedef struct {
+    const char *change; /* `repair -> help` */
+    int count;
+} ChangeCount;
+
+/* The cases whose sections differ from their goldens' in the same things. */
+typedef struct {
+    Discrepancies shared; /* with the values of the first case; none if nothing could be named */
+    bool *vary;           /* for each: other cases have other values */
+    bool accepted;
+    int count, changed; /* of cases, and of those whose decision has changed */
+    ChangeCount *changes;
+    Names change_names;
+} Cause;
+
+typedef struct {
+    Cause *items;
+    Names keys;
+} Causes;
+
+/* causes.c. `change` is NULL where the decision stands. Gives the cause's place. */
+int causes_add(Causes *causes, Discrepancies discrepancies, const char *change, bool accepted,
+               Arena *arena);
+/* What its cases share: "the margin is 0.13, was 0.15". NULL if nothing could be named. */
+const char *cause_text(const Cause *cause, Arena *arena);
 
 typedef struct {
     Arena *arena;
     TestFinding *items;
     int count;
+    Causes causes;
     int passed, failed;
     /* Text lists only the first few findings of each kind, so the rest need only be counted. */
     bool is_brief;

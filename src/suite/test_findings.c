@@ -38,6 +38,43 @@ static const char *describe_change(const CaseResult *result, Arena *arena) {
                         SPAN_ARGUMENTS(new.reason));
 }
 
+/* `attack:orc` and `attack:troll` are one action. A heading of a run or a sweep is left whole. */
+static Span without_target(SplitOutcome outcome) {
+    const Span action = outcome.action;
+    return outcome.reason.length > 0 ? (Span){action.start, span_find(action, ":")} : action;
+}
+
+/* The change in a form that many cases can share. */
+static const char *sum_up_change(const CaseResult *result, Arena *arena) {
+    const SplitOutcome old = split_outcome(result->expected_outcome);
+    const SplitOutcome new = split_outcome(result->actual_outcome);
+    const Span from = without_target(old), to = without_target(new);
+    if (old.reason.length == 0 || new.reason.length == 0) {
+        return "along the way";
+    }
+    if (!span_equals(from, to)) {
+        return arena_format(arena, "%.*s -> %.*s", SPAN_ARGUMENTS(from), SPAN_ARGUMENTS(to));
+    }
+    if (!span_equals(old.action, new.action)) {
+        return arena_format(arena, "the target of %.*s", SPAN_ARGUMENTS(to));
+    }
+    return arena_format(arena, "the reason for %.*s (%.*s -> %.*s)", SPAN_ARGUMENTS(to),
+                        SPAN_ARGUMENTS(old.reason), SPAN_ARGUMENTS(new.reason));
+}
+
+static int add_cause(TestFindings *findings, const CaseResult *result, bool accepted) {
+    if (result->match != GOLDEN_DECISION_CHANGED && result->match != GOLDEN_DETAILS_CHANGED) {
+        return -1;
+    }
+    Arena scratch = tool_arena();
+    const char *change =
+        result->match == GOLDEN_DECISION_CHANGED ? sum_up_change(result, &scratch) : NULL;
+    const int cause =
+        causes_add(&findings->causes, result->discrepancies, change, accepted, findings->arena);
+    arena_release(&scratch);
+    return cause;
+}
+
 static void add(TestFindings *findings, TestFinding finding, FindingKind kind,
                 const char *message) {
     finding.kind = kind;
@@ -75,22 +112,23 @@ static const char *describe_mismatch(const FileResult *file, const CaseResult *r
     }
 }
 
-static void add_result(TestFindings *findings, const FileResult *file, int index, bool settled,
+static void add_result(TestFindings *findings, const FileResult *file, int index, bool accepted,
                        int *room) {
     Arena *arena = findings->arena;
     const CaseResult *result = &file->results[index];
-    const TestFinding finding = {.accepted = settled,
+    const TestFinding finding = {.accepted = accepted,
                                  .result = index,
                                  .path = file->path,
                                  .line = result->line,
-                                 .name = result->name};
+                                 .name = result->name,
+                                 .cause = add_cause(findings, result, accepted)};
     const FindingKind kind = kind_of_match(result->match);
     const bool is_explained = result->match == GOLDEN_MISSING && file->golden_fault;
-    if (result->match != GOLDEN_SAME && !is_explained && admit(findings, kind, settled, room)) {
+    if (result->match != GOLDEN_SAME && !is_explained && admit(findings, kind, accepted, room)) {
         add(findings, finding, kind, describe_mismatch(file, result, arena));
     }
     for (int failure = 0; failure < result->failures.count; failure++) {
-        if (admit(findings, FINDING_EXPECTATION, settled, room)) {
+        if (admit(findings, FINDING_EXPECTATION, accepted, room)) {
             add(findings, finding, FINDING_EXPECTATION,
                 arena_text(arena, result->failures.messages[failure]));
         }
@@ -112,7 +150,8 @@ void test_findings_add(TestFindings *findings, const FileResult *file, bool sett
     const TestFinding whole = {.accepted = settled,
                                .result = -1,
                                .path = file->path ? file->path : file->golden_path,
-                               .line = file->error_line};
+                               .line = file->error_line,
+                               .cause = -1};
     if (file->errors) {
         add(findings, whole, FINDING_ERROR, arena_text(arena, file->errors));
     } else if (!file->path) {
@@ -124,12 +163,13 @@ void test_findings_add(TestFindings *findings, const FileResult *file, bool sett
     findings->failed += file->count == 0 && !settled;
     int room[FINDING_KIND_COUNT];
     for (int kind = 0; kind < FINDING_KIND_COUNT; kind++) {
-        room[kind] = MOST_LISTED_FINDINGS;
+        room[kind] = MOST_KEPT_FINDINGS;
     }
     for (int index = 0; index < file->count; index++) {
         const CaseResult *result = &file->results[index];
-        const bool passed = settled || (case_result_passed(result) && !file->golden_fault);
-        add_result(findings, file, index, settled, room);
+        const bool accepted = case_result_is_accepted(result, settled);
+        const bool passed = accepted || (case_result_passed(result) && !file->golden_fault);
+        add_result(findings, file, index, accepted, room);
         findings->passed += passed && result->match != GOLDEN_STALE;
         findings->failed += !passed;
     }

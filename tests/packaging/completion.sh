@@ -18,7 +18,7 @@ check "there are fourteen commands" test "$(wc -w <<<"$commands")" = 14
 check "bash offers them" test "$(in_bash '' | xargs)" = "$(xargs <<<"$commands")"
 check "zsh offers them" test "$(in_zsh '' | cut -d: -f1 | xargs)" = "$(xargs <<<"$commands")"
 for command in $commands; do
-    options=$(npcwhy "$command" --help | sed -n '/^Options:/,/^$/p' | cut -c3- | grep -E '^-' | sed 's/^-., //' | cut -d' ' -f1)
+    options=$(npcwhy "$command" --help | sed -n '/^Options:/,/^$/p' | cut -c3- | grep -E '^-' | sed 's/^-., //' | cut -d' ' -f1 | cut -d[ -f1)
     check "bash offers the options of $command" test "$(in_bash "$command" --)" = "$options"
     check "zsh offers the options of $command" test "$(in_zsh "$command" -- | grep -oE '^\*--[^=[]+' | cut -c2-)" = "$options"
 done

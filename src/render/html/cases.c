@@ -118,15 +118,15 @@ static void add_decision(const FileView *view, const Case *subject, Document *do
     }
 }
 
-static const char *draw(const FileView *view, const Case *subject) {
-    Buffer svg = tool_buffer();
+static const char *render_as(const FileView *view, const Case *subject, const Format *format) {
+    Buffer text = tool_buffer();
     CaseRun run = {.subject = subject,
                    .world = models_world(view->models, subject->model),
                    .arena = view->arena,
                    .failures = &(Failures){.arena = view->arena},
                    .diagnostics = &(Diagnostics){.arena = view->arena}};
-    render_case(&run, &(Output){format_find("svg"), &svg, .arena = view->arena});
-    return buffer_finish(&svg, view->arena);
+    render_case(&run, &(Output){format, &text, .arena = view->arena, .detail.is_brief = true});
+    return buffer_finish(&text, view->arena);
 }
 
 /* Both in the case's own entry, and among the pictures. */
@@ -137,7 +137,7 @@ static void add_picture(const FileView *view, const Case *subject, Document *doc
         page->undrawn_count++;
         return;
     }
-    const char *svg = draw(view, subject);
+    const char *svg = render_as(view, subject, format_find("svg"));
     document_add(document,
                  (DocumentBlock){BLOCK_PICTURE, .text = svg, .number = page->picture_count++});
     html_entry_begin(pictures, (HtmlEntry){.name = subject->name,
@@ -166,7 +166,11 @@ static void add_case(const FileView *view, const CaseResult *result) {
     } else {
         add_picture(view, view->subject, &document);
     }
-    document_verbatim(&document, below_heading(result->actual));
+    const bool has_table = view->subject->golden == FORM_TABLE;
+    document_verbatim(&document,
+                      below_heading(has_table ? result->actual
+                                              : section_trim(span_of(
+                                                    render_as(view, view->subject, TEXT_FORMAT)))));
     buffer_text(&list->html, "</div>");
     html_entry_end(list);
 }

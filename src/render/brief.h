@@ -1,0 +1,44 @@
+/* The part of a long explanation that answers the question: what won, over what, and why not the
+ * rest. */
+#ifndef RENDER_BRIEF_H
+#define RENDER_BRIEF_H
+
+#include "explain/explanation.h"
+#include "render/document.h"
+
+/* The most of each thing to show. */
+typedef struct {
+    int rivals;  /* that are spelled out */
+    int factors; /* of one action */
+    int checks;  /* rules, and transitions, that do not decide */
+    int causes;  /* under which the other actions are counted */
+    int facts;   /* inputs, or fields of one target */
+} Room;
+
+typedef struct {
+    Explanation shown; /* with fewer facts, checks and rows; it is in the whole one's arena */
+    Table rest;        /* the actions that have no row in it, by cause */
+} Brief;
+
+Brief brief_make(const Explanation *whole, Room room);
+/* The wanted nodes in full, and the choice. It has no `rest`. */
+Brief brief_of_nodes(const Explanation *whole, Detail detail);
+
+/* Which inputs, fields, params and cells some expressions read. */
+typedef struct {
+    const Model *model;
+    bool *inputs, *cells, *values;
+    bool **fields;     /* for each list */
+    bool *whole_lists; /* that a question reads, so that any of their targets may matter */
+} Reads;
+
+Reads reads_make(const Model *model, Arena *arena);
+/* `list` is that of `target`, or -1. The expression may be NULL. */
+void reads_add(Reads *reads, const Expression *expression, int list);
+
+/* rest.c. `folded` has a row for each action or group to be counted. It adds to `reads` what the
+ * causes that it names depend on. */
+Table rest_by_cause(const Explanation *whole, const ExplainedRow *const *folded, int count,
+                    int most_causes, Reads *reads);
+
+#endif
