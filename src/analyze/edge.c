@@ -565,13 +565,10 @@ Edges edges_list(const Model *model, Arena *arena) {
     return lister.edges;
 }
 
-static const char *side_word(const Edge *edge, Side side) {
-    static const char *const words[][SIDE_COUNT] = {
-        [SCALE_TRUTH] = {"false", NULL, "true"},
-        [SCALE_AMOUNT] = {"below", "exactly at", "above"},
-        [SCALE_TIME] = {"before", "exactly at", "after"}};
-    return words[edge->scale][side];
-}
+static const char *const side_words[][SIDE_COUNT] = {
+    [SCALE_TRUTH] = {"false", NULL, "true"},
+    [SCALE_AMOUNT] = {"below", "exactly at", "above"},
+    [SCALE_TIME] = {"before", "exactly at", "after"}};
 
 static const char *whole_name(const Edge *edge, Arena *arena) {
     if (edge->kind == EDGE_CUTOFF) {
@@ -596,7 +593,7 @@ const char *edge_sides_name(const Edge *edge, unsigned sides, bool close, Arena 
     for (Side side = SIDE_BELOW; side < SIDE_COUNT; side++) {
         if (sides >> side & 1) {
             const bool is_just = close && side != SIDE_ON && edge->scale != SCALE_TRUTH;
-            BUFFER_JOIN(&name, separator, is_just ? "just " : "", side_word(edge, side));
+            BUFFER_JOIN(&name, separator, is_just ? "just " : "", side_words[edge->scale][side]);
             separator = " or ";
         }
     }
@@ -604,6 +601,29 @@ const char *edge_sides_name(const Edge *edge, unsigned sides, bool close, Arena 
         BUFFER_JOIN(&name, " ", edge->limit);
     }
     return buffer_finish(&name, arena);
+}
+
+const char *edge_name_without_side(const char *name, Side *side, Arena *arena) {
+    const char *rest = strstr(name, ": ");
+    for (EdgeScale scale = SCALE_TRUTH; rest && scale <= SCALE_TIME; scale++) {
+        for (Side tried = SIDE_BELOW; tried < SIDE_COUNT; tried += scale == SCALE_TRUTH ? 2 : 1) {
+            const char *words = arena_format(arena, scale == SCALE_TRUTH ? " is %s" : " %s ",
+                                             side_words[scale][tried]);
+            const char *found = strstr(rest, words);
+            if (!found) {
+                continue;
+            }
+            const char *after = found + strlen(words);
+            const size_t just = strlen(" just");
+            found -= (size_t)(found - rest) > just && strncmp(found - just, " just", just) == 0
+                         ? just
+                         : 0;
+            *side = tried;
+            return arena_format(arena, "%.*s%s%s", (int)(found - name), name,
+                                scale == SCALE_TRUTH ? "" : " at ", after);
+        }
+    }
+    return name;
 }
 
 double step_beside(double number) {

@@ -98,6 +98,9 @@ static inline bool edge_is_incidental(const Edge *edge) {
 
 /* `sides` has bit 1 << Side for each side to name, and `close` says "just below" for "below". */
 const char *edge_sides_name(const Edge *edge, unsigned sides, bool close, Arena *arena);
+/* What the names that it gives for one side each of an edge have in common, and the side that this
+ * one is for. Any other name is given back whole, and *side is left alone. */
+const char *edge_name_without_side(const char *name, Side *side, Arena *arena);
 /* Such as "transition from idle to run on move". */
 const char *transition_title(const Model *model, const Transition *row, Arena *arena);
 

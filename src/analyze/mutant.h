@@ -101,6 +101,14 @@ int baseline_first_catch(const Baseline *baseline, const Mutant *mutant);
 /* The same for each edit whose item of `catchers` is NOT_CAUGHT. */
 void baseline_sift(const Baseline *baseline, const Edits *edits, int *catchers,
                    const Progress *progress);
+/* Snapshots from `first` to before `end`. */
+typedef struct {
+    int first, end;
+} SnapshotRange;
+
+/* The same, where each edit is tried only on its own item of `ranges`. */
+void baseline_sift_ranges(const Baseline *baseline, const Edits *edits, const SnapshotRange *ranges,
+                          int *catchers, const Progress *progress);
 /* brinks.c. Worlds on either side of where each wanted node stops being chosen. Another `variant`
  * tends to give others. It borrows the space's world. */
 Baseline brinks_find(const Space *space, const bool *wanted, int variant, Arena *arena);

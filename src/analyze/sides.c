@@ -4,9 +4,10 @@
  *      number.
  *   3. Search for any side that no step reaches, as near as possible to a world already found.
  *
- * With no world on the edge, it starts from one above instead. A side is ruled out only if it is
- * proved so for every instance of the edge, under every profile. The tracker, at the end of the
- * file, asks the same questions of given snapshots, by evaluating them. */
+ * A search starts from the side's precedent, if it has one, so that tables change as little as the
+ * model has. With no world on the edge, it starts from one above instead. A side is ruled out only
+ * if it is proved so for every instance of the edge, under every profile. The tracker, at the end
+ * of the file, asks the same questions of given snapshots, by evaluating them. */
 #include "analyze/sides.h"
 
 #include <assert.h>
@@ -18,6 +19,7 @@ typedef struct {
     const Edge *edge;
     EdgeQuestion question;
     SideFinding *findings;
+    const Case *const *precedents; /* for each side; or NULL */
     Arena *arena;
     bool fine;   /* steps are a tenth of their size */
     Slice slice; /* of the sides, made for the first step */
@@ -201,10 +203,32 @@ static SideFinding ruled_out(const SideSearch *search, bool never_arises) {
                : (SideFinding){SIDE_OVERRULED, .why = "something else always decides there"};
 }
 
+/* NULL if the side has none that this space can hold. */
+static const double *precedent_point(const SideSearch *search, Side side) {
+    const Case *precedent = search->precedents ? search->precedents[side] : NULL;
+    return precedent ? witness_point_again(search->space, precedent, search->arena) : NULL;
+}
+
+static bool has_moved(const SideSearch *search, Side side) {
+    const double *point = precedent_point(search, side);
+    if (!point) {
+        return false;
+    }
+    const Value relation = search->question.relations[side];
+    const Slice slice = slice_make(search->space, &relation, 1, search->arena);
+    return slice_evaluate(&slice, point) && slice.frame[relation] == 0;
+}
+
 /* Whether the comparison ever comes out on a side is the far smaller question, so it is asked
  * first.
  */
 static void search_side(SideSearch *search, Side side, const double *near) {
+    const double *precedent = precedent_point(search, side);
+    if (precedent && side_at(search, precedent) == side) {
+        search->findings[side] = (SideFinding){SIDE_FOUND, .point = precedent};
+        return;
+    }
+    near = near ? near : precedent;
     Budget *budget = &search->worker->budget;
     const Value relation = search->question.relations[side];
     const WitnessGoal goal = {
@@ -224,6 +248,7 @@ static void search_side(SideSearch *search, Side side, const double *near) {
     if (result.verdict == SEARCH_NONE && search->edge->kind == EDGE_ENDED &&
         goal.truth != relation) {
         search->question.sides[side] = relation;
+        search->slice = (Slice){0};
         search_side(search, side, near);
     } else if (result.verdict == SEARCH_NONE) {
         search->findings[side] = ruled_out(search, never_arises || relation == goal.truth);
@@ -318,6 +343,7 @@ typedef struct {
     const WitnessGenerator *generator;
     Edges edges;
     const bool *wanted;
+    const Precedents *precedents;
     Sides *findings;
 } Survey;
 
@@ -339,10 +365,12 @@ static bool survey_edge(void *context, Worker *worker, int index) {
                              edge,
                              edge_ask(space, edge, turn % instances),
                              own,
+                             survey->precedents ? survey->precedents[index] : NULL,
                              .arena = &worker->scratch};
         search_instance(&search);
         for (SideFinding *found = own; found < own + SIDE_COUNT; found++) {
             found->space = origin;
+            found->has_moved = found->point && has_moved(&search, (Side)(found - own));
             found->point = found->point ? ARENA_COPY(&worker->results, double, found->point,
                                                      origin->dimension_count)
                                         : NULL;
@@ -356,8 +384,8 @@ static bool survey_edge(void *context, Worker *worker, int index) {
 }
 
 Sides *sides_find(const WitnessGenerator *generator, Edges edges, const bool *wanted,
-                  Arena *arena) {
-    Survey survey = {generator, edges, wanted, ARENA_NEW(arena, Sides, edges.count)};
+                  const Precedents *precedents, Arena *arena) {
+    Survey survey = {generator, edges, wanted, precedents, ARENA_NEW(arena, Sides, edges.count)};
     const Jobs jobs = {edges.count,         survey_edge,  &survey,
                        generator->progress, "boundaries", .may_stop = true};
     for (int index = jobs_run(jobs, arena); index < edges.count; index++) {

@@ -21,6 +21,7 @@ typedef struct {
     const double *point; /* NULL unless it was found */
     bool close;          /* one step from the point of another side */
     const char *why;     /* why there is no point; NULL for a side that is absent */
+    bool has_moved;      /* the comparison no longer comes out so where its precedent lies */
 } SideFinding;
 
 static inline bool side_is_ruled_out(const SideFinding *finding) {
@@ -29,9 +30,14 @@ static inline bool side_is_ruled_out(const SideFinding *finding) {
 
 typedef SideFinding Sides[SIDE_COUNT];
 
+/* For each side, a snapshot that lay there before the model was edited, or NULL. */
+typedef const Case *Precedents[SIDE_COUNT];
+
 /* Finds a world on each side of each edge, a step apart where it can. `wanted`, unless it is NULL,
- * says which edges to search; the sides of the others are absent. */
-Sides *sides_find(const WitnessGenerator *generator, Edges edges, const bool *wanted, Arena *arena);
+ * says which edges to search; the sides of the others are absent. `precedents`, unless it is NULL,
+ * has an item for each edge: one that still lies on its side is taken, and else one like it. */
+Sides *sides_find(const WitnessGenerator *generator, Edges edges, const bool *wanted,
+                  const Precedents *precedents, Arena *arena);
 
 /* Whether all sides but one, at most, are ruled out, so that there is nothing to cross. */
 bool sides_show_no_boundary(const Edge *edge, const SideFinding findings[SIDE_COUNT]);

@@ -6,16 +6,12 @@
 
 enum { EDITS_IN_A_JOB = 1024, LONGEST_LIST = 32 };
 
-/* The snapshots, from `first` to before `end`, that it takes the real mutant to judge. */
-typedef struct {
-    int first, end;
-} Doubt;
-
 typedef struct {
     const Baseline *baseline;
     const Edits *edits;
     int *catchers;
-    Doubt *doubts; /* for each edit */
+    const SnapshotRange *ranges; /* for each edit */
+    SnapshotRange *doubts;       /* the part of each that it takes the real mutant to judge */
     Space *space;
     const Switchboard *board;
     const double **points; /* for each snapshot; NULL where a list is too long */
@@ -43,27 +39,44 @@ static void place_snapshots(Sieve *sieve, Arena *arena) {
     }
 }
 
-/* Runs the snapshots from `next` on, and writes each lane's to `numbers`. Gives the next again. */
-static int run_snapshots(const Sieve *sieve, Batch *batch, int next, int *numbers) {
-    int count = 0;
-    for (; next < sieve->baseline->count && count < COLUMN_LANES; next++) {
+typedef struct {
+    int snapshots[COLUMN_LANES], count;
+} SnapshotLanes;
+
+/* Runs the snapshots from `next` on, and gives the next again. */
+static int run_snapshots(const Sieve *sieve, Batch *batch, int next, SnapshotLanes *lanes) {
+    lanes->count = 0;
+    for (; next < sieve->baseline->count && lanes->count < COLUMN_LANES; next++) {
         if (sieve->points[next]) {
-            batch_put(batch, count, sieve->points[next]);
-            numbers[count++] = next;
+            batch_put(batch, lanes->count, sieve->points[next]);
+            lanes->snapshots[lanes->count++] = next;
         }
     }
-    batch_run(batch, count);
+    batch_run(batch, lanes->count);
     return next;
+}
+
+/* The first of these lanes whose snapshot is in the range, as that snapshot; or NOT_CAUGHT. */
+static int first_in_range(const SnapshotLanes *lanes, LaneSet set, SnapshotRange range) {
+    for (; set; set &= set - 1) {
+        const int snapshot = lanes->snapshots[lowest_lane(set)];
+        if (snapshot >= range.first) {
+            return snapshot < range.end ? snapshot : NOT_CAUGHT;
+        }
+    }
+    return NOT_CAUGHT;
 }
 
 static bool sift_switches(void *context, Worker *worker, int job) {
     const Sieve *sieve = context;
     Space *space = worker_space(worker, sieve->space);
     Value truths[2 * EDITS_IN_A_JOB];
-    int edits[EDITS_IN_A_JOB], numbers[COLUMN_LANES], count = 0;
+    int edits[EDITS_IN_A_JOB], count = 0;
+    SnapshotLanes lanes;
     for (int edit = job * EDITS_IN_A_JOB;
          edit < sieve->edits->count && edit / EDITS_IN_A_JOB == job; edit++) {
-        if (sieve->catchers[edit] == NOT_CAUGHT && switchboard_has(sieve->board, edit)) {
+        if (sieve->catchers[edit] == NOT_CAUGHT && sieve->ranges[edit].end > 0 &&
+            switchboard_has(sieve->board, edit)) {
             const Difference difference = switchboard_difference(sieve->board, space, edit);
             truths[count + count] = difference.sure;
             truths[count + count + 1] = difference.possible;
@@ -74,16 +87,19 @@ static bool sift_switches(void *context, Worker *worker, int job) {
     Batch *batch =
         count > 0 ? batch_create(space, truths, 2 * count, true, &worker->scratch) : NULL;
     for (int next = 0, open = count; open > 0 && next < sieve->baseline->count;) {
-        next = run_snapshots(sieve, batch, next, numbers);
+        next = run_snapshots(sieve, batch, next, &lanes);
         for (int index = 0; index < count; index++) {
-            const LaneSet sure = batch_truth(batch, 2 * index);
-            if (sure && sieve->catchers[edits[index]] == NOT_CAUGHT) {
-                sieve->catchers[edits[index]] = numbers[lowest_lane(sure)];
-                open--;
+            const SnapshotRange range = sieve->ranges[edits[index]];
+            int *catcher = &sieve->catchers[edits[index]];
+            if (*catcher == NOT_CAUGHT) {
+                *catcher = first_in_range(&lanes, batch_truth(batch, 2 * index), range);
+                open -= *catcher != NOT_CAUGHT;
             }
-            Doubt *doubt = &sieve->doubts[edits[index]];
-            if (batch_truth(batch, 2 * index + 1) && doubt->end < next) {
-                *doubt = (Doubt){doubt->end > 0 ? doubt->first : numbers[0], next};
+            SnapshotRange *doubt = &sieve->doubts[edits[index]];
+            const int first = first_in_range(&lanes, batch_truth(batch, 2 * index + 1), range);
+            if (first != NOT_CAUGHT && doubt->end < next) {
+                *doubt = (SnapshotRange){doubt->end > 0 ? doubt->first : first,
+                                         next < range.end ? next : range.end};
             }
         }
     }
@@ -92,7 +108,7 @@ static bool sift_switches(void *context, Worker *worker, int job) {
 
 static bool sift_mutant(void *context, Worker *worker, int edit) {
     Sieve *sieve = context;
-    const Doubt doubt = sieve->doubts[edit];
+    const SnapshotRange doubt = sieve->doubts[edit];
     if (sieve->catchers[edit] == NOT_CAUGHT && doubt.end > 0) {
         Mutant mutant = mutant_for_worker(sieve->baseline->model, sieve->copies, worker, edit);
         npcwhy_world *world = npcwhy_world_create(sieve->baseline->model);
@@ -107,21 +123,30 @@ static bool sift_mutant(void *context, Worker *worker, int edit) {
     return true;
 }
 
-void baseline_sift(const Baseline *baseline, const Edits *edits, int *catchers,
-                   const Progress *progress) {
+void baseline_sift_ranges(const Baseline *baseline, const Edits *edits, const SnapshotRange *ranges,
+                          int *catchers, const Progress *progress) {
     if (baseline->count == 0) {
         return;
     }
     Arena scratch = tool_arena();
-    Sieve sieve = {baseline, edits, .doubts = ARENA_NEW(&scratch, Doubt, edits->count)};
+    Sieve sieve = {baseline, edits, .ranges = ranges,
+                   .doubts = ARENA_COPY(&scratch, SnapshotRange, ranges, edits->count)};
     sieve.catchers = catchers;
-    for (int edit = 0; edit < edits->count; edit++) {
-        sieve.doubts[edit].end = baseline->count;
-    }
     place_snapshots(&sieve, &scratch);
     const int jobs = (edits->count + EDITS_IN_A_JOB - 1) / EDITS_IN_A_JOB;
     jobs_run((Jobs){jobs, sift_switches, &sieve, progress, .task = "cases"}, &scratch);
     jobs_run((Jobs){edits->count, sift_mutant, &sieve, progress, .task = "cases"}, &scratch);
     space_release(sieve.space);
+    arena_release(&scratch);
+}
+
+void baseline_sift(const Baseline *baseline, const Edits *edits, int *catchers,
+                   const Progress *progress) {
+    Arena scratch = tool_arena();
+    SnapshotRange *ranges = ARENA_NEW(&scratch, SnapshotRange, edits->count);
+    for (int edit = 0; edit < edits->count; edit++) {
+        ranges[edit].end = baseline->count;
+    }
+    baseline_sift_ranges(baseline, edits, ranges, catchers, progress);
     arena_release(&scratch);
 }

@@ -330,3 +330,15 @@ void witness_generator_release(const WitnessGenerator *generator) {
         space_release(generator->spaces[number]);
     }
 }
+
+const double *witness_point_again(const Space *space, const Case *witness, Arena *arena) {
+    const Case *base = &space->sides[0].base;
+    if (witness->profile != base->profile) {
+        return NULL;
+    }
+    Case restated = *witness;
+    restated.params = base->params;
+    const double *point = point_of_case(space, &restated, arena);
+    const Slice slice = slice_make(space, NULL, 0, arena);
+    return slice_evaluate(&slice, point) ? point : NULL;
+}

@@ -36,6 +36,10 @@ SearchResult witness_find(Budget *budget, Space *space, WitnessGoal goal, Arena 
 SearchResult witness_find_near(Budget *budget, const Space *space, WitnessGoal goal,
                                const double *near, Arena *arena);
 
+/* Where an earlier witness lies under the space's own params. NULL if it is of another profile, or
+ * if the model no longer allows it. */
+const double *witness_point_again(const Space *space, const Case *witness, Arena *arena);
+
 /* Words for what a command had no budget left to begin. */
 extern const char *const witness_not_tried;
 /* Words for an undecided result: "not found: ...". */

@@ -47,7 +47,7 @@ static void add_model(Report *report, const Case *base, Arena *arena) {
                                       .use_z3 = true,
                                       .progress = invocation->progress};
         check = check_model(&request, arena);
-        boundaries = boundaries_find(base, invocation->progress, arena);
+        boundaries = boundaries_find(base, (Cases){0}, invocation->progress, arena);
         subject.check = &check;
         subject.boundaries = &boundaries;
     }

@@ -41,8 +41,9 @@ typedef struct {
     Differences differences;
     FILE *junit;             /* or NULL */
     const char *last_errors; /* as complained of; or NULL */
-    Buffer advice; /* a line for each golden that was written or pruned, and then the remedy */
-    int shrunk;    /* cases whose tables have been written as decisions */
+    Buffer advice;      /* a line for each golden that was written or pruned, and then the remedy */
+    Sentences renewals; /* a command for each table of boundaries that is out of date */
+    int shrunk;         /* cases whose tables have been written as decisions */
     bool has_details, has_more, needs_prune; /* what there is to accept */
     bool is_blocked, has_files;
 } TestRun;
@@ -88,6 +89,28 @@ static void note_remedies(TestRun *run, const FileResult *file, int first) {
     }
 }
 
+static void note_renewal(TestRun *run, const FileResult *file) {
+    const char *model = NULL;
+    for (int index = 0; !model && index < file->count; index++) {
+        model =
+            file->results[index].failures.count > 0 ? file->results[index].outdating_model : NULL;
+    }
+    if (!model) {
+        return;
+    }
+    Buffer command = tool_buffer();
+    escape_shell(&command, run->invocation->program);
+    buffer_text(&command, " boundaries ");
+    escape_shell(&command, model);
+    buffer_text(&command, " -o ");
+    escape_shell(&command, file->path);
+    const char *text = buffer_finish(&command, run->findings.arena);
+    if (run->renewals.count == 0 ||
+        strcmp(run->renewals.items[run->renewals.count - 1], text) != 0) {
+        sentences_add(&run->renewals, text, run->findings.arena);
+    }
+}
+
 static void see_file(void *context, const FileResult *file) {
     TestRun *run = context;
     const bool settled = settle(run, file);
@@ -98,6 +121,7 @@ static void see_file(void *context, const FileResult *file) {
         differences_add(&run->differences, file, run->invocation->output.coloured);
     }
     note_remedies(run, file, first);
+    note_renewal(run, file);
     /* A slip in an option or in a model is the same for file after file. */
     if (file->errors && !(run->last_errors && strcmp(run->last_errors, file->errors) == 0)) {
         console_complain(run->invocation->console, file->errors);
@@ -165,6 +189,10 @@ static void write_remedies(TestRun *run) {
     const size_t start = output->length;
     if (run->has_details && (run->has_more || run->is_blocked) && run->update != UPDATE_DETAILS) {
         write_command(run, "only those whose decision stands", " --update=details", false);
+    }
+    for (int index = 0; index < run->renewals.count; index++) {
+        BUFFER_JOIN(output, "To move the boundaries with the model: ", run->renewals.items[index],
+                    "\n");
     }
     const bool needs_update = (run->has_details || run->has_more) && run->update != UPDATE_ALL;
     if (needs_update || run->needs_prune) {

@@ -8,9 +8,6 @@
 #include "scenario/expect.h"
 #include "scenario/json_tree.h"
 
-/* Folding leaves the last column narrow, so it is only for tables that would be very wide. */
-enum { LONGEST_UNFOLDED_WORLD = 80 };
-
 typedef struct {
     const Boundaries *boundaries;
     const Model *model;
@@ -130,6 +127,7 @@ static int count_marked(const Boundaries *boundaries) {
 
 static Table rows_table(Printer *printer) {
     Table table = TABLE_MAKE(printer->arena, "Case", "Current", "Decision", "World");
+    table.fits_page = true;
     for (int index = 0; index < printer->boundaries->row_count; index++) {
         const BoundaryRow *row = &printer->boundaries->rows[index];
         if (row->state < 0) {
@@ -137,9 +135,7 @@ static Table rows_table(Printer *printer) {
             table_add(&table, COLOUR_NONE, current_text(printer, index));
             table_add(&table, row->in_float || row->in_double ? COLOUR_YELLOW : COLOUR_NONE,
                       decision_text(printer, row));
-            const char *world = world_text(printer, index);
-            table.wraps |= strlen(world) > LONGEST_UNFOLDED_WORLD;
-            table_add(&table, COLOUR_NONE, world);
+            table_add(&table, COLOUR_NONE, world_text(printer, index));
         }
     }
     return table;
@@ -150,6 +146,7 @@ static Table states_table(const Printer *printer) {
     const Boundaries *boundaries = printer->boundaries;
     const Names *events = &printer->model->event_names;
     Table table = table_make(printer->arena, NULL, 1 + events->count);
+    table.fits_page = true;
     table_add(&table, COLOUR_NONE, "State");
     for (int event = 0; event < events->count; event++) {
         table_add(&table, COLOUR_NONE, events->names[event]);
@@ -183,6 +180,7 @@ BoundaryTables boundary_tables(const Boundaries *boundaries, Arena *arena) {
         printer.cases[index] = case_to_json(&boundaries->rows[index].snapshot, NULL, arena);
     }
     BoundaryTables tables = {.unreached = TABLE_MAKE(arena, "Not reached", "Why")};
+    tables.unreached.fits_page = true;
     tables.usual = usual_text(&printer);
     tables.rows = rows_table(&printer);
     tables.states = states_table(&printer);
@@ -203,6 +201,21 @@ typedef struct {
     const char *model_path;
 } BoundaryReport;
 
+static void add_by_node(Document *document, const Boundaries *boundaries) {
+    const Model *model = &boundaries->usual.model->model;
+    for (int node = ROOT; node < model->node_count; node++) {
+        const Boundaries own = boundaries_of_node(boundaries, node, document->arena);
+        const BoundaryTables tables = boundary_tables(&own, document->arena);
+        if (table_row_count(&tables.rows) + own.unreached_count > 0) {
+            document_text(document, BLOCK_SUBHEADING, COLOUR_NONE,
+                          node == ROOT ? "The model as a whole"
+                                       : choice_name(model, (Choice){node, NULL}, document->arena));
+            document_table(document, &tables.rows);
+            document_table(document, &tables.unreached);
+        }
+    }
+}
+
 static void build_document(const void *result, Document *document) {
     const Boundaries *boundaries = ((const BoundaryReport *)result)->boundaries;
     const BoundaryTables tables = boundary_tables(boundaries, document->arena);
@@ -210,11 +223,18 @@ static void build_document(const void *result, Document *document) {
                      arena_format(document->arena, "%d boundary case%s", boundaries->row_count,
                                   plural(boundaries->row_count)));
     document_shortfall(document, boundaries->shortfall);
-    document_paragraph(document, COLOUR_NONE, tables.usual);
+    document_text(document, BLOCK_LONG_PARAGRAPH, COLOUR_NONE, tables.usual);
     document_table(document, &tables.states);
-    document_table(document, &tables.rows);
-    document_paragraph(document, COLOUR_NONE, tables.legend);
-    document_table(document, &tables.unreached);
+    if (table_row_count(&tables.rows) > SCREENFUL) {
+        document_paragraph(document, COLOUR_NONE, tables.legend);
+        add_by_node(document, boundaries);
+        document_paragraph(document, COLOUR_DIM,
+                           "To see one action's boundaries, or one input's, add --filter NAME.");
+    } else {
+        document_table(document, &tables.rows);
+        document_paragraph(document, COLOUR_NONE, tables.legend);
+        document_table(document, &tables.unreached);
+    }
     document_list(document, "Bound", boundaries->bounds);
 }
 

@@ -240,6 +240,9 @@ static Table table_in_form(const Case *cases, int count, const char *const *note
             put_fixed(&sheet, PART_END, COLUMN_NOTE, notes[sheet.row]);
         }
         put_case(&sheet, &cases[sheet.row], model_path, spread_lists);
+        if (cases[sheet.row].golden != FORM_TABLE) {
+            put_fixed(&sheet, PART_END, COLUMN_GOLDEN, golden_form_names[cases[sheet.row].golden]);
+        }
     }
     return sheet_table(&sheet);
 }
@@ -307,6 +310,7 @@ Json boundary_cases_json(const Boundaries *boundaries, const char *model_path, W
         const BoundaryRow *row = &boundaries->rows[index];
         Json *json =
             json_append(cases, NULL, json_in_form(&row->snapshot, NULL, form, arena), arena);
+        json_append(json, "golden", json_of_text(golden_form_names[row->snapshot.golden]), arena);
         const char *note = boundary_note(row, arena);
         if (note) {
             json_append(json, "note", json_of_text(note), arena);

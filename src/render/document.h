@@ -22,7 +22,7 @@ typedef enum {
     COLOUR_CYAN,
 } Colour;
 
-enum { SPACES_A_LEVEL = 2 };
+enum { SPACES_A_LEVEL = 2, WIDE_PAGE = 120 };
 
 typedef struct {
     Span text; /* terminated */
@@ -41,6 +41,7 @@ typedef struct {
     int cell_count, capacity;
     bool *right_aligned; /* for each column */
     bool wraps;          /* the last column is prose, which may be folded */
+    bool fits_page;      /* any column may be folded, so that no line is past WIDE_PAGE */
     bool headless;       /* the rows explain themselves, so the headings may be left out */
 } Table;
 
@@ -71,14 +72,15 @@ static inline const TableCell *table_cell(const Table *table, int row, int colum
 
 /* Each comment names the members of DocumentBlock that the kind uses, besides `colour`. */
 typedef enum {
-    BLOCK_HEADING,    /* `text` names a result; `outcome`, or NULL, sums it up */
-    BLOCK_SUBHEADING, /* `text` starts a part, which may hold any blocks */
-    BLOCK_TITLE,      /* `text` starts one finding, which holds only details and code */
-    BLOCK_PARAGRAPH,  /* `text` */
-    BLOCK_LIST,       /* `items`, each after `text`: a plain word, which needs no escaping */
-    BLOCK_TABLE,      /* `table` */
-    BLOCK_CHART,      /* `table`, whose cells make a picture only in a fixed-width font */
-    BLOCK_VERBATIM,   /* `lines` for a fixed-width font, with no control characters; `runs` */
+    BLOCK_HEADING,        /* `text` names a result; `outcome`, or NULL, sums it up */
+    BLOCK_SUBHEADING,     /* `text` starts a part, which may hold any blocks */
+    BLOCK_TITLE,          /* `text` starts one finding, which holds only details and code */
+    BLOCK_PARAGRAPH,      /* `text` */
+    BLOCK_LONG_PARAGRAPH, /* `text`, which is folded where lines do not fold by themselves */
+    BLOCK_LIST,           /* `items`, each after `text`: a plain word, which needs no escaping */
+    BLOCK_TABLE,          /* `table` */
+    BLOCK_CHART,          /* `table`, whose cells make a picture only in a fixed-width font */
+    BLOCK_VERBATIM,       /* `lines` for a fixed-width font, with no control characters; `runs` */
     /* The rest belong to the block before them. */
     BLOCK_LINE,       /* `text` goes on with the paragraph, on a new line */
     BLOCK_POSTSCRIPT, /* `text` is a last word, but no part of the paragraph or table */

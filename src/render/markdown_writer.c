@@ -90,6 +90,7 @@ void markdown_write_block(const DocumentBlock *block, bool coloured, Buffer *out
         write_line(output, block->text);
         break;
     case BLOCK_PARAGRAPH:
+    case BLOCK_LONG_PARAGRAPH:
     case BLOCK_LINE:
     case BLOCK_POSTSCRIPT:
     case BLOCK_DETAIL:

@@ -7,7 +7,7 @@ enum { MOST_CAUSES = 6, MOST_CHANGES = 3 }; /* in brief */
 
 static const char unnamed_cause[] = "other numbers or wording";
 
-/* What still fails comes first, and of that what changes decisions. */
+/* What still fails comes first, then what changes decisions, and then what can be named. */
 static int compare_causes(const void *left_item, const void *right_item) {
     const Cause *left = *(const Cause *const *)left_item,
                 *right = *(const Cause *const *)right_item;

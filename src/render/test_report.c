@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 /* In brief, so that the report of one edit fits on a screen. */
-enum { MOST_LISTED = 6, MOST_COMPARED = 2, MOST_DIFFERING_LINES = 8 };
+enum { MOST_LISTED = 6, MOST_COMPARED = 2, MOST_DIFFERING_LINES = 8, MOST_TRIED = 1000 };
 
 /* GitHub shows this many errors of a step, and silently drops the rest. */
 enum { MOST_ANNOTATIONS = 10 };
@@ -50,6 +50,21 @@ static bool has_more_to_show(const CaseResult *result) {
                                                        memchr(section.start, '\n', section.length));
 }
 
+/* The first few lines of a long table's diff say less than its cause has. */
+static bool is_told_by_cause(const CaseResult *result) {
+    if (result->discrepancies.count == 0) {
+        return false;
+    }
+    Arena arena = tool_arena();
+    const LineDiff diff = line_diff(result->expected, result->actual, &arena);
+    int differing = 0;
+    for (int index = 0; index < diff.count; index++) {
+        differing += diff.lines[index].change != LINE_SAME;
+    }
+    arena_release(&arena);
+    return differing > 2 * MOST_DIFFERING_LINES;
+}
+
 void differences_add(Differences *differences, const FileResult *file, bool coloured) {
     for (int index = 0; index < file->count; index++) {
         const CaseResult *result = &file->results[index];
@@ -59,7 +74,9 @@ void differences_add(Differences *differences, const FileResult *file, bool colo
         Sentences *kept = result->match == GOLDEN_DECISION_CHANGED ? &differences->decisions
                                                                    : &differences->details;
         differences->count++;
-        if (!differences->is_brief || kept->count < MOST_COMPARED) {
+        if (!differences->is_brief ||
+            (kept->count < MOST_COMPARED && differences->count <= MOST_TRIED &&
+             !is_told_by_cause(result))) {
             sentences_add(kept, describe_difference(differences, file, result, coloured),
                           differences->arena);
         }
@@ -98,15 +115,17 @@ static void write_finding(const TestFinding *finding, bool coloured, Buffer *out
     buffer_character(output, '\n');
 }
 
-/* In brief, findings that say different things go before those that repeat them. */
+/* In brief, people's own cases go before generated rows, and findings that say different things
+ * before those that repeat them. */
 static bool *choose_listed(const TestFindings *findings, FindingKind kind, int room) {
     bool *chosen = ARENA_NEW(findings->arena, bool, findings->count);
     Names said = {.exact = true};
-    for (int pass = 0; pass < 2; pass++) {
+    for (int pass = 0; pass < 3; pass++) {
         for (int index = 0; index < findings->count && room > 0; index++) {
             const TestFinding *finding = &findings->items[index];
             const bool is_new = names_find(&said, span_of(finding->message)) < 0;
-            if (!chosen[index] && is_listed(finding, kind) && (is_new || pass > 0)) {
+            if (!chosen[index] && is_listed(finding, kind) && (is_new || pass == 2) &&
+                (!finding->is_of_outdated_row || pass > 0)) {
                 chosen[index] = true;
                 room--;
             }
@@ -129,6 +148,8 @@ static int write_kind(const TestFindings *findings, FindingKind kind, const Outp
         return 0;
     }
     write_title(kind, count, output->coloured, output->text);
+    const int outdated = kind == FINDING_EXPECTATION ? findings->outdated_rows : 0;
+    count -= outdated;
     const int most = output->detail.is_brief && count > MOST_LISTED + 1 ? MOST_LISTED : count;
     const bool *chosen = choose_listed(findings, kind, kind == FINDING_DETAILS ? 0 : most);
     for (int index = 0; index < findings->count; index++) {
@@ -138,6 +159,11 @@ static int write_kind(const TestFindings *findings, FindingKind kind, const Outp
     }
     if (kind != FINDING_DETAILS && count > most) {
         buffer_format(output->text, "  and %d more\n", count - most);
+    }
+    if (outdated > 0) {
+        buffer_format(output->text,
+                      "  %s%d in rows of boundaries, which only record how the model decided\n",
+                      count > 0 ? "and " : "", outdated);
     }
     buffer_character(output->text, '\n');
     return kind == FINDING_DETAILS ? 0 : count - most;

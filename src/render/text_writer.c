@@ -9,6 +9,7 @@ enum {
     GAP = 2,
     PAGE_WIDTH = 100,
     NARROWEST_WRAP = 30,
+    NARROWEST_COLUMN = 8,
     /* One very long cell runs over, rather than padding every other row to its width. */
     WIDEST_COLUMN = 200,
 };
@@ -131,6 +132,48 @@ static void write_row(TableLayout *layout, int row) {
     end_line(layout->output);
 }
 
+/* Takes from the widest columns until the table fits. */
+static void narrow_columns(const TableLayout *layout) {
+    const int count = layout->table->column_count;
+    for (;;) {
+        size_t total = (size_t)(count - 1) * GAP, *widest = layout->widths;
+        for (size_t *width = layout->widths; width < layout->widths + count; width++) {
+            total += *width;
+            widest = *width > *widest ? width : widest;
+        }
+        if (total <= WIDE_PAGE || *widest <= NARROWEST_COLUMN) {
+            return;
+        }
+        --*widest;
+    }
+}
+
+/* Each cell goes on in its own column, indented, for as many lines as it needs. */
+static void write_folded_row(TableLayout *layout, int row) {
+    const Table *table = layout->table;
+    Span *rests = ARENA_NEW(table->arena, Span, table->column_count);
+    for (int column = 0; column < table->column_count; column++) {
+        size_t width = 0;
+        const Span text = shown_text(layout, table_cell(table, row, column), &width);
+        rests[column] = (Span){arena_copy_text(table->arena, text.start, text.length), text.length};
+    }
+    for (size_t indent = 0, left = 1; left > 0; indent = GAP) {
+        size_t spaces = left = 0;
+        for (int column = 0; column < table->column_count; column++) {
+            Span *rest = &rests[column];
+            const size_t room = layout->widths[column] - (rest->length > 0 ? indent : 0);
+            const Span piece =
+                text_within_width((Span){rest->start, first_line_length(*rest, room)}, room);
+            write_piece(layout, spaces + layout->widths[column] - room, piece,
+                        row == 0 ? COLOUR_DIM : table_cell(table, row, column)->colour);
+            spaces = room - text_width(piece) + GAP;
+            *rest = span_trim(span_skip(*rest, piece.length));
+            left += rest->length;
+        }
+        end_line(layout->output);
+    }
+}
+
 void text_write_table(const Table *table, bool coloured, Buffer *output) {
     TableLayout layout = {table, coloured, output, tool_buffer(),
                           ARENA_NEW(table->arena, size_t, table->column_count)};
@@ -139,13 +182,17 @@ void text_write_table(const Table *table, bool coloured, Buffer *output) {
         for (int column = 0; column < table->column_count; column++) {
             size_t width = 0;
             shown_text(&layout, table_cell(table, row, column), &width);
+            width = table->fits_page && width > WIDE_PAGE ? WIDE_PAGE : width;
             if (width > layout.widths[column] && width <= WIDEST_COLUMN) {
                 layout.widths[column] = width;
             }
         }
     }
+    if (table->fits_page) {
+        narrow_columns(&layout);
+    }
     for (int row = table->headless; row <= last_row; row++) {
-        write_row(&layout, row);
+        (table->fits_page ? write_folded_row : write_row)(&layout, row);
     }
     buffer_release(&layout.visible);
 }
@@ -185,6 +232,15 @@ static void write_detail(const DocumentBlock *block, bool coloured, Buffer *outp
     arena_release(&scratch);
 }
 
+static void write_long_paragraph(const DocumentBlock *block, bool coloured, Buffer *output) {
+    Arena scratch = tool_arena();
+    Table table = TABLE_MAKE(&scratch, "");
+    table.headless = table.fits_page = true;
+    TABLE_ROW(&table, block->colour, block->text);
+    text_write_table(&table, coloured, output);
+    arena_release(&scratch);
+}
+
 void text_write_block(const DocumentBlock *block, bool coloured, Buffer *output) {
     if (!block->is_first && !block_is_attached(block->kind)) {
         buffer_character(output, '\n');
@@ -202,6 +258,9 @@ void text_write_block(const DocumentBlock *block, bool coloured, Buffer *output)
     case BLOCK_LINE:
     case BLOCK_POSTSCRIPT:
         terminal_line(output, coloured, block->colour, block->text);
+        break;
+    case BLOCK_LONG_PARAGRAPH:
+        write_long_paragraph(block, coloured, output);
         break;
     case BLOCK_LIST:
         for (int index = 0; index < block->items.count; index++) {

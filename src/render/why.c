@@ -2,12 +2,16 @@
 #include "render/results.h"
 #include "scenario/json_tree.h"
 
+#include <limits.h>
+
 enum { MOST_CHANGES = 60, MOST_NAMES = 12, MOST_IN_SUMMARY = 3 };
+enum { BRIEF_FACTORS = 12, BRIEF_CHANGE_ROWS = 16 };
 
 typedef struct {
     Document *document;
     const Why *why;
     Arena *arena;
+    bool is_brief; /* its tables would not fit on a screen */
 } Page;
 
 static void add_table(const Page *page, Table *table) {
@@ -52,6 +56,7 @@ static const char *blocker_cause(const Blocker *blocker, Arena *arena) {
 static void add_blockers(const Page *page) {
     const Why *why = page->why;
     Table table = TABLE_MAKE(page->arena, "Blocked", "Score", "Cause");
+    int room = page->is_brief ? BRIEF_FACTORS : INT_MAX;
     for (int index = 0; index < why->blocker_count; index++) {
         const ExplainedRow *row = why->blockers[index].row;
         const bool is_inside = why->blockers[index].is_inside;
@@ -60,8 +65,13 @@ static void add_blockers(const Page *page) {
                   row->score_text, blocker_cause(&why->blockers[index], page->arena));
         add_rule(page, &table, why->blockers[index].rule);
         add_rule(page, &table, why->blockers[index].unmet_rule);
-        for (int factor = 0; factor < row->factor_count; factor++) {
+        int factor = 0;
+        for (; factor < row->factor_count && room > 0; factor++, room--) {
             add_factor(page, &table, &row->factors[factor]);
+        }
+        if (factor > 0 && factor < row->factor_count) {
+            TABLE_ROW(&table, COLOUR_DIM,
+                      arena_format(page->arena, "  . %d more", row->factor_count - factor));
         }
     }
     add_table(page, &table);
@@ -99,12 +109,15 @@ static void add_change(const Page *page, Table *table, const Change *change) {
 static void add_changes(const Page *page) {
     const Why *why = page->why;
     Table table = TABLE_MAKE(page->arena, "Change", "From", "To", "By", "Gives");
-    for (int index = 0; index < why->change_count && index < MOST_CHANGES; index++) {
-        add_change(page, &table, &why->changes[index]);
+    const int most_rows = page->is_brief ? BRIEF_CHANGE_ROWS : INT_MAX;
+    int shown = 0;
+    for (; shown < why->change_count && shown < MOST_CHANGES && table_row_count(&table) < most_rows;
+         shown++) {
+        add_change(page, &table, &why->changes[shown]);
     }
-    if (why->change_count > MOST_CHANGES) {
+    if (shown < why->change_count) {
         TABLE_ROW(&table, COLOUR_DIM,
-                  arena_format(page->arena, "%d more", why->change_count - MOST_CHANGES));
+                  arena_format(page->arena, "%d more", why->change_count - shown));
     }
     add_table(page, &table);
 }
@@ -382,12 +395,32 @@ const char *why_shortfall(const Why *why, Arena *arena) {
     return arena_format(arena, "Not finished: %s.", join_with_and(parts, arena));
 }
 
+static int count_rows(const Why *why) {
+    int count = why->blocker_count;
+    for (int index = 0; index < why->blocker_count; index++) {
+        count += why->blockers[index].row->factor_count;
+    }
+    for (int index = 0; index < why->change_count; index++) {
+        count += why->changes[index].move_count;
+    }
+    return count;
+}
+
+static void add_conclusion(const Page *page) {
+    document_paragraph(page->document, COLOUR_BOLD, conclude(page));
+    add_later(page);
+}
+
 static void build_document(const void *result, Document *document) {
     const Why *why = result;
-    const Page page = {document, why, document->arena};
+    const Page page = {document, why, document->arena,
+                       document->detail.is_brief && count_rows(why) > SCREENFUL};
     document_heading(document, why->subject->name, explanation_outcome_text(&why->explanation));
     document_shortfall(document, why_shortfall(why, document->arena));
     document_paragraph(document, COLOUR_NONE, why->explanation.summary);
+    if (page.is_brief) {
+        add_conclusion(&page);
+    }
     add_blockers(&page);
     add_changes(&page);
     if (why->route) {
@@ -395,8 +428,11 @@ static void build_document(const void *result, Document *document) {
     }
     add_notes(&page);
     document_list(document, "Bound", why->bounds);
-    document_paragraph(document, COLOUR_BOLD, conclude(&page));
-    add_later(&page);
+    if (page.is_brief) {
+        document_paragraph(document, COLOUR_DIM, "This is in brief. To see more, add --all.");
+    } else {
+        add_conclusion(&page);
+    }
 }
 
 static void write_names(JsonWriter *writer, const char *key, NameList list) {

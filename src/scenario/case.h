@@ -39,6 +39,8 @@ typedef struct {
     const Expect *expect;                 /* or NULL */
     const Json *sweep, *steps, *simulate; /* or NULL */
     GoldenForm golden;
+    bool is_boundary_row; /* it has the mark of `boundaries`, so its expect only records a decision
+                           */
 } Case;
 
 /* `sweep` together with `steps` or `simulate` is a timeline or a simulation, tuned. */

@@ -189,7 +189,7 @@ typedef struct {
     bool *is_ambiguous; /* for each column: its number has two readings, which has been reported */
     RowList *lists;     /* for each input */
     CaseLayer layer;    /* its members point into `values` */
-    Json values[CASE_KEY_WORLD];
+    Json values[CASE_KEY_COUNT];
 } Row;
 
 static bool is_filled(const Row *row, int column) {
@@ -277,7 +277,7 @@ static Json cooldown_cell(const Row *row, int column) {
 }
 
 static void set_member(Row *row, CaseKey key, Json value) {
-    assert(key < CASE_KEY_WORLD);
+    assert(key < CASE_KEY_COUNT);
     row->values[key] = value;
     row->layer.members[key] = &row->values[key];
 }
@@ -343,7 +343,7 @@ static const CaseKey member_keys[COLUMN_TIMER + 1] = {
     [COLUMN_EXPECT] = CASE_KEY_EXPECT,      [COLUMN_MEMORY] = CASE_KEY_MEMORY,
     [COLUMN_COOLDOWN] = CASE_KEY_COOLDOWNS, [COLUMN_TIMER] = CASE_KEY_TIMERS,
     [COLUMN_RETRIES] = CASE_KEY_RETRIES,    [COLUMN_REPEATS] = CASE_KEY_REPEATS,
-    [COLUMN_GOLDEN] = CASE_KEY_GOLDEN};
+    [COLUMN_GOLDEN] = CASE_KEY_GOLDEN,      [COLUMN_GENERATED] = CASE_KEY_GENERATED};
 
 static void gather_cell(Row *row, int column) {
     const CaseColumn *meaning = &row->sheet->columns[column];
@@ -364,6 +364,7 @@ static void gather_cell(Row *row, int column) {
     case COLUMN_INTENT:
     case COLUMN_PROFILE:
     case COLUMN_GOLDEN:
+    case COLUMN_GENERATED:
         set_member(row, member_keys[meaning->kind], text_cell(row, column));
         break;
     case COLUMN_CURRENT:

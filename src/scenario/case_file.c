@@ -97,6 +97,20 @@ const Case *case_reader_next(CaseReader *reader) {
     return NULL;
 }
 
+Cases case_file_salvage(const Source *source, const Overrides *overrides, Models *models,
+                        Arena *arena) {
+    Diagnostics ignored = {.arena = arena};
+    Cases cases = {0};
+    CaseReader *reader = case_reader_open(source, overrides, models, arena, &ignored);
+    for (; !reader->failed && advance(reader); reader->failed = false) {
+        if (reader->subject.model && !reader->failed) {
+            *TOOL_PUSH(arena, cases.items, cases.count) = reader->subject;
+        }
+    }
+    case_reader_close(reader);
+    return cases;
+}
+
 void checked_cases_open(CheckedCases *cases, const Source *source, const Overrides *overrides,
                         Models *models, Diagnostics *diagnostics) {
     enum { MOST_KEPT = 12000 };

@@ -106,6 +106,10 @@ bool case_file_load(Cases *cases, const char *path, const Overrides *overrides, 
 bool case_file_parse(Cases *cases, const Source *source, const Overrides *overrides, Models *models,
                      Arena *arena, Diagnostics *diagnostics);
 
+/* Those cases of the text that have no error, kept in `arena`. It reports nothing. */
+Cases case_file_salvage(const Source *source, const Overrides *overrides, Models *models,
+                        Arena *arena);
+
 /* For a command that starts from a model: a blank case with the overrides. False after reporting.
  */
 bool case_from_overrides(Case *subject, const npcwhy_model *model, const Overrides *overrides,

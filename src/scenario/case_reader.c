@@ -296,6 +296,9 @@ static void read_golden_form(CaseReader *reader, CaseLayer *layer, Case *subject
         drop_member(layer, CASE_KEY_GOLDEN);
     }
     subject->golden = form < 0 ? FORM_TABLE : (GoldenForm)form;
+    const Json *mark = layer->members[CASE_KEY_GENERATED];
+    subject->is_boundary_row =
+        mark && mark->kind == JSON_STRING && span_starts_with(span_of(mark->text), "boundaries ");
 }
 
 static void assign_overrides(CaseReader *reader, Case *subject) {

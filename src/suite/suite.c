@@ -146,6 +146,9 @@ static void judge(FileRun *run, const WrittenSection *own, Span name, CaseResult
         find_changed_decision(&written, result->expected, result->actual, &result->expected_outcome,
                               &result->actual_outcome, run->part);
     result->match = has_changed ? GOLDEN_DECISION_CHANGED : GOLDEN_DETAILS_CHANGED;
+    if (has_changed && own->subject->is_boundary_row) {
+        result->outdating_model = own->subject->model->model.source.name;
+    }
     if (written.subject->golden == FORM_TABLE) {
         result->discrepancies =
             discrepancies_find(written.subject, result->expected, result->actual, run->part);

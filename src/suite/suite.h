@@ -30,6 +30,8 @@ typedef struct {
     Discrepancies discrepancies; /* between two sections that differ */
     bool is_held;                /* its section stays as it was, even if the golden is written */
     bool shrinks;                /* its section is a table, and would be written as decisions */
+    /* Of the model, if the case is a row of `boundaries` whose decision has changed; or NULL. */
+    const char *outdating_model;
 } CaseResult;
 
 /* The results of a file; or, where they are too many to hold, of one part of it. */
@@ -108,6 +110,7 @@ typedef struct {
     const char *name; /* of the case, or NULL */
     const char *message;
     int cause; /* its place among the causes, or -1 */
+    bool is_of_outdated_row;
 } TestFinding;
 
 /* The cases of one cause that make the same change of decision, whatever their targets. */
@@ -146,7 +149,8 @@ typedef struct {
     /* Text lists only the first few findings of each kind, so the rest need only be counted. */
     bool is_brief;
     int left_out[FINDING_KIND_COUNT][2]; /* by kind, and then by `accepted` */
-    double seconds, file_seconds;        /* of processor time: for all files, and for the latest */
+    int outdated_rows; /* unmet expectations among those, which only repeat a changed decision */
+    double seconds, file_seconds; /* of processor time: for all files, and for the latest */
 } TestFindings;
 
 extern const char *const finding_kind_names[FINDING_KIND_COUNT];

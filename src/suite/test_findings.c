@@ -121,11 +121,17 @@ static void add_result(TestFindings *findings, const FileResult *file, int index
                                  .path = file->path,
                                  .line = result->line,
                                  .name = result->name,
-                                 .cause = add_cause(findings, result, accepted)};
+                                 .cause = add_cause(findings, result, accepted),
+                                 .is_of_outdated_row = result->outdating_model != NULL};
     const FindingKind kind = kind_of_match(result->match);
     const bool is_explained = result->match == GOLDEN_MISSING && file->golden_fault;
     if (result->match != GOLDEN_SAME && !is_explained && admit(findings, kind, accepted, room)) {
         add(findings, finding, kind, describe_mismatch(file, result, arena));
+    }
+    if (findings->is_brief && result->outdating_model) {
+        findings->left_out[FINDING_EXPECTATION][accepted] += result->failures.count;
+        findings->outdated_rows += result->failures.count;
+        return;
     }
     for (int failure = 0; failure < result->failures.count; failure++) {
         if (admit(findings, FINDING_EXPECTATION, accepted, room)) {

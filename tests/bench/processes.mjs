@@ -53,10 +53,10 @@ export function startup() {
 }
 
 // Times `npcwhy test` on a project of these cases, a thousand to a file, once it has goldens.
-export function timeSuite(name, model, cases) {
+export function timeSuite(name, model, cases, golden = "table") {
   const cwd = dirname(dirname(write(`${name}/cases/model.json`, model)));
   for (let first = 0; first < cases.length; first += 1000) {
-    write(`${name}/cases/from-${first}.json`, { cases: cases.slice(first, first + 1000) });
+    write(`${name}/cases/from-${first}.json`, { golden, cases: cases.slice(first, first + 1000) });
   }
   time([npcwhy, "test", "--update"], { cwd });
   return { ...time([npcwhy, "test"], { cwd }), cwd };
@@ -76,12 +76,14 @@ function robotCases(count) {
 
 export function goldens() {
   const usual = timeSuite("usual", work.robotModel, robotCases(1e4));
+  const lines = timeSuite("lines", work.robotModel, robotCases(1e4), "decisions");
   const large = timeSuite("large", work.robotModel, robotCases(1e5));
   const script = `const { test } = require("node:test"), assert = require("node:assert");
     for (let index = 0; index < 1e4; index++) test("case " + index, () => assert.equal(index, index));`;
   const node = time(["node", "--test", write("trivial.test.js", script)]);
   printTable(VERSUS, [
-    versus("10,000 golden cases", usual.seconds, "`node --test`", node.seconds, 20),
+    versus("10,000 cases, goldens of decisions", lines.seconds, "`node --test`", node.seconds, 100),
+    versus("10,000 cases, goldens of tables", usual.seconds, "`node --test`", node.seconds, 50),
     [
       "Their peak memory",
       megabytes(usual),
@@ -90,7 +92,7 @@ export function goldens() {
       verdict("under 100 MB", usual.megabytes < 100),
     ],
     versus(
-      `100,000 golden cases, in ${megabytes(large)}`,
+      `100,000 cases with tables, in ${megabytes(large)}`,
       large.seconds,
       "10 x `node --test`",
       node.seconds * 10,

@@ -93,7 +93,7 @@ static int check_model(uint64_t seed, ModelShape shape, bool completely) {
     npcwhy_model *loaded = random_model_load(&model);
     Arena arena = tool_arena();
     const Case base = case_blank(loaded, &arena);
-    const Boundaries table = boundaries_find(&base, NULL, &arena);
+    const Boundaries table = boundaries_find(&base, (Cases){0}, NULL, &arena);
     for (int index = 0; index < table.row_count && !(shape.features & ~(unsigned)FEATURES_NAIVE);
          index++) {
         check_row(&table.rows[index].snapshot, &model);

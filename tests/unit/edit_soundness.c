@@ -258,7 +258,7 @@ static bool any_edge(const Edge *edge) {
 
 /* The tracker unrolls each list to its real length. Gives how many lines were claims. */
 static int try_boundaries(const SeededModel *trial, Player *player, Arena *arena) {
-    const Boundaries table = boundaries_find(&player->now, NULL, arena);
+    const Boundaries table = boundaries_find(&player->now, (Cases){0}, NULL, arena);
     Tracker tracker = tracker_make(trial->loaded, any_edge, arena);
     player->long_lists = false;
     for (int turn = 0; turn < TRACKED_DECISIONS; turn++) {

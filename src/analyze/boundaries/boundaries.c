@@ -1,7 +1,7 @@
 /* Builds the boundary table.
  *   1. Add a row for each side of each edge, leaving out the incidental edges.
  *   2. Add a row for each incidental edge that no row so far reaches.
- *   3. Add a row for each mutant of the model that no row so far catches.
+ *   3. Add a row for each mutant of the model that had one before, or that no row so far catches.
  *   4. Mark the rows whose outcome depends on the tolerance of comparisons.
  *   5. Try each proof that a side is out of reach against all the rows.
  *
@@ -30,20 +30,75 @@ typedef struct {
     Edges proved_edges;
     RuledOut *proofs; /* for each of those */
     int proof_count;
+    Cases earlier;
+    Names earlier_names;
+    bool *is_claimed; /* for each of those */
 } TableBuilder;
+
+static const char *numbered_name(const char *name, int copy, Arena *arena) {
+    return copy == 1 ? name : arena_format(arena, "%s (%d)", name, copy);
+}
 
 static const char *unique_name(TableBuilder *builder, const char *wanted) {
     const char *name = wanted;
     for (int copy = 2; names_find(&builder->names, span_of(name)) >= 0; copy++) {
-        name = arena_format(builder->arena, "%s (%d)", wanted, copy);
+        name = numbered_name(wanted, copy, builder->arena);
     }
     names_add(&builder->names, builder->arena, name);
     return name;
 }
 
+static void index_earlier_rows(TableBuilder *builder, Cases earlier, Arena *scratch) {
+    for (int index = 0; index < earlier.count; index++) {
+        if (names_find(&builder->earlier_names, span_of(earlier.items[index].name)) < 0) {
+            names_add(&builder->earlier_names, scratch, earlier.items[index].name);
+            *TOOL_PUSH(scratch, builder->earlier.items, builder->earlier.count) =
+                earlier.items[index];
+        }
+    }
+    builder->is_claimed = ARENA_NEW(scratch, bool, earlier.count);
+}
+
+/* The next earlier row that unique_name made of this name, or NULL. */
+static const Case *claim_earlier_row(TableBuilder *builder, const char *name, Arena *scratch) {
+    for (int copy = 1;; copy++) {
+        const int index =
+            names_find(&builder->earlier_names, span_of(numbered_name(name, copy, scratch)));
+        if (index < 0) {
+            return NULL;
+        }
+        if (!builder->is_claimed[index]) {
+            builder->is_claimed[index] = true;
+            return &builder->earlier.items[index];
+        }
+    }
+}
+
+/* For the wanted edges. */
+static Sides *find_sides(TableBuilder *builder, Edges edges, const bool *wanted, Arena *scratch) {
+    Precedents *precedents = ARENA_NEW(scratch, Precedents, edges.count);
+    for (int index = 0; builder->earlier.count > 0 && index < edges.count; index++) {
+        const Edge *edge = &edges.items[index];
+        for (Side side = SIDE_BELOW; side < SIDE_COUNT && wanted[index]; side++) {
+            const Case **precedent = &precedents[index][side];
+            for (int close = 0; close <= 1 && !*precedent && edge_has_side(edge, side); close++) {
+                *precedent = claim_earlier_row(
+                    builder, edge_sides_name(edge, 1U << side, close, scratch), scratch);
+            }
+        }
+    }
+    return sides_find(&builder->generator, edges, wanted, (const Precedents *)precedents, scratch);
+}
+
+static Topic topic_of(const Edge *edge) {
+    const bool has_rival = edge->kind == EDGE_MARGIN || edge->kind == EDGE_TIE;
+    return (Topic){edge->node, has_rival ? edge->index : -1};
+}
+
 static void add_row(TableBuilder *builder, BoundaryRow row, const char *name) {
     row.snapshot.name = unique_name(builder, name);
     row.snapshot.expect = expect_decision(&row.snapshot, builder->baseline.world, builder->arena);
+    row.snapshot.golden = FORM_DECISIONS;
     row.boundary = builder->boundary;
     *TOOL_PUSH(builder->arena, builder->table.rows, builder->table.row_count) = row;
     baseline_add(&builder->baseline, &row.snapshot);
@@ -78,7 +133,7 @@ static void add_side(TableBuilder *builder, const Edge *edge, Side side,
                      const SideFinding *finding) {
     const Space *space = finding->space;
     BoundaryRow row = {space_case(space, space->record, finding->point, builder->arena),
-                       .state = -1, .event = -1};
+                       topic_of(edge), finding->has_moved, .state = -1, .event = -1};
     const char *name = edge_sides_name(edge, 1U << side, finding->close, builder->arena);
     if (edge->kind == EDGE_STATE_EVENT) {
         row.state = edge->node;
@@ -137,7 +192,7 @@ static void add_unreached_sides(TableBuilder *builder, const Edge *edge,
         const bool never_meet = sides == all && findings[side].verdict == SIDE_IMPOSSIBLE &&
                                 (edge->kind == EDGE_MARGIN || edge->kind == EDGE_TIE);
         const char *why = never_meet ? "the two are never candidates together" : findings[side].why;
-        add_unreached(builder, (Unreached){name, why, is_proved});
+        add_unreached(builder, (Unreached){name, why, is_proved, topic_of(edge)});
     }
 }
 
@@ -157,7 +212,7 @@ static void add_edges(TableBuilder *builder, Arena *scratch) {
     for (int index = 0; index < edges.count; index++) {
         wanted[index] = !edge_is_incidental(&edges.items[index]);
     }
-    Sides *findings = sides_find(&builder->generator, edges, wanted, scratch);
+    Sides *findings = find_sides(builder, edges, wanted, scratch);
     for (int index = 0; index < edges.count; index++) {
         add_edge(builder, &edges.items[index], findings[index]);
     }
@@ -180,7 +235,7 @@ static void add_incidental_edges(TableBuilder *builder, Arena *scratch) {
     for (int index = 0; index < tracker.edges.count; index++) {
         wanted[index] = !tracker.reached[index][SIDE_ON];
     }
-    Sides *findings = sides_find(&builder->generator, tracker.edges, wanted, scratch);
+    Sides *findings = find_sides(builder, tracker.edges, wanted, scratch);
     for (int index = 0; index < tracker.edges.count; index++) {
         if (!tracker.reached[index][SIDE_ON]) {
             add_edge(builder, &tracker.edges.items[index], findings[index]);
@@ -190,10 +245,49 @@ static void add_incidental_edges(TableBuilder *builder, Arena *scratch) {
     tracker_release(&tracker);
 }
 
+/* The earlier row, under today's params; with no model if it has no place among those. */
+static Case restate_earlier_row(const TableBuilder *builder, const Case *row, Arena *scratch) {
+    for (int index = 0; row && index < builder->generator.space_count; index++) {
+        const Space *space = builder->generator.spaces[index];
+        const double *point = witness_point_again(space, row, scratch);
+        if (point) {
+            Case restated = space_case(space, space->record, point, builder->arena);
+            restated.golden = FORM_DECISIONS;
+            return restated;
+        }
+    }
+    return (Case){0};
+}
+
+/* An earlier row stays if it catches the edit that it is named for. `rows` has one for each edit.
+ */
+static void keep_earlier_witnesses(TableBuilder *builder, const Edits *edits, Case *rows,
+                                   Arena *scratch) {
+    Baseline earlier = {builder->baseline.model, builder->baseline.world, .arena = scratch};
+    SnapshotRange *ranges = ARENA_NEW(scratch, SnapshotRange, edits->count);
+    for (int index = 0; builder->earlier.count > 0 && index < edits->count; index++) {
+        rows[index] = restate_earlier_row(
+            builder, claim_earlier_row(builder, edits->items[index].claim, scratch), scratch);
+        if (rows[index].model) {
+            ranges[index] = (SnapshotRange){earlier.count, earlier.count + 1};
+            baseline_add(&earlier, &rows[index]);
+        }
+    }
+    int *catchers = edits_none_caught(edits, scratch);
+    baseline_sift_ranges(&earlier, edits, ranges, catchers, builder->generator.progress);
+    for (int index = 0; index < edits->count; index++) {
+        if (catchers[index] == NOT_CAUGHT) {
+            rows[index] = (Case){0};
+        } else {
+            baseline_add(&builder->baseline, &rows[index]);
+        }
+    }
+}
+
 /* One edit's witness often catches others. So the witnesses are sifted too, and only those that are
  * the first to catch something become rows. */
-static void add_witnesses(TableBuilder *builder, const Edits *edits, const EditResult *results,
-                          int *catchers, Arena *scratch) {
+static void choose_witnesses(TableBuilder *builder, const Edits *edits, const EditResult *results,
+                             int *catchers, Case *rows, Arena *scratch) {
     Baseline witnesses = {builder->baseline.model, builder->baseline.world, .arena = scratch};
     for (int index = 0; index < edits->count; index++) {
         if (results[index].verdict == EDIT_MISSED) {
@@ -212,9 +306,7 @@ static void add_witnesses(TableBuilder *builder, const Edits *edits, const EditR
     }
     for (int index = 0, witness = 0; index < edits->count; index++) {
         if (results[index].verdict == EDIT_MISSED && is_first[witness++]) {
-            builder->boundary++;
-            add_row(builder, (BoundaryRow){results[index].witness, .state = -1, .event = -1},
-                    edits->items[index].claim);
+            rows[index] = results[index].witness;
         }
     }
 }
@@ -224,11 +316,13 @@ static void add_witnesses(TableBuilder *builder, const Edits *edits, const EditR
 static void add_edits(TableBuilder *builder, Arena *scratch) {
     const Edits edits = edits_list(&builder->baseline.model->model, builder->arena);
     int *catchers = edits_none_caught(&edits, scratch);
+    Case *rows = ARENA_NEW(scratch, Case, edits.count);
+    keep_earlier_witnesses(builder, &edits, rows, scratch);
     baseline_sift(&builder->baseline, &edits, catchers, builder->generator.progress);
     const EditResult *results = NULL;
     for (bool goes_on = true; goes_on;) {
         results = edits_judge(&edits, catchers, &builder->generator, NULL, builder->arena);
-        add_witnesses(builder, &edits, results, catchers, scratch);
+        choose_witnesses(builder, &edits, results, catchers, rows, scratch);
         int undecided = 0, open = 0;
         for (int index = 0; index < edits.count; index++) {
             undecided += results[index].verdict == EDIT_UNDECIDED;
@@ -238,9 +332,14 @@ static void add_edits(TableBuilder *builder, Arena *scratch) {
         goes_on = open > 0 && jobs_are_few(open) && !jobs_are_few(undecided);
     }
     for (int index = 0; index < edits.count; index++) {
-        if (catchers[index] == NOT_CAUGHT) {
-            add_unreached(builder,
-                          (Unreached){edits.items[index].claim, .why = results[index].why});
+        const Edit *edit = &edits.items[index];
+        const Topic topic = {edit->node, -1};
+        if (rows[index].model) {
+            builder->boundary++;
+            add_row(builder, (BoundaryRow){rows[index], topic, .state = -1, .event = -1},
+                    edit->claim);
+        } else if (catchers[index] == NOT_CAUGHT) {
+            add_unreached(builder, (Unreached){edit->claim, results[index].why, .topic = topic});
         }
     }
 }
@@ -274,7 +373,7 @@ static void state_shortfall(TableBuilder *builder) {
         const char *name =
             arena_format(builder->arena, "%d more boundaries and edits", builder->untried);
         *TOOL_PUSH(builder->arena, table->unreached, table->unreached_count) =
-            (Unreached){name, .why = witness_not_tried};
+            (Unreached){name, witness_not_tried, .topic = {ROOT, -1}};
         table->shortfall =
             arena_format(builder->arena, "Unfinished: %d not found, and %d not tried.", not_found,
                          builder->untried);
@@ -283,7 +382,8 @@ static void state_shortfall(TableBuilder *builder) {
     }
 }
 
-Boundaries boundaries_find(const Case *base, const Progress *progress, Arena *arena) {
+Boundaries boundaries_find(const Case *base, Cases earlier, const Progress *progress,
+                           Arena *arena) {
     Arena scratch = tool_arena();
     TableBuilder builder = {.arena = arena,
                             .generator = witness_generator_make(base, progress, &scratch),
@@ -291,6 +391,7 @@ Boundaries boundaries_find(const Case *base, const Progress *progress, Arena *ar
     const Space *space = builder.generator.spaces[0];
     builder.table.usual =
         space_case(space, space->record, space_usual_point(space, &scratch), arena);
+    index_earlier_rows(&builder, earlier, &scratch);
     add_edges(&builder, &scratch);
     add_incidental_edges(&builder, &scratch);
     add_edits(&builder, &scratch);

@@ -78,7 +78,7 @@ Coverage coverage_sum_up(Tracker *tracker, const Progress *progress, Arena *aren
         wanted[index] = !has_no_excuse(edge) && lacks_a_side(edge, tracker->reached[index]);
     }
     const WitnessGenerator generator = witness_generator_make(&tracker->base, progress, &scratch);
-    Sides *findings = sides_find(&generator, edges, wanted, &scratch);
+    Sides *findings = sides_find(&generator, edges, wanted, NULL, &scratch);
     for (int index = 0; index < edges.count; index++) {
         count_edge(&coverage.parts[part_of(&edges.items[index])], &edges.items[index],
                    tracker->reached[index], findings[index], arena);

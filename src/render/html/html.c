@@ -74,6 +74,7 @@ static void write_block(const DocumentBlock *block, bool coloured, Buffer *outpu
         html_element(output, "h3", NULL, block->text);
         break;
     case BLOCK_PARAGRAPH:
+    case BLOCK_LONG_PARAGRAPH:
     case BLOCK_LINE:
     case BLOCK_POSTSCRIPT:
     case BLOCK_DETAIL:

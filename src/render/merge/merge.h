@@ -3,8 +3,9 @@
  *
  * Each generated row gets a mark: the command's name, and a fingerprint of what the row says. A row
  * whose mark fits was left as it was written, and is replaced. Any other row is someone's own, be
- * it new, edited or copied, and stays word for word. A note or a comment moves to the new row of
- * the same name. Rows are compared as text, so the old ones need not fit the model any more. */
+ * it new, edited or copied, and stays word for word. A note, a comment or a wish for a
+ * full table in the golden moves to the new row of the same name. Rows are compared as text, so the
+ * old ones need not fit the model any more. */
 #ifndef RENDER_MERGE_MERGE_H
 #define RENDER_MERGE_MERGE_H
 
@@ -35,5 +36,22 @@ typedef struct {
  * `cases`. Each gives false after reporting. */
 bool merge_csv(Merge *merge, const Source *fresh);
 bool merge_json(Merge *merge, const Json *fresh);
+
+/* A row that `boundaries` wrote, and that nobody has changed since. */
+typedef struct {
+    const char *name;     /* in the model's living names */
+    const Case *snapshot; /* NULL if it no longer fits the model */
+} EarlierRow;
+
+typedef struct {
+    EarlierRow *rows;
+    int count;
+} EarlierTable;
+
+/* earlier.c. Those of a file, which is to name `model_path`. It reports nothing. */
+EarlierTable earlier_table_read(const Source *file, const Case *base, const char *model_path,
+                                Models *models, Arena *arena);
+/* The rows that have snapshots. */
+Cases earlier_table_cases(EarlierTable table, Arena *arena);
 
 #endif

@@ -10,6 +10,7 @@
 typedef struct {
     Span *decoded, *written; /* for each cell */
     int count;
+    size_t offset;
 } Cells;
 
 typedef struct {
@@ -56,7 +57,7 @@ static Span written(const Cells *cells, int column) {
 
 static Cells keep_cells(const CsvRow *row, Span text, char separator, Arena *arena) {
     const Cells cells = {ARENA_COPY(arena, Span, row->cells, row->count),
-                         ARENA_NEW(arena, Span, row->count), row->count};
+                         ARENA_NEW(arena, Span, row->count), row->count, row->offset};
     size_t offset = row->offset;
     for (int column = 0; column < row->count; column++) {
         Span *cell = &cells.decoded[column];
@@ -143,8 +144,10 @@ static void read_columns(Sheet *sheet, const Merge *merge) {
             case_column_read(merge->model, decoded(&sheet->header, index), merge->arena);
     }
     for (int index = 0; index < sheet->width; index++) {
-        columns[index].is_remark =
-            columns[index].meaning.kind == COLUMN_NOTE || is_foreign(sheet, merge, index);
+        const CaseColumnKind kind = columns[index].meaning.kind;
+        columns[index].is_remark = kind == COLUMN_NOTE ||
+                                   (kind == COLUMN_GOLDEN && merge->kind == MERGE_BOUNDARIES) ||
+                                   is_foreign(sheet, merge, index);
     }
 }
 
@@ -194,17 +197,12 @@ static RowHash commonest_cell(const Sheet *sheet, int column) {
     return leader;
 }
 
-/* The old rows' usual model is the one that is written today, unless none of them has it. */
-static void find_usual_models(Sheet *old, Sheet *fresh) {
-    const int old_column = find_fixed(old, COLUMN_MODEL);
-    const int fresh_column = find_fixed(fresh, COLUMN_MODEL);
-    const RowHash today = commonest_cell(fresh, fresh_column);
-    if (fresh_column >= 0) {
-        fresh->columns[fresh_column].usual = today;
-    }
-    if (old_column >= 0) {
-        old->columns[old_column].usual =
-            count_cells(old, old_column, today) > 0 ? today : commonest_cell(old, old_column);
+/* The rows' usual model is the one that is written today, unless none of them has it. */
+static void find_usual_model(Sheet *sheet, RowHash today) {
+    const int column = find_fixed(sheet, COLUMN_MODEL);
+    if (column >= 0) {
+        sheet->columns[column].usual =
+            count_cells(sheet, column, today) > 0 ? today : commonest_cell(sheet, column);
     }
 }
 
@@ -245,8 +243,8 @@ static void describe_rows(Sheet *sheet, Arena *arena) {
         RowHash *added = ARENA_NEW(arena, RowHash, sheet->added_count);
         MergeRow *row = &sheet->rows.items[index];
         *row = (MergeRow){fixed_text(sheet, index, names, arena),
-                          fixed_text(sheet, index, marks, arena), .added = added,
-                          .added_count = sheet->added_count};
+                          fixed_text(sheet, index, marks, arena), sheet->cells[index].offset,
+                          .added = added, .added_count = sheet->added_count};
         for (int column = 0; column < sheet->width; column++) {
             const CaseColumnKind kind = sheet->columns[column].meaning.kind;
             const RowHash hash = row_hash_part(sheet, index, column);
@@ -259,11 +257,32 @@ static void describe_rows(Sheet *sheet, Arena *arena) {
     }
 }
 
+static void describe_old_rows(Sheet *sheet, RowHash model, Arena *arena) {
+    find_usual_model(sheet, model);
+    find_added_columns(sheet);
+    describe_rows(sheet, arena);
+}
+
+MergeRows csv_old_rows(const Merge *merge, const char *model_path) {
+    Sheet sheet = {0};
+    if (!read_sheet(&sheet, merge, merge->old)) {
+        return (MergeRows){0};
+    }
+    const Span heading = decoded(&sheet.header, find_fixed(&sheet, COLUMN_MODEL));
+    describe_old_rows(&sheet, hash_cell(0, heading, span_of(model_path ? model_path : "")),
+                      merge->arena);
+    return sheet.rows;
+}
+
 static bool has_remark(const Merger *merger, int row, int column) {
     const Sheet *old = &merger->old;
     const Span cell = decoded(&old->cells[row], column);
-    return cell.length > 0 && old->columns[column].is_remark &&
-           !note_is_generated(merger->merge->model, &old->rows.items[row], cell.start);
+    if (cell.length == 0 || !old->columns[column].is_remark) {
+        return false;
+    }
+    return old->columns[column].meaning.kind == COLUMN_GOLDEN
+               ? !golden_form_is_generated(cell.start)
+               : !note_is_generated(merger->merge->model, &old->rows.items[row], cell.start);
 }
 
 static void pass_on_remarks(Merger *merger) {
@@ -440,9 +459,9 @@ bool merge_csv(Merge *merge, const Source *fresh) {
     if (merge->kind == MERGE_REPLAY && old->rows.count > 1 && merge->model->has_former_names) {
         keep_old_headings(old, &merger.fresh);
     }
-    find_usual_models(old, &merger.fresh);
-    find_added_columns(old);
-    describe_rows(old, merge->arena);
+    const RowHash today = commonest_cell(&merger.fresh, find_fixed(&merger.fresh, COLUMN_MODEL));
+    find_usual_model(&merger.fresh, today);
+    describe_old_rows(old, today, merge->arena);
     describe_rows(&merger.fresh, merge->arena);
     if (merge->old && merge->boundaries) {
         add_whole_hashes(merger.fresh.rows, merge);

@@ -55,10 +55,17 @@ static RowHash hash_json(const Json *json, RowHash place, Span key) {
     return sum;
 }
 
-static MergeRow describe_row(const Json *json) {
-    MergeRow row = {.name = member_text(json, "name"), .mark = member_text(json, "generated")};
+/* A person may change it, and the row is still a generated one. */
+static bool is_remark(const Merge *merge, const Json *member) {
+    return name_is(member->key, "note") ||
+           (merge->kind == MERGE_BOUNDARIES && name_is(member->key, "golden"));
+}
+
+static MergeRow describe_row(const Merge *merge, const Json *json) {
+    MergeRow row = {member_text(json, "name"), member_text(json, "generated"),
+                    .offset = json->offset};
     JSON_EACH(member, json) {
-        if (!name_is(member->key, "note") && !name_is(member->key, "generated")) {
+        if (!is_remark(merge, member) && !name_is(member->key, "generated")) {
             const RowHash hash = hash_json(member, 0, span_of(member->key));
             row.hash += hash;
             row.expect_hash += name_is(member->key, "expect") ? hash : 0;
@@ -67,10 +74,11 @@ static MergeRow describe_row(const Json *json) {
     return row;
 }
 
-static void add_item(CaseListing *listing, Item item, Arena *arena) {
+static void add_item(CaseListing *listing, Item item, const Merge *merge) {
     int count = listing->rows.count;
-    *TOOL_PUSH(arena, listing->items, count) = item;
-    *TOOL_PUSH(arena, listing->rows.items, listing->rows.count) = describe_row(item.json);
+    *TOOL_PUSH(merge->arena, listing->items, count) = item;
+    *TOOL_PUSH(merge->arena, listing->rows.items, listing->rows.count) =
+        describe_row(merge, item.json);
 }
 
 /* Past the comma and the comments that follow on the same line. */
@@ -96,7 +104,7 @@ static bool read_items(CaseListing *listing, const Json *list, const Merge *merg
             return false;
         }
         const Item item = {json, start, end, from, end_of_line(file, end)};
-        add_item(listing, item, merge->arena);
+        add_item(listing, item, merge);
         from = item.to;
     }
     listing->items_end = from;
@@ -121,9 +129,14 @@ static bool read_listing(CaseListing *listing, const Source *source, const Merge
         listing->outer = json;
         read_items(listing, list, merge);
     } else if (json) {
-        add_item(listing, (Item){json, start, end, 0, source->text.length}, merge->arena);
+        add_item(listing, (Item){json, start, end, 0, source->text.length}, merge);
     }
     return diagnostics->count == errors;
+}
+
+MergeRows json_old_rows(const Merge *merge) {
+    CaseListing listing = {0};
+    return read_listing(&listing, merge->old, merge) ? listing.rows : (MergeRows){0};
 }
 
 /* A path may not be UTF-8, and a mark must be the hash of what a later run will read. */
@@ -139,18 +152,30 @@ static Json as_read(Json json, Arena *arena) {
     return copy;
 }
 
-static void take_fresh(CaseListing *listing, const Json *file, Arena *arena) {
+static void take_fresh(CaseListing *listing, const Json *file, const Merge *merge) {
     const Json *list = json_member(file, "cases");
     const Json cases = json_as_list(list ? list : file);
     listing->outer = list ? file : NULL;
     JSON_EACH(json, &cases) {
-        add_item(listing, (Item){.json = json}, arena);
+        add_item(listing, (Item){.json = json}, merge);
     }
 }
 
-static bool has_own_note(const Merge *merge, const MergeRow *row, const Json *json) {
-    const Json *note = json_member(json, "note");
-    return note && (note->kind != JSON_STRING || !note_is_generated(merge->model, row, note->text));
+/* Those of an old row that a person wrote, as an object. */
+static Json own_remarks(const Merger *merger, int row) {
+    const Merge *merge = merger->merge;
+    Json remarks = {.kind = JSON_OBJECT};
+    JSON_EACH(member, merger->old.items[row].json) {
+        const bool is_generated =
+            is_remark(merge, member) && member->kind == JSON_STRING &&
+            (name_is(member->key, "note")
+                 ? note_is_generated(merge->model, &merger->old.rows.items[row], member->text)
+                 : golden_form_is_generated(member->text));
+        if (is_remark(merge, member) && !is_generated) {
+            json_append(&remarks, member->key, *member, merge->arena);
+        }
+    }
+    return remarks;
 }
 
 static void pass_on_remarks(Merger *merger) {
@@ -161,7 +186,7 @@ static void pass_on_remarks(Merger *merger) {
     for (int index = 0; index < old->rows.count; index++) {
         const Item *item = &old->items[index];
         const MergeRow *row = &old->rows.items[index];
-        const bool has_note = has_own_note(merge, row, item->json);
+        const bool has_note = own_remarks(merger, index).count > 0;
         if (row->is_generated && has_note) {
             row_pass_on_note(merge, old->rows, index, merger->note_sources);
         }
@@ -187,7 +212,7 @@ static void write_fresh_case(const Merger *merger, int row, bool is_alone) {
     const int source = merger->note_sources[row];
     assert(merger->fresh.items);
     assert(merger->old.items || (source < 0 && merger->comment_sources[row] < 0));
-    const Json *note = source < 0 ? NULL : json_member(merger->old.items[source].json, "note");
+    const Json remarks = source < 0 ? (Json){.kind = JSON_OBJECT} : own_remarks(merger, source);
     if (merger->comment_sources[row] >= 0) {
         const Item *item = &merger->old.items[merger->comment_sources[row]];
         write_comments(merger, item->from, item->to, is_alone ? "" : "    ");
@@ -196,12 +221,12 @@ static void write_fresh_case(const Merger *merger, int row, bool is_alone) {
     JsonWriter writer = {merger->merge->output, .broken_levels = is_alone};
     json_begin_object(&writer, NULL);
     JSON_EACH(member, merger->fresh.items[row].json) {
-        if (!note || !name_is(member->key, "note")) {
+        if (!json_member(&remarks, member->key)) {
             json_write_tree(member, &writer, member->key);
         }
     }
-    if (note) {
-        json_write_tree(note, &writer, "note");
+    JSON_EACH(member, &remarks) {
+        json_write_tree(member, &writer, member->key);
     }
     json_write_text(&writer, "generated", row_mark(merger->merge, &merger->fresh.rows.items[row]));
     json_end_object(&writer);
@@ -329,14 +354,15 @@ static void add_whole_hashes(MergeRows fresh, const Merge *merge) {
     const Json file = as_read(
         boundary_cases_json(merge->boundaries, NULL, WORLD_WHOLE, merge->arena), merge->arena);
     for (int row = 0; row < fresh.count; row++) {
-        fresh.items[row].whole_hash = describe_row(&json_member(&file, "cases")->items[row]).hash;
+        fresh.items[row].whole_hash =
+            describe_row(merge, &json_member(&file, "cases")->items[row]).hash;
     }
 }
 
 bool merge_json(Merge *merge, const Json *fresh) {
     Merger merger = {.merge = merge};
     const Json file = as_read(*fresh, merge->arena);
-    take_fresh(&merger.fresh, &file, merge->arena);
+    take_fresh(&merger.fresh, &file, merge);
     if (merge->old && !read_listing(&merger.old, merge->old, merge)) {
         return false;
     }

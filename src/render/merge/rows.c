@@ -94,6 +94,12 @@ static bool is_sum_of_added(MergeRow *row, RowHash excess, int first, int most) 
     return false;
 }
 
+bool row_fits_mark(const Merge *merge, MergeRow *row) {
+    RowHash marked = 0;
+    return read_mark(merge, row, &marked) &&
+           is_sum_of_added(row, row->hash - marked, 0, MOST_LEFT_OUT);
+}
+
 void rows_find_generated(Merge *merge, MergeRows old, MergeRows fresh) {
     Names names = {0};
     int *numbers = ARENA_NEW(merge->arena, int, fresh.count);
@@ -112,12 +118,11 @@ void rows_find_generated(Merge *merge, MergeRows old, MergeRows fresh) {
                 names_find(&names, span_of(renames_update_text(&renames, row->name, merge->arena)));
         }
         RowHash marked = 0;
-        const bool is_marked = read_mark(merge, row, &marked);
-        has_marks |= is_marked;
+        has_marks |= read_mark(merge, row, &marked);
         row->namesake = name < 0 ? -1 : numbers[name];
         row->is_generated =
             (row->namesake >= 0 && row_is_unchanged(row, 0, &fresh.items[row->namesake], 0)) ||
-            (replaces && is_marked && is_sum_of_added(row, row->hash - marked, 0, MOST_LEFT_OUT));
+            (replaces && row_fits_mark(merge, row));
     }
     if (merge->kind == MERGE_BOUNDARIES && !has_marks) {
         rows_guess_generated(merge, old, fresh);
@@ -155,6 +160,10 @@ bool note_is_generated(const Model *model, const MergeRow *row, const char *note
         }
     }
     return *note == '\0';
+}
+
+bool golden_form_is_generated(const char *word) {
+    return name_equals(span_trim(span_of(word)), span_of(golden_form_names[FORM_DECISIONS]));
 }
 
 int *rows_no_sources(MergeRows fresh, Arena *arena) {

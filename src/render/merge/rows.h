@@ -16,6 +16,7 @@ enum { MOST_ADDED_COLUMNS = 64 };
 typedef struct {
     const char *name; /* or "" */
     const char *mark; /* or "" */
+    size_t offset;    /* in its file */
     RowHash hash;
     RowHash whole_hash;  /* of a fresh boundary, with its defaults spelled out as earlier versions
                             did; or 0 */
@@ -44,6 +45,12 @@ static inline bool row_is_unchanged(const MergeRow *old, RowHash old_aside, cons
 
 const char *row_mark(const Merge *merge, const MergeRow *row);
 
+/* Whether it has this command's mark, and says what it said when it was marked. */
+bool row_fits_mark(const Merge *merge, MergeRow *row);
+/* The rows of `merge->old`; none after reporting. */
+MergeRows csv_old_rows(const Merge *merge, const char *model_path);
+MergeRows json_old_rows(const Merge *merge);
+
 /* Fills in the last three members of each old row. */
 void rows_find_generated(Merge *merge, MergeRows old, MergeRows fresh);
 /* The same for a table of boundaries that has no marks, after the rows that are unchanged. */
@@ -51,6 +58,8 @@ void rows_guess_generated(Merge *merge, MergeRows old, MergeRows fresh);
 
 /* Whether `boundaries` wrote this note, or else a person. */
 bool note_is_generated(const Model *model, const MergeRow *row, const char *note);
+/* The same for the kind of golden that a row asks for. */
+bool golden_form_is_generated(const char *word);
 /* For a generated row with a person's note. `note_sources` has, for each fresh row, the old row
  * whose note it takes, or -1. A row whose note has nowhere to go becomes one that stays. */
 void row_pass_on_note(Merge *merge, MergeRows old, int row, int *note_sources);
