@@ -12,6 +12,7 @@
 
 /* Comparing every pair of keys is quicker than a table up to here. */
 enum { FEW_KEYS = 16 };
+enum { TRIES_BEFORE_SLEEP = 2000 };
 
 typedef struct {
     const Source *source;
@@ -23,7 +24,13 @@ typedef struct {
 static cJSON *parse_alone(const char *text) {
     /* Every parse writes cJSON's global error position. */
     static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
-    pthread_mutex_lock(&mutex);
+    /* A case is parsed sooner than a thread falls asleep and wakes. */
+    int tries = 0;
+    while (pthread_mutex_trylock(&mutex) != 0 && ++tries < TRIES_BEFORE_SLEEP) {
+    }
+    if (tries == TRIES_BEFORE_SLEEP) {
+        pthread_mutex_lock(&mutex);
+    }
     cJSON *tree = cJSON_Parse(text);
     pthread_mutex_unlock(&mutex);
     return tree;
@@ -33,7 +40,7 @@ static cJSON *parse_alone(const char *text) {
 static double read_number(const Source *source, size_t offset) {
     Span word = {source->text.start + offset, 0};
     while (offset + word.length < source->text.length &&
-           strchr("0123456789.-+eE", word.start[word.length])) {
+           (is_digit(word.start[word.length]) || strchr(".-+eE", word.start[word.length]))) {
         word.length++;
     }
     double value = 0;

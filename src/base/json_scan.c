@@ -51,7 +51,7 @@ static size_t lenient_space_length(const char *text) {
     return text[0] == '\xC2' && text[1] == '\xA0' ? 2 : json_comment_length(text);
 }
 
-static void skip_space(Scanner *scanner) {
+static void skip_some_space(Scanner *scanner) {
     for (;;) {
         char *next = scanner->next;
         while (*next == ' ' || *next == '\n' || *next == '\t' || *next == '\r') {
@@ -64,6 +64,13 @@ static void skip_space(Scanner *scanner) {
             return;
         }
         memset(next, ' ', length);
+    }
+}
+
+static inline void skip_space(Scanner *scanner) {
+    const char next = *scanner->next;
+    if (next <= ' ' || next == '/' || next > '~') {
+        skip_some_space(scanner);
     }
 }
 
@@ -110,9 +117,18 @@ static size_t escape_length(const char *escape) {
     return unit < 0xDC00 && low >= 0xDC00 && low <= 0xDFFF ? 12 : 0;
 }
 
+/* Of the run of characters that stand for themselves in a string. */
+static size_t plain_length(const char *text) {
+    size_t length = 0;
+    while ((unsigned char)text[length] >= ' ' && text[length] != '"' && text[length] != '\\') {
+        length++;
+    }
+    return length;
+}
+
 static bool scan_string(Scanner *scanner) {
     char *next = scanner->next + 1;
-    while (*next != '"') {
+    while (*(next += plain_length(next)) != '"') {
         if (*next == '\0' || *next == '\n' || *next == '\r') {
             return fail_at(scanner, scanner->next, "this string has no closing quote on its line");
         }
@@ -120,7 +136,7 @@ static bool scan_string(Scanner *scanner) {
             return fail_at(scanner, next,
                            "a control character in a string must be an escape, such as \\t");
         }
-        const size_t length = *next == '\\' ? escape_length(next) : 1;
+        const size_t length = escape_length(next);
         if (length == 0) {
             return fail_at(scanner, next,
                            "this escape names no character; write \\\\ for a backslash");
@@ -170,12 +186,13 @@ static bool scan_word(Scanner *scanner) {
         /* cJSON reads only 63 characters of a number, so it gets a stand-in. */
         memset(scanner->next, ' ', word.length);
         *scanner->next = '0';
-    } else if (scanner->scan->dialect == JSON_LENIENT &&
-               (name_equals(word, span_of("true")) || name_equals(word, span_of("false")))) {
-        memcpy(scanner->next, word.length == 4 ? "true" : "false", word.length);
     } else if (!is_literal(word, "true") && !is_literal(word, "false") &&
                !is_literal(word, "null")) {
-        return fail(scanner, "expected a value; text needs double quotes around it");
+        if (scanner->scan->dialect != JSON_LENIENT ||
+            (!name_equals(word, span_of("true")) && !name_equals(word, span_of("false")))) {
+            return fail(scanner, "expected a value; text needs double quotes around it");
+        }
+        memcpy(scanner->next, word.length == 4 ? "true" : "false", word.length);
     }
     scanner->next += word.length;
     return true;

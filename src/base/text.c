@@ -69,9 +69,22 @@ size_t text_character_count(Span text) {
     return count;
 }
 
+/* Whether the next eight bytes are all ASCII, and none is NUL. */
+static bool starts_with_plain_word(Span text) {
+    uint64_t word = 0;
+    if (text.length >= sizeof word) {
+        memcpy(&word, text.start, sizeof word);
+    }
+    return ((word | (word - UINT64_C(0x0101010101010101))) & UINT64_C(0x8080808080808080)) == 0;
+}
+
 size_t text_find_invalid(Span text) {
     size_t offset = 0;
     while (offset < text.length && text.start[offset] != '\0') {
+        if (starts_with_plain_word(span_skip(text, offset))) {
+            offset += sizeof(uint64_t);
+            continue;
+        }
         const size_t length =
             (unsigned char)text.start[offset] < 0x80
                 ? 1
@@ -93,6 +106,10 @@ static bool is_invisible(uint32_t code) {
 void text_append_visible(Buffer *buffer, Span text) {
     size_t plain = 0;
     for (size_t offset = 0; offset < text.length;) {
+        if (text.start[offset] >= ' ' && text.start[offset] <= '~') {
+            offset++;
+            continue;
+        }
         uint32_t code = 0;
         const size_t length = decode((Span){text.start + offset, text.length - offset}, &code);
         const size_t next = offset + (length ? length : 1);

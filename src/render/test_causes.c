@@ -17,6 +17,9 @@ static int compare_causes(const void *left_item, const void *right_item) {
     if ((left->changed > 0) != (right->changed > 0)) {
         return left->changed > 0 ? -1 : 1;
     }
+    if ((left->shared.count > 0) != (right->shared.count > 0)) {
+        return left->shared.count > 0 ? -1 : 1;
+    }
     return left->count != right->count ? right->count - left->count
                                        : (left > right) - (left < right);
 }

@@ -66,17 +66,17 @@ static bool write_case(const char *path, const CaseResult *result, const char *s
     return true;
 }
 
-static void write_suite(const FileResult *file, const TestFindings *findings, const char *path,
-                        int count, int failed, Buffer *cases, FILE *suites) {
+static void write_suite(const FileResult *file, const char *path, int count, int failed,
+                        Buffer *cases, FILE *suites) {
     Buffer tag = tool_buffer();
     buffer_text(&tag, "  <testsuite");
     write_attribute(&tag, "name", path);
     buffer_format(&tag, " tests=\"%d\" failures=\"%d\" errors=\"%d\" skipped=\"0\"", count,
                   file->errors ? 0 : failed, file->errors != NULL);
-    write_attribute(&tag, "time", number_text(findings->file_seconds, SUITE_PLACES).text);
+    write_attribute(&tag, "time", number_text(file->seconds, SUITE_PLACES).text);
     /* Ant's schema requires both, and a timestamp with no zone. */
     Arena scratch = tool_arena();
-    write_attribute(&tag, "timestamp", host_timestamp(findings->file_seconds, &scratch));
+    write_attribute(&tag, "timestamp", host_timestamp(file->seconds, &scratch));
     write_attribute(&tag, "hostname", host_name(&scratch));
     arena_release(&scratch);
     fprintf(suites, "%s>\n%s  </testsuite>\n", buffer_string(&tag), buffer_string(cases));
@@ -94,8 +94,7 @@ void junit_write_file(const FileResult *file, const TestFindings *findings, int 
         next++;
     }
     /* Most of a case's time goes on reading the file and its golden, so each gets an even share. */
-    const NumberText share =
-        number_text(findings->file_seconds / fmax(file->count, 1), CASE_PLACES);
+    const NumberText share = number_text(file->seconds / fmax(file->count, 1), CASE_PLACES);
     Buffer text = tool_buffer();
     int failed = file->count == 0 && !settled && write_case(path, NULL, share.text, faults, &text);
     int count = failed;
@@ -112,7 +111,7 @@ void junit_write_file(const FileResult *file, const TestFindings *findings, int 
         }
     }
     if (count > 0) {
-        write_suite(file, findings, path, count, failed, &text, suites);
+        write_suite(file, path, count, failed, &text, suites);
     }
     buffer_release(&text);
 }

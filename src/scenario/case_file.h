@@ -20,6 +20,8 @@ typedef struct {
 
 Models models_make(void);
 void models_release(Models *models);
+/* Takes over all that `other` has loaded, and leaves that empty. */
+void models_adopt(Models *models, Models *other);
 
 /* NULL after reporting. A broken model's own errors are reported the first time only. */
 const npcwhy_model *models_load(Models *models, const char *path, Diagnostics *diagnostics);

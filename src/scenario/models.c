@@ -38,6 +38,22 @@ static void remember(Models *models, const char *path, LoadedModel *loaded) {
     }
 }
 
+void models_adopt(Models *models, Models *other) {
+    for (int index = 0; index < other->count; index++) {
+        *TOOL_PUSH(&models->arena, models->loaded, models->count) = other->loaded[index];
+    }
+    for (int index = 0; index < other->paths.count; index++) {
+        remember(models, other->paths.names[index], other->by_path[index]);
+    }
+    for (int index = 0; index < other->bases.count; index++) {
+        if (names_find(&models->bases, span_of(other->bases.names[index])) < 0) {
+            names_add(&models->bases, &models->arena, other->bases.names[index]);
+        }
+    }
+    arena_adopt(&models->arena, &other->arena);
+    *other = models_make();
+}
+
 typedef struct {
     Models *models;
     LoadedModel *loaded;

@@ -80,10 +80,10 @@ WrittenSection section_write(const Suite *suite, const Case *subject, Arena *are
     return section;
 }
 
-SectionQueue *section_queue_create(const Suite *suite) {
+SectionQueue *section_queue_create(const Suite *suite, int thread_count) {
     SectionQueue *queue = arena_create_owner(tool_allocator, sizeof *queue);
     queue->suite = suite;
-    queue->thread_count = threads_count();
+    queue->thread_count = thread_count;
     for (int thread = 0; thread < MOST_THREADS; thread++) {
         queue->desks[thread] = (Desk){tool_arena(), tool_arena(), .text = tool_buffer()};
     }
@@ -115,7 +115,8 @@ void section_queue_start(SectionQueue *queue, CaseReader *reader, const char *pa
 
 static bool is_wanted(const SectionQueue *queue, const Case *subject) {
     const Suite *suite = queue->suite;
-    return (!suite->only || name_is(subject->name, suite->only)) &&
+    return (!suite->is_scout || case_kind(subject) == CASE_SNAPSHOT) &&
+           (!suite->only || name_is(subject->name, suite->only)) &&
            (!suite->filter || text_contains_any_case(subject->name, suite->filter) ||
             text_contains_any_case(queue->path, suite->filter));
 }

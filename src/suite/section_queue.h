@@ -11,7 +11,7 @@ WrittenSection section_write(const Suite *suite, const Case *subject, Arena *are
 /* It serves one file after another. */
 typedef struct SectionQueue SectionQueue;
 
-SectionQueue *section_queue_create(const Suite *suite);
+SectionQueue *section_queue_create(const Suite *suite, int thread_count);
 void section_queue_release(SectionQueue *queue);
 
 /* `path` is the file's, for the suite's filter. */

@@ -1,5 +1,5 @@
-/* Runs case files against their goldens (suite.c), words what that found once for every way of
- * presenting it (test_findings.c), and gathers what the cases reach (coverage.c). */
+/* Runs case files against their goldens (suite.c, file_run.c), words what that found once for every
+ * way of presenting it (test_findings.c), and gathers what the cases reach (coverage.c). */
 #ifndef SUITE_SUITE_H
 #define SUITE_SUITE_H
 
@@ -46,6 +46,7 @@ typedef struct {
     bool continues; /* it is not the first part */
     bool settled;   /* its golden has been written afresh */
     bool blocked;   /* an expectation has failed, so far, so that its golden may not be written */
+    double seconds; /* of processor time, on the thread that read it */
 } FileResult;
 
 typedef enum {
@@ -75,6 +76,7 @@ typedef struct {
     /* Runs the case, and appends its section. Only the first line of that starts with "== ". For
      * snapshots it is called on several threads at once. */
     void (*write_section)(CaseRun *run, Buffer *text, MarkedBlocks *marked);
+    bool is_scout; /* it gives up a file at the first case that is not a snapshot that passes */
 } Suite;
 
 void suite_run(const Suite *suite);
@@ -150,7 +152,7 @@ typedef struct {
     bool is_brief;
     int left_out[FINDING_KIND_COUNT][2]; /* by kind, and then by `accepted` */
     int outdated_rows; /* unmet expectations among those, which only repeat a changed decision */
-    double seconds, file_seconds; /* of processor time: for all files, and for the latest */
+    double seconds;    /* of all files */
 } TestFindings;
 
 extern const char *const finding_kind_names[FINDING_KIND_COUNT];

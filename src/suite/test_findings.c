@@ -1,8 +1,6 @@
 /* What a run of the tests found, put into words. */
 #include "suite/suite.h"
 
-#include "platform/host.h"
-
 const char *const finding_kind_names[FINDING_KIND_COUNT] = {"decision", "details", "expect",
                                                             "golden",   "orphan",  "error"};
 
@@ -141,17 +139,8 @@ static void add_result(TestFindings *findings, const FileResult *file, int index
     }
 }
 
-/* Files run one after another, so a file took the processor time since the one before it. */
-static void add_time(TestFindings *findings) {
-    static double previous;
-    const double now = processor_seconds();
-    findings->file_seconds = now - previous;
-    findings->seconds += findings->file_seconds;
-    previous = now;
-}
-
 void test_findings_add(TestFindings *findings, const FileResult *file, bool settled) {
-    add_time(findings);
+    findings->seconds += file->seconds;
     Arena *arena = findings->arena;
     const TestFinding whole = {.accepted = settled,
                                .result = -1,
