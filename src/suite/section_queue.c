@@ -111,6 +111,11 @@ void section_queue_start(SectionQueue *queue, CaseReader *reader, const char *pa
     queue->reader = reader;
     queue->path = path;
     queue->diagnostics = diagnostics;
+    /* The last file may have been left before its end. */
+    queue->waiting = NULL;
+    queue->next_to_give = queue->written->count;
+    queue->read->count = 0;
+    queue->read->weight = 0;
 }
 
 static bool is_wanted(const SectionQueue *queue, const Case *subject) {
