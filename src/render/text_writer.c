@@ -5,11 +5,13 @@
 #include "render/document.h"
 #include "suite/section.h"
 
+#include <math.h>
+
 enum {
     GAP = 2,
     PAGE_WIDTH = 100,
     NARROWEST_WRAP = 30,
-    NARROWEST_COLUMN = 8,
+    NARROWEST_COLUMN = 12,
     /* One very long cell runs over, rather than padding every other row to its width. */
     WIDEST_COLUMN = 200,
 };
@@ -132,19 +134,36 @@ static void write_row(TableLayout *layout, int row) {
     end_line(layout->output);
 }
 
-/* Takes from the widest columns until the table fits. */
-static void narrow_columns(const TableLayout *layout) {
+/* About how many lines the table gains if this column is one character narrower. */
+static double narrowing_cost(TableLayout *layout, int column) {
+    const size_t room = layout->widths[column];
+    size_t folded = 0;
+    for (int row = 0; row <= table_row_count(layout->table); row++) {
+        size_t width = 0;
+        shown_text(layout, table_cell(layout->table, row, column), &width);
+        folded += width >= room ? width : 0;
+    }
+    return room <= NARROWEST_COLUMN ? INFINITY : (double)folded / (double)(room * room);
+}
+
+static void narrow_columns(TableLayout *layout) {
     const int count = layout->table->column_count;
-    for (;;) {
-        size_t total = (size_t)(count - 1) * GAP, *widest = layout->widths;
-        for (size_t *width = layout->widths; width < layout->widths + count; width++) {
-            total += *width;
-            widest = *width > *widest ? width : widest;
+    double *costs = ARENA_NEW(layout->table->arena, double, count);
+    size_t total = (size_t)(count - 1) * GAP;
+    for (int column = 0; column < count; column++) {
+        total += layout->widths[column];
+        costs[column] = narrowing_cost(layout, column);
+    }
+    for (; total > WIDE_PAGE; total--) {
+        int cheapest = 0;
+        for (int column = 1; column < count; column++) {
+            cheapest = costs[column] < costs[cheapest] ? column : cheapest;
         }
-        if (total <= WIDE_PAGE || *widest <= NARROWEST_COLUMN) {
+        if (isinf(costs[cheapest])) {
             return;
         }
-        --*widest;
+        layout->widths[cheapest]--;
+        costs[cheapest] = narrowing_cost(layout, cheapest);
     }
 }
 

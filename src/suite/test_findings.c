@@ -48,7 +48,7 @@ static const char *sum_up_change(const CaseResult *result, Arena *arena) {
     const SplitOutcome new = split_outcome(result->actual_outcome);
     const Span from = without_target(old), to = without_target(new);
     if (old.reason.length == 0 || new.reason.length == 0) {
-        return "along the way";
+        return "decisions along the way";
     }
     if (!span_equals(from, to)) {
         return arena_format(arena, "%.*s -> %.*s", SPAN_ARGUMENTS(from), SPAN_ARGUMENTS(to));

@@ -31,7 +31,7 @@ run 0 sh -c "cd / && npcwhy test '$PWD'"
 sed 's/$/\r/' saved >$golden
 run 0 npcwhy test --update
 omits 'wrote'
-sed '1s/1/2/' saved >$golden
+sed '1s/1/3/' saved >$golden
 run 1 npcwhy test
 prints 'does not start with the one line "npcwhy golden format 1"'
 cp saved $golden
@@ -39,7 +39,8 @@ cp saved $golden
 # A change of the model.
 edit cases/robot/model.json '.params.margin = 0.1 | .params.lowBattery = 0.2'
 run 1 npcwhy test --junit out/results.xml
-check "decisions come first" test "$(output | head -n 1)" = '1 decision changed:'
+check "the cause of a changed decision comes first" test "$(output | head -n 1)" = \
+    '1 case: lowBattery is 0.2, was 0.1; the margin is 0.1, was 0.15; it changes repair -> help'
 prints 'inside: repair -> help (within-margin -> outscored)'
 prints '2 cases where only numbers or wording changed'
 prints '- == inside: repair (within-margin)'
@@ -172,7 +173,9 @@ edit cases/robot/a.json '.cases = [(range(12) | {world: {requestUrgency: 0.5}}),
 run 0 npcwhy test --update
 run 1 npcwhy test --set margin=0.1
 check "the first difference" grep -q ': last$' <(output | grep -m 1 '^@')
-prints 'Lines differ in 3 more cases'
+prints 'This is in brief'
+run 1 npcwhy test --set margin=0.1 --all
+check "--all shows every difference" test "$(output | grep -c '^@')" = 13
 cp a.saved cases/robot/a.json
 cp saved $golden
 

@@ -18,7 +18,7 @@ run 2 npcwhy explian
 complains 'unknown command "explian"; did you mean "explain"?'
 run 2 npcwhy explain
 complains 'npcwhy explain: missing operand; usage: npcwhy explain CASE'
-run 2 npcwhy explain "$case" extra
+run 2 npcwhy explain "$case" help extra
 complains 'unexpected operand "extra"'
 run 2 npcwhy explain "$case" --fromat json
 complains 'unknown option "--fromat"; did you mean "--format"?'

@@ -3,6 +3,7 @@
 #include "analyze/coverage/coverage.h"
 #include "analyze/mutate/mutate.h"
 #include "scenario/expect.h"
+#include "scenario/json_tree.h"
 #include "support/naive.h"
 #include "support/testing.h"
 
@@ -88,6 +89,36 @@ static void check_nothing_is_left(const Boundaries *table, const npcwhy_model *m
     baseline_release(&baseline);
 }
 
+static Cases rows_of(const Boundaries *table, Arena *arena) {
+    Cases cases = {0};
+    for (int index = 0; index < table->row_count; index++) {
+        *TOOL_PUSH(arena, cases.items, cases.count) = table->rows[index].snapshot;
+    }
+    return cases;
+}
+
+static const char *row_text(const BoundaryRow *row, Arena *arena) {
+    const Json json = case_to_json(&row->snapshot, NULL, arena);
+    return json_tree_text(&json, arena);
+}
+
+/* Earlier rows are only hints: with each one's name on another's world, nothing may be left. */
+static void check_precedents(const Boundaries *table, const Case *base, Arena *arena) {
+    const Cases earlier = rows_of(table, arena);
+    const Boundaries again = boundaries_find(base, earlier, NULL, arena);
+    assert_int_equal(again.row_count, table->row_count);
+    for (int index = 0; index < table->row_count; index++) {
+        assert_string_equal(row_text(&again.rows[index], arena),
+                            row_text(&table->rows[index], arena));
+    }
+    for (int index = 0; index < earlier.count; index++) {
+        earlier.items[index].name = table->rows[(index + 1) % earlier.count].snapshot.name;
+    }
+    const Boundaries misled = boundaries_find(base, earlier, NULL, arena);
+    check_contests(&misled);
+    check_nothing_is_left(&misled, base->model, arena);
+}
+
 static int check_model(uint64_t seed, ModelShape shape, bool completely) {
     const RandomModel model = random_model(seed, shape);
     npcwhy_model *loaded = random_model_load(&model);
@@ -101,6 +132,9 @@ static int check_model(uint64_t seed, ModelShape shape, bool completely) {
     check_contests(&table);
     if (completely) {
         check_nothing_is_left(&table, loaded, &arena);
+    }
+    if (completely && seed % 2 == 0) {
+        check_precedents(&table, &base, &arena);
     }
     arena_release(&arena);
     npcwhy_model_free(loaded);
