@@ -565,6 +565,28 @@ Edges edges_list(const Model *model, Arena *arena) {
     return lister.edges;
 }
 
+const char *transition_name(const Model *model, const Transition *row, Arena *arena) {
+    static const char *const arrows[] = {
+        [TRANSITION_TO] = " -> ", [TRANSITION_PUSH] = " -> push ", [TRANSITION_POP] = " -> pop"};
+    Buffer text = tool_buffer();
+    for (int entry = 0; entry < row->from_count; entry++) {
+        BUFFER_JOIN(&text, entry > 0 ? ", " : "",
+                    row->from[entry] == row->group ? "*" : model->nodes[row->from[entry]].name);
+    }
+    BUFFER_JOIN(&text, arrows[row->kind],
+                row->kind == TRANSITION_POP ? "" : model->nodes[row->to].name);
+    if (row->event >= 0) {
+        BUFFER_JOIN(&text, " on ", model->event_names.names[row->event]);
+    }
+    if (row->when) {
+        buffer_format(&text, " when %.*s", SPAN_ARGUMENTS(row->when->text));
+    }
+    if (row->after) {
+        buffer_format(&text, " after %.*s", SPAN_ARGUMENTS(row->after->text));
+    }
+    return buffer_finish(&text, arena);
+}
+
 static const char *const side_words[][SIDE_COUNT] = {
     [SCALE_TRUTH] = {"false", NULL, "true"},
     [SCALE_AMOUNT] = {"below", "exactly at", "above"},

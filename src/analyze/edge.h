@@ -103,6 +103,8 @@ const char *edge_sides_name(const Edge *edge, unsigned sides, bool close, Arena 
 const char *edge_name_without_side(const char *name, Side *side, Arena *arena);
 /* Such as "transition from idle to run on move". */
 const char *transition_title(const Model *model, const Transition *row, Arena *arena);
+/* `idle, run -> jump on jump`. */
+const char *transition_name(const Model *model, const Transition *row, Arena *arena);
 
 /* The smallest change to a number that a designer would make: about a tenth of the place of its
  * first digit. For numbers that have no declared `step`. */

@@ -17,11 +17,11 @@ typedef enum {
 
 typedef struct {
     SideVerdict verdict;
+    bool close;          /* one step from the point of another side */
+    bool has_moved;      /* the comparison no longer comes out so where its precedent lies */
     const Space *space;  /* the generator's, that the point is of */
     const double *point; /* NULL unless it was found */
-    bool close;          /* one step from the point of another side */
     const char *why;     /* why there is no point; NULL for a side that is absent */
-    bool has_moved;      /* the comparison no longer comes out so where its precedent lies */
 } SideFinding;
 
 static inline bool side_is_ruled_out(const SideFinding *finding) {

@@ -12,7 +12,7 @@
 #define ARENA_BLOCK_BYTES (1 << 20)
 #endif
 
-enum { FIRST_BLOCK_BYTES = 4096 };
+enum { FIRST_BLOCK_BYTES = 4096, FIRST_CAPACITY = 4 };
 
 struct ArenaBlock {
     ArenaBlock *previous;
@@ -142,19 +142,24 @@ char *arena_copy_text(Arena *arena, const char *text, size_t length) {
     return copy;
 }
 
-bool arena_grow(Arena *arena, void *address_of_items, size_t count, size_t size) {
+bool arena_make_room(Arena *arena, void *address_of_items, size_t count, size_t size) {
     char *items = NULL;
     memcpy(&items, address_of_items, sizeof items);
-    char *larger = reserve(arena, count == 0 ? ARENA_FIRST_CAPACITY : count * 2, size);
-    if (larger) {
+    const bool full = count == 0 || (count >= FIRST_CAPACITY && (count & (count - 1)) == 0);
+    if (full) {
+        char *larger = reserve(arena, count == 0 ? FIRST_CAPACITY : count * 2, size);
+        if (!larger) {
+            return false;
+        }
         items = count == 0 ? larger : memcpy(larger, items, count * size);
         memcpy(address_of_items, &items, sizeof items);
     }
-    return larger != NULL;
+    memset(items + count * size, 0, size);
+    return true;
 }
 
 void *arena_copy_growing(Arena *arena, const void *items, size_t count, size_t size) {
-    size_t capacity = ARENA_FIRST_CAPACITY;
+    size_t capacity = FIRST_CAPACITY;
     while (capacity < count) {
         capacity *= 2;
     }

@@ -9,7 +9,6 @@
 
 #include <stdbool.h>
 #include <stddef.h>
-#include <string.h>
 
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
@@ -42,21 +41,7 @@ void *arena_allocate_aligned(Arena *arena, size_t count, size_t size);
 void *arena_copy(Arena *arena, const void *items, size_t count, size_t size);
 char *arena_copy_text(Arena *arena, const char *text, size_t length);
 
-enum { ARENA_FIRST_CAPACITY = 4 };
-/* The part of arena_make_room that is seldom needed. */
-bool arena_grow(Arena *arena, void *address_of_items, size_t count, size_t size);
-
-static inline bool arena_make_room(Arena *arena, void *address_of_items, size_t count,
-                                   size_t size) {
-    const bool full = count == 0 || (count >= ARENA_FIRST_CAPACITY && (count & (count - 1)) == 0);
-    if (full && !arena_grow(arena, address_of_items, count, size)) {
-        return false;
-    }
-    char *items = NULL;
-    memcpy(&items, address_of_items, sizeof items);
-    memset(items + count * size, 0, size);
-    return true;
-}
+bool arena_make_room(Arena *arena, void *address_of_items, size_t count, size_t size);
 
 /* A copy that ARENA_PUSH can go on growing. */
 void *arena_copy_growing(Arena *arena, const void *items, size_t count, size_t size);

@@ -1,8 +1,8 @@
 #include "cli/files.h"
 #include "platform/path.h"
-#include "render/boundary_moves.h"
 #include "render/boundary_table.h"
 #include "render/case_table.h"
+#include "render/merge/moves.h"
 
 enum { OPTION_FILTER };
 

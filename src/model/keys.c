@@ -45,8 +45,8 @@ const char *const combine_names[COMBINE_COMPENSATED + 1] = {
 const char *const curve_kind_names[CURVE_SINE + 1] = {
     "linear", "step", "hermite", "linear", "polynomial", "logistic", "logit", "normal", "sine"};
 
-const char *const lint_names[LINT_COUNT] = {"invariant",      "not-finite", "flip-flop",
-                                            "never-chosen",   "dead-rule",  "no-decision",
-                                            "scale",          "chatter",    "unreachable-state",
-                                            "dead-end",       "hidden-row", "hides-parent",
-                                            "useless-effect", "unused"};
+const char *const lint_names[LINT_COUNT] = {
+    "invariant",   "not-finite",   "flip-flop",      "never-chosen",      "dead-rule",
+    "no-decision", "scale",        "chatter",        "unreachable-state", "dead-end",
+    "hidden-row",  "hides-parent", "useless-effect", "restart-loop",      "no-plan",
+    "lost-event",  "unused"};

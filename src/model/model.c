@@ -104,7 +104,7 @@ static void load_root(Loader *loader, const Json *json) {
     check_remaining_symbols(loader);
 }
 
-static void load_json(Model *model, const Json *json, Arena *arena, Diagnostics *diagnostics) {
+void model_load_tree(Model *model, const Json *json, Arena *arena, Diagnostics *diagnostics) {
     *model = (Model){.source = *json->source, .json = json};
     Arena scratch = arena_make(arena->allocator);
     Loader loader = {
@@ -121,7 +121,7 @@ bool model_load_with(Model *model, const Source *source, const BaseReader *reade
     const Json *json = files.count > 0 ? model_compose(&files, arena, diagnostics) : NULL;
     *model = (Model){0};
     if (json) {
-        load_json(model, json, arena, diagnostics);
+        model_load_tree(model, json, arena, diagnostics);
     }
     if (!arena->failed && !diagnostics->arena->failed) {
         origin_arrange_errors(diagnostics, before.kept);
@@ -130,7 +130,7 @@ bool model_load_with(Model *model, const Source *source, const BaseReader *reade
 }
 
 void model_copy(Model *copy, const Model *original, Arena *arena) {
-    load_json(copy, original->json, arena, &(Diagnostics){.arena = arena});
+    model_load_tree(copy, original->json, arena, &(Diagnostics){.arena = arena});
 }
 
 const Input *model_named_input(const Model *model, const Expression *expression,

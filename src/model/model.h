@@ -164,6 +164,9 @@ typedef enum {
     LINT_HIDDEN_ROW,
     LINT_HIDES_PARENT,
     LINT_USELESS_EFFECT,
+    LINT_RESTART_LOOP,
+    LINT_NO_PLAN,
+    LINT_LOST_EVENT,
     LINT_UNUSED,
     LINT_COUNT,
 } Lint;
@@ -289,6 +292,9 @@ static inline bool model_load(Model *model, const Source *source, Arena *arena,
                               Diagnostics *diagnostics) {
     return model_load_with(model, source, NULL, arena, diagnostics);
 }
+
+/* From a tree with no bases or templates, which it borrows. The caller counts the errors. */
+void model_load_tree(Model *model, const Json *json, Arena *arena, Diagnostics *diagnostics);
 
 /* One that can be changed without harm to the original, whose text it borrows. */
 void model_copy(Model *copy, const Model *original, Arena *arena);

@@ -5,56 +5,6 @@
 
 #include <limits.h>
 
-Reads reads_make(const Model *model, Arena *arena) {
-    const int count = model->input_names.count;
-    Reads reads = {model,
-                   ARENA_NEW(arena, bool, count),
-                   ARENA_NEW(arena, bool, model->cell_names.count),
-                   ARENA_NEW(arena, bool, model->value_names.count),
-                   ARENA_NEW(arena, bool *, count),
-                   ARENA_NEW(arena, bool, count)};
-    for (int input = 0; input < count; input++) {
-        reads.fields[input] = ARENA_NEW(arena, bool, model->inputs[input].field_names.count);
-    }
-    return reads;
-}
-
-static void add_field(Reads *reads, int list, const char *name) {
-    const int field =
-        list < 0 ? -1 : names_find(&reads->model->inputs[list].field_names, span_of(name));
-    if (field >= 0) {
-        reads->fields[list][field] = true;
-    }
-}
-
-static void add_reads(Reads *reads, const Expression *part, int list, int each_list) {
-    const int number = part->reference;
-    if (part->kind == EXPRESSION_INPUT || part->kind == EXPRESSION_COUNT) {
-        reads->inputs[number] = true;
-    } else if (part->kind == EXPRESSION_CELL) {
-        reads->cells[number] = true;
-    } else if (part->kind == EXPRESSION_TARGET_FIELD || part->kind == EXPRESSION_EACH_FIELD) {
-        add_field(reads, part->kind == EXPRESSION_EACH_FIELD ? each_list : list, part->name);
-    } else if (part->kind == EXPRESSION_VALUE && !reads->values[number]) {
-        reads->values[number] = true;
-        add_reads(reads, reads->model->values[number].expression, list, each_list);
-    } else if (expression_is_aggregate(part)) {
-        reads->inputs[number] = reads->whole_lists[number] = true;
-        each_list = number;
-    }
-    for (int index = 0; index < part->operand_count; index++) {
-        add_reads(reads, part->operands[index], list, each_list);
-    }
-}
-
-/* A value is followed once in each expression, since it may serve another list in the next. */
-void reads_add(Reads *reads, const Expression *expression, int list) {
-    if (expression) {
-        memset(reads->values, 0, (size_t)reads->model->value_names.count * sizeof *reads->values);
-        add_reads(reads, expression, list, -1);
-    }
-}
-
 typedef struct {
     const Explanation *whole;
     const Model *model;
@@ -76,7 +26,7 @@ static Chooser chooser_make(const Explanation *whole, Room room) {
                        room,
                        .is_shown = ARENA_NEW(arena, bool, whole->row_count),
                        .has_row = ARENA_NEW(arena, bool, model->node_count),
-                       .reads = reads_make(model, arena),
+                       .reads = reads_make(model, false, arena),
                        .shown = *whole};
     chooser.shown.rows = NULL;
     chooser.shown.facts = NULL;
@@ -197,12 +147,6 @@ static void narrow_factors(Chooser *chooser, ExplainedRow *row, int list) {
     }
 }
 
-static void add_conditions(Reads *reads, Conditions conditions, int list) {
-    for (int index = 0; index < conditions.count; index++) {
-        reads_add(reads, conditions.items[index], list);
-    }
-}
-
 static void copy_rows(Chooser *chooser) {
     for (int index = 0; index < chooser->whole->row_count; index++) {
         ExplainedRow row = chooser->whole->rows[index];
@@ -220,10 +164,11 @@ static void copy_rows(Chooser *chooser) {
         row.row.from = "";
         row.minor = false;
         narrow_factors(chooser, &row, node->targets);
-        add_conditions(&chooser->reads, node->requirements, node->targets);
-        add_conditions(&chooser->reads,
-                       row.row.current ? node->while_requirements : (Conditions){0}, node->targets);
-        add_conditions(&chooser->reads, node->goal, -1);
+        reads_add_conditions(&chooser->reads, node->requirements, node->targets);
+        reads_add_conditions(&chooser->reads,
+                             row.row.current ? node->while_requirements : (Conditions){0},
+                             node->targets);
+        reads_add_conditions(&chooser->reads, node->goal, -1);
         reads_add(&chooser->reads, node->score, node->targets);
         reads_add(&chooser->reads, node->done_when, node->targets);
         *TOOL_PUSH(chooser->arena, chooser->shown.rows, chooser->shown.row_count) = row;

@@ -5,6 +5,7 @@
 
 #include "explain/explanation.h"
 #include "render/document.h"
+#include "scenario/reads.h"
 
 /* The most of each thing to show. */
 typedef struct {
@@ -23,18 +24,6 @@ typedef struct {
 Brief brief_make(const Explanation *whole, Room room);
 /* The wanted nodes in full, and the choice. It has no `rest`. */
 Brief brief_of_nodes(const Explanation *whole, Detail detail);
-
-/* Which inputs, fields, params and cells some expressions read. */
-typedef struct {
-    const Model *model;
-    bool *inputs, *cells, *values;
-    bool **fields;     /* for each list */
-    bool *whole_lists; /* that a question reads, so that any of their targets may matter */
-} Reads;
-
-Reads reads_make(const Model *model, Arena *arena);
-/* `list` is that of `target`, or -1. The expression may be NULL. */
-void reads_add(Reads *reads, const Expression *expression, int list);
 
 /* rest.c. `folded` has a row for each action or group to be counted. It adds to `reads` what the
  * causes that it names depend on. */

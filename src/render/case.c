@@ -3,6 +3,7 @@
 #include "render/history.h"
 #include "render/results.h"
 #include "render/sweep.h"
+#include "render/symptoms.h"
 
 #include <assert.h>
 
@@ -122,12 +123,14 @@ static void run_simulation(CaseRun *run, const Output *output) {
     if (!simulation_read(&simulation, run->subject, run->arena, run->diagnostics)) {
         return;
     }
-    const SimulationResult result = case_run_simulation(run, &simulation);
+    const Simulated simulated = case_run_simulation(run, &simulation, output_is_golden(output));
     if (run->subject->sweep) {
         run_own_tuning(run, output);
     } else {
-        render_simulation(&result, output);
-        run->fingerprint = result.history.fingerprint;
+        render_simulation(&simulated, run->world, output);
+        run->fingerprint = simulated.ensemble.count > 0 ? simulated.ensemble.fingerprint
+                                                        : simulated.result.history.fingerprint;
+        run->fault = symptoms_fault_text(&simulated.result, &simulated.symptoms, run->arena);
     }
 }
 

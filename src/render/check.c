@@ -16,10 +16,13 @@ static const char *const claims[LINT_COUNT] = {
     [LINT_SCALE] = "raw scores stay within 0 to 1",
     [LINT_CHATTER] = "jitter in an input cannot switch back and forth",
     [LINT_UNREACHABLE_STATE] = "each state can be reached",
-    [LINT_DEAD_END] = "each state can be left",
+    [LINT_DEAD_END] = "each state, and each node that holds on, can be left",
     [LINT_HIDDEN_ROW] = "each transition can fire",
     [LINT_HIDES_PARENT] = "no transition hides its parent's",
-    [LINT_USELESS_EFFECT] = "each step serves the goal"};
+    [LINT_USELESS_EFFECT] = "each step serves the goal",
+    [LINT_RESTART_LOOP] = "an unchanged world does not restart an action at every decision",
+    [LINT_NO_PLAN] = "an unmet goal has a plan, unless a step has failed or is cooling down",
+    [LINT_LOST_EVENT] = "no row drops an event that both its states would take"};
 
 static const char *severity_of(const CheckResult *result) {
     return lint_is_error(result->kind) ? "error" : "warning";

@@ -40,6 +40,11 @@ typedef struct {
     void *context;
 } Output;
 
+/* A golden holds what was decided, and not what is made of that, such as the faults of a run. */
+static inline bool output_is_golden(const Output *output) {
+    return output->marked != NULL;
+}
+
 /* The ways to write one type of result. Those that its command does not offer are NULL. */
 typedef struct {
     void (*document)(const void *result, Document *document);

@@ -11,6 +11,8 @@ enum {
     WIDEST_LABEL = 200,
     SHARE_ROOM = 64,
     SHARE_LEVELS = 6,
+    MARK_HEIGHT = 30,
+    MARK_END = 4,
 };
 
 typedef struct {
@@ -146,8 +148,27 @@ static double signal_height(const Signal *signal) {
     return signal->is_truth ? TRUTH_HEIGHT : SIGNAL_HEIGHT;
 }
 
-static SvgBox lanes_box(const History *history) {
-    SvgBox box = {PLOT_LEFT_ROOM, SVG_TITLE_HEIGHT, 0, 0};
+/* A bracket over its stretch of time, under a label that keeps within the plot. */
+static void draw_mark(Picture *picture, const RunMark *mark, double top) {
+    const SvgBox box = picture->plot.box;
+    const double left = plot_x(&picture->plot, to_seconds(mark->from)),
+                 right = plot_x(&picture->plot, to_seconds(mark->to));
+    const double y = top + SVG_LINE_HEIGHT - MARK_END / 2.0;
+    const char *colour = mark->is_fault ? SVG_FAULT_INK : SVG_FAINT_INK;
+    svg_line(&picture->svg, (SvgPoint){left, y}, (SvgPoint){right, y}, colour, false);
+    svg_line(&picture->svg, (SvgPoint){left, y - MARK_END}, (SvgPoint){left, y + MARK_END}, colour,
+             false);
+    svg_line(&picture->svg, (SvgPoint){right, y - MARK_END}, (SvgPoint){right, y + MARK_END},
+             colour, false);
+    svg_text(&picture->svg,
+             fmax(box.x, fmin(left, box.x + box.width - svg_text_width(mark->label))) + MARK_END,
+             top + MARK_END + 2,
+             (SvgText){.faint = !mark->is_fault, .alarming = mark->is_fault, .room = box.width},
+             mark->label);
+}
+
+static SvgBox lanes_box(const History *history, RunMarks marks) {
+    SvgBox box = {PLOT_LEFT_ROOM, SVG_TITLE_HEIGHT + marks.count * MARK_HEIGHT, 0, 0};
     for (int node = ROOT; node < history->model->model.node_count; node++) {
         if (history_has_lane(history, node)) {
             const double label = svg_text_width(history_lane_name(history, node));
@@ -159,8 +180,9 @@ static SvgBox lanes_box(const History *history) {
     return box;
 }
 
-void history_write_svg(Buffer *output, const History *history, const char *id, const char *title) {
-    const SvgBox box = lanes_box(history);
+void history_write_svg(Buffer *output, const History *history, RunMarks marks, const char *id,
+                       const char *title) {
+    const SvgBox box = lanes_box(history, marks);
     const Scale time = {.low = to_seconds(history->start),
                         .high = to_seconds(history->start + history->length)};
     double height = box.y + box.height + PLOT_BOTTOM_ROOM;
@@ -177,6 +199,9 @@ void history_write_svg(Buffer *output, const History *history, const char *id, c
                        {box, time, {.bare = true}},
                        tool_buffer()};
     picture.plot.x.label = count == 0 ? "seconds" : NULL;
+    for (int index = 0; index < marks.count; index++) {
+        draw_mark(&picture, &marks.items[index], SVG_TITLE_HEIGHT + index * MARK_HEIGHT);
+    }
     draw_lanes(&picture);
     for (int index = 0; index < count; index++) {
         const Signal *signal = shown[index];

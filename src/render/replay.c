@@ -1,10 +1,11 @@
 /* The report of a replayed log, and one of its rows as a case. */
 #include "render/case_table.h"
 #include "render/results.h"
+#include "render/symptoms.h"
 #include "scenario/case.h"
 #include "scenario/json_tree.h"
 
-enum { MOST_KINDS_SHOWN = 20 };
+enum { MOST_KINDS_SHOWN = 20, MOST_TASKS_SHOWN = 6, MOST_CYCLES_SHOWN = 5 };
 
 typedef struct {
     const Replay *replay;
@@ -41,12 +42,44 @@ static const char *outcome(const Report *report) {
 }
 
 static const char *headline(const Report *report) {
-    const Names *absent = &report->replay->never_logged;
-    if (absent->count == 0) {
-        return outcome(report);
+    const Replay *replay = report->replay;
+    Buffer text = tool_buffer();
+    if (replay->never_logged.count > 0) {
+        BUFFER_JOIN(&text, describe_never_logged(&replay->never_logged, report->arena), "; ");
     }
-    return arena_format(report->arena, "%s; %s", describe_never_logged(absent, report->arena),
-                        outcome(report));
+    buffer_text(&text, outcome(report));
+    if (replay->unfinished_count > 0) {
+        BUFFER_JOIN(&text, replay->disagree + replay->bad > 0 ? "; " : ", but ",
+                    attempts_text(&replay->unfinished->attempts, report->model, report->arena));
+    }
+    return buffer_finish(&text, report->arena);
+}
+
+static void add_habits(Document *document, const Report *report) {
+    const Replay *replay = report->replay;
+    Arena *arena = report->arena;
+    for (int index = 0; index < replay->unfinished_count && index < MOST_TASKS_SHOWN; index++) {
+        const Unfinished *task = &replay->unfinished[index];
+        const int others = task->npc_count - 1;
+        document_text(document, BLOCK_TITLE, COLOUR_RED,
+                      arena_format(arena, "For %s, %s%s.", task->npc,
+                                   attempts_text(&task->attempts, report->model, arena),
+                                   others > 0
+                                       ? arena_format(arena, "; nor does it for %d more NPC%s",
+                                                      others, plural(others))
+                                       : ""));
+        document_text(document, BLOCK_DETAIL, COLOUR_NONE,
+                      attempts_cause_text(&task->attempts, report->world, arena));
+    }
+    Table table = TABLE_MAKE(arena, "Cycle", "Period", "Times", "Longest for", "From line");
+    table.fits_page = true;
+    for (int index = 0; index < replay->cycle_count && index < MOST_CYCLES_SHOWN; index++) {
+        const Cycle *cycle = &replay->cycles[index].cycle;
+        TABLE_ROW(&table, COLOUR_NONE, cycle_actions_text(cycle, report->model, arena),
+                  cycle_period_text(cycle, arena), count_text(cycle->times, arena),
+                  replay->cycles[index].npc, count_text(cycle->longest.line, arena));
+    }
+    document_table(document, &table);
 }
 
 static void add_count(Table *table, Colour colour, const char *label, int64_t count,
@@ -150,6 +183,7 @@ static void build_document(const void *result, Document *document) {
     document_heading(document, report->names.log_name, headline(report));
     add_counts(document, report);
     add_mismatches(document, report);
+    add_habits(document, report);
     add_flappers(document, report);
     for (int index = 0; index < replay->mismatch_count && index < MOST_KINDS_SHOWN; index++) {
         if (!replay->mismatches[index].close) {
@@ -203,6 +237,38 @@ static void write_json_flappers(const Replay *replay, JsonWriter *writer) {
     json_end_array(writer);
 }
 
+static void write_json_habits(const Report *report, JsonWriter *writer) {
+    const Replay *replay = report->replay;
+    json_begin_array(writer, "cycles");
+    for (int index = 0; index < replay->cycle_count; index++) {
+        json_begin_object(writer, NULL);
+        cycle_write_json(&replay->cycles[index].cycle, report->model, writer);
+        json_write_text(writer, "npc", replay->cycles[index].npc);
+        json_write_number(writer, "line", (double)replay->cycles[index].cycle.longest.line);
+        json_end_object(writer);
+    }
+    json_end_array(writer);
+    json_begin_array(writer, "neverDone");
+    for (int index = 0; index < replay->unfinished_count; index++) {
+        write_action(report, writer, NULL, replay->unfinished[index].attempts.node);
+    }
+    json_end_array(writer);
+    json_begin_array(writer, "faults");
+    for (int index = 0; index < replay->unfinished_count; index++) {
+        const Unfinished *task = &replay->unfinished[index];
+        json_begin_object(writer, NULL);
+        json_write_text(writer, "fault",
+                        attempts_text(&task->attempts, report->model, report->arena));
+        json_write_text(writer, "why",
+                        attempts_cause_text(&task->attempts, report->world, report->arena));
+        json_write_text(writer, "npc", task->npc);
+        json_write_number(writer, "line", (double)task->attempts.moment_line);
+        json_write_number(writer, "npcs", task->npc_count);
+        json_end_object(writer);
+    }
+    json_end_array(writer);
+}
+
 static void write_json(const void *result, const Output *output) {
     const Report *report = result;
     const Replay *replay = report->replay;
@@ -220,6 +286,7 @@ static void write_json(const void *result, const Output *output) {
     write_json_mismatches(report, &writer, "disagreements", false);
     write_json_mismatches(report, &writer, "nearMisses", true);
     write_json_flappers(replay, &writer);
+    write_json_habits(report, &writer);
     output_end_json(&writer);
 }
 

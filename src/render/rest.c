@@ -48,7 +48,7 @@ static const char *text_of(const Folder *folder, const Expression *part) {
 static void add_claim(Folder *folder, Reason wanted, Claim claim) {
     const char *key = arena_format(folder->arena, "%s %s", wanted.many, wanted.subject);
     int place = names_find(&folder->keys, span_of(key));
-    if (place < 0) {
+    if (place < 0 || !folder->reasons) {
         int count = place = names_add(&folder->keys, folder->arena, key);
         *TOOL_PUSH(folder->arena, folder->reasons, count) = wanted;
     }

@@ -20,6 +20,9 @@ typedef struct {
     const SimulationResult *result;
     const History *history;
     const Model *model;
+    const Ensemble *ensemble;
+    const Symptoms *symptoms; /* NULL in a golden */
+    npcwhy_world *world;
     Arena *arena;
 } Report;
 
@@ -38,7 +41,27 @@ static const char *count_summary(const Report *report) {
                         counted(report->history->flips, "flip", "flips", report->arena));
 }
 
+/* NULL if there are none. With many seeds, it says which this is. */
+static const char *describe_faults(const Report *report) {
+    const char *faults = report->symptoms
+                             ? symptoms_fault_text(report->result, report->symptoms, report->arena)
+                             : NULL;
+    const Ensemble *ensemble = report->ensemble;
+    if (!report->symptoms || ensemble->failing.count + ensemble->faulty.count == 0) {
+        return faults;
+    }
+    return arena_format(
+        report->arena, "with seed %lld, %s (%d of %d seeds %s)", (long long)report->result->seed,
+        faults ? faults : "an expectation is not met",
+        ensemble->failing.count > 0 ? ensemble->failing.count : ensemble->faulty.count,
+        ensemble->count, ensemble->failing.count > 0 ? "fail" : "have a fault");
+}
+
 static const char *outcome(const Report *report) {
+    const char *faults = describe_faults(report);
+    if (faults) {
+        return arena_format(report->arena, "%s; %s", faults, count_summary(report));
+    }
     Buffer text = tool_buffer();
     buffer_text(&text, count_summary(report));
     for (int node = ROOT, shown = 0; node < report->model->node_count; node++) {
@@ -127,7 +150,7 @@ static void add_measures(Document *document, const Report *report) {
               arena_format(arena, "%s in %lld tick%s of %s, seed %lld",
                            time_text(history->length, arena), (long long)history->decisions,
                            plural(history->decisions), time_text(simulation->tick, arena),
-                           (long long)simulation->seed));
+                           (long long)report->result->seed));
     TABLE_ROW(&table, COLOUR_NONE, "Switches",
               arena_format(arena, "%s (%s a minute)", count_text(history->switches, arena),
                            number_text(per_minute(history->switches, history->length), 2).text));
@@ -263,16 +286,71 @@ static void add_switches(Document *document, const Report *report) {
     }
 }
 
+static const char *const tally_keys[TALLY_COUNT] = {"switches", "flips", "delay", "totalDelay",
+                                                    "lostWork"};
+
+/* In seconds, where it is a time. */
+static Spread tally_spread(const Report *report, TallyKind kind, double *mean) {
+    const Tally tally = report->ensemble->tallies[kind];
+    const double unit = kind >= TALLY_DELAY ? SECOND : 1;
+    *mean = tally.sum / report->ensemble->count / unit;
+    return (Spread){(double)tally.low / unit, (double)tally.high / unit};
+}
+
+static Spread share_spread(const Report *report, int node, double *mean) {
+    const double length = (double)report->history->length;
+    *mean = ensemble_share(report->ensemble, node, report->history->length);
+    return (Spread){(double)report->ensemble->ran[node].low / length,
+                    (double)report->ensemble->ran[node].high / length};
+}
+
+static void add_spread(Document *document, const Report *report) {
+    static const char *const labels[TALLY_COUNT] = {"Switches", "Flips", "Delay (s)", "In all (s)",
+                                                    "Lost work (s)"};
+    Arena *arena = report->arena;
+    const Simulation *simulation = report->result->simulation;
+    Table table = TABLE_MAKE(arena,
+                             arena_format(arena, "Seeds %lld to %lld", (long long)simulation->seed,
+                                          (long long)simulation->seed + simulation->seed_count - 1),
+                             "Lowest", "Mean", "Highest");
+    table.right_aligned[1] = table.right_aligned[2] = table.right_aligned[3] = true;
+    double mean = 0;
+    for (TallyKind kind = 0; kind < TALLY_COUNT; kind++) {
+        const Spread spread = tally_spread(report, kind, &mean);
+        TABLE_ROW(&table, COLOUR_NONE, labels[kind], number_shortest(spread.low).text,
+                  number_text(mean, 2).text, number_shortest(spread.high).text);
+    }
+    for (int node = ROOT; node < report->model->node_count; node++) {
+        const Spread spread = share_spread(report, node, &mean);
+        if (spread.high > 0) {
+            TABLE_ROW(&table, COLOUR_NONE, history_lane_name(report->history, node),
+                      share_text(spread.low, arena), share_text(mean, arena),
+                      share_text(spread.high, arena));
+        }
+    }
+    document_table(document, &table);
+}
+
+/* What comes before the measures would move the marked blocks, so a golden has its spread last. */
 static void build_document(const void *result, Document *document) {
     const Report *report = result;
     const Table actions = action_table(report, false);
     document_heading(document, report->result->simulation->subject->name, outcome(report));
+    if (report->symptoms) {
+        document_symptoms(document, report->result, report->symptoms, report->world);
+    }
+    if (report->symptoms && report->ensemble->count > 0) {
+        add_spread(document, report);
+    }
     add_measures(document, report);
     document_mark(document, &actions_mark, &actions);
     document_table(document, &actions);
     add_strip(document, report->history);
     add_signals(document, report);
     add_switches(document, report);
+    if (!report->symptoms && report->ensemble->count > 0) {
+        add_spread(document, report);
+    }
 }
 
 static void write_json_action(const Report *report, JsonWriter *writer, int node) {
@@ -330,6 +408,42 @@ static void write_json_switches(const Report *report, JsonWriter *writer) {
     json_end_array(writer);
 }
 
+static void write_json_spread(JsonWriter *writer, const char *key, Spread spread, double mean) {
+    json_begin_object(writer, key);
+    json_write_number(writer, "lowest", spread.low);
+    json_write_number(writer, "mean", mean);
+    json_write_number(writer, "highest", spread.high);
+    json_end_object(writer);
+}
+
+static void write_json_seed_set(JsonWriter *writer, const char *key, SeedSet set) {
+    json_begin_object(writer, key);
+    json_write_number(writer, "count", set.count);
+    json_write_exact(writer, "first", set.count > 0 ? (double)set.first : NAN);
+    json_end_object(writer);
+}
+
+static void write_json_seeds(const Report *report, JsonWriter *writer) {
+    double mean = 0;
+    json_begin_object(writer, "seeds");
+    json_write_number(writer, "count", report->ensemble->count);
+    write_json_seed_set(writer, "failing", report->ensemble->failing);
+    write_json_seed_set(writer, "faulty", report->ensemble->faulty);
+    for (TallyKind kind = 0; kind < TALLY_COUNT; kind++) {
+        const Spread spread = tally_spread(report, kind, &mean);
+        write_json_spread(writer, tally_keys[kind], spread, mean);
+    }
+    json_begin_object(writer, "shares");
+    for (int node = ROOT; node < report->model->node_count; node++) {
+        const Spread spread = share_spread(report, node, &mean);
+        if (spread.high > 0) {
+            write_json_spread(writer, history_lane_name(report->history, node), spread, mean);
+        }
+    }
+    json_end_object(writer);
+    json_end_object(writer);
+}
+
 static void write_json(const void *result, const Output *output) {
     const Report *report = result;
     const Simulation *simulation = report->result->simulation;
@@ -339,12 +453,16 @@ static void write_json(const void *result, const Output *output) {
     json_write_number(&writer, "seconds", to_seconds(simulation->length));
     json_write_number(&writer, "tick", to_seconds(simulation->tick));
     json_write_number(&writer, "ticks", (double)history->decisions);
-    json_write_exact(&writer, "seed", (double)simulation->seed);
+    json_write_exact(&writer, "seed", (double)report->result->seed);
     json_write_number(&writer, "switches", (double)history->switches);
     json_write_number(&writer, "switchesPerMinute", per_minute(history->switches, history->length));
     json_write_number(&writer, "flips", (double)history->flips);
     delay_write_json(history->delay, &writer);
     json_write_number(&writer, "lostWork", to_seconds(report->result->lost));
+    symptoms_write_json(report->result, report->symptoms, report->world, &writer, report->arena);
+    if (report->ensemble->count > 0) {
+        write_json_seeds(report, &writer);
+    }
     write_json_actions(report, &writer);
     write_json_switches(report, &writer);
     const Case last = example_of(&report->result->last);
@@ -359,15 +477,23 @@ static void write_csv(const void *result, const Output *output) {
 
 static void write_svg(const void *result, const Output *output) {
     const Report *report = result;
-    history_write_svg(output->text, report->history, "run",
+    history_write_svg(output->text, report->history,
+                      symptoms_marks(report->result, report->symptoms, report->arena), "run",
                       arena_format(report->arena, "%s: %s",
                                    report->result->simulation->subject->name,
                                    count_summary(report)));
 }
 
-void render_simulation(const SimulationResult *result, const Output *output) {
+void render_simulation(const Simulated *simulated, npcwhy_world *world, const Output *output) {
     static const Renderer renderer = {
         .document = build_document, .json = write_json, .csv = write_csv, .svg = write_svg};
-    const History *history = &result->history;
-    render(&renderer, &(Report){result, history, &history->model->model, history->arena}, output);
+    const History *history = &simulated->result.history;
+    const Report report = {&simulated->result,
+                           history,
+                           &history->model->model,
+                           &simulated->ensemble,
+                           output_is_golden(output) ? NULL : &simulated->symptoms,
+                           world,
+                           history->arena};
+    render(&renderer, &report, output);
 }

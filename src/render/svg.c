@@ -102,6 +102,7 @@ void svg_text(Svg *svg, double x, double y, SvgText style, const char *text) {
         buffer_text(svg->output, ")\"");
     }
     const char *fill = style.faint ? " fill=\"" SVG_FAINT_INK "\"" : "";
+    fill = style.alarming ? " fill=\"" SVG_FAULT_INK "\"" : fill;
     BUFFER_JOIN(svg->output, anchors[style.anchor], style.bold ? " font-weight=\"bold\"" : "", fill,
                 style.halo ? halo : "", ">");
     if (style.room > 0 && svg_text_width(text) > style.room) {

@@ -10,6 +10,7 @@
 #define SVG_PAPER "#ffffff"
 #define SVG_INK "#222222"
 #define SVG_FAINT_INK "#666666"
+#define SVG_FAULT_INK "#b3261e"
 #define SVG_GRID "#e2e2e2"
 
 enum { SVG_WIDTH = 760, SVG_LINE_HEIGHT = 20, SVG_TITLE_HEIGHT = 44 };
@@ -40,7 +41,7 @@ typedef enum { SVG_START, SVG_MIDDLE, SVG_END } SvgAnchor;
 /* All zeros is plain text that starts at the point. */
 typedef struct {
     SvgAnchor anchor;
-    bool bold, faint;
+    bool bold, faint, alarming;
     bool upright; /* it reads upwards */
     bool halo;    /* edged with the background, to stand on colour */
     double room;  /* longer text is cut short with an ellipsis; 0 is no limit */

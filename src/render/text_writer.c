@@ -12,6 +12,8 @@ enum {
     PAGE_WIDTH = 100,
     NARROWEST_WRAP = 30,
     NARROWEST_COLUMN = 12,
+    NARROWEST_PROSE = 22,
+    PROSE_DISCOUNT = 5,
     /* One very long cell runs over, rather than padding every other row to its width. */
     WIDEST_COLUMN = 200,
 };
@@ -134,7 +136,8 @@ static void write_row(TableLayout *layout, int row) {
     end_line(layout->output);
 }
 
-/* About how many lines the table gains if this column is one character narrower. */
+/* About how many lines the table gains if this column is one character narrower. A name reads
+ * worse for being folded than the last column does. */
 static double narrowing_cost(TableLayout *layout, int column) {
     const size_t room = layout->widths[column];
     size_t folded = 0;
@@ -143,7 +146,10 @@ static double narrowing_cost(TableLayout *layout, int column) {
         shown_text(layout, table_cell(layout->table, row, column), &width);
         folded += width >= room ? width : 0;
     }
-    return room <= NARROWEST_COLUMN ? INFINITY : (double)folded / (double)(room * room);
+    const bool is_prose = column == layout->table->column_count - 1 && room > NARROWEST_PROSE;
+    return room <= NARROWEST_COLUMN
+               ? INFINITY
+               : (double)folded / (double)(room * room) / (is_prose ? PROSE_DISCOUNT : 1);
 }
 
 static void narrow_columns(TableLayout *layout) {

@@ -22,12 +22,16 @@ typedef enum {
     KEY_MAX_SWITCHES,
     KEY_NEVER,
     KEY_VISITS,
+    KEY_FINISHES,
+    KEY_WITHIN,
+    KEY_SHARES,
     KEY_COUNT,
 } Key;
 
 const char *const expect_keys[KEY_COUNT] = {
-    "action",   "actions", "not",       "target", "reason",      "change", "released", "intent",
-    "excluded", "scores",  "tolerance", "plan",   "maxSwitches", "never",  "visits"};
+    "action",      "actions", "not",      "target",   "reason",    "change",
+    "released",    "intent",  "excluded", "scores",   "tolerance", "plan",
+    "maxSwitches", "never",   "visits",   "finishes", "within",    "shares"};
 
 typedef struct {
     const Model *model;
@@ -59,7 +63,7 @@ const Expect *expect_keep(const Expect *expect, Arena *arena) {
     }
     Expect *kept = ARENA_COPY(arena, Expect, expect, 1);
     Choices *const lists[] = {&kept->action, &kept->actions, &kept->not_chosen, &kept->excluded,
-                              &kept->plan,   &kept->never,   &kept->visits};
+                              &kept->plan};
     for (int list = 0; list < COUNT_OF(lists); list++) {
         Choices *choices = lists[list];
         choices->items = ARENA_COPY(arena, Pattern, choices->items, choices->count);
@@ -169,6 +173,43 @@ static void read_target(const Reader *reader, const Json *json, Expect *expect) 
     }
 }
 
+bool expect_read_range(const Json *json, const Input *type, Spread *range,
+                       Diagnostics *diagnostics) {
+    if (json->kind != JSON_ARRAY || json->count != 2) {
+        report(diagnostics, json_place(json), "%s needs its lowest and its highest, as [0.1, 0.5]",
+               json->key);
+        return false;
+    }
+    Input bounds = *type;
+    bounds.whole = bounds.clamps = false;
+    if (!input_read_json(&bounds, &json->items[0], &range->low, diagnostics) ||
+        !input_read_json(&bounds, &json->items[1], &range->high, diagnostics)) {
+        return false;
+    }
+    if (range->low > range->high) {
+        report(diagnostics, json_place(json), "the lowest of %s must come first", json->key);
+    }
+    return range->low <= range->high;
+}
+
+static void read_shares(const Reader *reader, const Json *json, Expect *expect) {
+    static const Input share = {"a share", .type = TYPE_NUMBER, .minimum = 0, .maximum = 1};
+    if (!json_expect(json, JSON_OBJECT, reader->diagnostics)) {
+        return;
+    }
+    expect->shares = (Choices){true, ARENA_NEW(reader->arena, Pattern, json->count), 0};
+    expect->allowed_shares = ARENA_NEW(reader->arena, Spread, json->count);
+    JSON_EACH(member, json) {
+        if (member->kind != JSON_STRING || !name_is(member->key, "note")) {
+            pattern_read(reader->model, span_of(member->key), json_key_place(member),
+                         &expect->shares.items[expect->shares.count], reader->arena,
+                         reader->diagnostics);
+            expect_read_range(member, &share, &expect->allowed_shares[expect->shares.count++],
+                              reader->diagnostics);
+        }
+    }
+}
+
 static void read_simulated(const Reader *reader, const Json *const *members, Expect *expect) {
     double most = 0;
     if (json_read_number(members[KEY_MAX_SWITCHES], &most, reader->diagnostics)) {
@@ -180,6 +221,9 @@ static void read_simulated(const Reader *reader, const Json *const *members, Exp
     }
     expect->never = read_choices(reader, members[KEY_NEVER]);
     expect->visits = read_choices(reader, members[KEY_VISITS]);
+    expect->finishes = read_choices(reader, members[KEY_FINISHES]);
+    expect->within = members[KEY_WITHIN];
+    read_shares(reader, members[KEY_SHARES], expect);
 }
 
 static void read_object(const Reader *reader, const Json *json, bool simulated, Expect *expect) {

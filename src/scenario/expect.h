@@ -3,7 +3,7 @@
 #define SCENARIO_EXPECT_H
 
 #include "explain/explanation.h"
-#include "scenario/case.h"
+#include "scenario/history.h"
 
 typedef struct {
     bool given;
@@ -32,7 +32,9 @@ struct Expect {
     double tolerance;
     /* Of a simulation, which checks these itself. */
     int max_switches;
-    Choices never, visits;
+    Choices never, visits, finishes, shares;
+    Spread *allowed_shares; /* for each of those */
+    const Json *within;     /* or NULL; its keys may name the case's targets */
 };
 
 /* Unmet expectations, each a sentence with no line end. The text is not yet escaped. */
@@ -46,15 +48,18 @@ void failures_add(Failures *failures, const char *format, ...) PRINTF_LIKE(2, 3)
 
 /* It expects nothing of the decision. */
 Expect *expect_make(Arena *arena);
-/* A copy that borrows nothing but the model's names. NULL for NULL. */
+/* Of a snapshot's, a copy that borrows nothing but the model's names. NULL for NULL. */
 const Expect *expect_keep(const Expect *expect, Arena *arena);
 /* Whether checking it takes the rows of an explanation, and not just an outline. */
 static inline bool expect_needs_rows(const Expect *expect) {
     return expect && expect->excluded.count + expect->score_count > 0;
 }
-/* NULL for NULL, and after reporting. Only a simulation takes maxSwitches, never and visits. */
+/* NULL for NULL, and after reporting. Only a simulation takes the keys about a whole run. */
 const Expect *expect_read(const Json *json, const npcwhy_model *model, bool simulated, Arena *arena,
                           Diagnostics *diagnostics);
+/* `[lo, hi]`, where either may be a percentage if the type takes those. False after reporting. */
+bool expect_read_range(const Json *json, const Input *type, Spread *range,
+                       Diagnostics *diagnostics);
 /* Expects what the case itself decides: each machine's action and target, and with one machine its
  * reason. It applies the case to `world`. */
 Expect *expect_decision(const Case *subject, npcwhy_world *world, Arena *arena);
@@ -70,7 +75,7 @@ void expect_write_json(const Expect *expect, const Model *model, JsonWriter *jso
 #define DEFAULT_SCORE_TOLERANCE 0.00005
 
 /* The keys and words of `expect` in a case file. */
-enum { EXPECT_KEY_COUNT = 15 };
+enum { EXPECT_KEY_COUNT = 18 };
 extern const char *const expect_keys[EXPECT_KEY_COUNT];
 
 static inline const char *reason_word(int reason) {

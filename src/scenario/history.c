@@ -290,10 +290,10 @@ bool history_has_lane(const History *history, int node) {
     return lane->ran > 0 || lane->starts > 0 || history_is_starved(history, node);
 }
 
-const char *history_lane_name(const History *history, int node) {
-    const Node *top = &history->model->model.nodes[node];
+const char *lane_name(const Model *model, int node, Arena *arena) {
+    const Node *top = &model->nodes[node];
     if (node_is_action(top)) {
         return top->name;
     }
-    return node == ROOT ? "nothing" : arena_format(history->arena, "nothing in %s", top->name);
+    return node == ROOT ? "nothing" : arena_format(arena, "nothing in %s", top->name);
 }

@@ -138,6 +138,10 @@ double history_share(const History *history, int node, int first_column, int cou
 bool history_is_starved(const History *history, int node);
 /* True for what ran, and for what was starved. */
 bool history_has_lane(const History *history, int node);
-const char *history_lane_name(const History *history, int node);
+const char *lane_name(const Model *model, int node, Arena *arena);
+
+static inline const char *history_lane_name(const History *history, int node) {
+    return lane_name(&history->model->model, node, history->arena);
+}
 
 #endif

@@ -50,6 +50,7 @@ const char *flat_json_scan(FlatObject *object, Span line, Arena *arena);
 typedef struct {
     bool sound;                 /* false after reporting a bad row */
     bool placed;                /* even if it is not sound, the next three are known */
+    bool has_status;            /* the row has that column, though it may be empty */
     int npc;                    /* numbered from 0 as they first appear */
     int64_t time;               /* in microseconds */
     Pattern *named;             /* what the log says, for each machine */

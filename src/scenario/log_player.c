@@ -279,6 +279,7 @@ LogEntry *log_player_enter(LogPlayer *player, Diagnostics *diagnostics) {
                     find_npc(player);
     entry->sound = entry->placed && read_snapshot(player);
     if (entry->placed) {
+        entry->has_status = cells->columns.fixed[LOG_STATUS] >= 0;
         decide(entry);
         for (int machine = 0; machine < cells->model->machine_count; machine++) {
             entry->logged[machine] = likeliest_choice(entry, machine);

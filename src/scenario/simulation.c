@@ -1,244 +1,37 @@
-/* Reads a simulation, and runs it with a fixed time step. Each tick has four steps:
+/* Runs a simulation with a fixed time step. Each tick has five steps:
  *
  *  1. Each moving input is read: its true value plus noise, kept within its range.
- *  2. The NPC decides on those readings, and the history notes the decision.
- *  3. If an action has changed, work that has ended is counted and the rates are worked out again.
- *  4. Time passes. True values move at their rates, and an action that has run for its duration is
- *     done and has its effects.
+ *  2. An action that its `doneWhen` has ended has its results, so that the decision can see them.
+ *  3. The NPC decides on those readings, and the history notes the decision.
+ *  4. If an action has changed, work that has ended is counted and the rates are worked out again.
+ *     Rates that are formulas are worked out at every tick.
+ *  5. Time passes. True values move at their rates. An action that has run for long enough fails,
+ *     or is done and has its effects and results.
  *
- * Noise never enters the true values, and it is seeded, so a run is the same every time. */
-#include "scenario/run.h"
-
-#include "base/json.h"
-#include "base/limits.h"
-#include "runtime/runtime.h"
+ * Formulas read the true values. Noise never enters those, and it is seeded, so a run is the same
+ * every time. */
+#include "scenario/simulation.h"
 
 #include <assert.h>
-
-const char *const simulate_keys[SIMULATE_KEY_COUNT] = {"seconds",  "tick",  "drift", "during",
-                                                       "duration", "noise", "seed"};
-
-enum { DEFAULT_TICK = SECOND / 10 };
-
-/* Up to here, a JSON number is exactly the whole number that was typed. */
-#define LARGEST_SEED 0x1p53
-
-typedef struct {
-    Simulation *simulation;
-    const Model *model;
-    Arena *arena;
-    Diagnostics *diagnostics;
-} Reader;
-
-/* An object whose keys are the user's names may still have a note. */
-static bool is_note(const Json *member) {
-    return member->kind == JSON_STRING && name_is(member->key, "note");
-}
-
-/* The mover that a member's key names, or -1 after reporting. */
-static int read_mover(const Reader *reader, const Json *member) {
-    Simulation *simulation = reader->simulation;
-    const Place place = json_key_place(member);
-    Variable variable;
-    if (is_note(member) || !variable_find(simulation->subject, span_of(member->key), place,
-                                          &variable, reader->diagnostics)) {
-        return -1;
-    }
-    const char *name = variable_name(simulation->subject, variable, reader->arena);
-    if (variable.kind == VARIABLE_PARAM || variable.type->type != TYPE_NUMBER) {
-        report(reader->diagnostics, place, "%s is %s, and a simulation moves only numeric inputs",
-               name, variable.kind == VARIABLE_PARAM ? "a param" : "not a number");
-        return -1;
-    }
-    int count = simulation->mover_names.count;
-    const int known = names_find(&simulation->mover_names, span_of(name));
-    if (known >= 0) {
-        return known;
-    }
-    *TOOL_PUSH(reader->arena, simulation->movers, count) =
-        (Mover){.name = name, .variable = variable};
-    return names_add(&simulation->mover_names, reader->arena, name);
-}
-
-static const Json *object_or_null(const Reader *reader, const Json *json) {
-    return json_expect(json, JSON_OBJECT, reader->diagnostics) ? json : NULL;
-}
-
-static const Json *variables_or_null(const Reader *reader, const Json *json) {
-    variables_refuse_twice(reader->model, json, reader->diagnostics);
-    return object_or_null(reader, json);
-}
-
-static void read_drift(const Reader *reader, const Json *object) {
-    JSON_EACH(member, object) {
-        const int mover = read_mover(reader, member);
-        if (mover >= 0) {
-            json_read_number(member, &reader->simulation->movers[mover].drift, reader->diagnostics);
-        }
-    }
-}
-
-static void read_noise(const Reader *reader, const Json *object) {
-    JSON_EACH(member, object) {
-        const int mover = read_mover(reader, member);
-        double *noise = mover < 0 ? NULL : &reader->simulation->movers[mover].noise;
-        if (noise && json_read_number(member, noise, reader->diagnostics) && *noise < 0) {
-            report(reader->diagnostics, json_place(member),
-                   "noise is an amplitude, either way from the value, and cannot be negative");
-        }
-    }
-}
-
-static void read_influences(const Reader *reader, Pattern during, const Json *object) {
-    Simulation *simulation = reader->simulation;
-    JSON_EACH(member, object) {
-        Influence influence = {during, read_mover(reader, member), 0};
-        if (influence.mover >= 0 &&
-            json_read_number(member, &influence.rate, reader->diagnostics)) {
-            *TOOL_PUSH(reader->arena, simulation->influences, simulation->influence_count) =
-                influence;
-        }
-    }
-}
-
-/* A repeated name may stand beside a path to one of its nodes. */
-static const char *action_meaning(const void *context, const char *key, Arena *scratch) {
-    const Model *model = context;
-    Span id;
-    const Span name = model_split_option(model, span_of(key), &id);
-    const int node = model_count_nodes(model, name) == 1 ? model_find_node(model, name) : -1;
-    return node < 0 ? NULL : choice_name(model, (Choice){node, id.start}, scratch);
-}
-
-static void read_during(const Reader *reader, const Json *object) {
-    json_refuse_synonyms(object, action_meaning, reader->model, reader->diagnostics);
-    JSON_EACH(member, object) {
-        Pattern during;
-        if (!is_note(member) &&
-            pattern_read(reader->model, span_of(member->key), json_key_place(member), &during,
-                         reader->arena, reader->diagnostics)) {
-            read_influences(reader, during, variables_or_null(reader, member));
-        }
-    }
-}
-
-typedef struct {
-    const Reader *reader;
-    Microseconds length;
-    bool is_shared; /* the name is repeated, so it yields to a path in the same object */
-    int actions;
-} Duration;
-
-static void set_duration(void *context, int node) {
-    Duration *duration = context;
-    Microseconds *slot = &duration->reader->simulation->durations[node];
-    if (node_is_action(&duration->reader->model->nodes[node])) {
-        *slot = duration->is_shared && *slot != ENDLESS ? *slot : duration->length;
-        duration->actions++;
-    }
-}
-
-static void read_duration(const Reader *reader, const Json *member) {
-    const Model *model = reader->model;
-    const NodeQuery query = {.name = span_of(member->key)};
-    const int count = model_count_nodes(model, query.name);
-    double seconds = 0;
-    if (count == 0) {
-        model_report_node(model, query, json_key_place(member), reader->diagnostics);
-    }
-    json_read_seconds(member, &seconds, reader->diagnostics);
-    Duration duration = {reader, to_microseconds(seconds), .is_shared = count > 1};
-    model_visit_nodes(model, query, set_duration, &duration);
-    if (count > 0 && duration.actions == 0) {
-        report(reader->diagnostics, json_key_place(member),
-               "%s is a group: give each of its actions a duration", member->key);
-    }
-}
-
-static void read_durations(const Reader *reader, const Json *object) {
-    Simulation *simulation = reader->simulation;
-    simulation->durations = ARENA_NEW(reader->arena, Microseconds, reader->model->node_count);
-    for (int node = 0; node < reader->model->node_count; node++) {
-        simulation->durations[node] = ENDLESS;
-    }
-    json_refuse_synonyms(object, action_meaning, reader->model, reader->diagnostics);
-    JSON_EACH(member, object) {
-        if (!is_note(member)) {
-            read_duration(reader, member);
-        }
-    }
-}
-
-static bool read_span(const Reader *reader, const Json *json, Microseconds *span) {
-    double seconds = 0;
-    if (!json || !json_read_seconds(json, &seconds, reader->diagnostics)) {
-        return false;
-    }
-    if (seconds == 0) {
-        report(reader->diagnostics, json_place(json), "%s must be at least a microsecond, 0.000001",
-               json->key);
-        return false;
-    }
-    *span = to_microseconds(seconds);
-    return true;
-}
-
-static void read_clock(const Reader *reader, const Json *const *members) {
-    Simulation *simulation = reader->simulation;
-    if (!members[SIMULATE_KEY_SECONDS]) {
-        report(reader->diagnostics, json_place(simulation->subject->simulate),
-               "\"simulate\" needs \"seconds\", how long to run");
-    }
-    const bool has_length = read_span(reader, members[SIMULATE_KEY_SECONDS], &simulation->length);
-    const bool has_tick = !members[SIMULATE_KEY_TICK] ||
-                          read_span(reader, members[SIMULATE_KEY_TICK], &simulation->tick);
-    if (has_length && has_tick && simulation_tick_count(simulation) > LIMIT_CELLS) {
-        report(reader->diagnostics, json_place(members[SIMULATE_KEY_SECONDS]),
-               "this is %lld ticks, more than the limit of 100 million; run for less time, or with "
-               "a longer tick",
-               (long long)simulation_tick_count(simulation));
-    }
-}
-
-static void read_seed(const Reader *reader, const Json *json) {
-    double seed = 0;
-    if (!json_read_number(json, &seed, reader->diagnostics)) {
-        return;
-    }
-    if (seed != rint(seed) || fabs(seed) >= LARGEST_SEED) {
-        report(reader->diagnostics, json_place(json),
-               "seed must be a whole number of at most 15 digits");
-    } else {
-        reader->simulation->seed = (int64_t)seed;
-    }
-}
-
-bool simulation_read(Simulation *simulation, const Case *subject, Arena *arena,
-                     Diagnostics *diagnostics) {
-    const int errors = diagnostics->count;
-    const Reader reader = {simulation, &subject->model->model, arena, diagnostics};
-    const Json *members[SIMULATE_KEY_COUNT];
-    *simulation = (Simulation){.subject = subject, .tick = DEFAULT_TICK, .mover_names.exact = true};
-    if (!json_read_members(subject->simulate, simulate_keys, SIMULATE_KEY_COUNT, members,
-                           diagnostics)) {
-        return false;
-    }
-    read_clock(&reader, members);
-    read_drift(&reader, variables_or_null(&reader, members[SIMULATE_KEY_DRIFT]));
-    read_during(&reader, object_or_null(&reader, members[SIMULATE_KEY_DURING]));
-    read_durations(&reader, object_or_null(&reader, members[SIMULATE_KEY_DURATION]));
-    read_noise(&reader, variables_or_null(&reader, members[SIMULATE_KEY_NOISE]));
-    read_seed(&reader, members[SIMULATE_KEY_SEED]);
-    return diagnostics->count == errors;
-}
 
 enum { TICKS_BETWEEN_PROGRESS = 1 << 14 };
 
 typedef struct {
-    double truth, rate;
+    double truth, rate, error;
     double *reading; /* in the snapshot */
+    double *given;   /* the same place in the world that formulas read */
+    const Input *type;
     Random random;
+    Microseconds pinned_from;
 } Motion;
+
+/* What one machine is doing. */
+typedef struct {
+    Choice choice;
+    int list, row;        /* of its target, or -1 */
+    Microseconds failure; /* the progress at which it fails, or ENDLESS */
+    bool may_end_early;   /* by a `doneWhen`, and it has results */
+} Errand;
 
 typedef struct {
     const Simulation *simulation;
@@ -246,8 +39,17 @@ typedef struct {
     npcwhy_world *world;
     SimulationResult *result;
     Case *now;
+    const Expect *expect;
     Motion *motions; /* for each mover */
+    Errand *errands; /* for each machine */
+    double *amounts; /* for each of the results */
+    Reckoner reckoner;
+    Onlooker onlooker;
+    Microseconds time;
+    bool has_varying_rates, moves_fields;
 } Executor;
+
+/* ---- Inputs ---- */
 
 /* Each input has a stream of its own, so its noise is the same whatever else the file blurs. */
 static Random noise_stream(int64_t seed, const char *name) {
@@ -263,8 +65,20 @@ static void start_motions(Executor *executor, Arena *arena) {
         const Mover *mover = &simulation->movers[index];
         double *reading = variable_value(executor->now, mover->variable);
         executor->motions[index] =
-            (Motion){*reading, 0, reading, noise_stream(simulation->seed, mover->name)};
-        history_follow(&executor->result->history, mover->name, mover->variable.type, reading);
+            (Motion){*reading,
+                     .reading = reading,
+                     variable_value(&executor->reckoner.given, mover->variable),
+                     mover->variable.type,
+                     noise_stream(executor->result->seed, mover->name),
+                     -1};
+        executor->has_varying_rates |= mover->drift.formula >= 0;
+        executor->moves_fields |= mover->variable.kind == VARIABLE_FIELD;
+        if (mover->is_shown) {
+            history_follow(&executor->result->history, mover->name, mover->variable.type, reading);
+        }
+    }
+    for (int index = 0; index < simulation->rates.count; index++) {
+        executor->has_varying_rates |= simulation->rates.items[index].amount.formula >= 0;
     }
 }
 
@@ -280,95 +94,139 @@ static double as_input(const Input *type, double value) {
     return within_range(type, type->whole ? floor(value + 0.5 + TOLERANCE) : value);
 }
 
-/* The world borrows the snapshot's lists, so it sees a changed field as it is. */
+/* A world reads a short list when it is set, so a changed field needs that again. */
+static void show_readings(const Executor *executor) {
+    for (int index = 0; index < executor->simulation->mover_names.count; index++) {
+        const Variable *variable = &executor->simulation->movers[index].variable;
+        const Motion *motion = &executor->motions[index];
+        *motion->reading = as_input(motion->type, motion->truth + motion->error);
+        if (variable->kind == VARIABLE_INPUT) {
+            world_set_input(executor->world, variable->index, *motion->reading);
+        }
+    }
+    for (int input = 0; executor->moves_fields && input < executor->model->input_names.count;
+         input++) {
+        const CaseList *list = &executor->now->lists[input];
+        if (list->count > 0) {
+            world_set_targets(executor->world, input, list->count, list->ids, list->fields);
+        }
+    }
+}
+
 static void take_readings(const Executor *executor) {
     for (int index = 0; index < executor->simulation->mover_names.count; index++) {
-        const Mover *mover = &executor->simulation->movers[index];
+        const double noise = executor->simulation->movers[index].noise;
         Motion *motion = &executor->motions[index];
-        const double error = mover->noise * (2 * random_fraction(&motion->random) - 1);
-        *motion->reading = as_input(mover->variable.type, motion->truth + error);
-        if (mover->variable.kind == VARIABLE_INPUT) {
-            npcwhy_set_input(executor->world, mover->variable.index, *motion->reading);
+        motion->error = noise == 0 ? 0 : noise * (2 * random_fraction(&motion->random) - 1);
+    }
+    show_readings(executor);
+}
+
+static void check_confines(const Executor *executor, Microseconds time) {
+    for (int index = 0; index < executor->simulation->confine_count; index++) {
+        const Confine *confine = &executor->simulation->confines[index];
+        const Motion *motion = &executor->motions[confine->mover];
+        const double value = as_input(motion->type, motion->truth);
+        Breach *breach = &executor->result->breaches[index];
+        if (breach->time < 0 && (number_less(value, confine->allowed.low) ||
+                                 number_less(confine->allowed.high, value))) {
+            *breach = (Breach){time, value};
         }
     }
 }
 
-static bool is_under_way(const Executor *executor, const Pattern *wanted) {
-    for (int machine = 0; machine < executor->model->machine_count; machine++) {
-        const Choice choice = world_choice(executor->world, machine);
-        if (pattern_matches(executor->model, wanted, choice.node, choice.target)) {
-            return true;
-        }
-    }
-    return false;
-}
+/* ---- Rates and results ---- */
 
-static void set_rates(const Executor *executor) {
-    const Simulation *simulation = executor->simulation;
-    for (int index = 0; index < simulation->mover_names.count; index++) {
-        executor->motions[index].rate = simulation->movers[index].drift;
-    }
-    for (int index = 0; index < simulation->influence_count; index++) {
-        const Influence *influence = &simulation->influences[index];
-        if (is_under_way(executor, &influence->during)) {
-            executor->motions[influence->mover].rate += influence->rate;
-        }
-    }
-}
-
-static void note_first_runs(const Executor *executor, Choices choices, Microseconds *times,
-                            Microseconds now) {
-    for (int index = 0; index < choices.count; index++) {
-        if (times[index] < 0 && is_under_way(executor, &choices.items[index])) {
-            times[index] = now;
-        }
-    }
-}
-
-/* An action's progress is its own timer, which a switch resets and a push keeps. */
-static Microseconds progress_of(const Executor *executor, int action) {
-    const npcwhy_state *state = executor->now->state;
-    return to_microseconds(
-        state->values[layout_elapsed(&state->model->layout, &executor->model->nodes[action])]);
-}
-
-/* For an action that does not continue. One that has run for its duration is counted already, and
- * one that a `doneWhen` ends is done, however short a time it ran. */
-static void note_ending(const Executor *executor, int machine) {
-    const npcwhy_state *state = executor->now->state;
-    const Record *record = &state->model->record;
-    const double *frame = executor->world->frame;
-    const int action = npcwhy_state_action(state, machine);
-    if (action < 0 ||
-        state->values[state->model->layout.machines[machine].status] != NPCWHY_RUNNING) {
+static void reckon(Executor *executor) {
+    if (!executor->reckoner.world) {
         return;
     }
-    Work *work = &executor->result->work[action];
-    if (frame[record->machines[machine].release] == NPCWHY_RELEASE_DONE) {
-        work->finished++;
-    } else if (executor->simulation->durations[action] != ENDLESS &&
-               frame[record->nodes[action].suspended] == 0) {
-        work->interrupted++;
-        work->lost += progress_of(executor, action);
-        executor->result->lost += progress_of(executor, action);
+    memcpy(executor->reckoner.given.inputs, executor->now->inputs,
+           (size_t)executor->model->input_names.count * sizeof(double));
+    for (int index = 0; index < executor->simulation->mover_names.count; index++) {
+        const Motion *motion = &executor->motions[index];
+        *motion->given = as_input(motion->type, motion->truth);
+    }
+    reckoner_run(&executor->reckoner);
+}
+
+/* After `reckon`. A formula that is not finite counts as 0, and fails the case. */
+static double amount_of(Executor *executor, Quantity quantity, int row) {
+    const double amount = quantity.formula < 0
+                              ? quantity.constant
+                              : reckoner_value(&executor->reckoner, quantity.formula, row);
+    if (!isfinite(amount) && !executor->result->bad_formula) {
+        executor->result->bad_formula = executor->simulation->formulas.items[quantity.formula].text;
+        executor->result->bad_formula_time = executor->time;
+    }
+    return isfinite(amount) ? amount : 0;
+}
+
+static bool is_errand(const Executor *executor, const Errand *errand, const Pattern *wanted) {
+    return pattern_matches(executor->model, wanted, errand->choice.node, errand->choice.target);
+}
+
+static bool has_influence(const Executor *executor, const Errand *errand,
+                          const Influence *influence) {
+    return (influence->list == ANY_LIST || influence->list == errand->list) &&
+           is_errand(executor, errand, &influence->action);
+}
+
+static int mover_of(const Influence *influence, const Errand *errand) {
+    return influence->movers ? influence->movers[errand->row] : influence->mover;
+}
+
+/* The first that has it, or NULL. */
+static const Errand *find_errand(const Executor *executor, const Influence *influence) {
+    for (int machine = 0; machine < executor->model->machine_count; machine++) {
+        if (has_influence(executor, &executor->errands[machine], influence)) {
+            return &executor->errands[machine];
+        }
+    }
+    return NULL;
+}
+
+static void set_rates(Executor *executor) {
+    const Simulation *simulation = executor->simulation;
+    if (executor->has_varying_rates) {
+        reckon(executor);
+    }
+    for (int index = 0; index < simulation->mover_names.count; index++) {
+        executor->motions[index].rate = amount_of(executor, simulation->movers[index].drift, -1);
+    }
+    for (int index = 0; index < simulation->rates.count; index++) {
+        const Influence *influence = &simulation->rates.items[index];
+        const Errand *errand = find_errand(executor, influence);
+        if (errand) {
+            executor->motions[mover_of(influence, errand)].rate +=
+                amount_of(executor, influence->amount, errand->row);
+        }
     }
 }
 
-static void react(const Executor *executor, Microseconds now) {
-    bool changed = now == 0;
-    for (int machine = 0; machine < executor->model->machine_count; machine++) {
-        if (world_decision(executor->world, machine).change != NPCWHY_CHANGE_CONTINUE) {
-            note_ending(executor, machine);
-            changed = true;
+static void set_truth(Motion *motion, double value) {
+    const double truth = within_range(motion->type, value);
+    motion->pinned_from = truth == motion->truth ? motion->pinned_from : -1;
+    motion->truth = truth;
+}
+
+/* All of an action's results read the world as it was before any of them. */
+static void apply_results(Executor *executor, const Errand *errand) {
+    const Influences *results = &executor->simulation->results;
+    if (results->count > 0) {
+        reckon(executor);
+    }
+    for (int index = 0; index < results->count; index++) {
+        const Influence *result = &results->items[index];
+        executor->amounts[index] = has_influence(executor, errand, result)
+                                       ? amount_of(executor, result->amount, errand->row)
+                                       : NAN;
+    }
+    for (int index = 0; index < results->count; index++) {
+        if (!isnan(executor->amounts[index])) {
+            set_truth(&executor->motions[mover_of(&results->items[index], errand)],
+                      executor->amounts[index]);
         }
-    }
-    const Expect *expect = executor->now->expect;
-    if (changed) {
-        set_rates(executor);
-    }
-    if (changed && expect) {
-        note_first_runs(executor, expect->never, executor->result->never_times, now);
-        note_first_runs(executor, expect->visits, executor->result->visit_times, now);
     }
 }
 
@@ -378,7 +236,7 @@ static void set_input(const Executor *executor, int input, double value) {
     executor->now->inputs[input] = as_input(type, value);
     npcwhy_set_input(executor->world, input, executor->now->inputs[input]);
     if (mover >= 0) {
-        executor->motions[mover].truth = executor->now->inputs[input];
+        set_truth(&executor->motions[mover], executor->now->inputs[input]);
     }
 }
 
@@ -401,30 +259,203 @@ static void apply_effects(const Executor *executor, int action) {
     }
 }
 
-static void finish_work(const Executor *executor, int machine) {
-    const int action = npcwhy_state_action(executor->now->state, machine);
-    const Microseconds duration = action < 0 ? ENDLESS : executor->simulation->durations[action];
-    if (duration == ENDLESS || progress_of(executor, action) < duration) {
-        return;
+/* ---- Errands ---- */
+
+/* An action's progress is its own timer, which a switch resets and a push keeps. */
+static Microseconds progress_of(const Executor *executor, int action) {
+    const npcwhy_state *state = executor->now->state;
+    return to_microseconds(
+        state->values[layout_elapsed(&state->model->layout, &executor->model->nodes[action])]);
+}
+
+static bool is_running(const Executor *executor, int machine) {
+    const npcwhy_state *state = executor->now->state;
+    return npcwhy_state_action(state, machine) >= 0 &&
+           state->values[state->model->layout.machines[machine].status] == NPCWHY_RUNNING;
+}
+
+/* `target` is borrowed from the case's list, where it stays put. */
+static void begin_errand(const Executor *executor, int machine, Choice choice) {
+    const Simulation *simulation = executor->simulation;
+    Errand errand = {{choice.node, NULL},
+                     choice.node < 0 ? -1 : executor->model->nodes[choice.node].targets,
+                     -1,
+                     ENDLESS,
+                     false};
+    const CaseList *list = errand.list < 0 ? NULL : &executor->now->lists[errand.list];
+    for (int row = 0; list && choice.target && errand.row < 0 && row < list->count; row++) {
+        errand.row = strcmp(list->ids[row], choice.target) == 0 ? row : -1;
     }
-    npcwhy_state_set_status(executor->now->state, machine, NPCWHY_DONE);
-    executor->result->work[action].finished++;
-    if (executor->model->nodes[action].effect_count > 0) {
-        apply_effects(executor, action);
+    errand.choice.target = errand.row < 0 ? NULL : list->ids[errand.row];
+    errand.list = errand.row < 0 ? -1 : errand.list;
+    for (int index = 0; index < simulation->mishap_count; index++) {
+        const Mishap *mishap = &simulation->mishaps[index];
+        if (is_errand(executor, &errand, &mishap->action) &&
+            (errand.failure == ENDLESS || mishap->after < errand.failure)) {
+            errand.failure = mishap->after;
+        }
+    }
+    for (int index = 0; executor->onlooker.needs_record && index < simulation->results.count;
+         index++) {
+        errand.may_end_early |= has_influence(executor, &errand, &simulation->results.items[index]);
+    }
+    executor->errands[machine] = errand;
+}
+
+/* A sequence or a `try` is done as a whole, and any other group with an action inside it. */
+static void note_finish(const Executor *executor, const Errand *errand, int node) {
+    const Choices *wanted = &executor->expect->finishes;
+    for (int index = 0; index < wanted->count; index++) {
+        const Pattern *pattern = &wanted->items[index];
+        const bool is_whole = pattern->choice.node >= 0 &&
+                              node_has_steps(&executor->model->nodes[pattern->choice.node]);
+        Sighting *sighting = &executor->result->finishes[index];
+        if (sighting->first < 0 && is_errand(executor, errand, pattern) &&
+            (is_whole ? pattern_has_node(pattern, node) : node == errand->choice.node)) {
+            sighting->first = executor->time;
+        }
     }
 }
 
-static void pass_time(const Executor *executor, Microseconds span) {
+static void count_done(const Executor *executor, const Errand *errand) {
+    executor->result->work[errand->choice.node].finished++;
+    note_finish(executor, errand, errand->choice.node);
+}
+
+static void count_lost(const Executor *executor, int action) {
+    Work *work = &executor->result->work[action];
+    if (executor->simulation->durations[action] != ENDLESS) {
+        work->interrupted++;
+        work->lost += progress_of(executor, action);
+        executor->result->lost += progress_of(executor, action);
+    }
+}
+
+static bool is_released_as_done(const Executor *executor, int machine) {
+    return executor->world->frame[executor->world->model->record.machines[machine].release] ==
+           NPCWHY_RELEASE_DONE;
+}
+
+/* The next step may require what this one brings about, so its results come before the decision.
+ * They may undo the `doneWhen`, and so the action is told that it is done. */
+static void end_early(Executor *executor, int machine) {
+    const Errand *errand = &executor->errands[machine];
+    if (!errand->may_end_early || !is_running(executor, machine)) {
+        return;
+    }
+    world_run(executor->world, executor->now->state, &executor->world->model->explain);
+    if (is_released_as_done(executor, machine)) {
+        npcwhy_state_set_status(executor->now->state, machine, NPCWHY_DONE);
+        count_done(executor, errand);
+        apply_results(executor, errand);
+        show_readings(executor);
+    }
+}
+
+/* For an action that does not continue. One that has a status is counted already, and one that a
+ * `doneWhen` ends is done, however short a time it ran. */
+static void note_ending(const Executor *executor, int machine) {
+    const Errand *errand = &executor->errands[machine];
+    const NodeRecord *records = executor->world->model->record.nodes;
+    const double *frame = executor->world->frame;
+    const int action = errand->choice.node;
+    if (is_running(executor, machine) && is_released_as_done(executor, machine)) {
+        count_done(executor, errand);
+    } else if (is_running(executor, machine) && frame[records[action].suspended] == 0) {
+        count_lost(executor, action);
+    }
+    for (int node = action; executor->expect->finishes.count > 0 && node > ROOT;
+         node = executor->model->nodes[node].parent) {
+        if (node != action && frame[records[node].finished] != 0) {
+            note_finish(executor, errand, node);
+        }
+    }
+}
+
+static void note_sightings(const Executor *executor, Choices choices, Sighting *sightings) {
+    for (int index = 0; index < choices.count; index++) {
+        Sighting *sighting = &sightings[index];
+        sighting->ran += sighting->since < 0 ? 0 : executor->time - sighting->since;
+        sighting->since = -1;
+        for (int machine = 0; machine < executor->model->machine_count; machine++) {
+            if (is_errand(executor, &executor->errands[machine], &choices.items[index])) {
+                sighting->since = executor->time;
+                sighting->first = sighting->first < 0 ? executor->time : sighting->first;
+            }
+        }
+    }
+}
+
+static void react(Executor *executor) {
+    SimulationResult *result = executor->result;
+    bool changed = executor->time == 0;
+    for (int machine = 0; machine < executor->model->machine_count; machine++) {
+        const npcwhy_decision decision = world_decision(executor->world, machine);
+        if (decision.change != NPCWHY_CHANGE_CONTINUE && decision.change != NPCWHY_CHANGE_IDLE) {
+            note_ending(executor, machine);
+            conduct_see(&executor->onlooker, &result->conduct,
+                        &(Turn){executor->now, executor->world, machine, decision.action,
+                                .time = executor->time});
+            begin_errand(executor, machine, world_choice(executor->world, machine));
+            changed = true;
+        }
+    }
+    if (changed || executor->has_varying_rates) {
+        set_rates(executor);
+    }
+    if (changed) {
+        note_sightings(executor, executor->expect->never, result->never);
+        note_sightings(executor, executor->expect->visits, result->visits);
+        note_sightings(executor, executor->expect->shares, result->shares);
+    }
+}
+
+/* An action that would fail just as it is done, is done. */
+static void end_work(Executor *executor, int machine) {
+    const Errand *errand = &executor->errands[machine];
+    const int action = errand->choice.node;
+    const Microseconds duration = action < 0 ? ENDLESS : executor->simulation->durations[action];
+    const bool fails =
+        errand->failure != ENDLESS && (duration == ENDLESS || errand->failure < duration);
+    const Microseconds end = fails ? errand->failure : duration;
+    if (end == ENDLESS || progress_of(executor, action) < end) {
+        return;
+    }
+    npcwhy_state_set_status(executor->now->state, machine, fails ? NPCWHY_FAILED : NPCWHY_DONE);
+    if (fails) {
+        count_lost(executor, action);
+        return;
+    }
+    count_done(executor, errand);
+    if (executor->model->nodes[action].effect_count > 0) {
+        apply_effects(executor, action);
+    }
+    apply_results(executor, errand);
+}
+
+/* ---- Ticks ---- */
+
+static void move(Motion *motion, double seconds, Microseconds end) {
+    const Input *type = motion->type;
+    motion->truth = within_range(type, motion->truth + motion->rate * seconds);
+    const bool is_pinned =
+        motion->rate < 0 ? number_less_equal(motion->truth, type->minimum)
+                         : motion->rate > 0 && number_less_equal(type->maximum, motion->truth);
+    if (!is_pinned || motion->pinned_from < 0) {
+        motion->pinned_from = is_pinned ? end : -1;
+    }
+}
+
+static void pass_time(Executor *executor, Microseconds span) {
     const double seconds = to_seconds(span);
     world_write_next(executor->world, executor->now->state);
     npcwhy_state_advance(executor->now->state, seconds);
+    executor->time += span;
     for (int index = 0; index < executor->simulation->mover_names.count; index++) {
-        Motion *motion = &executor->motions[index];
-        motion->truth = within_range(executor->simulation->movers[index].variable.type,
-                                     motion->truth + motion->rate * seconds);
+        move(&executor->motions[index], seconds, executor->time);
     }
     for (int machine = 0; machine < executor->model->machine_count; machine++) {
-        finish_work(executor, machine);
+        end_work(executor, machine);
     }
 }
 
@@ -434,12 +465,16 @@ static void forget_event(const Executor *executor) {
     case_apply(executor->now, executor->world);
 }
 
-static void run_tick(const Executor *executor, Microseconds now, const TickObserver *observer) {
+static void run_tick(Executor *executor, const TickObserver *observer) {
     const Simulation *simulation = executor->simulation;
     History *history = &executor->result->history;
-    const Microseconds left = simulation->length - now;
+    const Microseconds now = executor->time, left = simulation->length - now;
     const Microseconds span = left < simulation->tick ? left : simulation->tick;
     take_readings(executor);
+    for (int machine = 0; machine < executor->model->machine_count; machine++) {
+        end_early(executor, machine);
+    }
+    check_confines(executor, now);
     if (observer) {
         observer->see(observer->context, executor->now, now);
         case_apply(executor->now, executor->world);
@@ -448,69 +483,109 @@ static void run_tick(const Executor *executor, Microseconds now, const TickObser
         executor->result->last = case_copy(executor->now, history->arena);
     }
     history_decide(history, executor->world, executor->now->state, now, span);
-    react(executor, now);
+    react(executor);
     pass_time(executor, span);
     if (now == 0) {
         forget_event(executor);
     }
 }
 
-static Microseconds *no_times(int count, Arena *arena) {
-    Microseconds *times = ARENA_NEW(arena, Microseconds, count);
-    for (int index = 0; index < count; index++) {
-        times[index] = -1;
+static Sighting *no_sightings(Choices choices, Arena *arena) {
+    Sighting *sightings = ARENA_NEW(arena, Sighting, choices.count);
+    for (int index = 0; index < choices.count; index++) {
+        sightings[index] = (Sighting){.first = -1, .since = -1};
     }
-    return times;
+    return sightings;
 }
 
-SimulationResult simulation_run(const Simulation *simulation, npcwhy_world *world,
+static SimulationResult result_make(const Simulation *simulation, int64_t seed,
+                                    const Expect *expect, Arena *arena) {
+    const Case *subject = simulation->subject;
+    SimulationResult result = {simulation,
+                               seed,
+                               history_make(subject, 0, simulation->length, arena),
+                               ARENA_NEW(arena, Work, subject->model->model.node_count),
+                               .never = no_sightings(expect->never, arena),
+                               .visits = no_sightings(expect->visits, arena),
+                               .finishes = no_sightings(expect->finishes, arena),
+                               .shares = no_sightings(expect->shares, arena),
+                               .breaches = ARENA_NEW(arena, Breach, simulation->confine_count),
+                               .fates = ARENA_NEW(arena, Fate, simulation->mover_names.count)};
+    for (int index = 0; index < simulation->confine_count; index++) {
+        result.breaches[index].time = -1;
+    }
+    return result;
+}
+
+static bool is_pushed_by_fallback(const Executor *executor, int mover) {
+    const Simulation *simulation = executor->simulation;
+    const Quantity drift = simulation->movers[mover].drift;
+    bool by_fallback = drift.formula < 0 && drift.constant * executor->motions[mover].rate <= 0;
+    for (int index = 0; by_fallback && index < simulation->rates.count; index++) {
+        const Errand *errand = find_errand(executor, &simulation->rates.items[index]);
+        by_fallback = !errand || mover_of(&simulation->rates.items[index], errand) != mover ||
+                      errand->choice.node < 0 ||
+                      model_is_fallback(executor->model, errand->choice.node);
+    }
+    return by_fallback;
+}
+
+static void end_run(Executor *executor) {
+    SimulationResult *result = executor->result;
+    check_confines(executor, executor->time);
+    note_sightings(executor, executor->expect->shares, result->shares);
+    for (int index = 0; index < executor->simulation->mover_names.count; index++) {
+        const Motion *motion = &executor->motions[index];
+        const Input *type = motion->type;
+        const double end = motion->rate < 0 ? type->minimum : type->maximum;
+        const bool never_moved =
+            *variable_value(executor->simulation->subject,
+                            executor->simulation->movers[index].variable) == end &&
+            motion->pinned_from == executor->simulation->tick;
+        result->fates[index] = motion->pinned_from < 0
+                                   ? (Fate){motion->truth, .pinned_from = -1}
+                                   : (Fate){end, never_moved ? 0 : motion->pinned_from,
+                                            is_pushed_by_fallback(executor, index)};
+    }
+    conduct_end(&executor->onlooker, &result->conduct, executor->time);
+    result->cycles = executor->onlooker.cycles;
+    cycles_sort(&result->cycles);
+}
+
+SimulationResult simulation_run(const Simulation *simulation, int64_t seed, npcwhy_world *world,
                                 const TickObserver *observer, const Progress *progress,
                                 Arena *arena) {
     assert(simulation->tick > 0);
     Case now = case_copy(simulation->subject, arena);
     now.sweep = now.simulate = NULL;
-    SimulationResult result = {
-        .simulation = simulation,
-        .history = history_make(&now, 0, simulation->length, arena),
-        .work = ARENA_NEW(arena, Work, now.model->model.node_count),
-        .never_times = no_times(now.expect ? now.expect->never.count : 0, arena),
-        .visit_times = no_times(now.expect ? now.expect->visits.count : 0, arena),
-    };
-    Executor executor = {simulation, &now.model->model, world, &result, &now, NULL};
+    const Model *model = &now.model->model;
+    const Expect *expect = now.expect ? now.expect : expect_make(arena);
+    SimulationResult result = result_make(simulation, seed, expect, arena);
+    Executor executor = {simulation,
+                         model,
+                         world,
+                         &result,
+                         &now,
+                         expect,
+                         .errands = ARENA_NEW(arena, Errand, model->machine_count),
+                         .amounts = ARENA_NEW(arena, double, simulation->results.count),
+                         .reckoner = reckoner_make(&simulation->formulas, &now, arena),
+                         .onlooker = onlooker_make(model, arena)};
+    result.conduct = conduct_make(&executor.onlooker, 0);
     case_apply(&now, world);
     start_motions(&executor, arena);
     history_follow_cells(&result.history, world);
+    for (int machine = 0; machine < model->machine_count; machine++) {
+        begin_errand(&executor, machine, state_choice(now.state, machine));
+    }
     const int64_t count = simulation_tick_count(simulation);
     for (int64_t tick = 0; tick < count; tick++) {
-        run_tick(&executor, tick * simulation->tick, observer);
+        run_tick(&executor, observer);
         if ((tick + 1) % TICKS_BETWEEN_PROGRESS == 0) {
             progress_show(progress, "simulating", (double)tick, (double)count);
         }
     }
+    end_run(&executor);
+    reckoner_release(&executor.reckoner);
     return result;
-}
-
-void simulation_check(const SimulationResult *result, Failures *failures) {
-    const Expect *expect = result->simulation->subject->expect;
-    const Model *model = &result->history.model->model;
-    if (!expect) {
-        return;
-    }
-    if (expect->max_switches >= 0 && result->history.switches > expect->max_switches) {
-        failures_add(failures, "expected at most %d switch%s, got %lld", expect->max_switches,
-                     expect->max_switches == 1 ? "" : "es", (long long)result->history.switches);
-    }
-    for (int index = 0; index < expect->never.count; index++) {
-        if (result->never_times[index] >= 0) {
-            failures_add(failures, "expected never %s, but it runs at %s s",
-                         pattern_name(model, &expect->never.items[index], failures->arena),
-                         seconds_text(result->never_times[index]).text);
-        }
-    }
-    for (int index = 0; index < expect->visits.count; index++) {
-        if (result->visit_times[index] < 0) {
-            failures_add(failures, "expected a visit to %s, but it never runs",
-                         pattern_name(model, &expect->visits.items[index], failures->arena));
-        }
-    }
 }

@@ -1,6 +1,8 @@
 /* Reads a timeline's steps and walks through them; and gives the snapshots of any kind of case. */
 #include "scenario/run.h"
 
+#include "scenario/simulation.h"
+
 #include "base/json.h"
 #include "runtime/state_json.h"
 
@@ -220,7 +222,8 @@ static void visit_simulation(const Case *subject, npcwhy_world *world, Visitor v
             simulation.length = MOST_TICKS * simulation.tick;
         }
         visitor.tick = simulation.tick;
-        simulation_run(&simulation, world, &(TickObserver){see_tick, &visitor}, NULL, arena);
+        simulation_run(&simulation, simulation.seed, world, &(TickObserver){see_tick, &visitor},
+                       NULL, arena);
     }
 }
 

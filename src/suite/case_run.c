@@ -28,15 +28,36 @@ void case_run_steps(CaseRun *run, const Timeline *timeline, SeeStep *see, void *
     arena_release(&scratch);
 }
 
-SimulationResult case_run_simulation(CaseRun *run, const Simulation *simulation) {
-    const SimulationResult result =
-        simulation_run(simulation, run->world, NULL, run->progress, run->arena);
-    Explanation explanation;
-    case_apply(&result.last, run->world);
-    explanation_build(&explanation, run->world, result.last.state, run->arena);
-    check_decision(run, run->subject->expect, &explanation,
-                   to_seconds((result.history.decisions - 1) * simulation->tick));
-    simulation_check(&result, run->failures);
-    run->has_bad_number |= result.history.hazard != NULL;
-    return result;
+static SimulationResult run_seed(const CaseRun *run, const Simulation *simulation, int64_t seed) {
+    return simulation_run(simulation, seed, run->world, NULL, run->progress, run->arena);
+}
+
+static void check_seeds(CaseRun *run, const Simulation *simulation, SeedSet failing) {
+    const SimulationResult result = run_seed(run, simulation, failing.first);
+    Failures own = {.arena = run->arena};
+    simulation_check(&result, run->world, &own);
+    for (int index = 0; index < own.count; index++) {
+        failures_add(run->failures, "with seed %lld (%d of %d seeds fail%s): %s",
+                     (long long)failing.first, failing.count, simulation->seed_count,
+                     failing.count == 1 ? "s" : "", own.messages[index]);
+    }
+}
+
+Simulated case_run_simulation(CaseRun *run, const Simulation *simulation, bool is_for_golden) {
+    Simulated simulated = {0};
+    Ensemble *ensemble = &simulated.ensemble;
+    if (simulation->seed_count > 1) {
+        *ensemble = simulation_run_seeds(simulation, run->progress, run->arena);
+    }
+    const SeedSet telling = ensemble->failing.count > 0 ? ensemble->failing : ensemble->faulty;
+    simulated.result = run_seed(
+        run, simulation, telling.count > 0 && !is_for_golden ? telling.first : simulation->seed);
+    simulated.symptoms = simulation_symptoms(&simulated.result, run->arena);
+    if (ensemble->count == 0) {
+        simulation_check(&simulated.result, run->world, run->failures);
+    } else if (ensemble->failing.count > 0) {
+        check_seeds(run, simulation, ensemble->failing);
+    }
+    run->has_bad_number |= ensemble->has_bad_number || simulated.result.history.hazard;
+    return simulated;
 }

@@ -62,6 +62,7 @@ typedef struct {
     Fingerprint fingerprint; /* where the text may not show every decision; or 0 */
     size_t decision_length;  /* of a snapshot's one line, without its aftermath; or 0 */
     Failures failures;
+    const char *fault; /* as in CaseRun; or NULL */
 } WrittenSection;
 
 /* The text, ended with a line for the fingerprint unless that is 0, or the text is `expected` as it

@@ -339,7 +339,8 @@ static bool differ_only_in_places(Span left, Span right) {
 
 static void pair_readings(Comparer *comparer) {
     const Names *keys = &comparer->new.reading_keys;
-    for (int index = 0; index < keys->count; index++) {
+    for (int index = 0; comparer->old.readings && comparer->new.readings &&index < keys->count;
+         index++) {
         const int match = names_find(&comparer->old.reading_keys, span_of(keys->names[index]));
         const Reading *now = &comparer->new.readings[index];
         const Span was = match < 0 ? now->value : comparer->old.readings[match].value;
@@ -525,9 +526,7 @@ Discrepancies discrepancies_find(const Case *subject, Span expected, Span actual
     return found;
 }
 
-Discrepancies discrepancies_of_line(bool grows, Arena *arena) {
-    const Discrepancy only = {
-        .subject = grows ? "a table is asked for, where the golden has only decisions"
-                         : "the decision leaves another state"};
+Discrepancies discrepancies_of_text(const char *text, Arena *arena) {
+    const Discrepancy only = {.subject = arena_text(arena, text)};
     return (Discrepancies){ARENA_COPY(arena, Discrepancy, &only, 1), 1};
 }

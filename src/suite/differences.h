@@ -18,7 +18,7 @@ typedef struct {
 /* It leaves out what follows from something that it names, as a score does from a weight. It finds
  * none in a sweep or a simulation. */
 Discrepancies discrepancies_find(const Case *subject, Span expected, Span actual, Arena *arena);
-/* For a golden of decisions whose decision stands. `grows` says that the case asks for a table. */
-Discrepancies discrepancies_of_line(bool grows, Arena *arena);
+/* One that these words say all of. */
+Discrepancies discrepancies_of_text(const char *text, Arena *arena);
 
 #endif

@@ -150,11 +150,16 @@ static void judge(FileRun *run, const WrittenSection *own, Span name, CaseResult
     if (has_changed && own->subject->is_boundary_row) {
         result->outdating_model = own->subject->model->model.source.name;
     }
-    if (written.subject->golden == FORM_TABLE) {
+    if (has_changed && own->fault) {
+        result->discrepancies = discrepancies_of_text(own->fault, run->part);
+    } else if (written.subject->golden == FORM_TABLE) {
         result->discrepancies =
             discrepancies_find(written.subject, result->expected, result->actual, run->part);
     } else if (!has_changed) {
-        result->discrepancies = discrepancies_of_line(grows, run->part);
+        result->discrepancies = discrepancies_of_text(
+            grows ? "a table is asked for, where the golden has only decisions"
+                  : "the decision leaves another state",
+            run->part);
     }
 }
 

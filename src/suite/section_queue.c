@@ -64,6 +64,7 @@ static WrittenSection write_with(const Suite *suite, CaseRun run, Buffer *text, 
     section.text.start = arena_copy_text(arena, section.text.start, section.text.length);
     section.fingerprint = run.fingerprint;
     section.decision_length = run.decision_length;
+    section.fault = run.fault ? arena_text(arena, run.fault) : NULL;
     if (run.subject->golden == FORM_DECISIONS && run.decision_length == 0) {
         section.text = section_keep_decisions(&section, arena);
     }

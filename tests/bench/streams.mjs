@@ -42,7 +42,7 @@ export function ticks() {
   const subject = write("shift.json", { world: work.robotCase.world, simulate });
   const run = time([npcwhy, "explain", subject, "--model", model, "--format", "json"]);
   assert.equal(JSON.parse(run.output).ticks, 2e6);
-  printTable(HEADINGS, [rated("2 million simulated ticks", 2e6, run, 2e6)]);
+  printTable(HEADINGS, [rated("2 million simulated ticks", 2e6, run, 5e6)]);
 }
 
 // The rule in whole millionths, which is exact.

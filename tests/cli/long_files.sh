@@ -31,7 +31,7 @@ complains "$((rows - 10000)) cases are counted but not listed"
 sed 's/"high"/"tall"/' cases/model.json >renamed.model.json
 run 1 capped test --model renamed.model.json
 prints "$((rows / 2 + 1)) decisions changed"
-prints "and $((rows / 2 + 1 - 50)) more"
+prints "and $((rows / 2 + 1 - 6)) more"
 
 # The last row catches an edit that no other does.
 capped mutate --format json >long.json

@@ -113,6 +113,66 @@ static void try_nodes(Game *game) {
     }
 }
 
+static void try_plans(const Game *game) {
+    const Model *model = game->player.model;
+    for (int group = ROOT; group < model->node_count; group++) {
+        const double reason = game->player.world->frame[game->record->nodes[group].reason];
+        bool is_stuck = model->nodes[group].choose == CHOOSE_PLAN &&
+                        holds(game, game->record->nodes[group + 1].reached) &&
+                        (reason == NPCWHY_REASON_NO_PLAN || reason == NPCWHY_REASON_PLAN_CAPPED) &&
+                        !player_has_status(&game->player, NPCWHY_FAILED);
+        for (int index = 0; is_stuck && index < model->nodes[group].child_count; index++) {
+            const NodeRecord *step = &game->record->nodes[model->nodes[group].children[index]];
+            is_stuck = !holds(game, step->cooling) && !holds(game, step->options->resting) &&
+                       !holds(game, step->options->failed);
+        }
+        if (is_stuck) {
+            refute_node(game, LINT_NO_PLAN, group, CHECK_PROVED);
+        }
+    }
+}
+
+/* The row that fires in this machine, or -1. */
+static int fired_row(const Game *game, int machine) {
+    const Model *model = game->player.model;
+    for (int row = 0; row < model->transition_count; row++) {
+        if (model->nodes[model->transitions[row].group].machine == machine &&
+            holds(game, game->record->transitions[row].fires)) {
+            return row;
+        }
+    }
+    return -1;
+}
+
+/* The event is sent again, to the state that the first decision leaves. */
+static void try_lost_event(Game *game, int machine) {
+    Player *player = &game->player;
+    const Model *model = player->model;
+    const Case first = player->now;
+    npcwhy_state *between = state_create_in(first.model, &game->scratch);
+    player_decide(player, between);
+    const int fired = fired_row(game, machine);
+    bool is_taken = false;
+    for (int row = 0; row < model->transition_count; row++) {
+        is_taken |= model->transitions[row].event == first.event &&
+                    model->nodes[model->transitions[row].group].machine == machine &&
+                    holds(game, game->record->transitions[row].applies);
+    }
+    const char *event = first.event < 0 ? "done" : model->event_names.names[first.event];
+    if (fired < 0 || model->transitions[fired].event >= 0 || !is_taken || name_is(event, "done") ||
+        name_is(event, "failed")) {
+        return;
+    }
+    player->now.state = between;
+    player->now.intent = NULL;
+    player_decide(player, NULL);
+    const int later = fired_row(game, machine);
+    player->now = first;
+    if (later >= 0 && model->transitions[later].event == first.event) {
+        refute(game, LINT_LOST_EVENT, NULL, model->transitions[fired].place, CHECK_PROVED);
+    }
+}
+
 static void try_finite(Game *game) {
     bool is_proved = true;
     for (int index = 0; index < game->report.count; index++) {
@@ -187,9 +247,50 @@ static void try_chatter(Game *game, const Input *type, double *value) {
     }
 }
 
+/* Of a running action, with no timeout, retry or repeat about. */
+static bool restarts_unprovoked(Game *game, int machine) {
+    bool is_provoked = player_has_status(&game->player, NPCWHY_FAILED) ||
+                       player_has_status(&game->player, NPCWHY_DONE) || any_timed_out(game);
+    for (int node = ROOT; node < game->player.model->node_count; node++) {
+        is_provoked |= holds(game, game->record->nodes[node].retries) ||
+                       holds(game, game->record->nodes[node].repeats);
+    }
+    return !is_provoked && game->player.decisions[machine].change == NPCWHY_CHANGE_RESTART;
+}
+
+/* Also where the lint saw no need to ask. */
+static void try_restarts(Game *game, int machine) {
+    Player *player = &game->player;
+    npcwhy_state *before = player->now.state,
+                 *between = state_create_in(before->model, &game->scratch);
+    player_decide(player, between);
+    if (!restarts_unprovoked(game, machine)) {
+        return;
+    }
+    player->now.state = between;
+    player_decide(player, NULL);
+    bool is_told = !restarts_unprovoked(game, machine);
+    player->now.state = before;
+    for (int index = 0; index < game->report.count; index++) {
+        is_told |= game->report.results[index].kind == LINT_RESTART_LOOP &&
+                   game->report.results[index].verdict != CHECK_PROVED;
+    }
+    if (!is_told) {
+        fputs(game->trial.json, stderr);
+        player_print(player);
+        fail_msg("seed %d: real decisions show a restart-loop", (int)game->trial.seed);
+    }
+}
+
 static void try_steadiness(Game *game) {
     Player *player = &game->player;
+    for (int machine = 0; machine < player->model->machine_count; machine++) {
+        try_lost_event(game, machine);
+    }
     player_fall_silent(player);
+    for (int machine = 0; machine < player->model->machine_count; machine++) {
+        try_restarts(game, machine);
+    }
     if (turns_back(game, NULL, 0)) {
         refute_node(game, LINT_FLIP_FLOP, ROOT, CHECK_PROVED);
         return;
@@ -225,6 +326,7 @@ static void play_run(Game *game, int run) {
         if (!any_memory) {
             try_rules_and_rows(game);
             try_nodes(game);
+            try_plans(game);
             if (turn % 8 == 0) {
                 try_finite(game);
             }

@@ -6,6 +6,7 @@
 #include "scenario/case_reader.h"
 #include "scenario/expect.h"
 #include "scenario/run.h"
+#include "scenario/simulation.h"
 #include "support/reading.h"
 #include "support/testing.h"
 

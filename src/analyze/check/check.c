@@ -51,9 +51,10 @@ static void ask_everything(Checker *checker, TargetNeeds needs) {
     static const struct {
         void (*run)(Checker *checker);
         bool decides_twice;
-    } lints[] = {{check_invariants, false},  {check_finite, false},  {check_rules, false},
-                 {check_no_decision, false}, {check_scale, false},   {check_dead_ends, false},
-                 {check_transitions, false}, {check_effects, false}, {check_choices, false},
+    } lints[] = {{check_invariants, false},  {check_finite, false},      {check_rules, false},
+                 {check_no_decision, false}, {check_scale, false},       {check_dead_ends, false},
+                 {check_transitions, false}, {check_effects, false},     {check_choices, false},
+                 {check_plans, false},       {check_restart_loop, true}, {check_lost_events, true},
                  {check_flip_flop, true},    {check_chatter, true}};
     if (!check_assumptions(checker)) {
         return;

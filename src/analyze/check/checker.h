@@ -74,7 +74,6 @@ void checker_settle(Checker *checker);
 const char *checker_decision(const Checker *checker, const Record *record, const double *frame);
 const char *checker_current(const Checker *checker, const double *frame);
 
-/* `idle, run -> jump on jump`. */
 const char *checker_row_name(const Checker *checker, int number);
 
 /* False if no world meets the model's `assume`. */
@@ -90,6 +89,13 @@ void check_no_decision(Checker *checker);
 void check_dead_ends(Checker *checker);
 void check_transitions(Checker *checker);
 void check_effects(Checker *checker);
+void check_restart_loop(Checker *checker);
+void check_lost_events(Checker *checker);
+void check_plans(Checker *checker);
+
+/* plans.c. Gives advice to a fault in whose example a plan group has no plan, and adds the cause to
+ * its message. False, with nothing changed, if it finds none. */
+bool blame_lack_of_plan(const Checker *checker, CheckResult *fault);
 
 /* flip_flop.c, for chatter too: both are about decisions that will not settle. */
 

@@ -116,6 +116,9 @@ static const char *never_chosen_proviso(Checker *checker, const NodeRecord *reco
 }
 
 static const char *outdone_advice(const Checker *checker, int node, SearchVerdict competes) {
+    if (checker->model->nodes[checker->model->nodes[node].parent].choose == CHOOSE_PLAN) {
+        return "No cheapest plan starts with it: look at its effects, its cost and the goal.";
+    }
     if (competes == SEARCH_NONE) {
         return "A rule or another group always comes first: narrow it, or remove the action.";
     }
@@ -306,10 +309,12 @@ static void word_no_decision(Checker *checker, const Question *question, CheckRe
     case NPCWHY_REASON_NO_PLAN:
         fault->message = "Nothing is chosen here: no plan reaches the goal.";
         fault->advice = "Add a \"fallback\", or a step that provides what the others require.";
+        blame_lack_of_plan(checker, fault);
         break;
     case NPCWHY_REASON_PLAN_CAPPED:
         fault->message = "Nothing is chosen here: the planner stops at its limit with no plan.";
         fault->advice = "Raise \"maxDepth\" or \"maxNodes\", or add a \"fallback\".";
+        blame_lack_of_plan(checker, fault);
         break;
     default:
         fault->message = "Nothing is chosen here: no action can run.";

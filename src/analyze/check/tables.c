@@ -1,13 +1,62 @@
 /* Lints about state tables, whose rows are transitions.
  *
- *   - dead-end asks whether a state can be current and then not chosen. The fault is a proof
- *     that it cannot.
+ *   - dead-end asks whether a state can be current and then not chosen; and the same of any other
+ *     node that holds on, by a commitment or a `while`. The fault is a proof that it cannot.
  *   - hidden-row asks whether a row fires. The fault is a proof that it never does.
  *   - hides-parent asks whether a row fires where one for the same event, from a group above it,
- *     applies and leads elsewhere. The fault is a witness. */
+ *     applies and leads elsewhere. The fault is a witness.
+ *   - lost-event asks whether a row with no event fires where a row for the event applies, and
+ *     whether the same event would fire a row from the state that it leads to. The fault is a
+ *     witness. */
 #include "analyze/check/checker.h"
 
 #include "analyze/edge.h"
+
+static bool is_state(const Model *model, const Node *node) {
+    return model->nodes[node->parent].choose == CHOOSE_STATES;
+}
+
+/* It has a rival, and what keeps it running is not what let it start. */
+static bool holds_on(const Model *model, const Node *node) {
+    const Node *group = &model->nodes[node->parent];
+    return (group->commit || node->has_while) && group->child_count > 1 &&
+           (group->choose == CHOOSE_FIRST || group->choose == CHOOSE_BEST);
+}
+
+/* Where it runs on although another could take over; or else just where it runs. */
+static void word_locked_in(Checker *checker, const Question *question, CheckResult *fault) {
+    const Node *node = &checker->model->nodes[question->subject],
+               *group = &checker->model->nodes[node->parent];
+    const NodeRecord *records = checker->record->nodes;
+    Value has_rival = VALUE_FALSE;
+    for (int index = 0; index < group->child_count; index++) {
+        const int child = group->children[index];
+        has_rival = graph_or(checker->graph, has_rival,
+                             child == question->subject ? VALUE_FALSE : records[child].eligible);
+    }
+    const Value stays =
+        graph_unless(checker->graph, records[question->subject].stays, checker->has_failed);
+    Answer shown = checker_illustrate(checker, graph_and(checker->graph, stays, has_rival));
+    shown = shown.frame ? shown : checker_illustrate(checker, stays);
+    checker_set_example(checker, fault, &shown);
+    const bool is_endless =
+        node->choose == CHOOSE_BEST || node->choose == CHOOSE_FIRST || node->choose == CHOOSE_PLAN;
+    fault->message = arena_format(
+        checker->arena, "%s never gives way, unless it fails.%s", fault->name,
+        group->commit && is_endless
+            ? " Its group commits to it, and it runs on when an action inside it is done."
+            : "");
+    if (group->commit && is_endless) {
+        fault->advice = "Give it a \"doneWhen\" or a \"timeout\", make it a \"sequence\", or bring "
+                        "in what must interrupt it by a rule.";
+    } else {
+        fault->advice = node->has_while
+                            ? "Tighten its \"while\", so that it can turn false; or, if it is "
+                              "meant to be final, give it \"allow\": \"dead-end\"."
+                            : "Narrow its \"requires\", or put what should follow it ahead of it; "
+                              "or, if it is meant to be final, give it \"allow\": \"dead-end\".";
+    }
+}
 
 static void word_dead_end(Checker *checker, const Question *question, CheckResult *fault) {
     const Answer shown =
@@ -31,39 +80,20 @@ void check_dead_ends(Checker *checker) {
     for (int index = ROOT + 1; index < model->node_count; index++) {
         const Node *node = &model->nodes[index];
         const NodeRecord *record = &checker->record->nodes[index];
-        if (model->nodes[node->parent].choose != CHOOSE_STATES || node->choose == CHOOSE_STATES ||
+        if (!(is_state(model, node) ? node->choose != CHOOSE_STATES : holds_on(model, node)) ||
             node_is_condition(node) || !checker_wants(checker, LINT_DEAD_END, index)) {
             continue;
         }
         const Value leaves = graph_unless(graph, record->current, record->chosen);
         checker_pose(checker, (Question){LINT_DEAD_END, node->name, node->place,
-                                         graph_unless(graph, leaves, by_failure), word_dead_end,
+                                         graph_unless(graph, leaves, by_failure),
+                                         is_state(model, node) ? word_dead_end : word_locked_in,
                                          .subject = index});
     }
 }
 
 const char *checker_row_name(const Checker *checker, int number) {
-    static const char *const arrows[] = {
-        [TRANSITION_TO] = " -> ", [TRANSITION_PUSH] = " -> push ", [TRANSITION_POP] = " -> pop"};
-    const Model *model = checker->model;
-    const Transition *row = &model->transitions[number];
-    Buffer text = tool_buffer();
-    for (int entry = 0; entry < row->from_count; entry++) {
-        BUFFER_JOIN(&text, entry > 0 ? ", " : "",
-                    row->from[entry] == row->group ? "*" : model->nodes[row->from[entry]].name);
-    }
-    BUFFER_JOIN(&text, arrows[row->kind],
-                row->kind == TRANSITION_POP ? "" : model->nodes[row->to].name);
-    if (row->event >= 0) {
-        BUFFER_JOIN(&text, " on ", model->event_names.names[row->event]);
-    }
-    if (row->when) {
-        buffer_format(&text, " when %.*s", SPAN_ARGUMENTS(row->when->text));
-    }
-    if (row->after) {
-        buffer_format(&text, " after %.*s", SPAN_ARGUMENTS(row->after->text));
-    }
-    return buffer_finish(&text, checker->arena);
+    return transition_name(checker->model, &checker->model->transitions[number], checker->arena);
 }
 
 static bool row_is_wanted(const Checker *checker, Lint kind, const Transition *row) {
@@ -150,5 +180,105 @@ void check_transitions(Checker *checker) {
             checker_pose(checker, (Question){LINT_HIDDEN_ROW, name, row->place, fires,
                                              word_hidden_row, .subject = index});
         }
+    }
+}
+
+/* `done` and `failed` come from a status, which is about the state that is left. */
+static bool hears_event(const Model *model, const Transition *row) {
+    return row->event >= 0 && !name_is(model->event_names.names[row->event], "done") &&
+           !name_is(model->event_names.names[row->event], "failed");
+}
+
+static bool is_of_machine(const Model *model, int row, int machine) {
+    return model->nodes[model->transitions[row].group].machine == machine;
+}
+
+static Value event_is_taken(const Checker *checker, const Record *record, int machine, bool fires) {
+    Value any = VALUE_FALSE;
+    for (int row = 0; row < checker->model->transition_count; row++) {
+        if (is_of_machine(checker->model, row, machine) &&
+            hears_event(checker->model, &checker->model->transitions[row])) {
+            any =
+                graph_or(checker->graph, any,
+                         fires ? record->transitions[row].fires : record->transitions[row].applies);
+        }
+    }
+    return any;
+}
+
+static int deepest_from(const Model *model, const Transition *row, const double *frame,
+                        const Record *record) {
+    int deepest = row->group;
+    for (int entry = 0; entry < row->from_count; entry++) {
+        const int from = row->from[entry];
+        deepest = frame[record->nodes[from].current] != 0 &&
+                          model->nodes[from].depth > model->nodes[deepest].depth
+                      ? from
+                      : deepest;
+    }
+    return deepest;
+}
+
+static void word_lost_event(Checker *checker, const Question *question, CheckResult *fault) {
+    const Model *model = checker->model;
+    const double *frame = question->answer->frame;
+    const Transition *own = &model->transitions[question->subject];
+    int loser = 0;
+    while (!is_of_machine(model, loser, model->nodes[own->group].machine) ||
+           !hears_event(model, &model->transitions[loser]) ||
+           frame[checker->record->transitions[loser].applies] == 0) {
+        loser++;
+    }
+    const char *event = model->event_names.names[model->transitions[loser].event];
+    const int from = deepest_from(model, own, frame, checker->record);
+    fault->message = arena_format(checker->arena,
+                                  "If %s comes in the decision in which this row fires, it is "
+                                  "dropped, although both %s and %s would take it.",
+                                  event, checker_current(checker, frame),
+                                  checker_decision(checker, checker->record, frame));
+    const char *name = checker_row_name(checker, loser);
+    const char *order =
+        own->group == model->transitions[loser].group
+            ? arena_format(checker->arena, "Put \"%s\" above this row", name)
+            : arena_format(checker->arena, "Move this row into the table of \"%s\", below that row",
+                           name);
+    fault->advice =
+        from == deepest_from(model, &model->transitions[loser], frame, checker->record)
+            ? arena_format(checker->arena, "%s.", order)
+            : arena_format(checker->arena,
+                           "%s; and, since the deepest \"from\" wins, add %s to that row's.", order,
+                           model->nodes[from].name);
+}
+
+/* The second decision is the one that the event would have had, a moment later. */
+void check_lost_events(Checker *checker) {
+    const Model *model = checker->model;
+    const Record *later = NULL;
+    Value *taken_twice = ARENA_NEW(checker->space->arena, Value, model->machine_count);
+    for (int row = 0; row < model->transition_count; row++) {
+        const Transition *own = &model->transitions[row];
+        const int machine = model->nodes[own->group].machine;
+        if (own->event >= 0 || !row_is_wanted(checker, LINT_LOST_EVENT, own) ||
+            (!later && model->event_names.count == 0)) {
+            continue;
+        }
+        if (!later) {
+            Bindings bindings = space_next_bindings(checker->space, checker->record);
+            bindings.event = checker->record->bindings.event;
+            later = space_lower(checker->space, checker->record, &bindings);
+            for (int each = 0; each < model->machine_count; each++) {
+                taken_twice[each] =
+                    graph_and(checker->graph, event_is_taken(checker, checker->record, each, false),
+                              event_is_taken(checker, later, each, true));
+            }
+        }
+        checker_pose(checker,
+                     (Question){LINT_LOST_EVENT, checker_row_name(checker, row), own->place,
+                                graph_and(checker->graph, checker->record->transitions[row].fires,
+                                          taken_twice[machine]),
+                                word_lost_event, .subject = row});
+    }
+    if (later) {
+        checker_try_all_at_once(checker);
     }
 }

@@ -1,67 +1,8 @@
-/* What the text of a model reads, which needs no search: it marks all that can be reached from a
- * set of expressions, through values and cells. */
+/* The lints that the text of a model settles, with no search: what nothing reads. */
 #include "analyze/check/checker.h"
 
 #include "model/origin.h"
-
-typedef struct {
-    const Model *model;
-    bool *inputs, *params, *values, *cells, *curves;
-} Uses;
-
-static Uses uses_make(const Model *model, Arena *arena) {
-    return (Uses){model,
-                  ARENA_NEW(arena, bool, model->input_names.count),
-                  ARENA_NEW(arena, bool, model->param_names.count),
-                  ARENA_NEW(arena, bool, model->value_names.count),
-                  ARENA_NEW(arena, bool, model->cell_names.count),
-                  ARENA_NEW(arena, bool, model->curve_names.count)};
-}
-
-static void use_all(Uses *uses, Expression *const *expressions, int count);
-
-#define USE(uses, ...)                                                                             \
-    use_all(uses, (Expression *const[]){__VA_ARGS__},                                              \
-            COUNT_OF(((Expression *const[]){__VA_ARGS__})))
-
-static void use(Uses *uses, const Expression *expression) {
-    const int reference = expression->reference;
-    if (expression->kind == EXPRESSION_INPUT || expression->kind == EXPRESSION_COUNT ||
-        expression_is_aggregate(expression)) {
-        uses->inputs[reference] = true;
-    } else if (expression->kind == EXPRESSION_PARAM) {
-        uses->params[reference] = true;
-    } else if (expression->kind == EXPRESSION_CURVE && !uses->curves[reference]) {
-        const Curve *curve = &uses->model->curves[reference];
-        uses->curves[reference] = true;
-        use_all(uses, curve->formulas, curve->formula_count);
-    } else if (expression->kind == EXPRESSION_VALUE && !uses->values[reference]) {
-        uses->values[reference] = true;
-        use(uses, uses->model->values[reference].expression);
-    } else if (expression->kind == EXPRESSION_CELL && !uses->cells[reference]) {
-        const Cell *cell = &uses->model->cells[reference];
-        uses->cells[reference] = true;
-        USE(uses, cell->on, cell->off, cell->dwell, cell->when, cell->set, cell->half_life,
-            cell->keep);
-    }
-    use_all(uses, expression->operands, expression->operand_count);
-}
-
-static void use_all(Uses *uses, Expression *const *expressions, int count) {
-    for (int index = 0; index < count; index++) {
-        if (expressions[index]) {
-            use(uses, expressions[index]);
-        }
-    }
-}
-
-static void use_step(Uses *uses, const Node *step) {
-    use_all(uses, step->requirements.items, step->requirements.count);
-    USE(uses, step->cost);
-    for (int index = 0; index < step->effect_count; index++) {
-        use(uses, step->effects[index].value);
-    }
-}
+#include "scenario/reads.h"
 
 static bool is_named_by_group(const Model *model, int node) {
     const Node *group = &model->nodes[model->nodes[node].parent];
@@ -75,8 +16,8 @@ static bool is_named_by_group(const Model *model, int node) {
 
 /* A step serves the goal if it changes what the goal, or a step that serves it, reads. */
 static void mark_useless_steps(const Model *model, const Node *plan, bool *useless, Arena *arena) {
-    Uses needed = uses_make(model, arena);
-    use_all(&needed, plan->goal.items, plan->goal.count);
+    Reads needed = reads_make(model, true, arena);
+    reads_add_conditions(&needed, plan->goal, -1);
     for (int index = 0; index < plan->child_count; index++) {
         useless[plan->children[index]] = true;
     }
@@ -88,7 +29,7 @@ static void mark_useless_steps(const Model *model, const Node *plan, bool *usele
             for (int effect = 0; useless[child] && effect < step->effect_count; effect++) {
                 if (needed.inputs[step->effects[effect].input]) {
                     useless[child] = false;
-                    use_step(&needed, step);
+                    reads_add_step(&needed, step);
                     grew = true;
                 }
             }
@@ -107,24 +48,6 @@ const bool *find_useless_steps(const Model *model, Arena *arena) {
         }
     }
     return useless;
-}
-
-static void use_node(Uses *uses, const Node *node) {
-    use_step(uses, node);
-    use_all(uses, node->while_requirements.items, node->while_requirements.count);
-    use_all(uses, node->goal.items, node->goal.count);
-    USE(uses, node->score, node->weight, node->bonus, node->switch_cost, node->hold, node->cooldown,
-        node->timeout, node->margin, node->cutoff, node->done_when, node->retry, node->repeat);
-    for (int index = 0; index < node->rule_count; index++) {
-        use(uses, node->rules[index].when);
-    }
-    for (int index = 0; index < node->modifier_count; index++) {
-        const Modifier *modifier = &uses->model->modifiers[node->modifiers[index]];
-        USE(uses, modifier->when, modifier->multiply, modifier->floor, modifier->ceiling);
-    }
-    if (node->targets >= 0) {
-        uses->inputs[node->targets] = true;
-    }
 }
 
 /* A file that misspells a name which it means to override declares a new one beside it. */
@@ -172,18 +95,13 @@ void note_unused(const Model *model, Sentences *notes, Arena *arena) {
     if (model->nodes[ROOT].allowed_lints >> LINT_UNUSED & 1) {
         return;
     }
-    Uses uses = uses_make(model, arena);
-    for (int index = 0; index < model->node_count; index++) {
-        use_node(&uses, &model->nodes[index]);
-    }
-    for (int index = 0; index < model->transition_count; index++) {
-        USE(&uses, model->transitions[index].when, model->transitions[index].after);
-    }
+    Reads uses = reads_make(model, true, arena);
+    reads_add_model(&uses);
     for (int index = 0; index < model->invariant_names.count; index++) {
-        use(&uses, model->invariants[index].expression);
+        reads_add(&uses, model->invariants[index].expression, -1);
     }
     for (int index = 0; index < model->assumption_names.count; index++) {
-        use(&uses, model->assumptions[index].expression);
+        reads_add(&uses, model->assumptions[index].expression, -1);
     }
     int hints_left = count_hints(model);
     note_each_unused("input", &model->input_names, uses.inputs, &hints_left, notes, arena);

@@ -12,6 +12,8 @@ typedef struct {
     const ReplayJob *job;
     Replay replay;
     NearMiss *near_miss;
+    Onlooker onlooker;
+    bool has_statuses;
     Flapper *npcs;
     int *kinds; /* a hash table of mismatches: each one's number plus one, or 0 */
 } Replayer;
@@ -19,8 +21,9 @@ typedef struct {
 static void count_switches(Replayer *replayer, const LogEntry *entry) {
     const int machines = replayer->replay.model->model.machine_count;
     if (!replayer->npcs || entry->npc == replayer->replay.npc_count) {
-        TOOL_PUSH(replayer->job->arena, replayer->npcs, replayer->replay.npc_count)->watches =
-            ARENA_NEW(replayer->job->arena, SwitchWatch, machines);
+        *TOOL_PUSH(replayer->job->arena, replayer->npcs, replayer->replay.npc_count) =
+            (Flapper){.watches = ARENA_NEW(replayer->job->arena, SwitchWatch, machines),
+                      .conduct = conduct_make(&replayer->onlooker, entry->npc)};
     }
     Flapper *npc = &replayer->npcs[entry->npc];
     npc->rows++;
@@ -33,6 +36,10 @@ static void count_switches(Replayer *replayer, const LogEntry *entry) {
             npc->flip_from = watch->before.action;
             npc->flip_to = watch->now.action;
         }
+    }
+    if (entry->sound) {
+        habits_see(&replayer->onlooker, npc, entry, log_row(replayer->job->reader)->line);
+        replayer->has_statuses |= entry->has_status;
     }
 }
 
@@ -143,6 +150,9 @@ static void sum_up(Replayer *replayer) {
             rank_flapper(replay, npc);
         }
     }
+    if (replayer->npcs) {
+        habits_sum_up(replay, &replayer->onlooker, replayer->npcs, replayer->has_statuses);
+    }
     for (int index = 0; index < replay->flapper_count; index++) {
         replay->flappers[index].name = kept_text(replayer, replay->flappers[index].name);
     }
@@ -164,6 +174,8 @@ Replay replay_run(const ReplayJob *job) {
                           .tolerance = job->tolerance,
                           .mismatches = ARENA_NEW(job->arena, Mismatch, MOST_MISMATCH_KINDS)},
                          near_miss_create(job->model, job->tolerance, job->arena),
+                         onlooker_make(&job->model->model, job->arena),
+                         false,
                          NULL,
                          ARENA_NEW(job->arena, int, KIND_BUCKETS)};
     while (log_read(job->reader, job->diagnostics)) {

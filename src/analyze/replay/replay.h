@@ -3,7 +3,7 @@
 #define ANALYZE_REPLAY_REPLAY_H
 
 #include "platform/progress.h"
-#include "scenario/history.h"
+#include "scenario/conduct.h"
 #include "scenario/log.h"
 
 enum { MOST_MISMATCH_KINDS = 1000, MOST_FLAPPERS = 10 };
@@ -34,7 +34,21 @@ typedef struct {
     int64_t first_flip_line;
     int flip_from, flip_to; /* the actions of the first flip */
     SwitchWatch *watches;   /* for each machine */
+    Conduct conduct;
+    Microseconds last_time;
 } Flapper;
+
+/* A task that some NPCs keep starting, and never finish. */
+typedef struct {
+    Attempts attempts; /* of the one that starts it most often */
+    const char *npc;
+    int npc_count;
+} Unfinished;
+
+typedef struct {
+    Cycle cycle;
+    const char *npc; /* of its longest stretch */
+} LoggedCycle;
 
 typedef struct {
     const npcwhy_model *model;
@@ -47,6 +61,9 @@ typedef struct {
     int mismatch_count;
     Flapper flappers[MOST_FLAPPERS]; /* by flips, then by switches */
     int flapper_count;
+    LoggedCycle *cycles;    /* the longest in time first */
+    Unfinished *unfinished; /* in the model's order */
+    int cycle_count, unfinished_count;
 } Replay;
 
 typedef struct {
@@ -64,6 +81,13 @@ Replay replay_run(const ReplayJob *job);
 
 /* Replays in silence up to the row on `line`. NULL after reporting that it is bad or absent. */
 const LogEntry *replay_to_line(const ReplayJob *job, int64_t line);
+
+/* ---- habits.c ---- */
+
+/* Shows the onlooker a sound row. It may run the entry's world again, for the same decision. */
+void habits_see(Onlooker *onlooker, Flapper *npc, const LogEntry *entry, int64_t line);
+/* After the last row. `has_statuses` says that the log tells when actions are done. */
+void habits_sum_up(Replay *replay, Onlooker *onlooker, Flapper *npcs, bool has_statuses);
 
 /* ---- near_miss.c ---- */
 

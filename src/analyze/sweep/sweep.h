@@ -176,6 +176,9 @@ typedef struct {
     int64_t switches, flips;
     Delay delay;
     Microseconds lost;
+    /* Of a simulation. With several seeds, the measures above are those of the worst for each. */
+    double *shares; /* for each node that is a lane: of the time, as the mean over the seeds */
+    bool has_fault, fails; /* with some seed; the second is of the case's `expect` */
 } TuningRow;
 
 typedef struct {
@@ -185,7 +188,8 @@ typedef struct {
     TuningRow *rows;                      /* for each value of the axis */
     const TuningRow *first_without_flips; /* the first with no flips, or NULL */
     const TuningRow *flips_return;        /* the first after that with some, or NULL */
-    Fingerprint fingerprint;              /* of all the runs */
+    int seed_count;
+    Fingerprint fingerprint; /* of all the runs */
     bool has_bad_number;
 } Tuning;
 

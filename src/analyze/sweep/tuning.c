@@ -4,6 +4,7 @@
 
 #include "base/limits.h"
 #include "scenario/run.h"
+#include "scenario/simulation.h"
 
 enum { MOST_VALUES = 100000 };
 
@@ -14,6 +15,7 @@ typedef struct {
     Simulation simulation; /* if it has none */
     npcwhy_world *world;
     const Progress *progress;
+    Arena *arena;
 } Tuner;
 
 static void take_value(Tuner *tuner, double value) {
@@ -31,7 +33,8 @@ static double count_decisions(Tuner *tuner) {
     for (int index = 0; index < axis->count; index++) {
         take_value(tuner, axis_value(axis, index));
         count += tuner->varied->steps ? tuner->timeline.count
-                                      : (double)simulation_tick_count(&tuner->simulation);
+                                      : (double)simulation_tick_count(&tuner->simulation) *
+                                            tuner->simulation.seed_count;
     }
     return count;
 }
@@ -56,20 +59,38 @@ static bool check_size(Tuner *tuner, Diagnostics *diagnostics) {
     return false;
 }
 
+static void note_run(Tuning *tuning, Microseconds length, Fingerprint fingerprint,
+                     bool has_bad_number) {
+    tuning->length = length;
+    tuning->fingerprint = fingerprint_number(tuning->fingerprint, fingerprint);
+    tuning->has_bad_number |= has_bad_number;
+}
+
 static TuningRow run_once(Tuner *tuner, double value, Arena *scratch) {
-    SimulationResult result = {0};
     take_value(tuner, value);
     if (tuner->varied->steps) {
-        result.history = timeline_history(&tuner->timeline, 0, tuner->world, scratch);
-    } else {
-        result = simulation_run(&tuner->simulation, tuner->world, NULL, NULL, scratch);
+        const History history = timeline_history(&tuner->timeline, 0, tuner->world, scratch);
+        note_run(tuner->tuning, history.length, history.fingerprint, history.hazard != NULL);
+        return (TuningRow){value, history.switches, history.flips, .delay = history.delay};
     }
-    const History *history = &result.history;
-    tuner->tuning->length = history->length;
-    tuner->tuning->fingerprint =
-        fingerprint_number(tuner->tuning->fingerprint, history->fingerprint);
-    tuner->tuning->has_bad_number |= history->hazard != NULL;
-    return (TuningRow){value, history->switches, history->flips, history->delay, result.lost};
+    const Simulation *simulation = &tuner->simulation;
+    const int node_count = simulation->subject->model->model.node_count;
+    const Ensemble all = simulation_run_seeds(simulation, NULL, scratch);
+    const Tally *tallies = all.tallies;
+    double *shares = ARENA_NEW(tuner->arena, double, node_count);
+    for (int node = ROOT; node < node_count; node++) {
+        shares[node] = ensemble_share(&all, node, simulation->length);
+    }
+    tuner->tuning->seed_count = all.count;
+    note_run(tuner->tuning, simulation->length, all.fingerprint, all.has_bad_number);
+    return (TuningRow){value,
+                       tallies[TALLY_SWITCHES].high,
+                       tallies[TALLY_FLIPS].high,
+                       {tallies[TALLY_DELAY].high, tallies[TALLY_TOTAL_DELAY].high},
+                       tallies[TALLY_LOST].high,
+                       shares,
+                       all.faulty.count > 0,
+                       all.failing.count > 0};
 }
 
 static void run_all(Tuner *tuner) {
@@ -93,7 +114,7 @@ bool tuning_run(Tuning *tuning, const Case *subject, const Axis *axis, npcwhy_wo
                 const Progress *progress, Arena *arena, Diagnostics *diagnostics) {
     *tuning = (Tuning){.subject = subject, .axis = *axis};
     Case varied = case_copy(subject, arena);
-    Tuner tuner = {tuning, &varied, .world = world, .progress = progress};
+    Tuner tuner = {tuning, &varied, .world = world, .progress = progress, .arena = arena};
     if (subject->steps ? !timeline_read(&tuner.timeline, &varied, arena, diagnostics)
                        : !simulation_read(&tuner.simulation, &varied, arena, diagnostics)) {
         return false;

@@ -166,7 +166,7 @@ static void add_case(const FileView *view, const CaseResult *result) {
     } else {
         add_picture(view, view->subject, &document);
     }
-    const bool has_table = view->subject->golden == FORM_TABLE;
+    const bool has_table = view->subject->golden == FORM_TABLE && !view->subject->simulate;
     document_verbatim(&document,
                       below_heading(has_table ? result->actual
                                               : section_trim(span_of(

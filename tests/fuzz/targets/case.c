@@ -14,7 +14,7 @@ static bool is_quick(Fuzz *fuzz, const Case *subject) {
     }
     return !subject->simulate ||
            (simulation_read(&simulation, subject, fuzz->arena, fuzz->diagnostics) &&
-            simulation_tick_count(&simulation) <= MOST_TICKS);
+            simulation_tick_count(&simulation) * simulation.seed_count <= MOST_TICKS);
 }
 
 void fuzz_one(Fuzz *fuzz) {

@@ -8,8 +8,13 @@ static bool merge_over(Fuzz *fuzz, const Model *model, Source *old, int *kept) {
         "{\"model\": \"model.json\", \"cases\": [{\"name\": \"a is done\"}]}";
     const bool is_csv = strcmp(old->name, "file.csv") == 0;
     const Source fresh = {"", span_of(is_csv ? csv : json)};
-    Merge merge = {MERGE_BOUNDARIES, model,       old,
-                   fuzz->output,     fuzz->arena, .diagnostics = fuzz->diagnostics};
+    Merge merge = {MERGE_BOUNDARIES,
+                   NULL,
+                   model,
+                   old,
+                   fuzz->output,
+                   fuzz->arena,
+                   .diagnostics = fuzz->diagnostics};
     const bool merged =
         is_csv
             ? merge_csv(&merge, &fresh)

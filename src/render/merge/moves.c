@@ -2,7 +2,7 @@
  *   1. Gather each table's rows into boundaries: those whose names differ only in the side.
  *   2. Compare the rows of boundaries that both tables have.
  *   3. Of the rest, pair those whose names differ only in numbers: a threshold has been edited. */
-#include "render/boundary_moves.h"
+#include "render/merge/moves.h"
 
 #include "analyze/edge.h"
 #include "render/phrases.h"
@@ -118,7 +118,7 @@ static const char *without_numbers(const char *name, Arena *arena) {
     Buffer shape = tool_buffer();
     for (const char *at = name; *at;) {
         const size_t length = number_length(name, at);
-        buffer_character(&shape, length > 0 ? '#' : *at);
+        buffer_append(&shape, length > 0 ? "#" : at, 1);
         at += length > 0 ? length : 1;
     }
     return buffer_finish(&shape, arena);

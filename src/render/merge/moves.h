@@ -1,6 +1,6 @@
 /* How a table of boundaries differs from the one that it replaces. */
-#ifndef RENDER_BOUNDARY_MOVES_H
-#define RENDER_BOUNDARY_MOVES_H
+#ifndef RENDER_MERGE_MOVES_H
+#define RENDER_MERGE_MOVES_H
 
 #include "render/merge/merge.h"
 
