@@ -109,7 +109,7 @@ static const char *side_effects(const TuningReport *report, Arena *arena) {
     if (after && report->lane_count > 0 && (after->fails || after->has_fault)) {
         sentences_add(&effects,
                       after->fails ? "the case's expect is not met"
-                                   : "the run has a fault, which explain names",
+                                   : "the run has a fault, which explain --set will name",
                       arena);
     }
     return effects.count > 0

@@ -203,6 +203,9 @@ void world_fetch_fields(npcwhy_world *world, const Stage *stage);
 
 /* schedule.c */
 bool schedules_build(npcwhy_model *model);
+/* For the decision, the next state and these values of the record, and perhaps no others. A model
+ * with stages gets its `explain` schedule, which its probes rely on. Check the arena after it. */
+Schedule schedule_trim(const npcwhy_model *model, const Value *values, int count, Arena *arena);
 /* One pass of each of these stages, which are not the record's. A pass works out only what depends
  * on its probe slots: the caller sees to the rest. A pass over a list is also compiled for the
  * columns, so call this before making a world. NULL when the arena fails. */

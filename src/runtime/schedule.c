@@ -186,7 +186,7 @@ static void need_plans(Builder *builder) {
     }
 }
 
-static Slice cut_decide(Builder *builder) {
+static void need_outcomes(Builder *builder) {
     const Record *record = &builder->model->record;
     need_plans(builder);
     for (int index = 0; index < record->model->machine_count; index++) {
@@ -196,10 +196,9 @@ static Slice cut_decide(Builder *builder) {
         need_result(builder, machine->reason);
         need_result(builder, machine->change);
     }
-    return counted(builder, cut(builder, 0));
 }
 
-static Slice cut_follow(Builder *builder) {
+static void need_next(Builder *builder) {
     const Record *record = &builder->model->record;
     for (int index = 0; index < record->layout->count; index++) {
         need_result(builder, record->next[index]);
@@ -211,7 +210,6 @@ static Slice cut_follow(Builder *builder) {
         need_result(builder, record->machines[index].kept_depth);
     }
     need_result(builder, record->intent_accepted);
-    return counted(builder, cut(builder, 0));
 }
 
 /* ---- Explaining ---- */
@@ -368,8 +366,10 @@ static void build(Builder *builder, Schedule *loops, Schedule *explain_loops) {
     builder->explain_loops = explain_loops;
     build_probes(builder);
     cut_loops(builder);
-    const Slice decide = cut_decide(builder);
-    const Slice follow = cut_follow(builder);
+    need_outcomes(builder);
+    const Slice decide = counted(builder, cut(builder, 0));
+    need_next(builder);
+    const Slice follow = counted(builder, cut(builder, 0));
     compile_loops(builder, loops, builder->readers);
     compile_loops(builder, explain_loops, NULL);
     model->decide = compile(builder, decide, loops, builder->readers);
@@ -420,6 +420,28 @@ bool schedules_build(npcwhy_model *model) {
         build(&builder, loops, loops + stage_count);
     }
     return finish(&builder);
+}
+
+Schedule schedule_trim(const npcwhy_model *model, const Value *values, int count, Arena *arena) {
+    if (model->record.stage_count > 0) {
+        return model->explain;
+    }
+    npcwhy_model lender = *model;
+    lender.arena = arena_make(arena->allocator);
+    Builder builder;
+    Schedule schedule = {0};
+    if (start(&builder, &lender, NULL, 0)) {
+        need_outcomes(&builder);
+        need_next(&builder);
+        for (int index = 0; index < count; index++) {
+            need_result(&builder, values[index]);
+        }
+        const Slice slice = counted(&builder, cut(&builder, 0));
+        schedule = compile(&builder, slice, NULL, builder.readers);
+    }
+    arena->failed |= !finish(&builder);
+    arena_adopt(arena, &lender.arena);
+    return schedule;
 }
 
 const Schedule *loops_build(npcwhy_model *model, const Stage *stages, int stage_count) {

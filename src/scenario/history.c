@@ -142,6 +142,15 @@ static double score_before_bonus(const double *frame, const Option *option) {
     return frame[option->scope ? option->modified : option->score];
 }
 
+static bool has_inertia(const Model *model, const Node *group) {
+    bool has = false;
+    for (int index = 0; !has && index < group->child_count; index++) {
+        has = model->nodes[group->children[index]].bonus ||
+              model->nodes[group->children[index]].switch_cost;
+    }
+    return has;
+}
+
 static bool stays_by_bonus(const npcwhy_world *world, const Node *group) {
     double kept = INFINITY;
     double best = -INFINITY;
@@ -163,6 +172,7 @@ static bool holds_back(const npcwhy_world *world, int group) {
     return reason == NPCWHY_REASON_WITHIN_MARGIN || reason == NPCWHY_REASON_HELD ||
            reason == NPCWHY_REASON_COMMITTED ||
            (reason == NPCWHY_REASON_STILL_BEST &&
+            has_inertia(&world->model->model, &world->model->model.nodes[group]) &&
             stays_by_bonus(world, &world->model->model.nodes[group]));
 }
 
@@ -250,10 +260,53 @@ static void fill_columns(History *history, Microseconds now, Microseconds end) {
     }
 }
 
-void history_decide(History *history, npcwhy_world *world, const npcwhy_state *state,
-                    Microseconds now, Microseconds span) {
+typedef struct {
+    Value *items;
+    int count;
+    Arena *arena;
+} Watched;
+
+static void watch_values(Watched *watched, const Value *values, int count) {
+    for (int index = 0; index < count; index++) {
+        *TOOL_PUSH(watched->arena, watched->items, watched->count) = values[index];
+    }
+}
+
+static void watch_node(Watched *watched, const npcwhy_model *model, int node) {
+    const Node *own = &model->model.nodes[node];
+    const NodeRecord *record = &model->record.nodes[node];
+    const Value always[] = {record->eligible, record->reason, record->suspended, record->takes_up};
+    const Value of_steps[] = {record->finished, record->repeats, record->continues};
+    watch_values(watched, always, COUNT_OF(always));
+    watch_values(watched, of_steps, node_has_steps(own) ? COUNT_OF(of_steps) : 0);
+    for (int index = 0; index < model->hazards[node].count; index++) {
+        watch_values(watched, &model->hazards[node].items[index].happens, 1);
+    }
+    const int child_count = has_inertia(&model->model, own) ? own->child_count : 0;
+    for (int child = 0; child < child_count; child++) {
+        const Option *option = model->record.nodes[own->children[child]].options;
+        const Value scores[] = {option->modified, option->picked, option->candidate};
+        watch_values(watched, scores, COUNT_OF(scores));
+    }
+}
+
+Schedule history_schedule(const npcwhy_model *model, Arena *arena) {
+    Watched watched = {.arena = arena};
+    for (int node = ROOT; node < model->model.node_count; node++) {
+        watch_node(&watched, model, node);
+    }
+    for (int machine = 0; machine < model->model.machine_count; machine++) {
+        watch_values(&watched, &model->record.machines[machine].release, 1);
+    }
+    watch_values(&watched, model->record.cells, model->model.cell_names.count);
+    return schedule_trim(model, watched.items, watched.count, arena);
+}
+
+void history_decide(History *history, npcwhy_world *world, const Schedule *schedule,
+                    const npcwhy_state *state, Microseconds now, Microseconds span) {
     assert(now >= history->start && span >= 0);
-    world_run(world, state, &history->model->explain);
+    world_run(world, state, schedule);
+    world->followed = true;
     for (int machine = 0; machine < history->model->model.machine_count; machine++) {
         note_machine(history, world, machine, now);
     }

@@ -127,10 +127,13 @@ History history_make(const Case *subject, Microseconds start, Microseconds lengt
 void history_follow(History *history, const char *name, const Input *type, const double *source);
 void history_follow_cells(History *history, const npcwhy_world *world);
 
-/* Decides, and notes that the decision stands from `now` for `span`. The world then holds the
- * whole record; the state is not changed. */
-void history_decide(History *history, npcwhy_world *world, const npcwhy_state *state,
-                    Microseconds now, Microseconds span);
+/* Works out only what a history reads of the record, and how each node has ended. */
+Schedule history_schedule(const npcwhy_model *model, Arena *arena);
+
+/* Decides by that schedule or by `explain`, and notes that the decision stands from `now` for
+ * `span`. The state is not changed. */
+void history_decide(History *history, npcwhy_world *world, const Schedule *schedule,
+                    const npcwhy_state *state, Microseconds now, Microseconds span);
 
 /* From 0 to 1: how much of `count` columns a lane ran for. */
 double history_share(const History *history, int node, int first_column, int count);

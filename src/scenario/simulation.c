@@ -343,7 +343,7 @@ static void end_early(Executor *executor, int machine) {
     if (!errand->may_end_early || !is_running(executor, machine)) {
         return;
     }
-    world_run(executor->world, executor->now->state, &executor->world->model->explain);
+    world_run(executor->world, executor->now->state, &executor->simulation->schedule);
     if (is_released_as_done(executor, machine)) {
         npcwhy_state_set_status(executor->now->state, machine, NPCWHY_DONE);
         count_done(executor, errand);
@@ -366,7 +366,7 @@ static void note_ending(const Executor *executor, int machine) {
     }
     for (int node = action; executor->expect->finishes.count > 0 && node > ROOT;
          node = executor->model->nodes[node].parent) {
-        if (node != action && frame[records[node].finished] != 0) {
+        if (node_has_steps(&executor->model->nodes[node]) && frame[records[node].finished] != 0) {
             note_finish(executor, errand, node);
         }
     }
@@ -449,7 +449,8 @@ static void move(Motion *motion, double seconds, Microseconds end) {
 static void pass_time(Executor *executor, Microseconds span) {
     const double seconds = to_seconds(span);
     world_write_next(executor->world, executor->now->state);
-    npcwhy_state_advance(executor->now->state, seconds);
+    states_advance(&executor->world->model->layout,
+                   &(StateColumns){executor->now->state->values, .pitch = 1, .count = 1}, seconds);
     executor->time += span;
     for (int index = 0; index < executor->simulation->mover_names.count; index++) {
         move(&executor->motions[index], seconds, executor->time);
@@ -482,7 +483,8 @@ static void run_tick(Executor *executor, const TickObserver *observer) {
     if (span == left) {
         executor->result->last = case_copy(executor->now, history->arena);
     }
-    history_decide(history, executor->world, executor->now->state, now, span);
+    history_decide(history, executor->world, &simulation->schedule, executor->now->state, now,
+                   span);
     react(executor);
     pass_time(executor, span);
     if (now == 0) {

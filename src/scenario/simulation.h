@@ -82,6 +82,7 @@ typedef struct {
     Confine *confines;
     int mishap_count, confine_count;
     Formulas formulas;
+    Schedule schedule; /* from history_schedule */
 } Simulation;
 
 /* False after reporting. It borrows `subject`, which must have `simulate`. */

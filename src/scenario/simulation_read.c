@@ -444,6 +444,7 @@ bool simulation_read(Simulation *simulation, const Case *subject, Arena *arena,
     read_mishaps(&reader, object_or_null(&reader, members[SIMULATE_KEY_FAILS]));
     read_confines(&reader,
                   variables_or_null(&reader, subject->expect ? subject->expect->within : NULL));
+    simulation->schedule = history_schedule(subject->model, arena);
     formulas_compile(&simulation->formulas, reader.model, arena, diagnostics);
     return diagnostics->count == errors;
 }

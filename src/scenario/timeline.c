@@ -194,7 +194,7 @@ History timeline_history(const Timeline *timeline, Microseconds tail, npcwhy_wor
         const Microseconds now = to_microseconds(walk.step->at);
         const Microseconds next =
             timeline_is_last(timeline, walk.step) ? end : to_microseconds(walk.step[1].at);
-        history_decide(&history, world, walk.now.state, now, next - now);
+        history_decide(&history, world, &world->model->explain, walk.now.state, now, next - now);
     }
     return history;
 }
