@@ -138,7 +138,11 @@ static void edit_operator(Editor *editor, Site site, Expression *comparison) {
 /* Replaces a condition by `neutral`, the constant that has no effect where it stands. */
 static void drop_condition(Editor *editor, Site site, Expression *condition, bool neutral) {
     if (condition->kind != EXPRESSION_NUMBER) {
-        const Expression edited = {EXPRESSION_NUMBER, TYPE_BOOL, condition->id, .number = neutral,
+        const Expression edited = {EXPRESSION_NUMBER,
+                                   TYPE_BOOL,
+                                   condition->id,
+                                   .number = neutral,
+                                   .label = condition->label,
                                    .text = condition->text};
         editor->place = condition->place;
         Edit *edit = add(editor, condition, &edited, sizeof edited);
@@ -189,12 +193,17 @@ static int count_tunable_operands(const Expression *part) {
     return to_unit ? 1 : part->operand_count;
 }
 
-/* Adds the edits of an expression and all its parts. If it is a number, it moves by `step`, or
- * for a step of 0 by one that suits its size. */
-static void edit_part(Editor *editor, Site site, Expression *part, double step) {
+static Site site_of_part(const Editor *editor, Site site, const Expression *part) {
     if (part->label) {
         site.where = arena_format(editor->arena, "%s, %s", site.where, part->label);
     }
+    return site;
+}
+
+/* Adds the edits of an expression and all its parts. If it is a number, it moves by `step`, or
+ * for a step of 0 by one that suits its size. */
+static void edit_part(Editor *editor, Site site, Expression *part, double step) {
+    site = site_of_part(editor, site, part);
     if (part->label || expression_is_comparison(part)) {
         site.quoted = part;
     }
@@ -211,10 +220,13 @@ static void edit_part(Editor *editor, Site site, Expression *part, double step) 
         site.each_list = expression_is_aggregate(part) && index == 0
                              ? &editor->model->inputs[part->reference]
                              : outer;
-        if (part->kind == EXPRESSION_AND || part->kind == EXPRESSION_OR) {
-            drop_condition(editor, site, part->operands[index], part->kind == EXPRESSION_AND);
+        Expression *operand = part->operands[index];
+        if (part->kind == EXPRESSION_AND || part->kind == EXPRESSION_OR ||
+            (part->kind == EXPRESSION_COMBINE && operand->type == TYPE_BOOL)) {
+            drop_condition(editor, site_of_part(editor, site, operand), operand,
+                           part->kind == EXPRESSION_AND || expression_passes_on_zero(part));
         }
-        edit_part(editor, site, part->operands[index], step_across(editor, site, part, index));
+        edit_part(editor, site, operand, step_across(editor, site, part, index));
     }
 }
 

@@ -302,8 +302,9 @@ WitnessGenerator witness_generator_make(const Case *base, const Progress *progre
     const int count = 1 + (base->profile < 0 ? model->profile_names.count : 0);
     const TargetNeeds needs = target_needs(model);
     /* The last two are for the element and the target that an edge may be about: see edge_rows. */
-    const int rows = list_bound_for_two_decisions(needs, needs) + (model->aggregate_count > 0) +
-                     (needs.focus > 0);
+    const int for_most = list_bound_for_two_decisions(needs, needs) + (model->aggregate_count > 0) +
+                         (needs.focus > 0);
+    const int rows = (int)fmax(for_most, edge_rows(model, &(Edge){.kind = EDGE_TIE}, needs));
     Space **spaces = ARENA_NEW(arena, Space *, count);
     const double *usual = NULL;
     for (int number = 0; number < count; number++) {

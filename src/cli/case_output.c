@@ -53,6 +53,10 @@ static void notice_kept(Invocation *invocation, const Merge *merge) {
     if (count > MOST_NAMED) {
         invocation_notice(invocation, "  and %d more", count - MOST_NAMED);
     }
+    if (merge->kind == MERGE_BOUNDARIES && merge->kept_marked > 0) {
+        invocation_notice(invocation, "a generated row that is kept no longer follows the model: "
+                                      "if it fails, edit or delete it");
+    }
     if (merge->remarks > 0) {
         invocation_notice(invocation, "kept the notes on %d generated case%s", merge->remarks,
                           plural(merge->remarks));

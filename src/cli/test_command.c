@@ -45,7 +45,7 @@ typedef struct {
     Sentences renewals; /* a command for each table of boundaries that is out of date */
     int shrunk;         /* cases whose tables have been written as decisions */
     bool has_details, has_more, needs_prune; /* what there is to accept */
-    bool is_blocked, has_files;
+    bool is_blocked, has_unmet_wish, has_files;
 } TestRun;
 
 /* Prunes a golden, if that was asked for and is due. True if it was pruned or written. */
@@ -86,6 +86,7 @@ static void note_remedies(TestRun *run, const FileResult *file, int first) {
         run->needs_prune |=
             finding->kind == FINDING_ORPHAN && !run->invocation->values[OPTION_PRUNE];
         run->is_blocked |= (is_detail || is_more) && file->blocked;
+        run->has_unmet_wish |= finding->kind == FINDING_EXPECTATION && !finding->is_of_outdated_row;
     }
 }
 
@@ -182,9 +183,10 @@ static void write_remedies(TestRun *run) {
                       run->shrunk, plural(run->shrunk));
     }
     if (run->is_blocked) {
-        buffer_text(
+        BUFFER_JOIN(
             output,
-            "A golden is not updated as a whole while an expectation in its case file fails.\n");
+            "A golden is not updated as a whole while an expectation in its case file fails.\n",
+            run->has_unmet_wish ? "First mend the model, or change that \"expect\".\n" : "");
     }
     const size_t start = output->length;
     if (run->has_details && (run->has_more || run->is_blocked) && run->update != UPDATE_DETAILS) {

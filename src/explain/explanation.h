@@ -30,6 +30,7 @@ typedef struct {
 /* One step from the raw inputs to a final score: a consideration, weight, modifier or bonus. */
 typedef struct {
     const char *name, *value, *from, *remark;
+    const char *gist; /* in place of a remark that has too many operands to list; or NULL */
     const Expression *amount, *condition; /* only a modifier has a condition */
     int depth;                            /* of a nested consideration */
 } Factor;

@@ -64,15 +64,24 @@ static const char *source_cell(Narrator *narrator, const Expression *expression)
     return take(narrator);
 }
 
-static void say_workings(Narrator *narrator, const Expression *expression) {
+/* False if some of its operands may have been left out. */
+static bool say_workings(Narrator *narrator, const Expression *expression) {
     if (expression->kind == EXPRESSION_COMBINE) {
-        return;
+        return true;
     }
     const size_t start = narrator->text.length;
     if (!is_narrow(expression)) {
         say_source(narrator, expression);
     }
-    say_operands(narrator, expression, narrator->text.length > start ? "; " : "");
+    return say_operands(narrator, expression, narrator->text.length > start ? "; " : "");
+}
+
+static const char *take_remark(const Listing *listing, const char *name) {
+    if (name == listing->zeroing) {
+        say_between(listing->narrator, 0, "; ");
+        SAY(listing->narrator, "this makes the score 0");
+    }
+    return take(listing->narrator);
 }
 
 static void add(Listing *listing, const char *name, const char *sign, const Expression *amount,
@@ -90,16 +99,18 @@ static void add(Listing *listing, const char *name, const char *sign, const Expr
     SAY(narrator, sign);
     say_number(narrator, number_of(narrator, amount), listing->places);
     factor->value = take(narrator);
-    say_workings(narrator, amount);
+    const bool is_whole = say_workings(narrator, amount);
     if (condition) {
         say_between(narrator, 0, "; ");
         say_condition(narrator, condition);
     }
-    if (name == listing->zeroing) {
-        say_between(narrator, 0, "; ");
-        SAY(narrator, "this makes the score 0");
+    factor->remark = take_remark(listing, name);
+    if (!is_whole && !condition && amount->type == TYPE_BOOL) {
+        say_source(narrator, amount);
+        SAY(narrator, "; ");
+        say_condition(narrator, amount);
+        factor->gist = take_remark(listing, name);
     }
-    factor->remark = take(narrator);
 }
 
 static void add_considerations(Listing *listing, const Expression *combine, int depth) {

@@ -82,8 +82,9 @@ void say_condition(Narrator *narrator, const Expression *condition);
 /* The same beside the condition's own text, where a lone comparison needs no names. */
 void say_result(Narrator *narrator, const Expression *condition);
 void say_unmet(Narrator *narrator, Conditions conditions);
-/* "distance is 12, threat is 0.4", after `lead` if there is anything to say. */
-void say_operands(Narrator *narrator, const Expression *expression, const char *lead);
+/* "distance is 12, threat is 0.4", after `lead` if there is anything to say. It lists only the
+ * first few, and is false if there may be more. */
+bool say_operands(Narrator *narrator, const Expression *expression, const char *lead);
 
 /* standing.c. Focusing makes the frame and the narrator those of the entry, and gives its option.
  */

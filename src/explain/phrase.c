@@ -271,7 +271,7 @@ static void gather(const Narrator *narrator, const Expression *expression, Opera
     }
 }
 
-void say_operands(Narrator *narrator, const Expression *expression, const char *lead) {
+bool say_operands(Narrator *narrator, const Expression *expression, const char *lead) {
     Operands operands = {0};
     gather(narrator, expression, &operands);
     const size_t start = narrator->text.length;
@@ -289,4 +289,5 @@ void say_operands(Narrator *narrator, const Expression *expression, const char *
         SAY(narrator, narrator->text.length > start ? ", so " : lead, "the curve reads ");
         say_value(narrator, expression->operands[0], PLACES_TEXT);
     }
+    return operands.count < MOST_OPERANDS;
 }

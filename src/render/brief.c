@@ -113,7 +113,8 @@ static Factor narrow_factor(Chooser *chooser, Factor factor, int list) {
         reads_only_inputs(amount)) {
         factor.remark = arena_copy_text(chooser->arena, amount->text.start, amount->text.length);
     } else {
-        factor.remark = joined(factor.from, factor.remark, chooser->arena);
+        factor.remark =
+            factor.gist ? factor.gist : joined(factor.from, factor.remark, chooser->arena);
     }
     factor.from = "";
     reads_add(&chooser->reads, factor.condition, list);

@@ -156,7 +156,8 @@ static const char *describe_flip(const Report *report, const Flapper *npc) {
 
 static void add_flappers(Document *document, const Report *report) {
     Arena *arena = report->arena;
-    Table table = TABLE_MAKE(arena, "Flaps the most", "Flips", "Switches", "Rows", "First flip");
+    const char *title = report->replay->flips > 0 ? "Flaps the most" : "Switches the most";
+    Table table = TABLE_MAKE(arena, title, "Flips", "Switches", "Rows", "First flip");
     table.right_aligned[1] = table.right_aligned[2] = table.right_aligned[3] = true;
     for (int index = 0; index < report->replay->flapper_count; index++) {
         const Flapper *npc = &report->replay->flappers[index];

@@ -43,8 +43,12 @@ void cycle_write_json(const Cycle *cycle, const Model *model, JsonWriter *writer
 /* ---- Tasks ---- */
 
 const char *attempts_text(const Attempts *attempts, const Model *model, Arena *arena) {
-    return arena_format(arena, "%s starts %s times and never finishes",
-                        model->nodes[attempts->node].name, count_text(attempts->starts, arena));
+    const char *name = model->nodes[attempts->node].name;
+    const char *starts = count_text(attempts->starts, arena);
+    return attempts->finished == 0
+               ? arena_format(arena, "%s starts %s times and never finishes", name, starts)
+               : arena_format(arena, "%s starts %s times and never finishes after %s", name, starts,
+                              time_text(attempts->last_finish, arena));
 }
 
 static Explanation explain(const Case *snapshot, npcwhy_world *world, Arena *arena) {
@@ -302,6 +306,9 @@ static Sentences list_faults(const SimulationResult *result, const Symptoms *sym
                                    cycle_text(symptoms->dither, "cycle", model, arena)),
                       arena);
     }
+    if (result->bad_formula) {
+        sentences_add(&faults, simulation_bad_formula_text(result, arena), arena);
+    }
     return faults;
 }
 
@@ -326,6 +333,26 @@ static void add_symptom(Document *document, bool is_fault, const char *title, co
     document_text(document, BLOCK_DETAIL, COLOUR_NONE, cause);
 }
 
+static bool is_routine(const SimulationResult *result, const Symptoms *symptoms,
+                       const Cycle *cycle) {
+    return !is_faulty(symptoms, model_of(result), cycle) && result->history.flips == 0 &&
+           cycle_failing_action(result, cycle) < 0;
+}
+
+/* Or NULL. */
+static const char *cycle_cause_text(const SimulationResult *result, const Symptoms *symptoms,
+                                    const Cycle *cycle, Arena *arena) {
+    const int failing = cycle_failing_action(result, cycle);
+    if (failing >= 0) {
+        return arena_format(arena, "%s fails %s times, and is tried again.",
+                            action_name(model_of(result), failing),
+                            count_text(result->work[failing].failed, arena));
+    }
+    return is_dither(symptoms, cycle) ? "It keeps leaving an action within a second. A margin, a "
+                                        "hold or a latch would steady it."
+                                      : NULL;
+}
+
 static void add_cycle(Document *document, const SimulationResult *result, const Symptoms *symptoms,
                       const Cycle *cycle) {
     Arena *arena = document->arena;
@@ -334,14 +361,11 @@ static void add_cycle(Document *document, const SimulationResult *result, const 
     const bool is_whole = cycle->covered == cycle->longest.to - cycle->longest.from;
     const char *title =
         arena_format(arena, "%s of %s, %s times%s from %s to %s: %s",
-                     is_fault || result->history.flips > 0 ? "A cycle" : "A routine",
+                     is_routine(result, symptoms, cycle) ? "A routine" : "A cycle",
                      cycle_period_text(cycle, arena), count_text(cycle->times, arena),
                      is_whole ? "" : ", longest", time_text(cycle->longest.from, arena),
                      time_text(cycle->longest.to, arena), cycle_actions_text(cycle, model, arena));
-    add_symptom(document, is_fault, title,
-                is_dither(symptoms, cycle) ? "It keeps leaving an action within a second. A "
-                                             "margin, a hold or a latch would steady it."
-                                           : NULL);
+    add_symptom(document, is_fault, title, cycle_cause_text(result, symptoms, cycle, arena));
 }
 
 static void add_stuck(Document *document, const SimulationResult *result, const Symptoms *symptoms,
@@ -370,6 +394,10 @@ void document_symptoms(Document *document, const SimulationResult *result, const
                     attempts_cause_text(attempts, world, arena));
     }
     add_stuck(document, result, symptoms, true, world);
+    if (result->bad_formula) {
+        add_symptom(document, true, "A formula counts as 0 where it has no value",
+                    simulation_bad_formula_text(result, arena));
+    }
     for (int index = 0; index < symptoms->cycles.count; index++) {
         add_cycle(document, result, symptoms, &symptoms->cycles.items[index]);
     }
@@ -448,7 +476,7 @@ RunMarks symptoms_marks(const SimulationResult *result, const Symptoms *symptoms
         const Cycle *cycle = &symptoms->cycles.items[index];
         const bool is_fault = is_faulty(symptoms, model, cycle);
         *TOOL_PUSH(arena, marks.items, marks.count) =
-            (RunMark){cycle_text(cycle, is_fault || result->history.flips > 0 ? "cycle" : "routine",
+            (RunMark){cycle_text(cycle, is_routine(result, symptoms, cycle) ? "routine" : "cycle",
                                  model, arena),
                       cycle->longest.from, cycle->longest.to, is_fault};
     }

@@ -71,8 +71,10 @@ static void write_cause(const Cause *cause, const Output *output) {
         BUFFER_JOIN(&text, ": ", shared ? shared : unnamed_cause);
         append_changes(&text, cause, output);
     }
-    terminal_line(output->text, output->coloured, cause->accepted ? COLOUR_NONE : COLOUR_BOLD,
-                  buffer_string(&text));
+    Table table = TABLE_MAKE(output->arena, "");
+    table.headless = table.fits_page = true;
+    TABLE_ROW(&table, cause->accepted ? COLOUR_NONE : COLOUR_BOLD, buffer_string(&text));
+    text_write_table(&table, output->coloured, output->text);
     buffer_release(&text);
 }
 

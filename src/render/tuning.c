@@ -89,6 +89,10 @@ static const char *conclusion(const Tuning *tuning, Arena *arena) {
                         time_text(tuning->first_without_flips->delay.longest, arena), flips_return);
 }
 
+static bool is_sound(const TuningRow *row) {
+    return !row->has_fault && !row->fails;
+}
+
 /* What else the value with no flips does, against the first value: or NULL. */
 static const char *side_effects(const TuningReport *report, Arena *arena) {
     static const double worth_saying = 0.1;
@@ -106,7 +110,7 @@ static const char *side_effects(const TuningReport *report, Arena *arena) {
                           arena);
         }
     }
-    if (after && report->lane_count > 0 && (after->fails || after->has_fault)) {
+    if (after && report->lane_count > 0 && !is_sound(after)) {
         sentences_add(&effects,
                       after->fails ? "the case's expect is not met"
                                    : "the run has a fault, which explain --set will name",
@@ -116,6 +120,27 @@ static const char *side_effects(const TuningReport *report, Arena *arena) {
                ? arena_format(arena, "But there, %s.",
                               list_names(effects.items, effects.count, effects.count, "", arena))
                : NULL;
+}
+
+/* Where the conclusion's value will not do, those that will; or NULL. */
+static const char *sound_values(const TuningReport *report, Arena *arena) {
+    enum { MOST_VALUES = 8 };
+    const Tuning *tuning = report->tuning;
+    if (report->lane_count == 0 || !tuning->first_without_flips ||
+        is_sound(tuning->first_without_flips)) {
+        return NULL;
+    }
+    Sentences values = {0};
+    for (const TuningRow *row = tuning->rows; row < tuning->rows + tuning->axis.count; row++) {
+        if (is_sound(row) && row->flips == 0) {
+            sentences_add(&values, value_text(tuning, row, arena), arena);
+        }
+    }
+    return values.count == 0
+               ? "Every other value has a flip, a fault or an unmet expect too."
+               : arena_format(arena, "There is no flip, fault or unmet expect at %s %s.",
+                              tuning->axis.name,
+                              list_names(values.items, values.count, MOST_VALUES, "", arena));
 }
 
 /* `bare` is for a spreadsheet. Only a simulation has work to lose. */
@@ -333,6 +358,7 @@ static void build_document(const void *result, Document *document) {
     }
     document_text(document, BLOCK_POSTSCRIPT, COLOUR_NONE, conclusion(tuning, arena));
     document_text(document, BLOCK_POSTSCRIPT, COLOUR_YELLOW, side_effects(report, arena));
+    document_text(document, BLOCK_POSTSCRIPT, COLOUR_NONE, sound_values(report, arena));
     /* The conclusion is about the table's rows, and not about what lies between them. */
     if (report->stands_alone && (tuning->axis.places > 0 || tuning->axis.step > 1)) {
         document_paragraph(

@@ -206,7 +206,7 @@ static bool is_done(const Onlooker *onlooker, const Turn *turn, int node) {
 static void note_cut(Onlooker *onlooker, Attempts *attempts, const Turn *turn) {
     const npcwhy_state *state = turn->snapshot->state;
     attempts->last_cut = turn->time;
-    if (++attempts->cut_short != 2 || attempts->finished > 0) {
+    if (++attempts->cut_short != attempts_patience(attempts)) {
         return;
     }
     attempts->successor = turn->action;
@@ -234,17 +234,28 @@ static bool goes_on(const Onlooker *onlooker, const Turn *turn, int node) {
            (!agrees || holds(onlooker, turn, turn->world->model->record.nodes[node].continues));
 }
 
+void conduct_see_finishes(const Onlooker *onlooker, Conduct *conduct, const Turn *turn) {
+    const Node *nodes = onlooker->model->nodes;
+    for (int node = npcwhy_state_action(turn->snapshot->state, turn->machine); node > ROOT;
+         node = nodes[node].parent) {
+        if (counts_attempts(&nodes[node]) && is_done(onlooker, turn, node)) {
+            Attempts *attempts = conduct_attempts(onlooker, conduct, node);
+            const int64_t worst = attempts->cut_short > attempts->worst_setback
+                                      ? attempts->cut_short
+                                      : attempts->worst_setback;
+            *attempts = (Attempts){node, attempts->finished + 1, worst, .last_finish = turn->time};
+        }
+    }
+}
+
 void conduct_see(Onlooker *onlooker, Conduct *conduct, const Turn *turn) {
     const Node *nodes = onlooker->model->nodes;
     const NodeRecord *records = turn->world->model->record.nodes;
     const int before = npcwhy_state_action(turn->snapshot->state, turn->machine);
+    conduct_see_finishes(onlooker, conduct, turn);
     for (int node = before; node > ROOT; node = nodes[node].parent) {
-        if (!counts_attempts(&nodes[node]) || goes_on(onlooker, turn, node)) {
-            continue;
-        }
-        if (is_done(onlooker, turn, node)) {
-            conduct_attempts(onlooker, conduct, node)->finished++;
-        } else if (!holds(onlooker, turn, records[node].suspended)) {
+        if (counts_attempts(&nodes[node]) && !goes_on(onlooker, turn, node) &&
+            !is_done(onlooker, turn, node) && !holds(onlooker, turn, records[node].suspended)) {
             note_cut(onlooker, conduct_attempts(onlooker, conduct, node), turn);
         }
     }

@@ -47,18 +47,27 @@ void cycles_sort(Cycles *cycles);
  */
 typedef struct {
     int node;
-    int64_t starts, finished, cut_short;
+    int64_t finished;
+    int64_t worst_setback; /* the most times that it was cut short on the way to a finish */
+    Microseconds last_finish;
+    /* The rest is about the attempts since then. */
+    int64_t starts, cut_short;
     Microseconds first_start, last_cut;
-    /* Of the second cut, by when a loop has usually settled: the decision, or NULL; and its place.
-     */
+    /* Of the cut that is one too many: the decision, or NULL; and its place. */
     const Case *moment;
     int successor; /* the action that was chosen there, or -1 */
     Microseconds moment_time, moment_progress;
     int64_t moment_line;
 } Attempts;
 
+/* By the second cut a loop has usually settled. A task that has been done before gets the benefit
+ * of the doubt for much longer than it has ever needed. */
+static inline int64_t attempts_patience(const Attempts *attempts) {
+    return attempts->finished == 0 ? 2 : 10 + 3 * attempts->worst_setback;
+}
+
 static inline bool attempts_never_finish(const Attempts *attempts) {
-    return attempts->finished == 0 && attempts->cut_short >= 2 && attempts->starts >= 3;
+    return attempts->cut_short >= attempts_patience(attempts) && attempts->starts >= 3;
 }
 
 typedef struct CycleWatch CycleWatch;
@@ -95,6 +104,9 @@ typedef struct {
 } Turn;
 
 void conduct_see(Onlooker *onlooker, Conduct *conduct, const Turn *turn);
+/* For a turn that is only rehearsed, as a run ends: notes what is done by then, and nothing else.
+ */
+void conduct_see_finishes(const Onlooker *onlooker, Conduct *conduct, const Turn *turn);
 /* Closes the cycles that are still going round. */
 void conduct_end(Onlooker *onlooker, Conduct *conduct, Microseconds time);
 /* They are added if it has none. */

@@ -81,7 +81,7 @@ static Json draft_values(const Drafter *drafter, const Formulas *formulas) {
                     drafter->arena);
     }
     for (int index = 0; index < model->cell_names.count; index++) {
-        json_append(&values, model->cells[index].name,
+        json_append(&values, model->cell_names.names[index],
                     made_up(drafter,
                             model->cells[index].kind == CELL_LATCH ? JSON_BOOL : JSON_NUMBER, NULL),
                     drafter->arena);
@@ -110,9 +110,10 @@ static Json draft_actions(const Drafter *drafter, const Formulas *formulas) {
                     formula ? living_text(drafter, formula) : made_up(drafter, JSON_NUMBER, NULL),
                     arena);
         if (formula) {
-            json_append(action, "targets",
-                        made_up(drafter, JSON_STRING, drafter->model->inputs[formula->list].name),
-                        arena);
+            json_append(
+                action, "targets",
+                made_up(drafter, JSON_STRING, drafter->model->input_names.names[formula->list]),
+                arena);
         }
     }
     return actions;

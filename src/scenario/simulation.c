@@ -23,6 +23,8 @@ typedef struct {
     const Input *type;
     Random random;
     Microseconds pinned_from;
+    /* Of its spells at the minimum, and at the maximum: the latest, and the longest before that. */
+    Microseconds spells[2], earlier_spells[2];
 } Motion;
 
 /* What one machine is doing. */
@@ -70,7 +72,7 @@ static void start_motions(Executor *executor, Arena *arena) {
                      variable_value(&executor->reckoner.given, mover->variable),
                      mover->variable.type,
                      noise_stream(executor->result->seed, mover->name),
-                     -1};
+                     .pinned_from = -1};
         executor->has_varying_rates |= mover->drift.formula >= 0;
         executor->moves_fields |= mover->variable.kind == VARIABLE_FIELD;
         if (mover->is_shown) {
@@ -423,6 +425,7 @@ static void end_work(Executor *executor, int machine) {
     }
     npcwhy_state_set_status(executor->now->state, machine, fails ? NPCWHY_FAILED : NPCWHY_DONE);
     if (fails) {
+        executor->result->work[action].failed++;
         count_lost(executor, action);
         return;
     }
@@ -441,9 +444,18 @@ static void move(Motion *motion, double seconds, Microseconds end) {
     const bool is_pinned =
         motion->rate < 0 ? number_less_equal(motion->truth, type->minimum)
                          : motion->rate > 0 && number_less_equal(type->maximum, motion->truth);
-    if (!is_pinned || motion->pinned_from < 0) {
-        motion->pinned_from = is_pinned ? end : -1;
+    if (!is_pinned) {
+        motion->pinned_from = -1;
+        return;
     }
+    const bool top = motion->rate > 0;
+    if (motion->pinned_from < 0) {
+        motion->pinned_from = end;
+        if (motion->spells[top] > motion->earlier_spells[top]) {
+            motion->earlier_spells[top] = motion->spells[top];
+        }
+    }
+    motion->spells[top] = end - motion->pinned_from;
 }
 
 static void pass_time(Executor *executor, Microseconds span) {
@@ -532,8 +544,24 @@ static bool is_pushed_by_fallback(const Executor *executor, int mover) {
     return by_fallback;
 }
 
+/* No decision follows the last tick. This rehearses one, to learn which groups are done along with
+ * an action that is done just then. */
+static void note_last_finishes(Executor *executor) {
+    show_readings(executor);
+    world_run(executor->world, executor->now->state, &executor->simulation->schedule);
+    for (int machine = 0; machine < executor->model->machine_count; machine++) {
+        if (!is_running(executor, machine)) {
+            note_ending(executor, machine);
+            conduct_see_finishes(
+                &executor->onlooker, &executor->result->conduct,
+                &(Turn){executor->now, executor->world, machine, .time = executor->time});
+        }
+    }
+}
+
 static void end_run(Executor *executor) {
     SimulationResult *result = executor->result;
+    note_last_finishes(executor);
     check_confines(executor, executor->time);
     note_sightings(executor, executor->expect->shares, result->shares);
     for (int index = 0; index < executor->simulation->mover_names.count; index++) {
@@ -547,6 +575,7 @@ static void end_run(Executor *executor) {
         result->fates[index] = motion->pinned_from < 0
                                    ? (Fate){motion->truth, .pinned_from = -1}
                                    : (Fate){end, never_moved ? 0 : motion->pinned_from,
+                                            motion->earlier_spells[motion->rate > 0],
                                             is_pushed_by_fallback(executor, index)};
     }
     conduct_end(&executor->onlooker, &result->conduct, executor->time);

@@ -100,6 +100,7 @@ bool simulation_can_finish(const Simulation *simulation, int action);
 /* Of an action with a duration. Any other can only be finished, by a `doneWhen`. */
 typedef struct {
     int64_t finished, interrupted;
+    int64_t failed; /* by `fails`, with a duration or without */
     Microseconds lost;
 } Work;
 
@@ -115,6 +116,7 @@ typedef struct {
     double value;
     Microseconds
         pinned_from; /* since when it has been at an end of its range, and pushed on; or -1 */
+    Microseconds earlier_spell; /* the longest that it had been there before, and come back */
     bool is_pushed_by_fallback; /* and by nothing else */
 } Fate;
 
@@ -176,6 +178,11 @@ typedef struct {
 } Symptoms;
 
 Symptoms simulation_symptoms(const SimulationResult *result, Arena *arena);
+
+/* An action that fails about as often as the cycle goes round, or -1. */
+int cycle_failing_action(const SimulationResult *result, const Cycle *cycle);
+/* Where `bad_formula` is set. */
+const char *simulation_bad_formula_text(const SimulationResult *result, Arena *arena);
 
 /* ---- seeds.c ---- */
 

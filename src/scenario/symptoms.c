@@ -2,9 +2,10 @@
  *
  * Much that a healthy NPC does has the same shape as a fault. Its day is a cycle, and its health
  * may stand at the top of its range. So only these count:
- *   - a task that could finish, is cut short again and again, and never does;
+ *   - a task that could finish, is cut short again and again, and never does, or never again;
  *   - actions that take turns within a second, and finish nothing;
- *   - an input that is stuck for a tenth of the run, although the model has an action for it. */
+ *   - an input that is stuck for a tenth of the run, although the model has an action for it,
+ *     and for much longer than it has ever been there before. */
 #include "scenario/simulation.h"
 
 #include "scenario/reads.h"
@@ -86,12 +87,19 @@ static void check_course(const SimulationResult *result, const Expect *expect, F
         if (breach.time >= 0) {
             const int places = number_places_apart(
                 breach.value, breach.value < allowed.low ? allowed.low : allowed.high);
-            failures_add(failures, "expected %s within %s to %s, but it is %s at %s s",
+            failures_add(failures, "expected %s within %s to %s, but it is %s at %s s%s",
                          simulation->movers[simulation->confines[index].mover].name,
                          number_shortest(allowed.low).text, number_shortest(allowed.high).text,
-                         number_text(breach.value, places).text, seconds_text(breach.time).text);
+                         number_text(breach.value, places).text, seconds_text(breach.time).text,
+                         breach.time == simulation->length ? ", after the last tick" : "");
         }
     }
+}
+
+const char *simulation_bad_formula_text(const SimulationResult *result, Arena *arena) {
+    return arena_format(arena, "at %s s: %s, for %s, is not a finite number",
+                        seconds_text(result->bad_formula_time).text, result->bad_formula->text,
+                        result->bad_formula->key);
 }
 
 void simulation_check(const SimulationResult *result, npcwhy_world *world, Failures *failures) {
@@ -111,22 +119,22 @@ void simulation_check(const SimulationResult *result, npcwhy_world *world, Failu
         check_course(result, expect, failures);
     }
     if (result->bad_formula) {
-        failures_add(failures, "at %s s: %s, for %s, is not a finite number",
-                     seconds_text(result->bad_formula_time).text, result->bad_formula->text,
-                     result->bad_formula->key);
+        failures_add(failures, "%s", simulation_bad_formula_text(result, failures->arena));
     }
 }
 
 /* ---- Tasks ---- */
 
-/* A run may end just as an action is done, before any decision has heard of that. */
+/* A fallback is there to be interrupted. */
 static bool is_never_done(const SimulationResult *result, const Attempts *attempts) {
-    const Node *nodes = result->history.model->model.nodes;
+    const Model *model = &result->history.model->model;
+    const Node *nodes = model->nodes;
     const Node *task = &nodes[attempts->node];
     const int last = task->end - 1;
     const bool can_finish =
         task->done_when || result->simulation->durations[last] != ENDLESS || nodes[last].done_when;
-    return can_finish && attempts_never_finish(attempts) && result->work[last].finished == 0;
+    return can_finish && attempts_never_finish(attempts) &&
+           !model_is_fallback(model, attempts->node);
 }
 
 /* A group is named only where none of its actions is. */
@@ -253,7 +261,8 @@ static bool is_need(const SimulationResult *result, const Stuck *stuck, Arena *a
         read_way_to(&own, stuck->remedies[index]);
     }
     const Variable *variable = &simulation->movers[stuck->mover].variable;
-    return stuck->remedy_count > 0 && !fate->is_pushed_by_fallback &&
+    const bool is_usual = simulation->length - fate->pinned_from <= 2 * fate->earlier_spell;
+    return stuck->remedy_count > 0 && !fate->is_pushed_by_fallback && !is_usual &&
            (has_variable(&own, variable) || !has_variable(&all, variable));
 }
 
@@ -275,6 +284,16 @@ static void find_stuck(const SimulationResult *result, Symptoms *symptoms, Arena
 
 /* ---- Cycles ---- */
 
+int cycle_failing_action(const SimulationResult *result, const Cycle *cycle) {
+    for (int index = 0; index < cycle->length; index++) {
+        const int action = cycle->actions[index];
+        if (action >= 0 && 2 * result->work[action].failed >= cycle->times) {
+            return action;
+        }
+    }
+    return -1;
+}
+
 /* Of two actions it is enough that one is mostly a blip. A longer round may well pass through a
  * state or two in no time. */
 static bool dithers(const SimulationResult *result, const Cycle *cycle) {
@@ -284,7 +303,8 @@ static bool dithers(const SimulationResult *result, const Cycle *cycle) {
                     2 * result->work[cycle->actions[index]].finished >= cycle->times;
     }
     const double quick = (double)cycle->quick_laps / (double)cycle->laps;
-    return !finishes && quick >= (cycle->length == 2 ? 0.4 : 0.7);
+    return !finishes && cycle_failing_action(result, cycle) < 0 &&
+           quick >= (cycle->length == 2 ? 0.4 : 0.7);
 }
 
 /* One that is neither a fault nor a fifth of the run is chance. */
@@ -311,6 +331,6 @@ Symptoms simulation_symptoms(const SimulationResult *result, Arena *arena) {
     find_never_done(result, &symptoms, arena);
     find_stuck(result, &symptoms, arena);
     find_cycles(result, &symptoms, arena);
-    symptoms.has_fault |= symptoms.never_done_count > 0 || symptoms.dither;
+    symptoms.has_fault |= symptoms.never_done_count > 0 || symptoms.dither || result->bad_formula;
     return symptoms;
 }

@@ -58,6 +58,7 @@ Simulated case_run_simulation(CaseRun *run, const Simulation *simulation, bool i
     } else if (ensemble->failing.count > 0) {
         check_seeds(run, simulation, ensemble->failing);
     }
-    run->has_bad_number |= ensemble->has_bad_number || simulated.result.history.hazard;
+    run->has_bad_number |= ensemble->has_bad_number || simulated.result.history.hazard ||
+                           (simulated.result.bad_formula && !is_for_golden);
     return simulated;
 }

@@ -267,8 +267,10 @@ static void take_action(const Taker *taker, const ShownEntry *entry, int node) {
     if (!is_excluded) {
         take_reading(taker, score, row->value, FROM_RESULT, false);
     } else if (node_is_action(&taker->comparer->model->nodes[node])) {
-        take_reading(taker, arena_format(arena, "why %.*s is excluded", SPAN_ARGUMENTS(name)),
-                     span_skip(row->remark, strlen("excluded: ")), FROM_RESULT, false);
+        const Span cause = span_skip(row->remark, strlen("excluded: "));
+        take_reading(taker, arena_format(arena, "what excludes %.*s", SPAN_ARGUMENTS(name)),
+                     span_of(arena_format(arena, "\"%.*s\"", SPAN_ARGUMENTS(cause))), FROM_RESULT,
+                     false);
     }
     take_reading(taker, text_of(taker->comparer, name),
                  span_of(is_excluded ? "excluded" : "eligible"), FROM_AFAR, false);

@@ -155,6 +155,9 @@ static void judge(FileRun *run, const WrittenSection *own, Span name, CaseResult
     } else if (written.subject->golden == FORM_TABLE) {
         result->discrepancies =
             discrepancies_find(written.subject, result->expected, result->actual, run->part);
+    } else if (has_changed && own->subject->is_boundary_row && own->failures.count == 0) {
+        result->discrepancies = discrepancies_of_text(
+            "boundaries has written the row anew, perhaps for another world", run->part);
     } else if (!has_changed) {
         result->discrepancies = discrepancies_of_text(
             grows ? "a table is asked for, where the golden has only decisions"

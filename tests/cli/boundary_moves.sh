@@ -79,3 +79,30 @@ run 0 npcwhy boundaries cases -o cases/edges.csv
 check "a tenth of the rows changed" test $((10 * $(changed_lines before cases/edges.csv))) -lt "$(wc -l <before)"
 run 0 npcwhy test --update
 run 0 npcwhy mutate
+
+# A consideration that is a bool has a row, which fails when the model stops reading it.
+mkdir -p flags/cases && cd flags || exit 1
+echo '{"inputs": {"night": {"type": "bool", "default": false}, "calm": {"min": 0, "max": 1}}, "actions": [
+    {"name": "roam", "considerations": {"daylight": "not night", "calm": "calm"}}, {"name": "idle", "score": 0.5}]}' >cases/model.json
+echo '{"world": {"calm": 1}, "expect": "roam"}' >cases/day.json
+run 1 npcwhy mutate
+prints 'score of roam, daylight: not night is dropped'
+run 0 npcwhy boundaries cases -o cases/edges.csv
+run 0 npcwhy test --update
+sed -i 's/"not night"/"true"/' cases/model.json
+run 1 npcwhy test cases/edges.csv
+prints 'idle -> roam'
+
+# A row that needs a new world says how its old one is decided, and test does not blame the model.
+echo '{"inputs": {"near": "bool", "armed": "bool"}, "choose": "first",
+    "actions": [{"name": "hide", "requires": false}, {"name": "fight", "requires": "near"}, {"name": "idle"}]}' >cases/model.json
+rm -r cases/day.json cases/edges.csv golden
+run 0 npcwhy boundaries cases -o cases/edges.csv
+run 0 npcwhy test --update
+sed -i 's/"requires": false/"requires": "armed"/' cases/model.json
+run 0 npcwhy boundaries cases -o cases/edges.csv
+complains 'decided otherwise: fight can run: near is true (fight -> hide)'
+sed -i 's/"idle"}/"wait"}/' cases/model.json
+run 0 npcwhy boundaries cases -o cases/edges.csv
+run 1 npcwhy test
+prints 'boundaries has written the row anew'

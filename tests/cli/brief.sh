@@ -77,3 +77,9 @@ check "more than 60 lines" test "$(output | wc -l)" -le 60
 prints '34 more'
 run 0 npcwhy why wide.json go --all
 prints 'x49 '
+
+# Of many flags, the one that counts is named.
+jq -n '{inputs: ([range(8) | {"f\(.)": {type: "bool", default: false}}] | add), actions: [{name: "rest", score: 0.5},
+    {name: "go", considerations: {able: ("not (" + ([range(8) | "f\(.)"] | join(" or ")) + ")")}}]}' >wide.model.json
+run 0 npcwhy explain wide.json go --set f7=true
+check "the cause is not named" grep -q 'f7 is true; this makes the score 0' <(output | tr -s ' \n' ' ')

@@ -69,7 +69,7 @@ mv new.json model.json
 verdicts 1
 about invariant '.case.world.rats | length == 8'
 # A plan's cost reads the count with no operation between.
-echo '{"inputs": {"home": "bool", "rats": {"each": {"big": "bool"}}}, "choose": "plan", "goal": "home", "allow": "no-decision",
+echo '{"inputs": {"home": "bool", "rats": {"each": {"big": "bool"}}}, "choose": "plan", "goal": "home", "allow": ["no-decision", "no-plan"],
        "actions": [{"name": "cellar", "effects": {"home": true}, "cost": "count(rats)"}, {"name": "roof", "effects": {"home": true}, "cost": 6}]}' >model.json
 verdicts 0
 is never-chosen roof proved

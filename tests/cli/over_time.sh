@@ -37,7 +37,7 @@ echo '{"inputs": {"near": "bool"}, "choose": "first", "actions": [
 run 1 npcwhy check while.json --strict
 prints 'Tighten its "while"'
 run 1 npcwhy check "$TOP/cases/pause-menu" --strict --format json
-json 'any(.results[]; .advice | values | test("^Move this row into the table of .* add swing to"))'
+json 'any(.results[]; .advice | values | test("^Move this row into the table of .* add swing to that"))'
 jq '.transitions[0].from = ["playing", "swing"] | .transitions += [.actions[0].transitions[1]] | del(.actions[0].transitions[1])' \
     "$TOP/cases/pause-menu/model.json" >advised.json
 run 0 npcwhy check advised.json --strict
@@ -101,3 +101,56 @@ check "the first line" grep -q 'but fetch starts 10 times and never finishes$' <
 cut -d, -f1-3,5- dogs.csv >bare.csv
 run 0 npcwhy replay "$pitfalls/tug-of-war" bare.csv --format json
 json '.neverDone == [] and (.cycles | length == 1)'
+
+# A guard whose stamina is full for 26 s of each round is not stuck, wherever the run ends.
+mkdir more && cd more || exit 1
+echo '{"inputs": {"stamina": {"min": 0, "max": 1}}, "choose": "states", "actions": [{"name": "patrol"}, {"name": "sit"}],
+    "transitions": [{"from": "patrol", "after": 20, "to": "sit"}, {"from": "sit", "after": 30, "to": "patrol"}]}' >model.json
+echo '{"world": {"stamina": 1}, "simulate": {"seconds": 149, "during": {"patrol": {"stamina": -0.02}, "sit": {"stamina": 0.1}}}}' >case.json
+run 0 npcwhy explain case.json --format json
+json '.faults == [] and .stuck == [{input: "stamina", value: 1, from: 124, fault: false}]'
+
+# The first forging is done at 5 s. Each later one has 2 s, until a margin of 0.5 gives it 5.
+echo '{"inputs": {"heat": {"min": 0, "max": 1}}, "params": {"margin": 0.2}, "margin": "margin",
+    "actions": [{"name": "forge", "score": "heat"}, {"name": "pump", "score": "1 - heat"}]}' >model.json
+echo '{"world": {"heat": 1}, "simulate": {"seconds": 100, "duration": {"forge": 5},
+    "during": {"forge": {"heat": -0.1}, "pump": {"heat": 0.1}}}}' >case.json
+run 0 npcwhy explain case.json --format json
+json '.neverDone == ["forge"] and (.faults[0].fault | startswith("forge starts 24 times and never finishes after 5 s"))'
+run 0 npcwhy sweep case.json margin=0.2:0.6:0.1
+prints 'There is no flip, fault or unmet expect at margin 0.5, 0.6.'
+jq '.simulate.seconds = 30' case.json >short.json
+run 0 npcwhy explain short.json --format json
+json '.faults == []'
+
+# A fallback may be interrupted, and a failure is no dithering.
+echo '{"inputs": {"orders": {"min": 0, "max": 10}}, "choose": "first", "fallback": "sweep",
+    "actions": [{"name": "cook", "requires": "orders >= 1", "cooldown": {"seconds": 5, "after": "failed"}}, {"name": "sweep"}]}' >model.json
+echo '{"world": {"orders": 0}, "simulate": {"seconds": 120, "drift": {"orders": 0.1}, "duration": {"cook": 4, "sweep": 30},
+    "whenDone": {"cook": {"orders": "orders - 1"}}}}' >case.json
+run 0 npcwhy explain case.json --format json
+json '.faults == []'
+echo '{"world": {"orders": 1}, "simulate": {"seconds": 52, "fails": {"cook": 0.2}}}' >case.json
+run 0 npcwhy explain case.json
+prints 'cook fails 10 times, and is tried again.'
+omits dithers
+echo '{"world": {"orders": 1}, "simulate": {"seconds": 1, "drift": {"orders": "1 / (orders - 1)"}}}' >case.json
+run 1 npcwhy explain case.json
+check "the first line" grep -q 'for orders, is not a finite number' <(output | head -n 1)
+
+# A sequence is done with its last step, even as the run ends.
+echo '{"actions": [{"name": "job", "score": 1, "choose": "sequence", "actions": [{"name": "one"}, {"name": "two"}]}]}' >model.json
+echo '{"simulate": {"seconds": 2, "duration": {"one": 1, "two": 1}}, "expect": {"finishes": "job"}}' >case.json
+run 0 npcwhy test case.json --update --golden golden
+
+# Two states that lead only to each other; and a row that ends a sequence with its first step.
+echo '{"inputs": {"alarm": "bool"}, "choose": "states", "actions": [{"name": "calm"}, {"name": "combat", "actions": [{"name": "aim"}, {"name": "fire"}]}],
+    "transitions": [{"from": "calm", "when": "alarm", "to": "combat"}, {"from": "aim", "after": 1, "to": "fire"}, {"from": "fire", "after": 1, "to": "aim"}]}' >model.json
+run 1 npcwhy check model.json --strict --format json
+json '[.results[] | select(.verdict == "fails") | [.kind, .name]] == [["dead-end", "combat"]]'
+jq '.actions[1].choose = "sequence" | .transitions[1:] = [{from: "combat", on: "done", to: "calm"}]' model.json >steps.json
+run 1 npcwhy check steps.json --strict
+prints 'Its turn never comes'
+jq '.transitions[1].from = "fire"' steps.json >last.json
+run 0 npcwhy check last.json --format json
+json 'all(.results[]; .kind != "never-chosen" or .verdict == "proved")'

@@ -64,6 +64,10 @@ READING_TEST(shipped_cases_read_back) {
         require(case_file_load(&cases, files.items[file], NULL, &models, &reading->arena,
                                &reading->diagnostics),
                 "%s: %s", files.items[file], reading_errors(reading));
+        /* What is written has one model for all its cases. */
+        while (cases.items[cases.count - 1].model != cases.items[0].model) {
+            cases.count--;
+        }
         const char *model = cases.items[0].model->model.source.name;
         write_case_file(cases, model, &reading->text);
         assert_reads_back(reading, &models, cases, "again.json");

@@ -116,8 +116,15 @@ static const char *never_chosen_proviso(Checker *checker, const NodeRecord *reco
 }
 
 static const char *outdone_advice(const Checker *checker, int node, SearchVerdict competes) {
-    if (checker->model->nodes[checker->model->nodes[node].parent].choose == CHOOSE_PLAN) {
+    const Node *group = &checker->model->nodes[checker->model->nodes[node].parent];
+    if (group->choose == CHOOSE_PLAN) {
         return "No cheapest plan starts with it: look at its effects, its cost and the goal.";
+    }
+    if (node_has_steps(group) && group->children[0] != node) {
+        return has_state_table(checker->model)
+                   ? "Its turn never comes: see what ends its group sooner. A row on \"done\" or "
+                     "\"failed\" from the group hears of each step."
+                   : "Its turn never comes: see what ends its group sooner.";
     }
     if (competes == SEARCH_NONE) {
         return "A rule or another group always comes first: narrow it, or remove the action.";

@@ -68,6 +68,15 @@ static void word_dead_end(Checker *checker, const Question *question, CheckResul
                     "\"allow\": \"dead-end\".";
 }
 
+/* A group of states is asked about too, as its states may lead only to one another. */
+static bool may_be_dead_end(const Model *model, const Node *node) {
+    if (!is_state(model, node)) {
+        return holds_on(model, node);
+    }
+    return node->choose != CHOOSE_STATES ||
+           (node->child_count > 1 && model->nodes[node->parent].child_count > 1);
+}
+
 /* A way out is a row, a rule or anything else that moves on, but not the state's own failure. */
 void check_dead_ends(Checker *checker) {
     Graph *graph = checker->graph;
@@ -80,8 +89,8 @@ void check_dead_ends(Checker *checker) {
     for (int index = ROOT + 1; index < model->node_count; index++) {
         const Node *node = &model->nodes[index];
         const NodeRecord *record = &checker->record->nodes[index];
-        if (!(is_state(model, node) ? node->choose != CHOOSE_STATES : holds_on(model, node)) ||
-            node_is_condition(node) || !checker_wants(checker, LINT_DEAD_END, index)) {
+        if (!may_be_dead_end(model, node) || node_is_condition(node) ||
+            !checker_wants(checker, LINT_DEAD_END, index)) {
             continue;
         }
         const Value leaves = graph_unless(graph, record->current, record->chosen);
@@ -219,6 +228,31 @@ static int deepest_from(const Model *model, const Transition *row, const double 
     return deepest;
 }
 
+/* Of two rows that apply, the one from the deeper state wins, and then the earlier. */
+static const char *lost_event_advice(const Checker *checker, const Transition *own, int loser,
+                                     const double *frame) {
+    const Model *model = checker->model;
+    const Transition *other = &model->transitions[loser];
+    const char *name = checker_row_name(checker, loser);
+    const int from = deepest_from(model, own, frame, checker->record);
+    const bool is_in_order = own->group == other->group && other < own;
+    if (is_in_order) {
+        return arena_format(checker->arena,
+                            "The deepest \"from\" wins, so add %s to that of \"%s\".",
+                            model->nodes[from].name, name);
+    }
+    const char *order =
+        own->group == other->group
+            ? arena_format(checker->arena, "Put \"%s\" above this row", name)
+            : arena_format(checker->arena, "Move this row into the table of \"%s\", below that row",
+                           name);
+    return from == deepest_from(model, other, frame, checker->record)
+               ? arena_format(checker->arena, "%s.", order)
+               : arena_format(checker->arena,
+                              "%s; and add %s to that row's \"from\", since the deepest wins.",
+                              order, model->nodes[from].name);
+}
+
 static void word_lost_event(Checker *checker, const Question *question, CheckResult *fault) {
     const Model *model = checker->model;
     const double *frame = question->answer->frame;
@@ -230,24 +264,12 @@ static void word_lost_event(Checker *checker, const Question *question, CheckRes
         loser++;
     }
     const char *event = model->event_names.names[model->transitions[loser].event];
-    const int from = deepest_from(model, own, frame, checker->record);
     fault->message = arena_format(checker->arena,
                                   "If %s comes in the decision in which this row fires, it is "
                                   "dropped, although both %s and %s would take it.",
                                   event, checker_current(checker, frame),
                                   checker_decision(checker, checker->record, frame));
-    const char *name = checker_row_name(checker, loser);
-    const char *order =
-        own->group == model->transitions[loser].group
-            ? arena_format(checker->arena, "Put \"%s\" above this row", name)
-            : arena_format(checker->arena, "Move this row into the table of \"%s\", below that row",
-                           name);
-    fault->advice =
-        from == deepest_from(model, &model->transitions[loser], frame, checker->record)
-            ? arena_format(checker->arena, "%s.", order)
-            : arena_format(checker->arena,
-                           "%s; and, since the deepest \"from\" wins, add %s to that row's.", order,
-                           model->nodes[from].name);
+    fault->advice = lost_event_advice(checker, own, loser, frame);
 }
 
 /* The second decision is the one that the event would have had, a moment later. */

@@ -27,6 +27,7 @@ typedef struct {
     Diagnostics *diagnostics; /* takes the reasons why `old` is no case file */
 
     Sentences kept;    /* the names of the old rows that stay */
+    int kept_marked;   /* those of them that this command once wrote */
     int remarks;       /* rows whose notes or comments have moved */
     int guessed;       /* rows with no mark that were replaced, though they may have been edited */
     bool has_own_note; /* at the top of a JSON file, in place of the generated one */

@@ -7,6 +7,7 @@
 #include "analyze/edge.h"
 #include "render/phrases.h"
 #include "scenario/codec.h"
+#include "scenario/expect.h"
 
 #include <ctype.h>
 
@@ -77,6 +78,15 @@ static void add_line(Moves *moves, MoveKind kind, const char *name, const char *
                   arena);
 }
 
+/* How the row's own world is decided now, against its `expect`; or NULL. */
+static const char *redecide(const Case *row, Arena *arena) {
+    npcwhy_world *world = npcwhy_world_create(row->model);
+    Case again = *row;
+    again.expect = expect_decision(row, world, arena);
+    npcwhy_world_free(world);
+    return compare_rows(row, &again, arena).decision;
+}
+
 static void compare_borders(Moves *moves, const char *name, const Border *old, const Border *new,
                             Arena *arena) {
     static const Side by_interest[] = {SIDE_ON, SIDE_ABOVE, SIDE_BELOW};
@@ -91,8 +101,10 @@ static void compare_borders(Moves *moves, const char *name, const Border *old, c
             const RowChange change =
                 compare_rows(old->snapshots[*side], new->snapshots[*side], arena);
             world = world.count > 0 ? world : change.world;
-            if (change.decision && change.world.count == 0 && !new->has_moved) {
-                add_line(moves, MOVE_DECIDES_OTHERWISE, new->names[*side], change.decision, arena);
+            const char *decision =
+                change.world.count == 0 ? change.decision : redecide(old->snapshots[*side], arena);
+            if (decision && !new->has_moved) {
+                add_line(moves, MOVE_DECIDES_OTHERWISE, new->names[*side], decision, arena);
                 differs = true;
             }
         } else if (old->names[*side] && world.count == 0) {

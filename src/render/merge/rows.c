@@ -189,6 +189,7 @@ void merge_list_kept(Merge *merge, MergeRows old) {
         const MergeRow *row = &old.items[index];
         if (!row->is_generated) {
             sentences_add(&merge->kept, *row->name ? row->name : "(no name)", merge->arena);
+            merge->kept_marked += read_mark(merge, row, &(RowHash){0});
         }
     }
 }
