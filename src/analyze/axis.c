@@ -255,8 +255,8 @@ static Span find_name(const Case *subject, const char *operand, Arena *arena) {
     return (Span){operand, name.length};
 }
 
-static bool axis_read(Axis *axis, const Case *subject, const char *operand, Place place,
-                      Arena *arena, Diagnostics *diagnostics) {
+bool axis_read(Axis *axis, const Case *subject, const char *operand, Place place, Arena *arena,
+               Diagnostics *diagnostics) {
     const Span name = find_name(subject, operand, arena);
     const char *equals = operand[name.length] ? operand + name.length : NULL;
     Variable variable;
@@ -274,6 +274,7 @@ static bool axis_read(Axis *axis, const Case *subject, const char *operand, Plac
         return false;
     }
     axis->place = place;
+    axis->has_own_range = equals != NULL;
     return (!equals || read_range(axis, subject, span_of(equals + 1), diagnostics)) &&
            count_within_limits(axis, diagnostics);
 }

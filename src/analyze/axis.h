@@ -9,10 +9,11 @@ typedef struct {
     const char *name; /* as the model spells it */
     const char *unit; /* or NULL */
     double low, high, step;
-    int count;    /* of values; the last is `high`, even where the step falls short of it */
-    int places;   /* of the numbers between the steps: 0 if they are whole, and otherwise 9 */
-    double usual; /* the case's own value */
-    bool is_tick; /* it is a simulation's tick, and `variable` means nothing */
+    int count;          /* of values; the last is `high`, even where the step falls short of it */
+    int places;         /* of the numbers between the steps: 0 if they are whole, and otherwise 9 */
+    double usual;       /* the case's own value */
+    bool is_tick;       /* it is a simulation's tick, and `variable` means nothing */
+    bool has_own_range; /* someone has typed `low` and `high` */
     Place place;
 } Axis;
 
@@ -37,6 +38,9 @@ bool axis_has_words(const Axis *axis);
 const char *axis_text(const Axis *axis, double value, Arena *arena);
 void axis_write_json(const Axis *axis, double value, JsonWriter *writer, const char *key);
 
+/* NAME[=LO:HI[:STEP]]. False after reporting. */
+bool axis_read(Axis *axis, const Case *subject, const char *operand, Place place, Arena *arena,
+               Diagnostics *diagnostics);
 /* Both read a sweep's operands, NAME[=LO:HI[:STEP]], and give no axes after reporting. No name may
  * come twice, and the counts multiply to no more than LIMIT_CELLS, or fewer if aggregates make
  * each decision costly. */

@@ -271,7 +271,7 @@ static void round_point(SwitchPoint *point, const SwitchSearch *search, double f
         grid_places(included, 0, PLACES_EXACT) <= grid_places(excluded, 0, PLACES_EXACT);
     point->at = point->inclusive ? included : excluded;
     if (behind.changed_count + ahead.changed_count == 0 &&
-        trial_record(search->trial)->stage_count > 0) {
+        (search->is_unseen || trial_record(search->trial)->stage_count > 0)) {
         round_by_nearness(point, search, from, to);
     }
 }

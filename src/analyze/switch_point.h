@@ -36,6 +36,7 @@ typedef struct {
     void *context;
     Value truth;       /* the same condition, as a value of the trial's space */
     bool samples_only; /* there is no such value, so no proof is tried and the caller claims none */
+    bool is_unseen;    /* the comparisons behind the condition are not in the space's graph */
     Exactness exactness; /* the worst of all the searches so far */
     int failed_proofs;
     const Progress *progress; /* or NULL; shown only while every step is being tried */

@@ -57,6 +57,7 @@ typedef struct {
     int least_operands, most_operands;
     const CommandOption *options;
     int option_count;
+    const CommandOption *repeating; /* the one of them that may be given many times, or NULL */
     unsigned takes;
     bool merges_output; /* it sees to a file that -o names and that is there: cli/files.h */
     unsigned formats;   /* 0 if it has no --format */
@@ -70,6 +71,8 @@ extern const Command explain_command;
 extern const Command test_command;
 extern const Command sweep_command;
 extern const Command why_command;
+extern const Command fit_command;
+extern const Command shares_command;
 extern const Command boundaries_command;
 extern const Command mutate_command;
 extern const Command check_command;
@@ -95,6 +98,7 @@ struct Invocation {
     const char **operands;
     int operand_count;
     const char **values; /* for each of the command's own options: NULL if absent, "" for a flag */
+    Sentences repeated;  /* all the values of the one that repeats */
     Overrides overrides;
     const char *case_name;   /* --case, or NULL */
     const char *output_path; /* -o, or NULL */

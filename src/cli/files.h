@@ -5,7 +5,7 @@
 
 #include "cli/command.h"
 #include "render/merge/merge.h"
-#include "scenario/case.h"
+#include "scenario/audition.h"
 #include "suite/suite.h"
 
 /* A model file, or a folder with a model.json. NULL on failure. */
@@ -20,6 +20,10 @@ const Variable *find_set_variables(Invocation *invocation, const Case *subject);
 Overrides case_overrides(const Invocation *invocation);
 /* The file's only case, or the one that --case names, as a copy. NULL on failure. */
 Case *load_one_case(Invocation *invocation, const char *path);
+
+/* All the cases under the paths, or in `cases`, which must be of one model. None on failure. */
+Auditions load_auditions(Invocation *invocation, const char *const *paths, int count,
+                         const Overrides *overrides);
 
 /* How a case file that this run writes names the model: from the folder of -o, or else from the
  * working folder. NULL for a model on standard input. */

@@ -24,6 +24,38 @@ Overrides case_overrides(const Invocation *invocation) {
 }
 
 /* The first case is kept; the others are only counted. */
+Auditions load_auditions(Invocation *invocation, const char *const *paths, int count,
+                         const Overrides *overrides) {
+    Arena *arena = invocation->arena;
+    Diagnostics *diagnostics = invocation->diagnostics;
+    const Paths files = find_case_files(paths, count, arena, diagnostics);
+    invocation_protect(invocation, files.items, files.count);
+    Auditions auditions = {0};
+    for (int file = 0; file < files.count; file++) {
+        Cases cases = {0};
+        case_file_load(&cases, files.items[file], overrides, invocation->models, arena,
+                       diagnostics);
+        for (int index = 0; index < cases.count; index++) {
+            auditions_add(&auditions, &cases.items[index], file_display_name(files.items[file]),
+                          arena, diagnostics);
+        }
+    }
+    if (auditions.count == 0 && diagnostics->count == 0) {
+        invocation_refuse(invocation, "found no cases%s", advise_on_no_cases(paths, count));
+    }
+    for (int index = 1; index < auditions.count && diagnostics->count == 0; index++) {
+        const npcwhy_model *first = auditions.items->subject.model,
+                           *own = auditions.items[index].subject.model;
+        if (own != first) {
+            invocation_refuse(
+                invocation,
+                "these cases are for more than one model, such as %s and %s: name those of one",
+                first->model.source.name, own->model.source.name);
+        }
+    }
+    return diagnostics->count == 0 ? auditions : (Auditions){0};
+}
+
 Case *load_one_case(Invocation *invocation, const char *path) {
     Arena *arena = invocation->arena;
     Diagnostics *diagnostics = invocation->diagnostics;

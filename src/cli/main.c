@@ -2,9 +2,10 @@
 #include "search/claim.h"
 
 static const Command *const commands[] = {
-    &explain_command, &test_command,   &sweep_command, &why_command,    &boundaries_command,
-    &mutate_command,  &check_command,  &diff_command,  &replay_command, &report_command,
-    &bench_command,   &export_command, &init_command,  &schema_command,
+    &explain_command, &test_command,   &sweep_command,      &why_command,
+    &fit_command,     &shares_command, &boundaries_command, &mutate_command,
+    &check_command,   &diff_command,   &replay_command,     &report_command,
+    &bench_command,   &export_command, &init_command,       &schema_command,
 };
 
 static void write_overview(Arena *arena, Buffer *output) {

@@ -151,6 +151,8 @@ static void take_option(Invocation *invocation, const char **values, int index) 
     } else if (argument_rule(option) == required_argument && !*value && index != COMMON_CURRENT) {
         invocation_refuse(invocation, "--%s needs a value: --%s %s", option->name, option->name,
                           option->argument);
+    } else if (option == invocation->command->repeating) {
+        sentences_add(&invocation->repeated, value, invocation->arena);
     } else if (values[index] && strcmp(values[index], value) != 0) {
         invocation_refuse(invocation, "--%s is given twice", option->name);
     } else {

@@ -11,7 +11,6 @@ static const CommandOption options[OPTION_COUNT] = {
     {"tolerance", "X", "how far inputs may move for a row to be close (default 1e-6)"},
 };
 
-#define USUAL_TOLERANCE 1e-6
 #define LARGEST_TOLERANCE 1e9
 
 static void notice_ignored(Invocation *invocation, const Model *model, const Names *ignored) {
@@ -113,7 +112,7 @@ static ExitStatus print_row(Invocation *invocation, const ReplayJob *job, int64_
 
 static ExitStatus run(Invocation *invocation) {
     long long line = 0;
-    ReplayJob job = {.tolerance = {USUAL_TOLERANCE, !invocation->values[OPTION_TOLERANCE]},
+    ReplayJob job = {.tolerance = {LOG_USUAL_TOLERANCE, !invocation->values[OPTION_TOLERANCE]},
                      .progress = invocation->progress,
                      .arena = invocation->arena,
                      .diagnostics = invocation->diagnostics};

@@ -43,6 +43,16 @@ typedef struct {
     int setting_count;
 } Profile;
 
+/* Or NULL. */
+static inline const Setting *profile_setting(const Profile *profile, int param) {
+    for (int index = 0; index < profile->setting_count; index++) {
+        if (profile->settings[index].param == param) {
+            return &profile->settings[index];
+        }
+    }
+    return NULL;
+}
+
 /* A value, an invariant or an assumption. */
 typedef struct {
     const char *name;

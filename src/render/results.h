@@ -8,10 +8,12 @@
 #include "analyze/check/check.h"
 #include "analyze/cost.h"
 #include "analyze/diff/diff.h"
+#include "analyze/fit/fit.h"
 #include "analyze/mutate/mutate.h"
 #include "analyze/replay/replay.h"
 #include "analyze/why/why.h"
 #include "explain/explanation.h"
+#include "platform/folder.h"
 #include "render/phrases.h"
 
 /* CSV is rows alone, to go under one line of headings for any number of explanations. */
@@ -30,6 +32,26 @@ const char *explanation_outcome_text(const Explanation *explanation);
 
 void render_why(const Why *why, const Output *output);
 const char *why_shortfall(const Why *why, Arena *arena);
+
+typedef struct {
+    const Fit *fit;
+    Paths files; /* that its values belong in */
+    bool is_written;
+} FitReport;
+
+void render_fit(const FitReport *report, const Output *output);
+
+typedef struct {
+    const Model *model;
+    const Shares *shares;
+    int count; /* 2 for before and after a change */
+    const char *shortfall;
+} SharesReport;
+
+void render_shares(const SharesReport *report, const Output *output);
+/* `rows` has an entry for each value of the axis. */
+void render_case_sweep(const Model *model, const Axis *axis, const Shares *rows,
+                       const Output *output);
 
 void render_check(const CheckReport *report, const Output *output);
 const char *check_shortfall(const CheckReport *report, Arena *arena);

@@ -291,7 +291,7 @@ static const char *const tally_keys[TALLY_COUNT] = {"switches", "flips", "delay"
 
 /* In seconds, where it is a time. */
 static Spread tally_spread(const Report *report, TallyKind kind, double *mean) {
-    const Tally tally = report->ensemble->tallies[kind];
+    const SeedTally tally = report->ensemble->tallies[kind];
     const double unit = kind >= TALLY_DELAY ? SECOND : 1;
     *mean = tally.sum / report->ensemble->count / unit;
     return (Spread){(double)tally.low / unit, (double)tally.high / unit};

@@ -1,9 +1,7 @@
 /* Switches and flips against delay, for each value of what is tuned. */
-#include "base/limits.h"
 #include "render/history.h"
+#include "render/share_series.h"
 #include "render/sweep.h"
-
-enum { PLOT_HEIGHT = 170, MOST_DOTS = 40, MOST_SHARES = 6 };
 
 typedef enum { MEASURE_SWITCHES, MEASURE_FLIPS, MEASURE_DELAY } Measure;
 
@@ -13,48 +11,8 @@ static const DecisionMark rows_mark = {LOCATE_BY_HEADINGS, .rank = 1, .first_hea
 typedef struct {
     const Tuning *tuning;
     bool stands_alone;
-    int *lanes; /* whose shares are shown, in the model's order; none in a golden */
-    int lane_count;
+    ShareSeries series;
 } TuningReport;
-
-static const char *name_of_lane(const Tuning *tuning, int node, Arena *arena) {
-    return lane_name(&tuning->subject->model->model, node, arena);
-}
-
-static Spread share_spread(const Tuning *tuning, int node) {
-    Spread spread = {1, 0};
-    for (const TuningRow *row = tuning->rows; row < tuning->rows + tuning->axis.count; row++) {
-        spread =
-            (Spread){fmin(spread.low, row->shares[node]), fmax(spread.high, row->shares[node])};
-    }
-    return spread;
-}
-
-/* How much a change of share matters: from 17% to 2% more than from 60% to 45%. */
-static double share_change(double from, double to) {
-    return from == to ? 0 : fabs(sqrt(from) - sqrt(to));
-}
-
-/* Of those that ever run, the `most` whose shares change the most. */
-static void choose_lanes(TuningReport *report, int most, Arena *arena) {
-    const Tuning *tuning = report->tuning;
-    const int node_count = tuning->rows->shares ? tuning->subject->model->model.node_count : 0;
-    double *changes = ARENA_NEW(arena, double, node_count);
-    for (int node = ROOT; node < node_count; node++) {
-        const Spread spread = share_spread(tuning, node);
-        changes[node] = spread.high > 0 ? share_change(spread.low, spread.high) : -1;
-    }
-    for (int node = ROOT; node < node_count; node++) {
-        int ahead = 0;
-        for (int other = ROOT; other < node_count && ahead < most; other++) {
-            ahead +=
-                changes[other] > changes[node] || (changes[other] == changes[node] && other < node);
-        }
-        if (changes[node] >= 0 && ahead < most) {
-            *TOOL_PUSH(arena, report->lanes, report->lane_count) = node;
-        }
-    }
-}
 
 static const char *value_text(const Tuning *tuning, const TuningRow *row, Arena *arena) {
     return axis_text(&tuning->axis, row->value, arena);
@@ -99,18 +57,18 @@ static const char *side_effects(const TuningReport *report, Arena *arena) {
     const Tuning *tuning = report->tuning;
     const TuningRow *before = tuning->rows, *after = tuning->first_without_flips;
     Sentences effects = {0};
-    for (int index = 0; after && index < report->lane_count; index++) {
-        const int node = report->lanes[index];
+    for (int index = 0; after && index < report->series.lane_count; index++) {
+        const int node = report->series.lanes[index];
         if (share_change(before->shares[node], after->shares[node]) >= worth_saying) {
             sentences_add(&effects,
                           arena_format(arena, "%s goes from %s of the time to %s",
-                                       name_of_lane(tuning, node, arena),
+                                       lane_name(report->series.model, node, arena),
                                        share_text(before->shares[node], arena),
                                        share_text(after->shares[node], arena)),
                           arena);
         }
     }
-    if (after && report->lane_count > 0 && !is_sound(after)) {
+    if (after && report->series.lane_count > 0 && !is_sound(after)) {
         sentences_add(&effects,
                       after->fails ? "the case's expect is not met"
                                    : "the run has a fault, which explain --set will name",
@@ -126,7 +84,7 @@ static const char *side_effects(const TuningReport *report, Arena *arena) {
 static const char *sound_values(const TuningReport *report, Arena *arena) {
     enum { MOST_VALUES = 8 };
     const Tuning *tuning = report->tuning;
-    if (report->lane_count == 0 || !tuning->first_without_flips ||
+    if (report->series.lane_count == 0 || !tuning->first_without_flips ||
         is_sound(tuning->first_without_flips)) {
         return NULL;
     }
@@ -151,18 +109,11 @@ static Table make_table(const TuningReport *report, bool bare, Arena *arena) {
     const char *const headings[] = {tuning->axis.name, "Switches",   "A minute",     "Flips",
                                     "Delay (s)",       "In all (s)", "Lost work (s)"};
     const int measure_count = COUNT_OF(keys) - !tuning->subject->simulate;
-    Table table = table_make(arena, NULL, measure_count + report->lane_count);
-    for (int column = 0; column < table.column_count; column++) {
-        const char *lane = column < measure_count
-                               ? NULL
-                               : name_of_lane(tuning, report->lanes[column - measure_count], arena);
-        table_add(&table, COLOUR_NONE,
-                  !lane ? (bare ? keys : headings)[column]
-                        : arena_format(arena, bare ? "shares.%s" : "%s", lane));
+    Table table = table_make(arena, NULL, measure_count + report->series.lane_count);
+    for (int column = 0; column < measure_count; column++) {
+        table_add(&table, COLOUR_NONE, (bare ? keys : headings)[column]);
     }
-    for (int column = 1; column < table.column_count; column++) {
-        table.right_aligned[column] = true;
-    }
+    share_series_add_headings(&report->series, bare, &table);
     for (const TuningRow *row = tuning->rows; row < tuning->rows + tuning->axis.count; row++) {
         const double rate = per_minute(row->switches, tuning->length);
         const Colour colour = row == tuning->first_without_flips ? COLOUR_GREEN : COLOUR_NONE;
@@ -179,23 +130,9 @@ static Table make_table(const TuningReport *report, bool bare, Arena *arena) {
         for (int column = 0; column < measure_count; column++) {
             table_add(&table, colour, cells[column]);
         }
-        for (int index = 0; index < report->lane_count; index++) {
-            const double share = row->shares[report->lanes[index]];
-            table_add(&table, colour,
-                      bare ? number_text(share, PLACES_EXACT).text : share_text(share, arena));
-        }
+        share_series_add_cells(&report->series, (int)(row - tuning->rows), bare, colour, &table);
     }
     return table;
-}
-
-static void write_json_shares(const TuningReport *report, const TuningRow *row, JsonWriter *writer,
-                              Arena *arena) {
-    json_begin_object(writer, "shares");
-    for (int index = 0; index < report->lane_count; index++) {
-        json_write_number(writer, name_of_lane(report->tuning, report->lanes[index], arena),
-                          row->shares[report->lanes[index]]);
-    }
-    json_end_object(writer);
 }
 
 static void write_json(const void *result, const Output *output) {
@@ -214,7 +151,8 @@ static void write_json(const void *result, const Output *output) {
         delay_write_json(row->delay, &writer);
         json_write_number(&writer, "lostWork", to_seconds(row->lost));
         if (row->shares) {
-            write_json_shares(report, row, &writer, output->arena);
+            share_series_write_json(&report->series, (int)(row - tuning->rows), &writer,
+                                    output->arena);
         }
         json_end_object(&writer);
     }
@@ -237,64 +175,30 @@ static double measure_of(const TuningRow *row, Measure measure) {
 
 static Plot make_plot(const Tuning *tuning, Measure tallest, double top, const char *label,
                       Arena *arena) {
-    const Axis *axis = &tuning->axis;
-    const Scale x = axis_has_words(axis) ? axis_scale(axis, arena)
-                                         : (Scale){axis->low, axis->high, .label = axis->name};
     Scale y = {.label = label, .whole = tallest != MEASURE_DELAY};
     for (int index = 0; index < tuning->axis.count; index++) {
         y.high = fmax(y.high, measure_of(&tuning->rows[index], tallest));
     }
-    return (Plot){{PLOT_LEFT_ROOM, top, SVG_WIDTH - PLOT_LEFT_ROOM - PLOT_RIGHT_ROOM, PLOT_HEIGHT},
-                  x,
-                  scale_rounded(y)};
+    return series_plot(&tuning->axis, top, y, arena);
 }
 
-static void draw_frame(Svg *svg, const Plot *plot, const Tuning *tuning) {
-    plot_draw(svg, plot);
+static void mark_conclusion(Svg *svg, const Plot *plot, const Tuning *tuning) {
     if (tuning->first_without_flips) {
         svg_line(svg, plot_point(plot, tuning->first_without_flips->value, plot->y.low),
                  plot_point(plot, tuning->first_without_flips->value, plot->y.high), SVG_INK, true);
     }
 }
 
-static void draw_series(Svg *svg, const SvgPoint *points, int count, int series) {
-    svg_curve(svg, points, count, series);
-    for (int index = 0; count <= MOST_DOTS && index < count; index++) {
-        svg_dot(svg, points[index], series, true);
-    }
-}
-
-static void draw_measure(Svg *svg, const Plot *plot, const Tuning *tuning, Measure measure,
-                         Arena *arena) {
-    const int count = tuning->axis.count;
-    SvgPoint *points = ARENA_NEW(arena, SvgPoint, count);
-    for (int index = 0; index < count; index++) {
-        const TuningRow *row = &tuning->rows[index];
-        points[index] = plot_point(plot, row->value, measure_of(row, measure));
-    }
-    draw_series(svg, points, count, (int)measure);
-}
-
-/* Under a legend of its own, with the top of which `plot` starts. */
-static void draw_shares(Svg *svg, const TuningReport *report, const LegendEntry *legend, Plot plot,
-                        Arena *arena) {
-    const Tuning *tuning = report->tuning;
-    legend_draw(svg, legend, report->lane_count, (SvgPoint){plot.box.x, plot.box.y},
-                plot.box.width);
-    plot.box.y += legend_height(legend, report->lane_count, plot.box.width) + SVG_LINE_HEIGHT / 2.0;
-    plot.y = (Scale){.label = "share of the time (%)"};
-    for (int lane = 0; lane < report->lane_count; lane++) {
-        plot.y.high = fmax(plot.y.high, 100 * share_spread(tuning, report->lanes[lane]).high);
-    }
-    plot.y = scale_rounded(plot.y);
-    draw_frame(svg, &plot, tuning);
-    SvgPoint *points = ARENA_NEW(arena, SvgPoint, tuning->axis.count);
-    for (int lane = 0; lane < report->lane_count; lane++) {
+static void draw_measures(Svg *svg, const Plot *plot, const Tuning *tuning, Measure first,
+                          Measure last, Arena *arena) {
+    plot_draw(svg, plot);
+    mark_conclusion(svg, plot, tuning);
+    double *heights = ARENA_NEW(arena, double, tuning->axis.count);
+    for (Measure measure = first; measure <= last; measure++) {
         for (int index = 0; index < tuning->axis.count; index++) {
-            points[index] = plot_point(&plot, tuning->rows[index].value,
-                                       100 * tuning->rows[index].shares[report->lanes[lane]]);
+            heights[index] = measure_of(&tuning->rows[index], measure);
         }
-        draw_series(svg, points, tuning->axis.count, legend[lane].series);
+        series_draw(svg, plot, &tuning->axis, heights, (int)measure, arena);
     }
 }
 
@@ -306,30 +210,21 @@ static void write_svg(const void *result, const Output *output) {
                                          {"flips", MEASURE_FLIPS, true},
                                          {"delay", MEASURE_DELAY, true}};
     const double top = SVG_TITLE_HEIGHT + 1.5 * SVG_LINE_HEIGHT;
-    const double pitch = PLOT_HEIGHT + PLOT_BOTTOM_ROOM + SVG_LINE_HEIGHT / 2.0;
+    const double pitch = SERIES_PLOT_HEIGHT + PLOT_BOTTOM_ROOM + SVG_LINE_HEIGHT / 2.0;
     const Plot counts = make_plot(tuning, MEASURE_SWITCHES, top, "count", arena);
     const Plot delays = make_plot(tuning, MEASURE_DELAY, top + pitch, "delay (s)", arena);
-    LegendEntry lanes[MOST_SHARES];
-    for (int index = 0; index < report->lane_count; index++) {
-        lanes[index] =
-            (LegendEntry){name_of_lane(tuning, report->lanes[index], arena), index, true};
-    }
-    const double share_height =
-        report->lane_count > 0 ? legend_height(lanes, report->lane_count, counts.box.width) + pitch
-                               : 0;
     Svg svg =
-        svg_begin(output->text, "tuning", SVG_WIDTH, top + 2 * pitch + share_height,
+        svg_begin(output->text, "tuning", SVG_WIDTH,
+                  top + 2 * pitch + share_series_height(&report->series, arena),
                   arena_format(arena, "%s: %s", tuning->subject->name, outcome(tuning, arena)));
     legend_draw(&svg, legend, COUNT_OF(legend), (SvgPoint){PLOT_LEFT_ROOM, SVG_TITLE_HEIGHT},
                 counts.box.width);
-    draw_frame(&svg, &counts, tuning);
-    draw_measure(&svg, &counts, tuning, MEASURE_SWITCHES, arena);
-    draw_measure(&svg, &counts, tuning, MEASURE_FLIPS, arena);
-    draw_frame(&svg, &delays, tuning);
-    draw_measure(&svg, &delays, tuning, MEASURE_DELAY, arena);
-    if (report->lane_count > 0) {
-        draw_shares(&svg, report, lanes,
-                    make_plot(tuning, MEASURE_DELAY, top + 2 * pitch, NULL, arena), arena);
+    draw_measures(&svg, &counts, tuning, MEASURE_SWITCHES, MEASURE_FLIPS, arena);
+    draw_measures(&svg, &delays, tuning, MEASURE_DELAY, MEASURE_DELAY, arena);
+    if (report->series.lane_count > 0) {
+        const Plot shares = share_series_draw(&svg, &report->series, top + 2 * pitch,
+                                              "share of the time (%)", arena);
+        mark_conclusion(&svg, &shares, tuning);
     }
     svg_end(&svg);
 }
@@ -351,10 +246,10 @@ static void build_document(const void *result, Document *document) {
     document_text(document, BLOCK_LINE, COLOUR_DIM,
                   "Delay is the longest stay on an action that is no longer the best.");
     if (tuning->seed_count > 1) {
-        document_text(document, BLOCK_LINE, COLOUR_DIM,
-                      arena_format(arena, "Each measure is the worst of %d seeds%s.",
-                                   tuning->seed_count,
-                                   report->lane_count > 0 ? ", and each share their mean" : ""));
+        document_text(
+            document, BLOCK_LINE, COLOUR_DIM,
+            arena_format(arena, "Each measure is the worst of %d seeds%s.", tuning->seed_count,
+                         report->series.lane_count > 0 ? ", and each share their mean" : ""));
     }
     document_text(document, BLOCK_POSTSCRIPT, COLOUR_NONE, conclusion(tuning, arena));
     document_text(document, BLOCK_POSTSCRIPT, COLOUR_YELLOW, side_effects(report, arena));
@@ -372,12 +267,12 @@ static void build_document(const void *result, Document *document) {
 void render_tuning(const Tuning *tuning, bool stands_alone, const Output *output) {
     static const Renderer renderer = {
         .document = build_document, .json = write_json, .csv = write_csv, .svg = write_svg};
-    const bool is_data = output->format->kind == FORMAT_JSON || output->format->kind == FORMAT_CSV;
-    TuningReport report = {tuning, .stands_alone = stands_alone};
-    choose_lanes(&report,
-                 output_is_golden(output) ? 0
-                 : is_data                ? LIMIT_NODES
-                                          : MOST_SHARES,
-                 output->arena);
+    const double **shares = ARENA_NEW(output->arena, const double *, tuning->axis.count);
+    for (int row = 0; row < tuning->axis.count; row++) {
+        shares[row] = tuning->rows[row].shares;
+    }
+    const TuningReport report = {
+        tuning, stands_alone,
+        share_series_make(&tuning->subject->model->model, &tuning->axis, shares, output)};
     render(&renderer, &report, output);
 }

@@ -19,6 +19,7 @@ Case case_blank(const npcwhy_model *model, Arena *arena) {
         .inputs = ARENA_NEW(arena, double, input_count),
         .lists = ARENA_NEW(arena, CaseList, input_count),
         .params = ARENA_NEW(arena, double, model->model.param_names.count),
+        .own_params = ARENA_NEW(arena, bool, model->model.param_names.count),
         .event = -1,
         .state = state_create_in(model, arena),
     };
@@ -41,6 +42,7 @@ Case case_copy(const Case *subject, Arena *arena) {
     copy.inputs = ARENA_COPY(arena, double, subject->inputs, model->input_names.count);
     copy.lists = ARENA_COPY(arena, CaseList, subject->lists, model->input_names.count);
     copy.params = ARENA_COPY(arena, double, subject->params, model->param_names.count);
+    copy.own_params = ARENA_COPY(arena, bool, subject->own_params, model->param_names.count);
     for (int input = 0; input < model->input_names.count; input++) {
         if (copy.lists[input].count > 0) {
             case_own_list(&copy, input, arena);
@@ -88,6 +90,7 @@ void case_set_profile(Case *subject, int profile) {
     subject->profile = profile;
     for (int param = 0; param < model->param_names.count; param++) {
         subject->params[param] = model->params[param].value;
+        subject->own_params[param] = false;
     }
     for (int index = 0; profile >= 0 && index < model->profiles[profile].setting_count; index++) {
         const Setting setting = model->profiles[profile].settings[index];
@@ -341,6 +344,9 @@ bool case_assign(Case *subject, const char *assignment, Diagnostics *diagnostics
     const bool valid =
         variable_read_text(subject, variable, span_of(equals + 1), place, &value, diagnostics);
     *variable_value(subject, variable) = value;
+    if (variable.kind == VARIABLE_PARAM) {
+        subject->own_params[variable.index] = true;
+    }
     return valid;
 }
 

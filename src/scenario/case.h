@@ -32,6 +32,7 @@ typedef struct {
     double *inputs;                       /* for each input; a list's entry is its length */
     CaseList *lists;                      /* for each input */
     double *params;                       /* after the profile and the overrides */
+    bool *own_params;                     /* for each: the case, or --set, has overridden it */
     int profile;                          /* or -1 */
     int event;                            /* or -1 */
     const char *intent;                   /* the raw reply, or NULL */

@@ -461,6 +461,7 @@ static void read_params(const Row *row, const Case *subject) {
         if (meaning->kind == COLUMN_PARAM && is_filled(row, column)) {
             read_variable(row, subject, variable_of_param(&subject->model->model, meaning->index),
                           column);
+            subject->own_params[meaning->index] = true;
         }
     }
 }

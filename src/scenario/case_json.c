@@ -172,6 +172,7 @@ bool case_read_params(Case *subject, const Json *changes, Diagnostics *diagnosti
             if (param >= 0) {
                 param_read_json(&subject->model->model.params[param], member,
                                 &subject->params[param], diagnostics);
+                subject->own_params[param] = true;
             }
         }
     }
@@ -293,7 +294,8 @@ static Json world_json(const Case *subject, const Model *other, Arena *arena) {
 static Json params_json(const Case *subject, Arena *arena) {
     const Model *model = &subject->model->model;
     Case plain = {.model = subject->model,
-                  .params = ARENA_NEW(arena, double, model->param_names.count)};
+                  .params = ARENA_NEW(arena, double, model->param_names.count),
+                  .own_params = ARENA_NEW(arena, bool, model->param_names.count)};
     case_set_profile(&plain, subject->profile);
     Json params = empty_object;
     for (int param = 0; param < model->param_names.count; param++) {

@@ -372,6 +372,7 @@ void case_reader_read_rest(CaseReader *reader, CaseLayer *layer, Case *subject) 
 static Case read_settings(CaseReader *reader, CaseLayer *layer, const Case *world) {
     Case subject = *world;
     subject.params = ARENA_NEW(reader->arena, double, world->model->model.param_names.count);
+    subject.own_params = ARENA_NEW(reader->arena, bool, world->model->model.param_names.count);
     case_reader_read_profile(reader, layer, &subject);
     read_params(reader, layer, &subject);
     case_reader_read_rest(reader, layer, &subject);

@@ -64,6 +64,10 @@ bool expect_read_range(const Json *json, const Input *type, Spread *range,
  * reason. It applies the case to `world`. */
 Expect *expect_decision(const Case *subject, npcwhy_world *world, Arena *arena);
 
+/* For an entry of `actions`. A machine's own action belongs to it alone, so only "nothing", and a
+ * name that several machines have, go by their place in the list. */
+int expect_machine_of(const Model *model, const Pattern *pattern, int place);
+
 /* `expect` may be NULL. `context`, such as "at 2.5 s: " or "", starts each message. */
 void expect_check(const Expect *expect, const Explanation *explanation, const char *context,
                   Failures *failures);

@@ -78,9 +78,7 @@ static bool any_chosen(const Checker *checker, Choices choices) {
     return false;
 }
 
-/* A machine's own action belongs to it alone, so only "nothing", and a name that several machines
- * have, go by their place in the list. */
-static int machine_of(const Model *model, const Pattern *pattern, int place) {
+int expect_machine_of(const Model *model, const Pattern *pattern, int place) {
     for (int index = 0; index < pattern->count; index++) {
         if (model->nodes[pattern->nodes[index]].machine == place) {
             return place;
@@ -92,7 +90,7 @@ static int machine_of(const Model *model, const Pattern *pattern, int place) {
 static bool all_chosen(const Checker *checker, Choices choices) {
     for (int index = 0; index < choices.count; index++) {
         const Pattern *pattern = &choices.items[index];
-        if (!machine_chose(checker, machine_of(checker->model, pattern, index), pattern)) {
+        if (!machine_chose(checker, expect_machine_of(checker->model, pattern, index), pattern)) {
             return false;
         }
     }

@@ -85,13 +85,18 @@ void history_follow_cells(History *history, const npcwhy_world *world) {
     }
 }
 
-/* NULL for a machine that is a single action and is not running it. */
-static Lane *lane_of(const History *history, int machine, int action) {
-    const int top = history->model->layout.machines[machine].root;
-    if (action < 0 && node_is_action(&history->model->model.nodes[top])) {
-        return NULL;
+int lane_of_action(const npcwhy_model *model, int machine, int action) {
+    const int top = model->layout.machines[machine].root;
+    if (action >= 0) {
+        return action;
     }
-    return &history->lanes[action < 0 ? top : action];
+    return node_is_action(&model->model.nodes[top]) ? -1 : top;
+}
+
+/* Or NULL. */
+static Lane *lane_of(const History *history, int machine, int action) {
+    const int lane = lane_of_action(history->model, machine, action);
+    return lane < 0 ? NULL : &history->lanes[lane];
 }
 
 static Choice kept_choice(const History *history, const StoredChoice *stored) {

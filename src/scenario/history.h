@@ -141,6 +141,8 @@ double history_share(const History *history, int node, int first_column, int cou
 bool history_is_starved(const History *history, int node);
 /* True for what ran, and for what was starved. */
 bool history_has_lane(const History *history, int node);
+/* `action` may be -1. It gives -1 for a machine that is a single action and is not running it. */
+int lane_of_action(const npcwhy_model *model, int machine, int action);
 const char *lane_name(const Model *model, int node, Arena *arena);
 
 static inline const char *history_lane_name(const History *history, int node) {

@@ -73,6 +73,9 @@ typedef struct {
  */
 typedef struct LogPlayer LogPlayer;
 
+/* The error of a number that is printed to six decimals. */
+#define LOG_USUAL_TOLERANCE 1e-6
+
 /* Of the overrides it takes the profile and the assignments, which outrank the log's columns.
  * A number up to `slack`, or one 32-bit rounding, outside its range is moved into it.
  * NULL after reporting faults in the overrides or in a CSV log's header. */

@@ -14,10 +14,11 @@ typedef struct {
 } SeedRuns;
 
 static Ensemble ensemble_make(const Simulation *simulation, Arena *arena) {
-    return (Ensemble){.ran = ARENA_NEW(arena, Tally, simulation->subject->model->model.node_count)};
+    return (Ensemble){
+        .ran = ARENA_NEW(arena, SeedTally, simulation->subject->model->model.node_count)};
 }
 
-static void merge_tally(Tally *tally, Tally other, bool is_first) {
+static void merge_tally(SeedTally *tally, SeedTally other, bool is_first) {
     tally->low = is_first || other.low < tally->low ? other.low : tally->low;
     tally->high = is_first || other.high > tally->high ? other.high : tally->high;
     tally->sum += other.sum;
@@ -46,8 +47,8 @@ static void merge(Ensemble *whole, const Ensemble *part, int node_count) {
     whole->count += part->count;
 }
 
-static Tally tally_of(int64_t value) {
-    return (Tally){value, value, (double)value};
+static SeedTally tally_of(int64_t value) {
+    return (SeedTally){value, value, (double)value};
 }
 
 static Ensemble sum_up(const SimulationResult *result, npcwhy_world *world, Arena *arena) {

@@ -190,7 +190,7 @@ const char *simulation_bad_formula_text(const SimulationResult *result, Arena *a
 typedef struct {
     int64_t low, high;
     double sum;
-} Tally;
+} SeedTally;
 
 typedef enum {
     TALLY_SWITCHES,
@@ -209,8 +209,8 @@ typedef struct {
 
 typedef struct {
     int count;
-    Tally tallies[TALLY_COUNT];
-    Tally *ran;              /* for each node, as its Lane has it */
+    SeedTally tallies[TALLY_COUNT];
+    SeedTally *ran;          /* for each node, as its Lane has it */
     SeedSet failing, faulty; /* an expectation is unmet; the symptoms have a fault */
     Fingerprint fingerprint; /* with one seed, that of its history */
     bool has_bad_number;

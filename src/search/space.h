@@ -210,6 +210,9 @@ double case_coordinate(const Dimension *dimension, const Case *subject, const do
 /* The point where a case lies, in a space that was made for its model. Targets past the space's
  * rows are left out. It applies the case to the space's world. */
 double *point_of_case(const Space *space, const Case *subject, Arena *arena);
+/* The row that a space gives this target, as it keeps them in the byte order of their ids; or -1.
+ */
+int case_list_rank(const CaseList *list, const char *id);
 int case_longest_list(const Case *subject);
 /* Moves a point into each dimension's range, and on to its grid unless it is fixed. */
 void space_move_inside(const Space *space, double *point);

@@ -38,20 +38,22 @@ int case_longest_list(const Case *subject) {
     return rows;
 }
 
-/* A space keeps a list's rows in the byte order of their ids. */
-static int rank_of_id(const CaseList *list, const char *id) {
+int case_list_rank(const CaseList *list, const char *id) {
     int rank = 0;
+    bool is_there = false;
     for (int row = 0; row < list->count; row++) {
-        rank += strcmp(list->ids[row], id) < 0;
+        const int order = strcmp(list->ids[row], id);
+        rank += order < 0;
+        is_there |= order == 0;
     }
-    return rank;
+    return is_there ? rank : -1;
 }
 
 static void place_list(const Space *space, const Case *subject, int input, double *point) {
     const CaseList *list = &subject->lists[input];
     const int width = subject->model->model.inputs[input].field_names.count;
     for (int row = 0; row < list->count; row++) {
-        const int rank = rank_of_id(list, list->ids[row]);
+        const int rank = case_list_rank(list, list->ids[row]);
         for (int field = 0; rank < space->list_bound && field < width; field++) {
             point[space_find(space, DIMENSION_FIELD, input, rank, field)] =
                 list->fields[row * width + field];
@@ -63,11 +65,9 @@ static void place_target(const Space *space, const Case *subject, int target, do
     const int input = state_target_list(subject->state, target);
     const int position = subject->model->layout.targets[target];
     const char *id = subject->state->targets[target].text;
-    for (int row = 0; input >= 0 && row < subject->lists[input].count; row++) {
-        if (strcmp(subject->lists[input].ids[row], id) == 0) {
-            point[space_find(space, DIMENSION_STATE, position, 0, 0)] =
-                rank_of_id(&subject->lists[input], id);
-        }
+    const int rank = input < 0 ? -1 : case_list_rank(&subject->lists[input], id);
+    if (rank >= 0) {
+        point[space_find(space, DIMENSION_STATE, position, 0, 0)] = rank;
     }
 }
 

@@ -59,6 +59,12 @@ void substitution_replace(Substitution *substitution, Value old, Value fresh) {
 static Value apply_to_copies(Substitution *substitution, Value value) {
     const GraphNode node = substitution->source->nodes[value];
     Value operands[3] = {0};
+    if (node.operation == OPERATION_SELECT) {
+        const Value condition = substitution_copy(substitution, node.operands[0]);
+        if (condition == VALUE_TRUE || condition == VALUE_FALSE) {
+            return substitution_copy(substitution, node.operands[condition == VALUE_TRUE ? 1 : 2]);
+        }
+    }
     for (int index = 0; index < operation_arity(node.operation); index++) {
         operands[index] = substitution_copy(substitution, node.operands[index]);
     }

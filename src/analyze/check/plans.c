@@ -196,7 +196,7 @@ static bool blame_needs(const Impasse *impasse, const Expression *need, CheckRes
         }
         if (!provider || is_circle) {
             fault->message =
-                is_circle
+                provider
                     ? arena_format(impasse->arena, "%s; and that takes %s.", text, provider->name)
                     : arena_format(impasse->arena, "%s, and no step brings that about here.", text);
             fault->advice = is_circle ? "These steps wait for one another: drop one of those "

@@ -76,7 +76,7 @@ static TuningRow run_once(Tuner *tuner, double value, Arena *scratch) {
     const Simulation *simulation = &tuner->simulation;
     const int node_count = simulation->subject->model->model.node_count;
     const Ensemble all = simulation_run_seeds(simulation, NULL, scratch);
-    const Tally *tallies = all.tallies;
+    const SeedTally *tallies = all.tallies;
     double *shares = ARENA_NEW(tuner->arena, double, node_count);
     for (int node = ROOT; node < node_count; node++) {
         shares[node] = ensemble_share(&all, node, simulation->length);

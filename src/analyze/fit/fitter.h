@@ -1,0 +1,127 @@
+/* What the files of this folder share.
+ *
+ * A wish is something that must hold: a case's `expect`, or an invariant in one world. A setting is
+ * an array with a value for each dial. Most wishes become truths of one space, whose only free
+ * dimensions are the dials, so the columns judge 64 settings at once and the solver can prove that
+ * there is none. What cannot be put so, such as a simulation, is judged by really running it. */
+#ifndef ANALYZE_FIT_FITTER_H
+#define ANALYZE_FIT_FITTER_H
+
+#include "analyze/fit/fit.h"
+#include "analyze/trial.h"
+#include "platform/threads.h"
+#include "search/search.h"
+
+/* No search for a value, or for the end of a range, goes further from 0. */
+#define FURTHEST_VALUE 1e9
+
+typedef struct {
+    const Audition *audition; /* NULL for an invariant */
+    FitCitation citation;
+    Value truth;     /* which holds wherever the wish does */
+    bool needs_run;  /* and may hold elsewhere too */
+    bool is_excused; /* it has been given up, and counts as holding */
+    bool *reads;     /* for each dial: it may have a say */
+} Wish;
+
+typedef struct Template Template;
+
+typedef struct {
+    const FitJob *job;
+    const npcwhy_model *model;
+    Arena *arena;
+    Trial *trial;
+    Space *space; /* the trial's */
+    int dial_count;
+    int *dimensions; /* for each dial */
+    double *home;    /* the setting of today, within the dials' limits */
+    bool may_change_sign;
+    Wish *wishes;
+    int wish_count;
+    Batch *batch; /* of all their truths; made again when there are more */
+    Template *templates;
+    int template_count;
+    npcwhy_world *worlds[MOST_THREADS];
+    long spent;
+    Random random;
+} Fitter;
+
+/* ---- wishes.c ---- */
+
+Fitter fitter_make(const FitJob *job, Arena *arena);
+void fitter_release(Fitter *fitter);
+
+static inline double *setting_copy(const Fitter *fitter, const double *setting) {
+    return ARENA_COPY(fitter->arena, double, setting, fitter->dial_count);
+}
+
+/* The values that searches give a dial. */
+Interval dial_bounds(const Fitter *fitter, int dial);
+/* What a change to it is measured against. */
+double dial_scale(const Fitter *fitter, int dial);
+/* Whether a case takes the dial's value, and does not have its own or its profile's. */
+bool case_follows_dial(const Fitter *fitter, const Case *subject, int dial);
+/* The case's params under a setting. */
+double *params_under(const Fitter *fitter, const Case *subject, const double *setting,
+                     Arena *arena);
+double *setting_point(const Fitter *fitter, const double *setting, Arena *arena);
+
+/* Judges up to COLUMN_LANES settings, one after another in `settings`. `failing` gets the lanes in
+ * which each wish fails. Where a truth fails, nothing is run, and what needs a run counts as
+ * failing. Gives the lanes in which all hold. */
+LaneSet wishes_judge(Fitter *fitter, const double *settings, int count, LaneSet *failing);
+bool wishes_hold(Fitter *fitter, const double *setting);
+/* By real decisions: the first thing that is wrong, or NULL. */
+const char *wish_failure(Fitter *fitter, const Wish *wish, const double *setting, Arena *arena);
+bool wishes_need_runs(const Fitter *fitter);
+
+/* ---- truths.c. Each adds a wish. ---- */
+
+void wish_for_case(Fitter *fitter, const Audition *audition);
+/* False if it cannot be put as a truth. */
+bool wish_for_invariant(Fitter *fitter, int invariant, const Case *world);
+void templates_release(Fitter *fitter);
+
+/* ---- solve.c ---- */
+
+/* Numbers of wishes. */
+typedef struct {
+    int *items;
+    int count;
+} WishSet;
+
+typedef struct {
+    SearchVerdict verdict;
+    double *setting;  /* FOUND: all hold there. Otherwise the best that was met */
+    WishSet conflict; /* NONE */
+} Solution;
+
+/* Moves only the dials that are `free`, from `start`. `budget` is in operations. */
+Solution solve(Fitter *fitter, const bool *free, const double *start, long budget);
+/* From a conflict among all the dials: one of which no wish can be left out, and as small as a
+ * quick look finds. */
+WishSet smallest_conflict(Fitter *fitter, WishSet conflict, const double *best);
+/* Whether it stands for every value that the library would take. */
+bool conflict_is_absolute(Fitter *fitter, WishSet conflict);
+
+/* ---- evolution.c ---- */
+
+/* Moves `setting` to the best that it meets, and gives whether all wishes hold there. If they do,
+ * it also lies well inside the region in which they do, where that has an inside. */
+bool evolve(Fitter *fitter, const bool *free, double *setting, long budget);
+
+/* ---- ranges.c. All wishes hold at `setting`. ---- */
+
+FitRange range_find(Fitter *fitter, const double *setting, int dial, bool of_cases_only);
+/* Moves one dial towards home, to a round value with some room to spare. */
+void settle_dial(Fitter *fitter, double *setting, int dial);
+
+/* ---- invariants.c ---- */
+
+typedef enum { INVARIANTS_HOLD, INVARIANTS_WISHED, INVARIANTS_BROKEN } InvariantsVerdict;
+
+/* For each invariant that the setting breaks, it adds a wish if it can. One that is broken today
+ * already, or that is undecided, gets only a word in the result. */
+InvariantsVerdict invariants_enforce(Fitter *fitter, const double *setting, Fit *fit);
+
+#endif

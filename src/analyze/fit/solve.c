@@ -1,0 +1,150 @@
+/* Finds a setting at which every wish holds, or proves that there is none.
+ *
+ * The solver is asked about only the few wishes that have been seen to fail. Its answer is judged
+ * against all, and one that fails there joins the question. So a proof comes with the handful of
+ * wishes that conflict. That is quick for a few dials and finds the narrowest window, but among
+ * many dials evolution gets there sooner, and only that can follow a run. The two take turns. */
+#include "analyze/fit/fitter.h"
+
+enum {
+    FIRST_QUESTIONS = 4, /* to the solver, before evolution has its turn */
+    LATER_QUESTIONS = 200,
+    JOINING = 3, /* wishes that join the question at a time */
+    MOST_PAIRS = 300,
+};
+
+typedef enum { REACH_SEARCHED, REACH_CLAIMED } Reach;
+
+static void set_ranges(const Fitter *fitter, const bool *free, const double *setting, Reach reach) {
+    for (int dial = 0; dial < fitter->dial_count; dial++) {
+        Dimension *dimension = &fitter->space->dimensions[fitter->dimensions[dial]];
+        const Interval bounds = reach == REACH_CLAIMED
+                                    ? interval_between(dimension->minimum, dimension->maximum)
+                                    : dial_bounds(fitter, dial);
+        dimension->low = !free || free[dial] ? bounds.low : setting[dial];
+        dimension->high = !free || free[dial] ? bounds.high : setting[dial];
+    }
+}
+
+/* `free` is NULL for all the dials. A witness is written to `setting`, and is near to it. */
+static SearchVerdict ask(Fitter *fitter, WishSet wishes, const bool *free, double *setting,
+                         Reach reach, long budget) {
+    Arena scratch = tool_arena();
+    Value all = VALUE_TRUE;
+    for (int index = 0; index < wishes.count; index++) {
+        all = graph_and(fitter->space->graph, all, fitter->wishes[wishes.items[index]].truth);
+    }
+    set_ranges(fitter, free, setting, reach);
+    const SearchOptions options = {budget, setting_point(fitter, setting, &scratch),
+                                   .any_witness = true};
+    const SearchResult result = search_find(fitter->space, all, &options, &scratch);
+    for (int dial = 0; result.point && dial < fitter->dial_count; dial++) {
+        setting[dial] = result.point[fitter->dimensions[dial]];
+    }
+    fitter->spent += result.spent;
+    arena_release(&scratch);
+    return result.verdict;
+}
+
+/* The wishes whose truths are false at a setting. */
+static WishSet false_wishes(Fitter *fitter, const double *setting, Arena *arena) {
+    WishSet found = {0};
+    wishes_judge(fitter, setting, 1, ARENA_NEW(arena, LaneSet, fitter->wish_count));
+    for (int index = 0; index < fitter->wish_count; index++) {
+        if (!fitter->wishes[index].is_excused && batch_truth(fitter->batch, index) == 0) {
+            *TOOL_PUSH(arena, found.items, found.count) = index;
+        }
+    }
+    return found;
+}
+
+/* FOUND means only that every truth holds at `setting`. `asked` grows. */
+static SearchVerdict refine(Fitter *fitter, const bool *free, double *setting, WishSet *asked,
+                            int questions, long budget) {
+    const long limit = fitter->spent + search_scaled(budget);
+    Arena scratch = tool_arena();
+    SearchVerdict verdict = SEARCH_FOUND;
+    for (WishSet failing; verdict == SEARCH_FOUND &&
+                          (failing = false_wishes(fitter, setting, &scratch)).count > 0;) {
+        const int joining = failing.count < JOINING ? failing.count : JOINING;
+        for (int index = 0; index < joining; index++) {
+            *TOOL_PUSH(fitter->arena, asked->items, asked->count) =
+                failing.items[index * failing.count / joining];
+        }
+        progress_show(fitter->job->progress, "solving", asked->count, 0);
+        verdict = questions-- > 0 && fitter->spent < limit
+                      ? ask(fitter, *asked, free, setting, REACH_SEARCHED, budget / 2)
+                      : SEARCH_UNDECIDED;
+    }
+    arena_release(&scratch);
+    return verdict;
+}
+
+/* A turn of the solver, from the best setting so far. False if that settles nothing. */
+static bool consult(Fitter *fitter, const bool *free, Solution *solution, int questions,
+                    long budget) {
+    double *setting = setting_copy(fitter, solution->setting);
+    const SearchVerdict verdict =
+        refine(fitter, free, setting, &solution->conflict, questions, budget);
+    if (verdict == SEARCH_FOUND) {
+        solution->setting = setting;
+    }
+    solution->verdict =
+        verdict == SEARCH_FOUND && !wishes_hold(fitter, setting) ? SEARCH_UNDECIDED : verdict;
+    return solution->verdict != SEARCH_UNDECIDED;
+}
+
+Solution solve(Fitter *fitter, const bool *free, const double *start, long budget) {
+    Solution solution = {.setting = setting_copy(fitter, start)};
+    if (!consult(fitter, free, &solution, FIRST_QUESTIONS, SEARCH_QUICK)) {
+        if (evolve(fitter, free, solution.setting, search_scaled(budget))) {
+            solution.verdict = SEARCH_FOUND;
+            return solution;
+        }
+        consult(fitter, free, &solution, LATER_QUESTIONS, budget);
+    }
+    /* The solver's answer lies on an edge. */
+    if (solution.verdict == SEARCH_FOUND) {
+        evolve(fitter, free, solution.setting, 0);
+    }
+    return solution;
+}
+
+/* ---- Conflicts ---- */
+
+static bool conflicts(Fitter *fitter, WishSet wishes, Reach reach, long budget) {
+    return ask(fitter, wishes, NULL, setting_copy(fitter, fitter->home), reach, budget) ==
+           SEARCH_NONE;
+}
+
+static WishSet without_needless(Fitter *fitter, WishSet conflict) {
+    for (int index = conflict.count - 1; index >= 0 && conflict.count > 1; index--) {
+        WishSet rest = {ARENA_COPY(fitter->arena, int, conflict.items, conflict.count),
+                        conflict.count - 1};
+        rest.items[index] = rest.items[rest.count];
+        conflict = conflicts(fitter, rest, REACH_SEARCHED, SEARCH_USUAL / 4) ? rest : conflict;
+    }
+    return conflict;
+}
+
+/* Any conflict has a wish that fails at `best`, so those are tried alone and then in pairs. */
+WishSet smallest_conflict(Fitter *fitter, WishSet conflict, const double *best) {
+    conflict = without_needless(fitter, conflict);
+    const WishSet failing = false_wishes(fitter, best, fitter->arena);
+    for (int index = 0; conflict.count > 1 && index < failing.count; index++) {
+        const WishSet alone = {&failing.items[index], 1};
+        conflict = conflicts(fitter, alone, REACH_SEARCHED, SEARCH_QUICK) ? alone : conflict;
+    }
+    for (int turn = 0;
+         conflict.count > 2 && turn < MOST_PAIRS && turn < failing.count * fitter->wish_count;
+         turn++) {
+        const int items[] = {failing.items[turn / fitter->wish_count], turn % fitter->wish_count};
+        const WishSet pair = {ARENA_COPY(fitter->arena, int, items, 2), 2};
+        conflict = conflicts(fitter, pair, REACH_SEARCHED, SEARCH_QUICK) ? pair : conflict;
+    }
+    return conflict;
+}
+
+bool conflict_is_absolute(Fitter *fitter, WishSet conflict) {
+    return conflicts(fitter, conflict, REACH_CLAIMED, SEARCH_USUAL);
+}

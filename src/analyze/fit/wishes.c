@@ -1,0 +1,223 @@
+/* The dials, and the judging of settings. */
+#include "analyze/fit/fitter.h"
+
+#include <float.h>
+#include <stdatomic.h>
+
+/* The truths are put together with each dial at all that a claim must cover. The trial's own
+ * decision is of no use here, and its planner is not to be run. */
+static void prepare_space(Fitter *fitter) {
+    Space *space = fitter->space;
+    space_fix_all(space, trial_point(fitter->trial, fitter->arena));
+    space->planned_count = space->lemma_count = 0;
+    for (int dial = 0; dial < fitter->dial_count; dial++) {
+        const Dial *own = &fitter->job->dials[dial];
+        fitter->dimensions[dial] = trial_dimension(fitter->trial, own->axis.variable);
+        Dimension *dimension = &space->dimensions[fitter->dimensions[dial]];
+        GraphNode *slot = &space->graph->nodes[dimension->slot];
+        slot->low = dimension->minimum = own->is_limited ? own->axis.low : -DBL_MAX;
+        slot->high = dimension->maximum = own->is_limited ? own->axis.high : DBL_MAX;
+        dimension->usual = fitter->home[dial] =
+            fmin(fmax(own->axis.usual, dimension->minimum), dimension->maximum);
+    }
+}
+
+Fitter fitter_make(const FitJob *job, Arena *arena) {
+    Fitter fitter = {job,
+                     job->base->model,
+                     arena,
+                     trial_create(job->base, arena),
+                     .dial_count = job->dial_count,
+                     ARENA_NEW(arena, int, job->dial_count),
+                     ARENA_NEW(arena, double, job->dial_count)};
+    fitter.space = fitter.trial->space;
+    for (int thread = 0; thread < threads_count(); thread++) {
+        fitter.worlds[thread] = npcwhy_world_create(fitter.model);
+    }
+    prepare_space(&fitter);
+    for (int index = 0; index < job->wishes.count; index++) {
+        progress_show(job->progress, "reading the wishes", index, job->wishes.count);
+        wish_for_case(&fitter, &job->wishes.items[index]);
+    }
+    return fitter;
+}
+
+void fitter_release(Fitter *fitter) {
+    for (int thread = 0; thread < MOST_THREADS; thread++) {
+        npcwhy_world_free(fitter->worlds[thread]);
+    }
+    templates_release(fitter);
+    trial_release(fitter->trial);
+}
+
+/* ---- Dials ---- */
+
+Interval dial_bounds(const Fitter *fitter, int dial) {
+    const Dial *own = &fitter->job->dials[dial];
+    if (own->is_limited) {
+        return interval_between(own->axis.low, own->axis.high);
+    }
+    const double reach = fmax(FURTHEST_VALUE, own->axis.high);
+    return interval_between(fitter->may_change_sign || own->axis.low < 0 ? -reach : 0, reach);
+}
+
+double dial_scale(const Fitter *fitter, int dial) {
+    const Axis *axis = &fitter->job->dials[dial].axis;
+    return axis->high > axis->low ? axis->high - axis->low : 1;
+}
+
+bool case_follows_dial(const Fitter *fitter, const Case *subject, int dial) {
+    const int param = fitter->job->dials[dial].axis.variable.index;
+    const int fitted = fitter->job->base->profile;
+    if (subject->own_params[param] || fitted >= 0) {
+        return !subject->own_params[param] && subject->profile == fitted;
+    }
+    return subject->profile < 0 ||
+           !profile_setting(&fitter->model->model.profiles[subject->profile], param);
+}
+
+double *params_under(const Fitter *fitter, const Case *subject, const double *setting,
+                     Arena *arena) {
+    double *params =
+        ARENA_COPY(arena, double, subject->params, fitter->model->model.param_names.count);
+    for (int dial = 0; dial < fitter->dial_count; dial++) {
+        if (case_follows_dial(fitter, subject, dial)) {
+            params[fitter->job->dials[dial].axis.variable.index] = setting[dial];
+        }
+    }
+    return params;
+}
+
+double *setting_point(const Fitter *fitter, const double *setting, Arena *arena) {
+    double *point = space_usual_point(fitter->space, arena);
+    for (int dial = 0; dial < fitter->dial_count; dial++) {
+        point[fitter->dimensions[dial]] = setting[dial];
+    }
+    return point;
+}
+
+/* ---- Judging ---- */
+
+static bool is_run(const Wish *wish) {
+    return wish->needs_run && !wish->is_excused;
+}
+
+bool wishes_need_runs(const Fitter *fitter) {
+    bool need = false;
+    for (int index = 0; index < fitter->wish_count; index++) {
+        need |= is_run(&fitter->wishes[index]);
+    }
+    return need;
+}
+
+static const char *failure_in(const Fitter *fitter, const Wish *wish, const double *setting,
+                              npcwhy_world *world, Arena *arena) {
+    Failures failures = {.arena = arena};
+    audition_run(wish->audition, params_under(fitter, &wish->audition->subject, setting, arena),
+                 world, &failures, NULL);
+    return failures.count > 0 ? failures.messages[0] : NULL;
+}
+
+static long cost_of_run(const Fitter *fitter, const Wish *wish) {
+    return (long)audition_decisions(wish->audition) * fitter->model->graph.count;
+}
+
+const char *wish_failure(Fitter *fitter, const Wish *wish, const double *setting, Arena *arena) {
+    if (!wish->audition) {
+        return space_holds_at(fitter->space, wish->truth, setting_point(fitter, setting, arena))
+                   ? NULL
+                   : "it can be false";
+    }
+    fitter->spent += cost_of_run(fitter, wish);
+    return failure_in(fitter, wish, setting, fitter->worlds[0], arena);
+}
+
+typedef struct {
+    const Fitter *fitter;
+    const double *settings;
+    LaneSet lanes;
+    atomic_int next;
+    bool *fails; /* for each lane, for each wish */
+} Runs;
+
+static void run_lanes(void *context, int thread) {
+    Runs *runs = context;
+    const Fitter *fitter = runs->fitter;
+    Arena scratch = tool_arena();
+    for (ptrdiff_t lane = 0; (lane = runs->next++) < COLUMN_LANES;) {
+        for (int index = 0; runs->lanes >> lane & 1 && index < fitter->wish_count; index++) {
+            runs->fails[lane * fitter->wish_count + index] =
+                is_run(&fitter->wishes[index]) &&
+                failure_in(fitter, &fitter->wishes[index],
+                           runs->settings + lane * fitter->dial_count, fitter->worlds[thread],
+                           &scratch);
+            arena_reset(&scratch);
+        }
+    }
+    arena_release(&scratch);
+}
+
+/* Gives those of the lanes in which every run meets its expect. */
+static LaneSet judge_by_runs(Fitter *fitter, const double *settings, LaneSet lanes,
+                             LaneSet *failing) {
+    Arena scratch = tool_arena();
+    Runs runs = {fitter, settings, lanes,
+                 .fails =
+                     ARENA_NEW(&scratch, bool, (size_t)COLUMN_LANES *(size_t)fitter->wish_count)};
+    threads_run(lanes & (lanes - 1) ? threads_count() : 1, run_lanes, &runs);
+    LaneSet holding = lanes;
+    for (int index = 0; index < fitter->wish_count; index++) {
+        if (!is_run(&fitter->wishes[index])) {
+            continue;
+        }
+        failing[index] |= fitter->batch->used & ~lanes;
+        for (int lane = 0; lane < COLUMN_LANES; lane++) {
+            failing[index] |= (LaneSet)runs.fails[lane * fitter->wish_count + index] << lane;
+        }
+        holding &= ~failing[index];
+        fitter->spent += __builtin_popcountll(lanes) * cost_of_run(fitter, &fitter->wishes[index]);
+    }
+    arena_release(&scratch);
+    return holding;
+}
+
+static void make_batch(Fitter *fitter) {
+    Value *truths = ARENA_NEW(fitter->arena, Value, fitter->wish_count);
+    for (int index = 0; index < fitter->wish_count; index++) {
+        truths[index] = fitter->wishes[index].truth;
+    }
+    for (int dial = 0; dial < fitter->dial_count; dial++) {
+        space_free(fitter->space, fitter->dimensions[dial]);
+    }
+    fitter->batch = batch_create(fitter->space, truths, fitter->wish_count, false, fitter->arena);
+}
+
+LaneSet wishes_judge(Fitter *fitter, const double *settings, int count, LaneSet *failing) {
+    if (!fitter->batch || fitter->batch->result_count != fitter->wish_count) {
+        make_batch(fitter);
+    }
+    Batch *batch = fitter->batch;
+    for (int dial = 0; dial < fitter->dial_count; dial++) {
+        double *lanes = batch->lanes[fitter->dimensions[dial]];
+        for (int lane = 0; lanes && lane < count; lane++) {
+            lanes[lane] = settings[lane * fitter->dial_count + dial];
+        }
+    }
+    batch_run(batch, count);
+    fitter->spent += batch->cost + (long)COLUMN_LANES * fitter->dial_count * fitter->dial_count;
+    LaneSet holding = batch->used;
+    for (int index = 0; index < fitter->wish_count; index++) {
+        failing[index] =
+            fitter->wishes[index].is_excused ? 0 : batch->used & ~batch_truth(batch, index);
+        holding &= ~failing[index];
+    }
+    return wishes_need_runs(fitter) ? judge_by_runs(fitter, settings, holding, failing) : holding;
+}
+
+bool wishes_hold(Fitter *fitter, const double *setting) {
+    Arena scratch = tool_arena();
+    const bool hold =
+        wishes_judge(fitter, setting, 1, ARENA_NEW(&scratch, LaneSet, fitter->wish_count)) != 0;
+    arena_release(&scratch);
+    return hold;
+}

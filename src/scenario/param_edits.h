@@ -1,0 +1,21 @@
+/* Writes new values of params into a model's files, and changes no other byte of them. */
+#ifndef SCENARIO_PARAM_EDITS_H
+#define SCENARIO_PARAM_EDITS_H
+
+#include "model/model.h"
+#include "platform/folder.h"
+
+typedef struct {
+    const Model *model;
+    int profile; /* that takes the values; or -1 for the params' own */
+    const Setting *settings;
+    int count;
+} ParamEdits;
+
+/* The files that they go to: those that declare the params, or the profile. */
+Paths param_edits_files(ParamEdits edits, Arena *arena);
+/* No file is touched until all are ready, and none that has changed since the model was loaded.
+ * False after reporting. */
+bool param_edits_write(ParamEdits edits, Arena *arena, Diagnostics *diagnostics);
+
+#endif
