@@ -55,6 +55,18 @@ static const char *outcome(const Fit *fit, Arena *arena) {
 
 /* ---- Ranges ---- */
 
+/* An end with many digits is drawn in to five of them, so that what is said is still true. */
+static RangeEnd shortened(RangeEnd end, RangeEnd other) {
+    enum { DIGITS = 5, MOST_DIGITS = 7 };
+    const int places =
+        (int)fmin(DIGITS - 1 - floor(log10(fmax(fabs(end.at), TOLERANCE))), PLACES_EXACT);
+    const double inner = (end.at < other.at ? grid_ceiling : grid_floor)(end.at, places);
+    const bool is_long = grid_places(end.at, places, PLACES_EXACT) > places + MOST_DIGITS - DIGITS;
+    return is_long && fabs(inner - end.at) < fabs(other.at - end.at) / 100
+               ? (RangeEnd){inner, .inclusive = true}
+               : end;
+}
+
 /* `above 0.17, at most 0.2`. */
 static const char *range_text(const Axis *axis, const FitRange *range, Arena *arena) {
     static const char *const words[2][2] = {{"above", "at least"}, {"below", "at most"}};
@@ -65,8 +77,9 @@ static const char *range_text(const Axis *axis, const FitRange *range, Arena *ar
     Buffer text = tool_buffer();
     for (int end = 0; end < 2; end++) {
         if (isfinite(ends[end].at) && !axis_has_words(axis)) {
-            BUFFER_JOIN(&text, text.length > 0 ? ", " : "", words[end][ends[end].inclusive], " ",
-                        number_shortest(ends[end].at).text);
+            const RangeEnd shown = shortened(ends[end], ends[!end]);
+            BUFFER_JOIN(&text, text.length > 0 ? ", " : "", words[end][shown.inclusive], " ",
+                        number_shortest(shown.at).text);
         }
     }
     BUFFER_JOIN(&text, text.length > 0 ? "" : "any value", range->is_exact ? "" : " (sampled)");

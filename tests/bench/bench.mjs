@@ -2,6 +2,7 @@
 // A missed target is only marked. A wrong answer, or a command that fails, fails the run.
 import { cpus } from "node:os";
 import { games, robot } from "./decisions.mjs";
+import { fits } from "./fits.mjs";
 import { commands, sizes } from "./growth.mjs";
 import { goldens, map, startup } from "./processes.mjs";
 import { edges, proofs, searches } from "./searches.mjs";
@@ -17,6 +18,7 @@ const sections = {
   edges,
   proofs,
   searches,
+  fits,
   ticks,
   logs,
   sizes,

@@ -19,21 +19,27 @@ export function write(name, contents) {
   return path;
 }
 
-// The quickest of as many runs as fit in about a second, from start to exit.
-export function time(command, { statuses = [0], cwd = scratch } = {}) {
+// One run, from start to exit.
+export function timeOnce(command, { statuses = [0], cwd = scratch } = {}) {
   const outputPath = join(scratch, "output");
+  const run = JSON.parse(
+    execFileSync(built("stopwatch"), [outputPath, ...command], { cwd, stdio: "pipe" }),
+  );
+  if (!statuses.includes(run.status)) {
+    throw new Error(`${command.join(" ")} ended with status ${run.status}`);
+  }
+  return { ...run, output: readFileSync(outputPath, "utf8") };
+}
+
+// The quickest of as many runs as fit in about a second.
+export function time(command, options) {
   let best = { seconds: Infinity };
   for (let runs = 0, total = 0; runs < 100 && total < 0.7; runs++) {
-    const run = JSON.parse(
-      execFileSync(built("stopwatch"), [outputPath, ...command], { cwd, stdio: "pipe" }),
-    );
-    if (!statuses.includes(run.status)) {
-      throw new Error(`${command.join(" ")} ended with status ${run.status}`);
-    }
+    const run = timeOnce(command, options);
     total += run.seconds;
     best = run.seconds < best.seconds ? run : best;
   }
-  return { ...best, output: readFileSync(outputPath, "utf8") };
+  return best;
 }
 
 // As `time`, but gives null for a command that had to be stopped after so many seconds.

@@ -8,13 +8,15 @@
  * wish, and it all starts again. */
 #include "analyze/fit/fitter.h"
 
+#include <limits.h>
+
 const char *const fit_verdict_names[FIT_VERDICT_COUNT] = {"already", "found", "impossible",
                                                           "not-found"};
 
 enum {
-    WHOLE_BUDGET = 6 * SEARCH_USUAL, /* for the search over all the dials */
-    PART_BUDGET = 2 * SEARCH_QUICK,  /* for each over some of them */
-    MOST_SUBSETS = 64,
+    WHOLE_BUDGET = 6 * SEARCH_USUAL,  /* for the search over all the dials */
+    PART_BUDGET = 2 * SEARCH_QUICK,   /* for each over some of them */
+    SUBSETS_BUDGET = 5 * PART_BUDGET, /* for all those over sets of two dials or more */
     MOST_PROPOSALS = 24,
 };
 
@@ -48,6 +50,7 @@ static void settle(Fitter *fitter, double *setting) {
                 settle_dial(fitter, setting, dial);
             }
         }
+        round_ties(fitter, setting);
     }
 }
 
@@ -56,7 +59,7 @@ typedef struct {
     Fitter *fitter;
     WishSet unmet; /* at home, so the set must have a say in each */
     bool *free;
-    int tries_left;
+    long limit;   /* on what the fitter has spent */
     double *best; /* or NULL */
 } Subsets;
 
@@ -84,17 +87,17 @@ static void try_subset(Subsets *subsets) {
     }
 }
 
-/* Adds `size` more dials from `first` on, in every way. Each way counts, tried or not. */
+/* Adds `size` more dials from `first` on, in every way. */
 static void try_subsets(Subsets *subsets, int first, int size) {
     if (size == 0) {
-        const bool is_worth_trying = has_say_in_all(subsets);
-        subsets->tries_left -= is_worth_trying ? MOST_SUBSETS : 1;
-        if (is_worth_trying) {
+        subsets->fitter->spent += subsets->fitter->dial_count;
+        if (has_say_in_all(subsets)) {
             try_subset(subsets);
         }
         return;
     }
-    for (int dial = first; dial + size <= subsets->fitter->dial_count && subsets->tries_left > 0;
+    for (int dial = first;
+         dial + size <= subsets->fitter->dial_count && subsets->fitter->spent < subsets->limit;
          dial++) {
         subsets->free[dial] = true;
         try_subsets(subsets, dial + 1, size - 1);
@@ -147,7 +150,7 @@ static double *make_modest(Subsets *subsets, double *setting) {
     Fitter *fitter = subsets->fitter;
     setting = send_home(fitter, setting);
     settle(fitter, setting);
-    subsets->tries_left = MOST_SUBSETS * MOST_SUBSETS;
+    subsets->limit = fitter->spent + search_scaled(SUBSETS_BUDGET);
     for (int size = 2; size < count_moved(fitter, setting) && !subsets->best; size++) {
         try_subsets(subsets, 0, size);
     }
@@ -169,7 +172,7 @@ static Solution propose(Fitter *fitter) {
     if (subsets.unmet.count == 0) {
         return (Solution){SEARCH_FOUND, .setting = setting_copy(fitter, fitter->home)};
     }
-    subsets.tries_left = INT32_MAX;
+    subsets.limit = LONG_MAX;
     try_subsets(&subsets, 0, 1);
     if (subsets.best) {
         return (Solution){SEARCH_FOUND, .setting = subsets.best};
@@ -349,7 +352,7 @@ Fit fit_params(const FitJob *job, Arena *arena) {
     }
     fit.ranges = fit.verdict <= FIT_FOUND ? ARENA_NEW(arena, FitRange, job->dial_count) : NULL;
     for (int dial = 0; fit.ranges && dial < job->dial_count; dial++) {
-        fit.ranges[dial] = range_find(&fitter, fit.values, dial, true);
+        fit.ranges[dial] = range_find(&fitter, fit.values, dial, RANGE_TO_REPORT);
     }
     if (fit.verdict == FIT_FOUND) {
         find_effects(&fitter, &fit);

@@ -112,7 +112,11 @@ bool evolve(Fitter *fitter, const bool *free, double *setting, long budget);
 
 /* ---- ranges.c. All wishes hold at `setting`. ---- */
 
-FitRange range_find(Fitter *fitter, const double *setting, int dial, bool of_cases_only);
+/* A range that is reported is proved, and is about the cases alone. */
+typedef enum { RANGE_TO_SETTLE, RANGE_TO_REPORT } RangeUse;
+
+FitRange range_find(Fitter *fitter, const double *setting, int dial, RangeUse use);
+void round_ties(Fitter *fitter, double *setting);
 /* Moves one dial towards home, to a round value with some room to spare. */
 void settle_dial(Fitter *fitter, double *setting, int dial);
 

@@ -14,16 +14,20 @@ typedef struct {
     WishSet heeded; /* those in which the dial has a say */
     Value breaks;   /* one of their truths is false */
     Slice slice;    /* of that */
-    bool has_runs;
+    bool has_runs, needs_proof;
 } Probe;
 
-static Probe probe_make(Fitter *fitter, const double *setting, int dial, bool of_cases_only) {
-    Probe probe = {fitter, tool_arena(), setting_copy(fitter, setting), dial,
-                   .axis = fitter->job->dials[dial].axis};
+static Probe probe_make(Fitter *fitter, const double *setting, int dial, RangeUse use) {
+    Probe probe = {fitter,
+                   tool_arena(),
+                   setting_copy(fitter, setting),
+                   dial,
+                   .axis = fitter->job->dials[dial].axis,
+                   .needs_proof = use == RANGE_TO_REPORT};
     Value *truths = ARENA_NEW(&probe.arena, Value, fitter->wish_count + 1);
     for (int index = 0; index < fitter->wish_count; index++) {
         const Wish *wish = &fitter->wishes[index];
-        if (wish->reads[dial] && !wish->is_excused && (wish->audition || !of_cases_only)) {
+        if (wish->reads[dial] && !wish->is_excused && (wish->audition || use == RANGE_TO_SETTLE)) {
             truths[probe.heeded.count] = wish->truth;
             *TOOL_PUSH(&probe.arena, probe.heeded.items, probe.heeded.count) = index;
             probe.has_runs |= wish->needs_run;
@@ -87,8 +91,9 @@ static RangeEnd find_end(Probe *probe, double from, int direction, bool *is_exac
     const bool is_limited = fitter->job->dials[probe->dial].is_limited;
     const double limit = is_limited ? (direction > 0 ? probe->axis.high : probe->axis.low)
                                     : direction * fmax(FURTHEST_VALUE, probe->axis.high);
-    SwitchSearch by_truths = {fitter->trial, &probe->axis, truth_breaks, probe,
-                              .truth = probe->breaks};
+    SwitchSearch by_truths = {fitter->trial,          &probe->axis,
+                              truth_breaks,           probe,
+                              .truth = probe->breaks, .samples_only = !probe->needs_proof};
     SwitchSearch by_runs = {fitter->trial, &probe->axis,         run_breaks,
                             probe,         .samples_only = true, .is_unseen = true};
     SwitchPoint point = {.before = limit};
@@ -109,8 +114,8 @@ static RangeEnd find_end(Probe *probe, double from, int direction, bool *is_exac
                       setter ? setter->citation : (FitCitation){0}};
 }
 
-FitRange range_find(Fitter *fitter, const double *setting, int dial, bool of_cases_only) {
-    Probe probe = probe_make(fitter, setting, dial, of_cases_only);
+FitRange range_find(Fitter *fitter, const double *setting, int dial, RangeUse use) {
+    Probe probe = probe_make(fitter, setting, dial, use);
     FitRange range = {.is_exact = true};
     for (int end = 0; end < 2; end++) {
         range.ends[end] = find_end(&probe, setting[dial], end ? 1 : -1, &range.is_exact);
@@ -144,6 +149,31 @@ static void look_nearer(Fitter *fitter, double *setting, int dial) {
     arena_release(&scratch);
 }
 
+/* Wishes may need two dials to be equal, as for a tie. Neither can then move alone, and a search
+ * leaves them anywhere within the tolerance. So dials that are that near are rounded as one. */
+void round_ties(Fitter *fitter, double *setting) {
+    static const double near = 1000 * TOLERANCE;
+    double *rounded = setting_copy(fitter, setting);
+    for (int dial = 0; dial < fitter->dial_count; dial++) {
+        const int most =
+            setting[dial] == fitter->home[dial] ? 0 : grid_places(setting[dial], 0, PLACES_EXACT);
+        for (int places = 0; places < most && most > PLACES_TEXT; places++) {
+            for (int other = 0; other < fitter->dial_count; other++) {
+                const Interval bounds = dial_bounds(fitter, other);
+                const double value =
+                    fmin(fmax(number_round(setting[dial], places), bounds.low), bounds.high);
+                const bool is_tied = setting[other] != fitter->home[other] &&
+                                     fabs(setting[other] - setting[dial]) < near;
+                rounded[other] = is_tied ? value : setting[other];
+            }
+            if (wishes_hold(fitter, rounded)) {
+                memcpy(setting, rounded, (size_t)fitter->dial_count * sizeof *setting);
+                break;
+            }
+        }
+    }
+}
+
 /* A little way in from the end that is nearer to home: about one of the param's own steps, if the
  * range is wide enough for that, and otherwise no further than its middle. */
 static double value_within(const Dial *dial, double near, double far) {
@@ -164,7 +194,7 @@ void settle_dial(Fitter *fitter, double *setting, int dial) {
     if (setting[dial] == fitter->home[dial]) {
         return;
     }
-    const FitRange range = range_find(fitter, setting, dial, false);
+    const FitRange range = range_find(fitter, setting, dial, RANGE_TO_SETTLE);
     const Interval bounds = dial_bounds(fitter, dial);
     const double low = fmax(range.ends[0].at, bounds.low),
                  high = fmin(range.ends[1].at, bounds.high);
