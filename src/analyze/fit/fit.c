@@ -283,6 +283,29 @@ static void search(Fitter *fitter, Fit *fit) {
     fit->verdict = invariants == INVARIANTS_HOLD ? FIT_FOUND : fit->verdict;
 }
 
+/* A case may fail for no better reason than that its profile does not take what was varied. */
+static void note_profiles(Fitter *fitter, Fit *fit) {
+    for (const Wish *wish = fitter->wishes; wish < fitter->wishes + fitter->wish_count; wish++) {
+        const Case *subject = wish->audition ? &wish->audition->subject : NULL;
+        if (!subject || subject->profile == fitter->job->base->profile ||
+            !wish_failure(fitter, wish, fit->values, fitter->arena)) {
+            continue;
+        }
+        const Profile *profile = &fitter->model->model.profiles[subject->profile];
+        for (int dial = 0; dial < fitter->dial_count; dial++) {
+            if (profile_setting(profile, fitter->job->dials[dial].axis.variable.index)) {
+                sentences_add_once(
+                    &fit->notes,
+                    arena_format(fitter->arena,
+                                 "A case fails under the profile %s, whose own values were not "
+                                 "varied: fit those with --profile.",
+                                 profile->name),
+                    fitter->arena);
+            }
+        }
+    }
+}
+
 /* ---- What else changes ---- */
 
 static const char *decision_under(const Fitter *fitter, const Case *subject, double *params) {
@@ -349,6 +372,9 @@ Fit fit_params(const FitJob *job, Arena *arena) {
     }
     if (fit.verdict >= FIT_IMPOSSIBLE && fit.failing.count == 0) {
         fit.failing = list_failing(&fitter, fit.values);
+    }
+    if (fit.verdict >= FIT_IMPOSSIBLE) {
+        note_profiles(&fitter, &fit);
     }
     fit.ranges = fit.verdict <= FIT_FOUND ? ARENA_NEW(arena, FitRange, job->dial_count) : NULL;
     for (int dial = 0; fit.ranges && dial < job->dial_count; dial++) {

@@ -188,6 +188,13 @@ static double value_within(const Dial *dial, double near, double far) {
     return has_room ? on_step : number_roundest(fmin(least, most), fmax(least, most), least);
 }
 
+/* A wide range has a step of 1 without asking for it, and is seldom a count. */
+static bool is_count(const Dial *dial) {
+    enum { WIDEST_COUNT = 30 };
+    const Input *type = dial->axis.variable.type;
+    return type && type->step == 1 && type->maximum - type->minimum <= WIDEST_COUNT;
+}
+
 void settle_dial(Fitter *fitter, double *setting, int dial) {
     const Dial *own = &fitter->job->dials[dial];
     look_nearer(fitter, setting, dial);
@@ -200,9 +207,16 @@ void settle_dial(Fitter *fitter, double *setting, int dial) {
                  high = fmin(range.ends[1].at, bounds.high);
     const bool has_risen = setting[dial] > fitter->home[dial];
     const double near = has_risen ? low : high, far = has_risen ? high : low;
+    const double within = own->axis.places == 0 || low == high ? near : value_within(own, near, far);
+    /* A count is better whole, on an end of its range, than a fraction with room to spare. */
+    const bool stays_whole = is_count(own) && within != rint(within);
+    const double choices[] = {stays_whole ? rint(near) : NAN, stays_whole ? rint(far) : NAN, within};
     const double before = setting[dial];
-    setting[dial] = own->axis.places == 0 || low == high ? near : value_within(own, near, far);
-    if (isnan(setting[dial]) || !wishes_hold(fitter, setting)) {
-        setting[dial] = before;
+    for (int index = 0; index < COUNT_OF(choices); index++) {
+        setting[dial] = choices[index];
+        if (setting[dial] >= low && setting[dial] <= high && wishes_hold(fitter, setting)) {
+            return;
+        }
     }
+    setting[dial] = before;
 }
