@@ -204,6 +204,12 @@ static Sentences list_bounds(const Fit *fit, Arena *arena) {
                       arena);
     }
     sentences_add(&bounds, "Params have at most nine decimals.", arena);
+    if (fit->is_bounded) {
+        sentences_add(&bounds,
+                      arena_format(arena, "A param with no range lies within 1e%.0f of 0.",
+                                   log10(FURTHEST_CLAIMED)),
+                      arena);
+    }
     sentences_add(&bounds,
                   arena_format(arena, "It varied %s.",
                                list_names(varied.items, varied.count, MOST_UNCHANGED, "", arena)),

@@ -333,3 +333,11 @@ const Hazards *hazards_lower(const Record *record, Graph *graph) {
     }
     return graph->arena->failed ? NULL : hazards;
 }
+
+Value hazards_any(Graph *graph, Hazards hazards) {
+    Value any = VALUE_FALSE;
+    for (int index = 0; index < hazards.count; index++) {
+        any = graph_or(graph, any, hazards.items[index].happens);
+    }
+    return any;
+}

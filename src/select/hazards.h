@@ -30,5 +30,7 @@ typedef struct {
  * NULL when the graph's arena fails. */
 const Hazards *hazards_lower(const Record *record, Graph *graph);
 Hazards hazards_lower_node(const Record *record, Graph *graph, int node);
+/* The truth that one of them happens. */
+Value hazards_any(Graph *graph, Hazards hazards);
 
 #endif

@@ -116,6 +116,27 @@ json '.params.reach > 50 and .params.reach < 60 and (.params.reach | . == floor)
 run 0 npcwhy fit guard
 prints 'No case was seen to limit spare.'
 
+# A range ends where a NaN would have a say, even at one value alone.
+mkdir hole
+echo '{"inputs": {"x": {"min": 0, "max": 9}}, "params": {"p": 5}, "choose": "first",
+       "actions": [{"name": "odd", "requires": "(x - p) / (x - p) > 2"}, {"name": "rest"}]}' >hole/model.json
+echo '{"name": "three", "world": {"x": 3.25}, "expect": "rest"}' >hole/wish.json
+run 0 npcwhy fit hole --format json
+json '.ranges.p == [3.25, null] and .ends.p[0].case == "three" and (.ends.p[0].inclusive | not)'
+
+# Of two changes that would do, it takes the one with room to spare, and not a smaller one that needs a tie.
+# A conflict among many free weights is still a proof.
+mkdir ladder
+echo '{"inputs": {"near": "bool", "hurt": "bool", "far": "bool"}, "params": {"a": 6, "b": 5, "c": 6, "d": 1, "e": 2},
+       "actions": [{"name": "shove", "requires": "near", "score": "a"}, {"name": "walk", "requires": "far", "score": "d"},
+                   {"name": "shoot", "score": "b"}, {"name": "wave", "score": "e"}, {"name": "tend", "requires": "hurt", "score": "c"}]}' >ladder/model.json
+printf 'name,near,hurt,far,expect\nclose,yes,no,no,shove\nbusy,no,yes,yes,shoot\n' >ladder/wishes.csv
+run 0 npcwhy fit ladder --format json
+json '.params == {c: 4.9}'
+echo 'kind,no,yes,no,tend' >>ladder/wishes.csv
+run 1 npcwhy fit ladder --format json
+json '.conflict == ["busy", "kind"]'
+
 run 2 npcwhy fit guard --vary distance
 complains 'distance is an input, and only params can be fitted'
 run 2 npcwhy fit guard --vary raech

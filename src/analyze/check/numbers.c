@@ -141,14 +141,6 @@ static const double *frame_of_fault(Checker *checker, int node, Value fault, con
                                        checker->space->arena);
 }
 
-static Value any_happens(Graph *graph, Hazards hazards) {
-    Value any = VALUE_FALSE;
-    for (int index = 0; index < hazards.count; index++) {
-        any = graph_or(graph, any, hazards.items[index].happens);
-    }
-    return any;
-}
-
 static const char *hazard_text(const Checker *checker, const Hazard *hazard, const char *name,
                                const double *frame, bool has_cause) {
     if (hazard->kind == HAZARD_CONDITION) {
@@ -169,7 +161,7 @@ static void word_not_finite(Checker *checker, const Question *question, CheckRes
     /* Lowering again gives the same values, so they are in the frame. */
     const Hazards hazards = hazards_lower_node(checker->record, checker->graph, node);
     const double *frame =
-        frame_of_fault(checker, node, any_happens(checker->graph, hazards), question->answer);
+        frame_of_fault(checker, node, hazards_any(checker->graph, hazards), question->answer);
     const Hazard *hazard = hazards.items;
     while (frame[hazard->happens] == 0) {
         hazard++;
@@ -188,7 +180,7 @@ void check_finite(Checker *checker) {
     for (int index = 0; index < checker->model->node_count; index++) {
         const Node *node = &checker->model->nodes[index];
         const Value bad =
-            inside_for_any_row(checker->space, index, any_happens(checker->graph, hazards[index]));
+            inside_for_any_row(checker->space, index, hazards_any(checker->graph, hazards[index]));
         const bool scored = index != ROOT && node_is_scored(checker->model, index);
         if (checker_wants(checker, LINT_NOT_FINITE, index) && (scored || bad != VALUE_FALSE)) {
             checker_pose(checker, (Question){LINT_NOT_FINITE, node->name, node->place, bad,

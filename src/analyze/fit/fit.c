@@ -2,10 +2,10 @@
  *
  *   1. Try each dial alone, since most wishes need only one.
  *   2. Otherwise move all of them. Then put one after another back, for as long as the rest can
- * make up for it; and try any smaller sets that are few enough.
+ *      make up for it; and try other sets that are no larger, the smallest first.
  *   3. Bring each dial that has moved towards home, to a round value with room to spare.
  *   4. Confirm that by real decisions, and check the invariants. What fails becomes a stricter
- * wish, and it all starts again. */
+ *      wish, and it all starts again. */
 #include "analyze/fit/fitter.h"
 
 #include <limits.h>
@@ -42,16 +42,19 @@ static double movement(const Fitter *fitter, const double *setting) {
     return sum;
 }
 
-/* Twice round, since each dial's range depends on where the others are. */
-static void settle(Fitter *fitter, double *setting) {
+/* Twice round, since each dial's range depends on where the others are. Gives what the setting has
+ * against it: how far it has moved, and far more for each dial that has no room. */
+static double settle(Fitter *fitter, double *setting) {
+    enum { CRAMPED = 1000 };
+    int cramped = 0;
     for (int round = count_moved(fitter, setting) > 1 ? 0 : 1; round < 2; round++) {
+        cramped = 0;
         for (int dial = 0; dial < fitter->dial_count; dial++) {
-            if (setting[dial] != fitter->home[dial]) {
-                settle_dial(fitter, setting, dial);
-            }
+            cramped += setting[dial] != fitter->home[dial] && !settle_dial(fitter, setting, dial);
         }
         round_ties(fitter, setting);
     }
+    return movement(fitter, setting) + CRAMPED * cramped;
 }
 
 /* The search for a set of dials of one size that will do. */
@@ -61,6 +64,7 @@ typedef struct {
     bool *free;
     long limit;   /* on what the fitter has spent */
     double *best; /* or NULL */
+    double least; /* that settle has against it */
 } Subsets;
 
 static bool has_say_in_all(const Subsets *subsets) {
@@ -75,15 +79,21 @@ static bool has_say_in_all(const Subsets *subsets) {
     return has;
 }
 
+static void consider(Subsets *subsets, double *setting) {
+    const double against = settle(subsets->fitter, setting);
+    const int extra = subsets->best ? count_moved(subsets->fitter, setting) -
+                                          count_moved(subsets->fitter, subsets->best)
+                                    : -1;
+    if (extra < 0 || (extra == 0 && against < subsets->least)) {
+        subsets->best = setting;
+        subsets->least = against;
+    }
+}
+
 static void try_subset(Subsets *subsets) {
-    Fitter *fitter = subsets->fitter;
-    const Solution solution = solve(fitter, subsets->free, fitter->home, PART_BUDGET);
+    const Solution solution = solve(subsets->fitter, subsets->free, subsets->fitter->home, PART_BUDGET);
     if (solution.verdict == SEARCH_FOUND) {
-        settle(fitter, solution.setting);
-        if (!subsets->best ||
-            movement(fitter, solution.setting) < movement(fitter, subsets->best)) {
-            subsets->best = solution.setting;
-        }
+        consider(subsets, solution.setting);
     }
 }
 
@@ -148,13 +158,12 @@ static double *send_home(Fitter *fitter, double *setting) {
 /* From a setting at which all hold. */
 static double *make_modest(Subsets *subsets, double *setting) {
     Fitter *fitter = subsets->fitter;
-    setting = send_home(fitter, setting);
-    settle(fitter, setting);
+    consider(subsets, send_home(fitter, setting));
     subsets->limit = fitter->spent + search_scaled(SUBSETS_BUDGET);
-    for (int size = 2; size < count_moved(fitter, setting) && !subsets->best; size++) {
+    for (int size = 2; size <= count_moved(fitter, subsets->best); size++) {
         try_subsets(subsets, 0, size);
     }
-    return subsets->best ? subsets->best : setting;
+    return subsets->best;
 }
 
 static bool *dials_with_a_say(const Fitter *fitter) {
@@ -201,8 +210,7 @@ static FitCitations list_failing(Fitter *fitter, const double *setting) {
     return failing;
 }
 
-/* A truth does not know of a NaN that has a say. A case that fails for all that is run from now on.
- */
+/* A truth leaves hazards aside, so a case that fails in spite of it is run from now on. */
 static bool real_decisions_agree(Fitter *fitter, const double *setting) {
     bool agree = true;
     for (Wish *wish = fitter->wishes; wish < fitter->wishes + fitter->wish_count; wish++) {
@@ -251,11 +259,13 @@ static double *best_effort(Fitter *fitter, double *setting) {
  * changes its sign only once it is proved that nothing else will do. */
 static bool take_conflict(Fitter *fitter, const Solution *solution, Fit *fit) {
     const WishSet conflict = smallest_conflict(fitter, solution->conflict, solution->setting);
-    const bool is_absolute = conflict_is_absolute(fitter, conflict);
+    const ConflictReach reach = conflict_reach(fitter, conflict);
+    const bool is_absolute = reach != CONFLICT_WHERE_SEARCHED;
     const bool is_last = is_absolute || fitter->may_change_sign;
     fit->conflict =
         is_absolute || fit->conflict.count == 0 ? cite(fitter, conflict) : fit->conflict;
     fit->verdict = is_absolute ? FIT_IMPOSSIBLE : FIT_NOT_FOUND;
+    fit->is_bounded = reach == CONFLICT_WHERE_MODERATE;
     fitter->may_change_sign |= !is_last;
     return is_last;
 }

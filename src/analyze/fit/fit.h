@@ -6,6 +6,9 @@
 #include "analyze/shares.h"
 #include "search/sentences.h"
 
+/* How far from 0 a proof covers a param with no limits, where it cannot cover every value. */
+#define FURTHEST_CLAIMED 1e14
+
 /* A param that may be varied. */
 typedef struct {
     Axis axis;       /* `usual` is its value today */
@@ -73,6 +76,7 @@ typedef struct {
     /* Wishes that cannot all hold, of which none can be left out. Unless the verdict is impossible,
      * that is proved only while no param that has no limit changes its sign. */
     FitCitations conflict;
+    bool is_bounded; /* it is impossible up to FURTHEST_CLAIMED, and undecided beyond */
     FitEffect *effects;
     int effect_count;
     Shares before, after; /* over all worlds, if anything changes */

@@ -19,7 +19,8 @@ typedef struct {
     const Audition *audition; /* NULL for an invariant */
     FitCitation citation;
     Value truth;     /* which holds wherever the wish does */
-    bool needs_run;  /* and may hold elsewhere too */
+    Value hazard;    /* a NaN has a say, which fails the case as a rule, whatever its truth */
+    bool needs_run;  /* it may fail where its truth holds, even with no hazard */
     bool is_excused; /* it has been given up, and counts as holding */
     bool *reads;     /* for each dial: it may have a say */
 } Wish;
@@ -101,8 +102,11 @@ Solution solve(Fitter *fitter, const bool *free, const double *start, long budge
 /* From a conflict among all the dials: one of which no wish can be left out, and as small as a
  * quick look finds. */
 WishSet smallest_conflict(Fitter *fitter, WishSet conflict, const double *best);
-/* Whether it stands for every value that the library would take. */
-bool conflict_is_absolute(Fitter *fitter, WishSet conflict);
+
+/* For which values a conflict is proved: within dial_bounds, up to FURTHEST_CLAIMED, or for all. */
+typedef enum { CONFLICT_WHERE_SEARCHED, CONFLICT_WHERE_MODERATE, CONFLICT_EVERYWHERE } ConflictReach;
+
+ConflictReach conflict_reach(Fitter *fitter, WishSet conflict);
 
 /* ---- evolution.c ---- */
 
@@ -117,8 +121,9 @@ typedef enum { RANGE_TO_SETTLE, RANGE_TO_REPORT } RangeUse;
 
 FitRange range_find(Fitter *fitter, const double *setting, int dial, RangeUse use);
 void round_ties(Fitter *fitter, double *setting);
-/* Moves one dial towards home, to a round value with some room to spare. */
-void settle_dial(Fitter *fitter, double *setting, int dial);
+/* Moves one dial towards home, to a round value with some room to spare. False if it has no room,
+ * as when it must tie with another. */
+bool settle_dial(Fitter *fitter, double *setting, int dial);
 
 /* ---- invariants.c ---- */
 

@@ -12,7 +12,7 @@ typedef struct {
     int dial;
     Axis axis;
     WishSet heeded; /* those in which the dial has a say */
-    Value breaks;   /* one of their truths is false */
+    Value breaks;   /* one of their truths is false, or has a hazard */
     Slice slice;    /* of that */
     bool has_runs, needs_proof;
 } Probe;
@@ -24,17 +24,17 @@ static Probe probe_make(Fitter *fitter, const double *setting, int dial, RangeUs
                    dial,
                    .axis = fitter->job->dials[dial].axis,
                    .needs_proof = use == RANGE_TO_REPORT};
+    Graph *graph = fitter->space->graph;
     Value *truths = ARENA_NEW(&probe.arena, Value, fitter->wish_count + 1);
     for (int index = 0; index < fitter->wish_count; index++) {
         const Wish *wish = &fitter->wishes[index];
         if (wish->reads[dial] && !wish->is_excused && (wish->audition || use == RANGE_TO_SETTLE)) {
-            truths[probe.heeded.count] = wish->truth;
+            truths[probe.heeded.count] = graph_unless(graph, wish->truth, wish->hazard);
             *TOOL_PUSH(&probe.arena, probe.heeded.items, probe.heeded.count) = index;
             probe.has_runs |= wish->needs_run;
         }
     }
     truths[probe.heeded.count] = VALUE_TRUE;
-    Graph *graph = fitter->space->graph;
     probe.breaks =
         graph_not(graph, graph_fold(graph, OPERATION_AND, truths, probe.heeded.count + 1));
     probe.slice = slice_make(fitter->space, &probe.breaks, 1, &probe.arena);
@@ -69,8 +69,9 @@ static const Wish *first_failing(Probe *probe, bool of_runs_only) {
     const Wish *found = NULL;
     for (int index = 0; !found && index < probe->heeded.count; index++, arena_reset(&scratch)) {
         const Wish *wish = &probe->fitter->wishes[probe->heeded.items[index]];
+        const double *frame = probe->slice.frame;
         const bool is_suspect =
-            wish->needs_run || (!of_runs_only && probe->slice.frame[wish->truth] == 0);
+            wish->needs_run || (!of_runs_only && (frame[wish->truth] == 0 || frame[wish->hazard] != 0));
         found =
             is_suspect && wish_failure(probe->fitter, wish, probe->setting, &scratch) ? wish : NULL;
     }
@@ -195,11 +196,11 @@ static bool is_count(const Dial *dial) {
     return type && type->step == 1 && type->maximum - type->minimum <= WIDEST_COUNT;
 }
 
-void settle_dial(Fitter *fitter, double *setting, int dial) {
+bool settle_dial(Fitter *fitter, double *setting, int dial) {
     const Dial *own = &fitter->job->dials[dial];
     look_nearer(fitter, setting, dial);
     if (setting[dial] == fitter->home[dial]) {
-        return;
+        return true;
     }
     const FitRange range = range_find(fitter, setting, dial, RANGE_TO_SETTLE);
     const Interval bounds = dial_bounds(fitter, dial);
@@ -211,12 +212,14 @@ void settle_dial(Fitter *fitter, double *setting, int dial) {
     /* A count is better whole, on an end of its range, than a fraction with room to spare. */
     const bool stays_whole = is_count(own) && within != rint(within);
     const double choices[] = {stays_whole ? rint(near) : NAN, stays_whole ? rint(far) : NAN, within};
+    const bool has_room = own->axis.places == 0 || high - low > 2 * TOLERANCE;
     const double before = setting[dial];
     for (int index = 0; index < COUNT_OF(choices); index++) {
         setting[dial] = choices[index];
         if (setting[dial] >= low && setting[dial] <= high && wishes_hold(fitter, setting)) {
-            return;
+            return has_room;
         }
     }
     setting[dial] = before;
+    return has_room;
 }

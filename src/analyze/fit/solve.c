@@ -13,14 +13,21 @@ enum {
     MOST_PAIRS = 300,
 };
 
-typedef enum { REACH_SEARCHED, REACH_CLAIMED } Reach;
+typedef enum { REACH_SEARCHED, REACH_MODERATE, REACH_ALL } Reach;
+
+static Interval reach_of(const Fitter *fitter, int dial, Reach reach) {
+    const Dimension *dimension = &fitter->space->dimensions[fitter->dimensions[dial]];
+    const Interval searched = dial_bounds(fitter, dial);
+    const double most = reach == REACH_ALL ? INFINITY : fmax(FURTHEST_CLAIMED, searched.high);
+    return reach == REACH_SEARCHED || fitter->job->dials[dial].is_limited
+               ? searched
+               : interval_between(fmax(dimension->minimum, -most), fmin(dimension->maximum, most));
+}
 
 static void set_ranges(const Fitter *fitter, const bool *free, const double *setting, Reach reach) {
     for (int dial = 0; dial < fitter->dial_count; dial++) {
         Dimension *dimension = &fitter->space->dimensions[fitter->dimensions[dial]];
-        const Interval bounds = reach == REACH_CLAIMED
-                                    ? interval_between(dimension->minimum, dimension->maximum)
-                                    : dial_bounds(fitter, dial);
+        const Interval bounds = reach_of(fitter, dial, reach);
         dimension->low = !free || free[dial] ? bounds.low : setting[dial];
         dimension->high = !free || free[dial] ? bounds.high : setting[dial];
     }
@@ -145,6 +152,13 @@ WishSet smallest_conflict(Fitter *fitter, WishSet conflict, const double *best) 
     return conflict;
 }
 
-bool conflict_is_absolute(Fitter *fitter, WishSet conflict) {
-    return conflicts(fitter, conflict, REACH_CLAIMED, SEARCH_USUAL);
+/* The solver's linear reasoning gives up on huge numbers, so a proof may have to leave them out. */
+ConflictReach conflict_reach(Fitter *fitter, WishSet conflict) {
+    const SearchVerdict anywhere = ask(fitter, conflict, NULL, setting_copy(fitter, fitter->home),
+                                       REACH_ALL, SEARCH_USUAL / 4);
+    if (anywhere != SEARCH_UNDECIDED) {
+        return anywhere == SEARCH_NONE ? CONFLICT_EVERYWHERE : CONFLICT_WHERE_SEARCHED;
+    }
+    return conflicts(fitter, conflict, REACH_MODERATE, SEARCH_USUAL) ? CONFLICT_WHERE_MODERATE
+                                                                     : CONFLICT_WHERE_SEARCHED;
 }

@@ -7,21 +7,33 @@
 #include "analyze/fit/fitter.h"
 
 #include "search/substitution.h"
+#include "select/hazards.h"
 
 /* Longer lists would make a large template, so such cases are run. */
 enum { LONGEST_TEMPLATE = 32 };
 
 struct Template {
     Space *space;
+    Value hazard;
     Program program;
     Interval *ranges;
     double *frame;
     bool is_opaque; /* a planner reads a dial, so its answer is no constant */
 };
 
+static Value any_hazard(Space *space) {
+    const Hazards *hazards = hazards_lower(space->record, space->graph);
+    Value any = VALUE_FALSE;
+    for (int node = ROOT; node < space->record->model->node_count; node++) {
+        any = graph_or(space->graph, any, hazards_any(space->graph, hazards[node]));
+    }
+    return any;
+}
+
 static Template template_make(const Fitter *fitter, int rows) {
     Arena *arena = fitter->arena;
     Space *space = space_create(fitter->job->base, rows, arena);
+    const Value hazard = any_hazard(space);
     Slicer slicer;
     slicer_start(&slicer, space->graph, arena);
     for (Value value = 0; value < space->graph->count; value++) {
@@ -29,7 +41,7 @@ static Template template_make(const Fitter *fitter, int rows) {
             slicer_need(&slicer, value);
         }
     }
-    Template template = {space, slicer_emit(&slicer, arena),
+    Template template = {space, hazard, slicer_emit(&slicer, arena),
                          interval_frame_create(space->graph, arena),
                          frame_create(space->graph, arena), false};
     const bool *planned = space_planner_inputs(space, arena);
@@ -315,11 +327,13 @@ void wish_for_case(Fitter *fitter, const Audition *audition) {
     Wish wish = {audition,
                  {subject->name, audition->path, .line = subject->line},
                  VALUE_TRUE,
+                 VALUE_FALSE,
                  .needs_run = true,
                  .reads = translator.reads};
     if (translator.template && walk.now.expect && !subject->simulate) {
         translator_start(&translator, &scratch);
         wish.truth = expect_holds(&translator, walk.now.expect);
+        wish.hazard = copy_of(&translator, translator.template->hazard);
         wish.needs_run = !translator.is_whole || subject->steps;
     }
     for (int dial = 0; wish.needs_run && dial < fitter->dial_count; dial++) {
