@@ -34,6 +34,7 @@ for name in '::error::boom' $'\xE3\x80\x80::error::boom' $'a\n::error::boom' 'a 
     harmless "$tables svg" sweep cases/one.json mood
     harmless "$tables svg" sweep cases/one.json mood x
     harmless "$tables" why cases/one.json rest
+    harmless "$tables svg" shares cases --on cases
     harmless "$tables" boundaries cases/model.json
     harmless "$tables" check cases/model.json --no-z3
     harmless "$tables" diff cases/model.json other.model.json --no-z3

@@ -5,9 +5,9 @@ hostile=$'=1+1<script>]]>&"\'|[a](b)\e[2J'
 mkdir cases
 jq -n --arg h "$hostile" '{name: $h,
     inputs: {x: {min: -1, max: 1, unit: $h}, y: {min: 0, max: 1}, mood: ["calm", $h], foes: {each: {near: "bool"}}},
-    profiles: {($h): {}}, invariants: {($h): "x < 0.9"},
+    params: {($h + "p"): 1, rest: 1}, profiles: {($h): {}}, invariants: {($h): "x < 0.9"},
     rules: [{name: $h, when: "x < -0.9", do: "rest"}], modifiers: [{name: $h, on: "rest", multiply: 0.5}],
-    actions: [{name: $h, considerations: {($h): "x"}}, {name: "rest", score: "y"},
+    actions: [{name: $h, considerations: {($h): "x"}}, {name: "rest", score: "y * rest"},
               {name: "hit", targets: "foes", score: "target.near / 4"}]}' >cases/model.json
 jq '.actions[1].score = "y / 2"' cases/model.json >other.model.json
 jq -n --arg h "$hostile" '{name: $h, current: $h, profile: $h,
@@ -49,6 +49,10 @@ stays_text "$tables svg" sweep cases/one.json mood
 stays_text "$tables svg" sweep cases/one.json x mood
 stays_text "$tables svg" sweep cases/simulate.json y=0:1:0.5
 stays_text "$tables" why cases/one.json "$hostile"
+stays_text "$tables svg" sweep cases "${hostile}p=0:1:0.5"
+stays_text "$tables" fit cases
+stays_text "$tables" fit cases --profile "$hostile" --set x=0.25
+stays_text "$tables svg" shares cases --on cases --set x=1
 stays_text "$tables" boundaries cases/model.json
 stays_text "$tables" check cases/model.json --no-z3
 stays_text "$tables" diff cases/model.json other.model.json --no-z3

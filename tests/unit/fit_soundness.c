@@ -76,7 +76,8 @@ static void add_wish(Scene *scene, double *setting) {
         player_vary_lists(&scene->player);
         player_jump(&scene->player, true);
         const Audition wish = wish_here(scene, setting);
-        if (holds(scene, &wish, setting) && (left == 0 || !holds(scene, &wish, draw_setting(scene)))) {
+        if (holds(scene, &wish, setting) &&
+            (left == 0 || !holds(scene, &wish, draw_setting(scene)))) {
             *TOOL_PUSH(&scene->arena, scene->job.wishes.items, scene->job.wishes.count) = wish;
             return;
         }
@@ -101,7 +102,8 @@ static void set_scene(Scene *scene, bool is_torn) {
 }
 
 static void for_each_scene(int count, void (*check)(Scene *), long least_checked) {
-    static const ModelSize sizes[] = {SMALL_MODEL, CAST_MODEL, SMALL_MODEL, CAST_MODEL, LARGE_MODEL};
+    static const ModelSize sizes[] = {SMALL_MODEL, CAST_MODEL, SMALL_MODEL, CAST_MODEL,
+                                      LARGE_MODEL};
     long checked = 0;
     for (uint64_t seed = 0; seed < seed_count(count); seed++) {
         Scene scene = {.arena = tool_arena()};

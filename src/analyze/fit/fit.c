@@ -91,7 +91,8 @@ static void consider(Subsets *subsets, double *setting) {
 }
 
 static void try_subset(Subsets *subsets) {
-    const Solution solution = solve(subsets->fitter, subsets->free, subsets->fitter->home, PART_BUDGET);
+    const Solution solution =
+        solve(subsets->fitter, subsets->free, subsets->fitter->home, PART_BUDGET);
     if (solution.verdict == SEARCH_FOUND) {
         consider(subsets, solution.setting);
     }

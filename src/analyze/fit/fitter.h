@@ -104,7 +104,11 @@ Solution solve(Fitter *fitter, const bool *free, const double *start, long budge
 WishSet smallest_conflict(Fitter *fitter, WishSet conflict, const double *best);
 
 /* For which values a conflict is proved: within dial_bounds, up to FURTHEST_CLAIMED, or for all. */
-typedef enum { CONFLICT_WHERE_SEARCHED, CONFLICT_WHERE_MODERATE, CONFLICT_EVERYWHERE } ConflictReach;
+typedef enum {
+    CONFLICT_WHERE_SEARCHED,
+    CONFLICT_WHERE_MODERATE,
+    CONFLICT_EVERYWHERE
+} ConflictReach;
 
 ConflictReach conflict_reach(Fitter *fitter, WishSet conflict);
 

@@ -71,7 +71,8 @@ static const Wish *first_failing(Probe *probe, bool of_runs_only) {
         const Wish *wish = &probe->fitter->wishes[probe->heeded.items[index]];
         const double *frame = probe->slice.frame;
         const bool is_suspect =
-            wish->needs_run || (!of_runs_only && (frame[wish->truth] == 0 || frame[wish->hazard] != 0));
+            wish->needs_run ||
+            (!of_runs_only && (frame[wish->truth] == 0 || frame[wish->hazard] != 0));
         found =
             is_suspect && wish_failure(probe->fitter, wish, probe->setting, &scratch) ? wish : NULL;
     }
@@ -208,10 +209,12 @@ bool settle_dial(Fitter *fitter, double *setting, int dial) {
                  high = fmin(range.ends[1].at, bounds.high);
     const bool has_risen = setting[dial] > fitter->home[dial];
     const double near = has_risen ? low : high, far = has_risen ? high : low;
-    const double within = own->axis.places == 0 || low == high ? near : value_within(own, near, far);
+    const double within =
+        own->axis.places == 0 || low == high ? near : value_within(own, near, far);
     /* A count is better whole, on an end of its range, than a fraction with room to spare. */
     const bool stays_whole = is_count(own) && within != rint(within);
-    const double choices[] = {stays_whole ? rint(near) : NAN, stays_whole ? rint(far) : NAN, within};
+    const double choices[] = {stays_whole ? rint(near) : NAN, stays_whole ? rint(far) : NAN,
+                              within};
     const bool has_room = own->axis.places == 0 || high - low > 2 * TOLERANCE;
     const double before = setting[dial];
     for (int index = 0; index < COUNT_OF(choices); index++) {

@@ -41,9 +41,12 @@ static Template template_make(const Fitter *fitter, int rows) {
             slicer_need(&slicer, value);
         }
     }
-    Template template = {space, hazard, slicer_emit(&slicer, arena),
+    Template template = {space,
+                         hazard,
+                         slicer_emit(&slicer, arena),
                          interval_frame_create(space->graph, arena),
-                         frame_create(space->graph, arena), false};
+                         frame_create(space->graph, arena),
+                         false};
     const bool *planned = space_planner_inputs(space, arena);
     for (int dial = 0; dial < fitter->dial_count; dial++) {
         const int param = fitter->job->dials[dial].axis.variable.index;
@@ -324,12 +327,9 @@ void wish_for_case(Fitter *fitter, const Audition *audition) {
         timeline_next(&walk);
     }
     Translator translator = translator_make(fitter, &walk.now);
-    Wish wish = {audition,
-                 {subject->name, audition->path, .line = subject->line},
-                 VALUE_TRUE,
-                 VALUE_FALSE,
-                 .needs_run = true,
-                 .reads = translator.reads};
+    Wish wish = {audition,          {subject->name, audition->path, .line = subject->line},
+                 VALUE_TRUE,        VALUE_FALSE,
+                 .needs_run = true, .reads = translator.reads};
     if (translator.template && walk.now.expect && !subject->simulate) {
         translator_start(&translator, &scratch);
         wish.truth = expect_holds(&translator, walk.now.expect);
