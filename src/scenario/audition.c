@@ -93,7 +93,8 @@ static void hear_simulation(Hearing *hearing, const Simulation *simulation) {
 
 void audition_run(const Audition *audition, const double *params, npcwhy_world *world,
                   Failures *failures, double *shares) {
-    Hearing hearing = {world, failures, shares, false};
+    Hearing hearing = {world, .failures = failures};
+    hearing.shares = shares;
     Audition own = *audition;
     own.subject.params =
         ARENA_COPY(failures->arena, double, params, own.subject.model->model.param_names.count);
