@@ -223,6 +223,7 @@ static bool read_range(Axis *axis, const Case *subject, Span text, Diagnostics *
         return false;
     }
     axis->step = usual_step(axis);
+    axis->has_own_step = count == RANGE_PARTS;
     return count < RANGE_PARTS || read_step(axis, parts[2], diagnostics);
 }
 

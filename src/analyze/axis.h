@@ -14,6 +14,7 @@ typedef struct {
     double usual;       /* the case's own value */
     bool is_tick;       /* it is a simulation's tick, and `variable` means nothing */
     bool has_own_range; /* someone has typed `low` and `high` */
+    bool has_own_step;
     Place place;
 } Axis;
 

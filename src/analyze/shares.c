@@ -9,9 +9,9 @@ static Shares shares_make(SharesBasis basis, const npcwhy_model *model, Arena *a
     return (Shares){basis, .shares = ARENA_NEW(arena, double, model->model.node_count)};
 }
 
-static void divide_by_count(Shares *shares, const npcwhy_model *model) {
+static void divide_by(Shares *shares, const npcwhy_model *model, double total) {
     for (int node = ROOT; shares->count > 0 && node < model->model.node_count; node++) {
-        shares->shares[node] /= (double)shares->count;
+        shares->shares[node] /= total;
     }
 }
 
@@ -28,10 +28,12 @@ static void count_cases(Shares *shares, const npcwhy_model *model, Auditions cas
         }
         Failures failures = {.arena = &scratch};
         audition_run(audition, params, world, &failures, shares->shares);
-        shares->failed += failures.count > 0;
+        if (failures.count > 0 && shares->failed++ == 0) {
+            shares->first_failed = audition->subject.name;
+        }
         shares->count++;
     }
-    divide_by_count(shares, model);
+    divide_by(shares, model, (double)shares->count);
     arena_release(&scratch);
     npcwhy_world_free(world);
 }
@@ -96,7 +98,7 @@ void shares_of_log(LogReader *reader, LogPlayer *const *players, Shares *shares,
         }
     }
     for (int index = 0; index < count; index++) {
-        divide_by_count(&shares[index], model);
+        divide_by(&shares[index], model, (double)shares[index].count);
     }
 }
 
@@ -111,31 +113,61 @@ static void hold_fixed(Space *space, HeldFixed held) {
     }
 }
 
+/* For each machine, the ways in which an action may be running: one, and one more for each target.
+ * A world with long lists has more of them, so it is drawn more often and must count for less. */
+static Value count_states(const Space *space) {
+    const Record *record = space->record;
+    Graph *graph = space->graph;
+    Value product = VALUE_ONE;
+    for (int machine = 0; machine < record->model->machine_count; machine++) {
+        const int position = record->layout->machines[machine].action;
+        const Dimension *current =
+            &space->dimensions[space_find(space, DIMENSION_STATE, position, 0, 0)];
+        Value sum = graph_constant(graph, current->low < 0);
+        for (int index = (int)fmax(current->low, ROOT); index <= (int)current->high; index++) {
+            const Node *node = &record->model->nodes[index];
+            if (node_is_action(node) && node->machine == machine) {
+                const Value rows =
+                    node->targets < 0 ? VALUE_ZERO : record->bindings.inputs[node->targets];
+                sum = graph_add(graph, sum, graph_add(graph, VALUE_ONE, rows));
+            }
+        }
+        product = graph_multiply(graph, product, sum);
+    }
+    return product;
+}
+
 Shares shares_of_worlds(const Case *base, HeldFixed held, Arena *arena) {
     enum { WORK = 200000000 };
     const npcwhy_model *model = base->model;
     const int machine_count = model->model.machine_count;
+    const int valid = machine_count, states = machine_count + 1;
     Arena scratch = tool_arena();
     Space *space = space_create(base, SPACE_USUAL_ROWS, &scratch);
     hold_fixed(space, held);
-    Value *results = ARENA_NEW(&scratch, Value, machine_count + 1);
+    Value *results = ARENA_NEW(&scratch, Value, states + 1);
     for (int machine = 0; machine < machine_count; machine++) {
         results[machine] = space->record->machines[machine].action;
     }
-    results[machine_count] = space->valid;
-    Population population = population_make(space, results, machine_count + 1, WORK);
+    results[valid] = space->valid;
+    results[states] = count_states(space);
+    Population population = population_make(space, results, states + 1, WORK);
     Shares shares =
         shares_make(population.is_enumerated ? SHARES_ENUMERATED : SHARES_SAMPLED, model, arena);
+    double total = 0;
     while (population_next(&population)) {
-        for (LaneSet rest = batch_truth(population.batch, machine_count); rest; rest &= rest - 1) {
+        for (LaneSet rest = batch_truth(population.batch, valid); rest; rest &= rest - 1) {
+            const int lane = lowest_lane(rest);
+            const double weight = 1 / population_number(&population, states, lane);
             for (int machine = 0; machine < machine_count; machine++) {
                 shares_add(shares.shares, model, machine,
-                           (int)population_number(&population, machine, lowest_lane(rest)), 1);
+                           (int)population_number(&population, machine, lane), weight);
             }
+            total += weight;
             shares.count++;
         }
     }
-    divide_by_count(&shares, model);
+    divide_by(&shares, model, total);
     space_release(space);
     arena_release(&scratch);
     return shares;

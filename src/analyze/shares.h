@@ -14,6 +14,7 @@ typedef struct {
     int64_t count;  /* of cases, rows or worlds */
     double *shares; /* for each lane (scenario/history.h); each machine's add up to 1 */
     int failed;     /* of the cases */
+    const char *first_failed;
 } Shares;
 
 /* Each case counts the same. `param` is -1, or one that takes `value` in every case. */

@@ -1,6 +1,7 @@
 #include "cli/files.h"
 #include "render/results.h"
 #include "scenario/param_edits.h"
+#include "scenario/reads.h"
 
 enum { OPTION_VARY, OPTION_WRITE };
 
@@ -78,6 +79,17 @@ static bool read_dial(Invocation *invocation, const Case *base, const char *oper
     return invocation->diagnostics->count == 0;
 }
 
+/* To move a param that only invariants and assumptions read would loosen a promise, not keep it. */
+static const bool *find_yardsticks(const Model *model, Arena *arena) {
+    Reads decision = reads_make(model, true, arena), promises = reads_make(model, true, arena);
+    reads_add_model(&decision);
+    reads_add_promises(&promises);
+    for (int param = 0; param < model->param_names.count; param++) {
+        promises.params[param] &= !decision.params[param];
+    }
+    return promises.params;
+}
+
 /* In the model's order, whatever the order of the options. */
 static void choose_dials(Invocation *invocation, FitJob *job) {
     const Model *model = &job->base->model->model;
@@ -93,8 +105,10 @@ static void choose_dials(Invocation *invocation, FitJob *job) {
         }
         by_param[dial.axis.variable.index] = dial;
     }
+    const bool *is_yardstick = find_yardsticks(model, arena);
     for (int param = 0; param < model->param_names.count; param++) {
-        if (invocation->repeated.count == 0 && !job->base->own_params[param]) {
+        if (invocation->repeated.count == 0 && !job->base->own_params[param] &&
+            !is_yardstick[param]) {
             by_param[param] = (Dial){axis_whole(job->base, variable_of_param(model, param), arena),
                                      model->params[param].type != NULL};
         }

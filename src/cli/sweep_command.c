@@ -74,6 +74,11 @@ static ExitStatus run_sweep(Invocation *invocation) {
     const char *path = invocation->operands[0];
     const bool may_be_many = invocation->operand_count == 2 && !invocation->case_name &&
                              (path_is_folder(path) || path_is_regular_file(path));
+    if (!may_be_many && path_is_folder(path)) {
+        return invocation_refuse(
+            invocation, "%s is a folder: name one param to sweep over its cases, or one case file",
+            path);
+    }
     if (!may_be_many) {
         return sweep_one(invocation, load_one_case(invocation, path));
     }

@@ -43,7 +43,7 @@ static const char *outcome(const Fit *fit, Arena *arena) {
                             fit->failed_before, fit->failed_before == 1 ? "s" : "");
     case FIT_IMPOSSIBLE:
         return fit->conflict.count == 1
-                   ? "impossible: no values meet one of the cases"
+                   ? "impossible: one case fails whatever the values"
                    : arena_format(arena, "impossible: no values meet these %d together",
                                   fit->conflict.count);
     default:
@@ -87,7 +87,7 @@ static const char *range_text(const Axis *axis, const FitRange *range, Arena *ar
 }
 
 static const char *setter_text(const RangeEnd *end) {
-    return end->setter.name ? end->setter.name : isfinite(end->at) ? "(its own limit)" : "";
+    return end->setter.name ? end->setter.name : isfinite(end->at) ? "(its limit)" : "";
 }
 
 static bool is_limited_by_cases(const Fit *fit, int dial) {
@@ -430,7 +430,8 @@ static void write_csv(const void *result, const Output *output) {
         const Axis *axis = axis_of(fit, dial);
         table_add(&table, COLOUR_NONE, axis->name);
         table_add(&table, COLOUR_NONE, axis_text(axis, axis->usual, arena));
-        table_add(&table, COLOUR_NONE, axis_text(axis, fit->values[dial], arena));
+        table_add(&table, COLOUR_NONE,
+                  fit->ranges ? axis_text(axis, fit->values[dial], arena) : NULL);
         for (int side = 0; side < 2; side++) {
             const RangeEnd end =
                 fit->ranges ? fit->ranges[dial].ends[side] : (RangeEnd){.at = INFINITY};

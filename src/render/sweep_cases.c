@@ -19,6 +19,14 @@ static int most_passed(const CaseSweep *sweep) {
     return most;
 }
 
+static const char *stretch_text(const Axis *axis, int first, int last, Arena *arena) {
+    const char *from = axis_text(axis, axis_value(axis, first), arena);
+    return first == last
+               ? from
+               : arena_format(arena, "%s %s %s", from, axis_has_words(axis) ? "and" : "to",
+                              axis_text(axis, axis_value(axis, last), arena));
+}
+
 /* `all 6 pass at margin 0.18 to 0.2, 0.4`. */
 static const char *outcome(const CaseSweep *sweep, Arena *arena) {
     enum { MOST_STRETCHES = 4 };
@@ -32,12 +40,10 @@ static const char *outcome(const CaseSweep *sweep, Arena *arena) {
         while (last + 1 < axis->count && passed_at(sweep, last + 1) == most) {
             last++;
         }
-        const char *from = axis_text(axis, axis_value(axis, first), arena);
-        sentences_add(&stretches,
-                      first == last ? from
-                                    : arena_format(arena, "%s to %s", from,
-                                                   axis_text(axis, axis_value(axis, last), arena)),
-                      arena);
+        sentences_add(&stretches, stretch_text(axis, first, last, arena), arena);
+    }
+    if (most == 0) {
+        return "no case passes at any of these values";
     }
     const char *where = list_names(stretches.items, stretches.count, MOST_STRETCHES, "", arena);
     return most == sweep->rows->count ? arena_format(arena, "all %d cases pass at %s", most, where)
@@ -45,19 +51,40 @@ static const char *outcome(const CaseSweep *sweep, Arena *arena) {
                                                      most, (long long)sweep->rows->count, where);
 }
 
+static bool rows_are_alike(const CaseSweep *sweep, int one, int other) {
+    const Shares *left = &sweep->rows[one], *right = &sweep->rows[other];
+    bool are_alike = left->failed == right->failed && left->first_failed == right->first_failed;
+    for (int node = ROOT; node < sweep->series.model->node_count; node++) {
+        are_alike &= left->shares[node] == right->shares[node];
+    }
+    return are_alike;
+}
+
+/* For people, values that come out alike share a row, and a failing case is named. */
 static Table make_table(const CaseSweep *sweep, bool bare, Arena *arena) {
     const Axis *axis = sweep->series.axis;
-    Table table = table_make(arena, NULL, 3 + sweep->series.lane_count);
+    Table table = table_make(arena, NULL, 3 + sweep->series.lane_count + !bare);
     table_add(&table, COLOUR_NONE, axis->name);
     table_add(&table, COLOUR_NONE, bare ? "passed" : "Passed");
     table_add(&table, COLOUR_NONE, bare ? "failed" : "Failed");
     share_series_add_headings(&sweep->series, bare, &table);
-    for (int row = 0; row < axis->count; row++) {
-        const Colour colour = sweep->rows[row].failed == 0 ? COLOUR_GREEN : COLOUR_NONE;
-        table_add(&table, colour, axis_text(axis, axis_value(axis, row), arena));
+    if (!bare) {
+        table_add(&table, COLOUR_NONE, "First to fail");
+        table.right_aligned[table.column_count - 1] = false;
+    }
+    for (int row = 0, last = 0; row < axis->count; row = ++last) {
+        while (!bare && last + 1 < axis->count && rows_are_alike(sweep, row, last + 1)) {
+            last++;
+        }
+        const Shares *own = &sweep->rows[row];
+        const Colour colour = own->failed == 0 ? COLOUR_GREEN : COLOUR_NONE;
+        table_add(&table, colour, stretch_text(axis, row, last, arena));
         table_add(&table, colour, count_text(passed_at(sweep, row), arena));
-        table_add(&table, colour, count_text(sweep->rows[row].failed, arena));
+        table_add(&table, colour, count_text(own->failed, arena));
         share_series_add_cells(&sweep->series, row, bare, colour, &table);
+        if (!bare) {
+            table_add(&table, colour, own->failed > 0 ? own->first_failed : "");
+        }
     }
     return table;
 }

@@ -1,6 +1,7 @@
 #include "scenario/param_edits.h"
 
 #include "base/json_scan.h"
+#include "model/origin.h"
 #include "platform/file.h"
 
 #include <stdlib.h>
@@ -10,7 +11,6 @@ typedef struct {
     const Source *source;
     size_t start, length;
     const char *text;
-    int order;
 } Splice;
 
 static Splice replace_value(const Json *value, const char *text) {
@@ -28,19 +28,51 @@ static const char *skip_blanks(const char *text) {
     return text;
 }
 
-/* As the first member, spaced as the one that is first now. */
-static Splice insert_member(const Json *object, const char *key, const char *value, bool is_last,
-                            Arena *arena) {
+/* A value to add to an object. */
+typedef struct {
+    const char *key, *text;
+} Addition;
+
+static void append_additions(Buffer *text, const Addition *additions, int count, Span space) {
+    for (int index = 0; index < count; index++) {
+        buffer_text(text, index == 0 ? "" : space.length > 0 ? "," : ", ");
+        buffer_append(text, space.start, space.length);
+        json_write_text(&(JsonWriter){.output = text}, NULL, additions[index].key);
+        BUFFER_JOIN(text, ": ", additions[index].text);
+    }
+}
+
+/* As the first members, spaced as the one that is first now. */
+static Splice insert_members(const Json *object, const Addition *additions, int count,
+                             Arena *arena) {
     const char *inside = object->source->text.start + object->offset + 1;
     const Span space = {inside, strspn(inside, " \t\r\n")};
     Buffer text = tool_buffer();
-    buffer_append(&text, space.start, space.length);
-    json_write_text(&(JsonWriter){.output = &text}, NULL, key);
-    BUFFER_JOIN(&text, ": ", value,
-                is_last && *skip_blanks(inside) == '}' ? ""
-                : space.length > 0                     ? ","
-                                                       : ", ");
+    append_additions(&text, additions, count, space);
+    buffer_text(&text, *skip_blanks(inside) == '}' ? "" : space.length > 0 ? "," : ", ");
     return (Splice){object->source, object->offset + 1, .text = buffer_finish(&text, arena)};
+}
+
+/* A merged object has the place of the last file that has a part in it. */
+static bool is_own(const Json *json) {
+    return json && origin_of(json_place(json))->file == 0;
+}
+
+/* Into the object at a path of keys, in the model's own file, which may lack some of that path. */
+static Splice insert_at(const Json *object, const char *const *path, int depth,
+                        const Addition *additions, int count, Arena *arena) {
+    if (depth == 0) {
+        return insert_members(object, additions, count, arena);
+    }
+    if (is_own(json_member(object, *path))) {
+        return insert_at(json_member(object, *path), path + 1, depth - 1, additions, count, arena);
+    }
+    Buffer text = tool_buffer();
+    buffer_text(&text, "{");
+    append_additions(&text, additions, count, span_of(""));
+    buffer_text(&text, "}");
+    const Addition whole = {path[depth - 1], buffer_finish(&text, arena)};
+    return insert_at(object, path, depth - 1, &whole, 1, arena);
 }
 
 /* A profile may know the param by a former name. */
@@ -53,38 +85,51 @@ static const Json *member_for(const Model *model, const Json *object, int param)
     return NULL;
 }
 
-static const Json *section_for(ParamEdits edits) {
-    return edits.profile < 0 ? json_member(edits.model->json, "params")
-                             : json_member(json_member(edits.model->json, "profiles"),
-                                           edits.model->profiles[edits.profile].name);
-}
-
 static int compare_splices(const void *left_item, const void *right_item) {
     const Splice *left = left_item, *right = right_item;
     const int by_file = strcmp(left->source->name, right->source->name);
-    if (by_file != 0 || left->start == right->start) {
-        return by_file != 0 ? by_file : left->order - right->order;
-    }
-    return left->start < right->start ? -1 : 1;
+    return by_file != 0 ? by_file : (left->start > right->start) - (left->start < right->start);
 }
 
-/* File by file, from the top down. */
-static Splice *list_splices(ParamEdits edits, Arena *arena) {
-    const Json *section = section_for(edits);
-    Splice *splices = ARENA_NEW(arena, Splice, edits.count);
-    bool is_last = true;
-    for (int index = edits.count - 1; index >= 0; index--) {
-        const Param *param = &edits.model->params[edits.settings[index].param];
-        const char *text = arena_text(arena, param_text(param, edits.settings[index].value).text);
-        const Json *member = member_for(edits.model, section, edits.settings[index].param);
-        splices[index] =
-            member ? replace_value(
-                         member->kind == JSON_OBJECT ? json_member(member, "value") : member, text)
-                   : insert_member(section, param->name, text, is_last, arena);
-        splices[index].order = index;
-        is_last &= member != NULL;
+typedef struct {
+    Splice *items;
+    int count;
+} Splices;
+
+/* File by file, from the top down. A value in a base is replaced only if that file has the last
+ * word on the param. Otherwise the new value might not fit the base's other heirs, which do not
+ * share this model's params or ranges; so the model overrides it. */
+static Splices list_splices(ParamEdits edits, Arena *arena) {
+    const Model *model = edits.model;
+    const bool in_profile = edits.profile >= 0;
+    const char *const path[] = {in_profile ? "profiles" : "params",
+                                in_profile ? model->profiles[edits.profile].name : NULL};
+    const Json *section = json_member(model->json, *path);
+    section = in_profile ? json_member(section, path[1]) : section;
+    Splices splices = {ARENA_NEW(arena, Splice, edits.count), 0};
+    Addition *additions = ARENA_NEW(arena, Addition, edits.count);
+    int added = 0;
+    for (const Setting *own = edits.settings; own < edits.settings + edits.count; own++) {
+        const Param *param = &model->params[own->param];
+        const char *text = arena_text(arena, param_text(param, own->value).text);
+        const Json *declared = member_for(model, json_member(model->json, "params"), own->param);
+        const Json *member = member_for(model, section, own->param);
+        const Json *value =
+            member && member->kind == JSON_OBJECT ? json_member(member, "value") : member;
+        if (is_own(value) || (value && value->source == declared->source)) {
+            splices.items[splices.count++] = replace_value(value, text);
+        } else if (is_own(member)) {
+            splices.items[splices.count++] =
+                insert_members(member, &(Addition){"value", text}, 1, arena);
+        } else {
+            additions[added++] = (Addition){param->name, text};
+        }
     }
-    qsort(splices, (size_t)edits.count, sizeof *splices, compare_splices);
+    if (added > 0) {
+        splices.items[splices.count++] =
+            insert_at(model->json, path, 1 + in_profile, additions, added, arena);
+    }
+    qsort(splices.items, (size_t)splices.count, sizeof *splices.items, compare_splices);
     return splices;
 }
 
@@ -93,11 +138,11 @@ static bool starts_file(const Splice *splices, int index) {
 }
 
 Paths param_edits_files(ParamEdits edits, Arena *arena) {
-    const Splice *splices = list_splices(edits, arena);
+    const Splices splices = list_splices(edits, arena);
     Paths files = {0};
-    for (int index = 0; index < edits.count; index++) {
-        if (starts_file(splices, index)) {
-            *TOOL_PUSH(arena, files.items, files.count) = splices[index].source->name;
+    for (int index = 0; index < splices.count; index++) {
+        if (starts_file(splices.items, index)) {
+            *TOOL_PUSH(arena, files.items, files.count) = splices.items[index].source->name;
         }
     }
     return files;
@@ -130,17 +175,17 @@ static FileWriter start_file(const Splice *splices, int first, int count) {
 }
 
 bool param_edits_write(ParamEdits edits, Arena *arena, Diagnostics *diagnostics) {
-    const Splice *splices = list_splices(edits, arena);
-    FileWriter *writers = ARENA_NEW(arena, FileWriter, edits.count);
+    const Splices splices = list_splices(edits, arena);
+    FileWriter *writers = ARENA_NEW(arena, FileWriter, splices.count);
     int count = 0;
     bool is_sound = true;
-    for (int index = 0; is_sound && index < edits.count; index++) {
-        if (!starts_file(splices, index)) {
+    for (int index = 0; is_sound && index < splices.count; index++) {
+        if (!starts_file(splices.items, index)) {
             continue;
         }
-        is_sound = is_as_loaded(splices[index].source, arena, diagnostics);
+        is_sound = is_as_loaded(splices.items[index].source, arena, diagnostics);
         if (is_sound) {
-            writers[count] = start_file(splices, index, edits.count);
+            writers[count] = start_file(splices.items, index, splices.count);
             is_sound =
                 writers[count].error == 0 || file_writer_commit(&writers[count], diagnostics);
             count += is_sound;

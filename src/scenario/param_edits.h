@@ -12,7 +12,7 @@ typedef struct {
     int count;
 } ParamEdits;
 
-/* The files that they go to: those that declare the params, or the profile. */
+/* The files that they go to: those that give the values today, or else the model's own. */
 Paths param_edits_files(ParamEdits edits, Arena *arena);
 /* No file is touched until all are ready, and none that has changed since the model was loaded.
  * False after reporting. */

@@ -128,3 +128,13 @@ void reads_add_model(Reads *reads) {
         READS_ADD(reads, model->nodes[row->group].targets, row->when, row->after);
     }
 }
+
+void reads_add_promises(Reads *reads) {
+    const Model *model = reads->model;
+    for (int index = 0; index < model->invariant_names.count; index++) {
+        reads_add(reads, model->invariants[index].expression, -1);
+    }
+    for (int index = 0; index < model->assumption_names.count; index++) {
+        reads_add(reads, model->assumptions[index].expression, -1);
+    }
+}

@@ -33,5 +33,7 @@ void reads_add_step(Reads *reads, const Node *step);
 void reads_add_node(Reads *reads, const Node *node);
 /* All that a decision may read. */
 void reads_add_model(Reads *reads);
+/* The invariants and the assumptions. */
+void reads_add_promises(Reads *reads);
 
 #endif

@@ -116,6 +116,28 @@ json '.params.reach > 50 and .params.reach < 60 and (.params.reach | . == floor)
 run 0 npcwhy fit guard
 prints 'No case was seen to limit spare.'
 
+# Separate wishes that are run need separate params, and a count stays whole.
+mkdir picker
+echo '{"inputs": {"stamina": {"min": 0, "max": 1, "default": 1}}, "params": {"tries": 2, "tired": 0.2, "spare": 1}, "choose": "first",
+       "actions": [{"name": "pick", "requires": "stamina >= tired", "retry": "tries", "cooldown": "100 * spare"}, {"name": "rest"}]}' >picker/model.json
+echo '{"cases": [{"name": "stubborn", "steps": [{"at": 0}, {"at": 1, "status": "failed"}, {"at": 2, "status": "failed"},
+                    {"at": 3, "status": "failed", "expect": "pick"}, {"at": 4, "status": "failed", "expect": "rest"}]},
+                 {"name": "fresh", "simulate": {"seconds": 20, "during": {"pick": {"stamina": -0.1}}},
+                  "expect": {"visits": "pick", "within": {"stamina": [0.6, 1]}}}]}' >picker/wishes.json
+run 0 npcwhy fit picker --format json
+json '(.params | keys) == ["tired", "tries"] and .params.tries == 4 and .params.tired > 0.6 and .params.tired < 0.7'
+
+# A param that only an invariant reads is its yardstick, and is not moved to loosen it.
+mkdir coward
+echo '{"inputs": {"health": {"min": 0, "max": 1}}, "params": {"low": 0.3, "limit": 0.2}, "choose": "first",
+       "actions": [{"name": "flee", "requires": "health < low"}, {"name": "fight"}],
+       "invariants": {"safe": "health < limit implies health < low"}}' >coward/model.json
+echo '{"name": "brave", "world": {"health": 0.1}, "expect": "fight"}' >coward/wish.json
+run 1 npcwhy fit coward --format json
+json '.conflict == ["brave", "safe"]'
+run 0 npcwhy fit coward --vary low=0:1:0.05 --set limit=0 --format json
+json '.params == {low: 0.05}'
+
 # A range ends where a NaN would have a say, even at one value alone.
 mkdir hole
 echo '{"inputs": {"x": {"min": 0, "max": 9}}, "params": {"p": 5}, "choose": "first",

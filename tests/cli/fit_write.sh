@@ -58,6 +58,25 @@ run 0 npcwhy fit --write --profile shy
 check 'the base is untouched' cmp animal.base.json expected
 check 'the model has it' grep -qF '{"fear": 0.61, "calm": 2}' cases/model.json
 
+# A base never gets a value that its other heirs could not load: the model overrides it instead.
+# overrides BASE BEFORE AFTER [OPTION...]
+overrides() {
+    printf "$1" "$body" | tee unchanged >animal.base.json
+    echo "$2" >cases/model.json
+    run 0 npcwhy fit --write "${@:4}"
+    check 'the base is untouched' cmp animal.base.json unchanged
+    check 'the model overrides it' diff cases/model.json <(echo "$3")
+    run 0 npcwhy fit "${@:4}" --format json
+    json '.verdict == "already"'
+}
+heir='"extends": "../animal.base.json"'
+narrow='{%s, "params": {"fear": {"value": 0.5, "min": 0, "max": 0.5, "step": 0.01}}, "profiles": {"shy": {"fear": 0.4}}}'
+overrides "$narrow" "{$heir, \"params\": {\"fear\": {\"max\": 1}}}" "{$heir, \"params\": {\"fear\": {\"value\": 0.61, \"max\": 1}}}"
+overrides "$narrow" "{$heir, \"params\": {\"fear\": {\"max\": 1}}}" \
+    "{\"profiles\": {\"shy\": {\"fear\": 0.61}}, $heir, \"params\": {\"fear\": {\"max\": 1}}}" --profile shy
+overrides '{%s, "profiles": {"shy": {}}}' "{$heir, \"params\": {\"fear\": 0.5}, \"profiles\": {\"bold\": {}}}" \
+    "{$heir, \"params\": {\"fear\": 0.5}, \"profiles\": {\"shy\": {\"fear\": 0.61}, \"bold\": {}}}" --profile shy
+
 # A link stays a link, and a file keeps its mode.
 printf '{%s, "params": {"fear": 0.5}}' "$body" >real.json
 chmod 640 real.json

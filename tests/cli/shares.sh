@@ -32,6 +32,13 @@ jq '.assume = {hungry: "hunger > 0.5"}' cases/model.json >hungry.model.json
 run 0 npcwhy shares hungry.model.json --format json
 json "$near"'.shares.eat | near(0.5)'
 
+# One list in four is empty, although the others allow more targets to be the current one.
+echo '{"inputs": {"foes": {"each": {"near": "bool"}}}, "actions": [{"name": "hit", "targets": "foes", "score": 1}, {"name": "rest", "score": 0.1}]}' >foes.model.json
+for current in '' nothing rest; do
+    run 0 npcwhy shares foes.model.json --format json ${current:+--current $current}
+    json "$near"'.shares.rest | near(0.25)'
+done
+
 printf 'time,npc,hunger,awake,action\n0,a,0.9,yes,eat\n1,a,0.6,yes,eat\n2,a,0.1,yes,rest\n3,a,0.9,no,rest\n4,a,0.7,yes,eat\n' >log.csv
 run 0 npcwhy shares cases --on log.csv --set calm=0.65 --format json
 json '.before.eat == 0.6 and .shares.eat == 0.4 and .over == "log" and .count == 5'
@@ -55,4 +62,8 @@ run 0 npcwhy sweep cases/table.csv calm=0.1:0.7:0.2 --format csv
 prints '0.3,4,0,0.5,0.5'
 run 0 npcwhy sweep cases/table.csv calm=0.1:0.7:0.2 --case b --format json
 json '.up[0].at == 0.4'
+run 0 npcwhy sweep cases calm=0:1:0.05
+check 'alike values share a row' grep -qE '^0.65 to 1 +2 +2 .* b$' "$scratch/out"
+run 2 npcwhy sweep cases
+complains 'cases is a folder'
 run 2 npcwhy sweep cases hunger

@@ -14,7 +14,7 @@ in_zsh() {
 }
 
 commands=$(npcwhy --help | sed -n '/^Commands:/,/^$/p' | cut -c3- | grep -oE '^[a-z]+ ')
-check "there are fourteen commands" test "$(wc -w <<<"$commands")" = 14
+check "there are sixteen commands" test "$(wc -w <<<"$commands")" = 16
 check "bash offers them" test "$(in_bash '' | xargs)" = "$(xargs <<<"$commands")"
 check "zsh offers them" test "$(in_zsh '' | cut -d: -f1 | xargs)" = "$(xargs <<<"$commands")"
 for command in $commands; do

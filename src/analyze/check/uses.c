@@ -97,12 +97,7 @@ void note_unused(const Model *model, Sentences *notes, Arena *arena) {
     }
     Reads uses = reads_make(model, true, arena);
     reads_add_model(&uses);
-    for (int index = 0; index < model->invariant_names.count; index++) {
-        reads_add(&uses, model->invariants[index].expression, -1);
-    }
-    for (int index = 0; index < model->assumption_names.count; index++) {
-        reads_add(&uses, model->assumptions[index].expression, -1);
-    }
+    reads_add_promises(&uses);
     int hints_left = count_hints(model);
     note_each_unused("input", &model->input_names, uses.inputs, &hints_left, notes, arena);
     note_each_unused("param", &model->param_names, uses.params, &hints_left, notes, arena);

@@ -188,7 +188,7 @@ static void run_round(Evolution *evolution, double *best, int *least, long limit
                       int *generations) {
     const int patience = PATIENCE + PATIENCE_EACH * evolution->count;
     int own_least = INT32_MAX;
-    for (int stalled = 0; stalled<patience && * least> 0; stalled++) {
+    for (int stalled = 0; *least > 0 && stalled < patience; stalled++) {
         if (++*generations > FEWEST_GENERATIONS && evolution->fitter->spent > limit) {
             return;
         }
@@ -212,7 +212,8 @@ static void run_round(Evolution *evolution, double *best, int *least, long limit
     }
 }
 
-static Evolution evolution_make(Fitter *fitter, const bool *free) {
+static Evolution evolution_make(Fitter *fitter, const bool *free, const double *start) {
+    wishes_mark_unmet(fitter, start);
     Evolution evolution = {fitter, .arena = tool_arena()};
     Arena *arena = &evolution.arena;
     for (int dial = 0; dial < fitter->dial_count; dial++) {
@@ -221,7 +222,7 @@ static Evolution evolution_make(Fitter *fitter, const bool *free) {
         }
     }
     const size_t square = (size_t)evolution.count * (size_t)evolution.count;
-    evolution.centre = ARENA_NEW(arena, double, fitter->dial_count);
+    evolution.centre = ARENA_COPY(arena, double, start, fitter->dial_count);
     evolution.covariance = ARENA_NEW(arena, double, square);
     evolution.factor = ARENA_NEW(arena, double, square);
     evolution.settings = ARENA_NEW(arena, double, (size_t)COLUMN_LANES *(size_t)fitter->dial_count);
@@ -235,7 +236,7 @@ static Evolution evolution_make(Fitter *fitter, const bool *free) {
 }
 
 bool evolve(Fitter *fitter, const bool *free, double *setting, long budget) {
-    Evolution evolution = evolution_make(fitter, free);
+    Evolution evolution = evolution_make(fitter, free, setting);
     const long limit = fitter->spent + budget;
     int least = INT32_MAX, generations = 0;
     for (int round = 0; least > 0 && (generations < FEWEST_GENERATIONS || fitter->spent <= limit);
@@ -248,4 +249,39 @@ bool evolve(Fitter *fitter, const bool *free, double *setting, long budget) {
     }
     arena_release(&evolution.arena);
     return least == 0;
+}
+
+/* Lane 0 stays at the centre, and the others go further and further from it, to each side in turn.
+ */
+static void draw_line(Evolution *evolution, int dial) {
+    const Fitter *fitter = evolution->fitter;
+    for (int lane = 0; lane < COLUMN_LANES; lane++) {
+        double *setting = setting_in(evolution, lane);
+        const double share = (double)lane / COLUMN_LANES;
+        const double step = (lane % 2 ? 2 : -2) * share * share * dial_scale(fitter, dial);
+        memcpy(setting, evolution->centre, (size_t)fitter->dial_count * sizeof *setting);
+        setting[dial] = admitted(fitter, dial, setting[dial] + step);
+    }
+}
+
+int move_best_dial(Fitter *fitter, const bool *free, double *setting) {
+    Evolution evolution = evolution_make(fitter, free, setting);
+    int best = -1;
+    Ranking least = {.failures = INT32_MAX};
+    for (int index = 0; index < evolution.count; index++) {
+        progress_show(fitter->job->progress, "trying each param", index, evolution.count);
+        draw_line(&evolution, evolution.dials[index]);
+        rank_settings(&evolution);
+        for (const Ranking *own = evolution.ranking; own < evolution.ranking + COLUMN_LANES;
+             own++) {
+            if (own->failures < least.failures ||
+                (own->failures == least.failures && own->lane < least.lane)) {
+                least = *own;
+                best = own->lane == 0 ? -1 : evolution.dials[index];
+                take_lane(&evolution, own->lane, setting);
+            }
+        }
+    }
+    arena_release(&evolution.arena);
+    return best;
 }

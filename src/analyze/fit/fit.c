@@ -1,8 +1,9 @@
 /* From any setting that will do, to the one that a designer would have picked.
  *
  *   1. Try each dial alone, since most wishes need only one.
- *   2. Otherwise move all of them. Then put one after another back, for as long as the rest can
- *      make up for it; and try other sets that are no larger, the smallest first.
+ *   2. Otherwise add one dial after another, and failing that move all of them. Then put one after
+ *      another back, for as long as the rest can make up for it; and try other sets that are no
+ *      larger, the smallest first.
  *   3. Bring each dial that has moved towards home, to a round value with room to spare.
  *   4. Confirm that by real decisions, and check the invariants. What fails becomes a stricter
  *      wish, and it all starts again. */
@@ -17,6 +18,7 @@ enum {
     WHOLE_BUDGET = 6 * SEARCH_USUAL,  /* for the search over all the dials */
     PART_BUDGET = 2 * SEARCH_QUICK,   /* for each over some of them */
     SUBSETS_BUDGET = 5 * PART_BUDGET, /* for all those over sets of two dials or more */
+    ADDING_BUDGET = 2 * PART_BUDGET,  /* for those over the dials that have been added so far */
     MOST_PROPOSALS = 24,
 };
 
@@ -90,9 +92,12 @@ static void consider(Subsets *subsets, double *setting) {
     }
 }
 
+/* Only a set that meets every wish is of use here. */
 static void try_subset(Subsets *subsets) {
-    const Solution solution =
-        solve(subsets->fitter, subsets->free, subsets->fitter->home, PART_BUDGET);
+    Fitter *fitter = subsets->fitter;
+    fitter->stops_at_failure = true;
+    const Solution solution = solve(fitter, subsets->free, fitter->home, PART_BUDGET);
+    fitter->stops_at_failure = false;
     if (solution.verdict == SEARCH_FOUND) {
         consider(subsets, solution.setting);
     }
@@ -164,6 +169,8 @@ static double *make_modest(Subsets *subsets, double *setting) {
     for (int size = 2; size <= count_moved(fitter, subsets->best); size++) {
         try_subsets(subsets, 0, size);
     }
+    fitter->may_need_fewer =
+        fitter->spent >= subsets->limit && count_moved(fitter, subsets->best) > 2;
     return subsets->best;
 }
 
@@ -177,6 +184,29 @@ static bool *dials_with_a_say(const Fitter *fitter) {
     return free;
 }
 
+/* Frees one dial after another, each the one that mends most. That finds what separate wishes need
+ * of separate dials, where a search over all of them would have to be lucky in each at once. */
+static Solution add_dials(Subsets *subsets) {
+    Fitter *fitter = subsets->fitter;
+    bool *waiting = dials_with_a_say(fitter);
+    Solution solution = {SEARCH_UNDECIDED, .setting = setting_copy(fitter, fitter->home)};
+    const long limit = fitter->spent + search_scaled(ADDING_BUDGET);
+    for (int dial = 0; solution.verdict != SEARCH_FOUND &&
+                       (dial = move_best_dial(fitter, waiting, solution.setting)) >= 0;) {
+        waiting[dial] = false;
+        subsets->free[dial] = true;
+        if (wishes_hold(fitter, solution.setting)) {
+            solution.verdict = SEARCH_FOUND;
+        } else if (fitter->spent < limit && count_moved(fitter, solution.setting) > 1 &&
+                   has_say_in_all(subsets)) {
+            const Solution joint = solve(fitter, subsets->free, solution.setting, PART_BUDGET);
+            solution = joint.verdict == SEARCH_FOUND ? joint : solution;
+        }
+    }
+    memset(subsets->free, 0, (size_t)fitter->dial_count * sizeof *subsets->free);
+    return solution;
+}
+
 static Solution propose(Fitter *fitter) {
     Subsets subsets = subsets_make(fitter);
     if (subsets.unmet.count == 0) {
@@ -187,7 +217,10 @@ static Solution propose(Fitter *fitter) {
     if (subsets.best) {
         return (Solution){SEARCH_FOUND, .setting = subsets.best};
     }
-    Solution solution = solve(fitter, dials_with_a_say(fitter), fitter->home, WHOLE_BUDGET);
+    Solution solution = add_dials(&subsets);
+    if (solution.verdict != SEARCH_FOUND) {
+        solution = solve(fitter, dials_with_a_say(fitter), solution.setting, WHOLE_BUDGET);
+    }
     if (solution.verdict == SEARCH_FOUND) {
         solution.setting = make_modest(&subsets, solution.setting);
     }
@@ -271,24 +304,38 @@ static bool take_conflict(Fitter *fitter, const Solution *solution, Fit *fit) {
     return is_last;
 }
 
+/* Where the last try for the best values meets every wish after all, that is an answer too. */
+static Solution propose_or_give_up(Fitter *fitter, Fit *fit, bool *gives_up) {
+    Solution solution = propose(fitter);
+    *gives_up = solution.verdict == SEARCH_UNDECIDED ||
+                (solution.verdict == SEARCH_NONE && take_conflict(fitter, &solution, fit));
+    if (*gives_up && fit->verdict != FIT_IMPOSSIBLE) {
+        fitter->may_change_sign = false;
+        solution.setting =
+            best_effort(fitter, fit->conflict.count > 0 ? setting_copy(fitter, fitter->home)
+                                                        : solution.setting);
+        *gives_up = false;
+        for (int index = 0; index < fitter->wish_count; index++) {
+            *gives_up |= fitter->wishes[index].is_excused;
+        }
+        solution.verdict = *gives_up ? SEARCH_UNDECIDED : SEARCH_FOUND;
+    }
+    return solution;
+}
+
 static void search(Fitter *fitter, Fit *fit) {
     fit->verdict = FIT_NOT_FOUND;
     InvariantsVerdict invariants = INVARIANTS_WISHED;
     for (int turn = 0; turn < MOST_PROPOSALS && invariants == INVARIANTS_WISHED; turn++) {
-        const Solution solution = propose(fitter);
+        bool gives_up = false;
+        const Solution solution = propose_or_give_up(fitter, fit, &gives_up);
         fit->values = solution.setting;
+        if (gives_up) {
+            fit->failing = (FitCitations){0};
+            return;
+        }
         if (solution.verdict == SEARCH_FOUND && real_decisions_agree(fitter, fit->values)) {
             invariants = invariants_enforce(fitter, fit->values, fit);
-        } else if (solution.verdict == SEARCH_UNDECIDED ||
-                   (solution.verdict == SEARCH_NONE && take_conflict(fitter, &solution, fit))) {
-            fitter->may_change_sign = false;
-            fit->values = fit->verdict == FIT_IMPOSSIBLE
-                              ? fit->values
-                              : best_effort(fitter, fit->conflict.count > 0
-                                                        ? setting_copy(fitter, fitter->home)
-                                                        : fit->values);
-            fit->failing = (FitCitations){0};
-            break;
         }
     }
     fit->verdict = invariants == INVARIANTS_HOLD ? FIT_FOUND : fit->verdict;
@@ -393,6 +440,10 @@ Fit fit_params(const FitJob *job, Arena *arena) {
     }
     if (fit.verdict == FIT_FOUND) {
         find_effects(&fitter, &fit);
+    }
+    if (fit.verdict == FIT_FOUND && fitter.may_need_fewer) {
+        sentences_add(&fit.notes, "Fewer params may do. A larger --effort looks for longer.",
+                      arena);
     }
     fitter_release(&fitter);
     return fit;

@@ -21,11 +21,12 @@ typedef struct {
     Value truth;     /* which holds wherever the wish does */
     Value hazard;    /* a NaN has a say, which fails the case as a rule, whatever its truth */
     bool needs_run;  /* it may fail where its truth holds, even with no hazard */
+    bool is_unmet;   /* it is run, and failed where the last search began */
     bool is_excused; /* it has been given up, and counts as holding */
     bool *reads;     /* for each dial: it may have a say */
 } Wish;
 
-typedef struct Template Template;
+typedef struct Stencil Stencil;
 
 typedef struct {
     const FitJob *job;
@@ -37,11 +38,13 @@ typedef struct {
     int *dimensions; /* for each dial */
     double *home;    /* the setting of today, within the dials' limits */
     bool may_change_sign;
+    bool stops_at_failure; /* the runs after one that fails count as failing, which saves time */
+    bool may_need_fewer;   /* the search for a smaller set of dials has run out */
     Wish *wishes;
     int wish_count;
     Batch *batch; /* of all their truths; made again when there are more */
-    Template *templates;
-    int template_count;
+    Stencil *stencils;
+    int stencil_count;
     npcwhy_world *worlds[MOST_THREADS];
     long spent;
     Random random;
@@ -69,19 +72,21 @@ double *setting_point(const Fitter *fitter, const double *setting, Arena *arena)
 
 /* Judges up to COLUMN_LANES settings, one after another in `settings`. `failing` gets the lanes in
  * which each wish fails. Where a truth fails, nothing is run, and what needs a run counts as
- * failing. Gives the lanes in which all hold. */
+ * failing. Where no unmet wish is mended, the other runs are spared, and count as holding. Gives
+ * the lanes in which all hold. */
 LaneSet wishes_judge(Fitter *fitter, const double *settings, int count, LaneSet *failing);
 bool wishes_hold(Fitter *fitter, const double *setting);
 /* By real decisions: the first thing that is wrong, or NULL. */
 const char *wish_failure(Fitter *fitter, const Wish *wish, const double *setting, Arena *arena);
 bool wishes_need_runs(const Fitter *fitter);
+void wishes_mark_unmet(Fitter *fitter, const double *setting);
 
 /* ---- truths.c. Each adds a wish. ---- */
 
 void wish_for_case(Fitter *fitter, const Audition *audition);
 /* False if it cannot be put as a truth. */
 bool wish_for_invariant(Fitter *fitter, int invariant, const Case *world);
-void templates_release(Fitter *fitter);
+void stencils_release(Fitter *fitter);
 
 /* ---- solve.c ---- */
 
@@ -117,6 +122,10 @@ ConflictReach conflict_reach(Fitter *fitter, WishSet conflict);
 /* Moves `setting` to the best that it meets, and gives whether all wishes hold there. If they do,
  * it also lies well inside the region in which they do, where that has an inside. */
 bool evolve(Fitter *fitter, const bool *free, double *setting, long budget);
+
+/* Tries 64 values of each dial that is `free`, alone, and moves the one that leaves the fewest
+ * failures. Gives that dial, or -1 if none does better than `setting`. */
+int move_best_dial(Fitter *fitter, const bool *free, double *setting);
 
 /* ---- ranges.c. All wishes hold at `setting`. ---- */
 

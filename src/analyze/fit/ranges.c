@@ -4,6 +4,8 @@
 #include "analyze/edge.h"
 #include "analyze/switch_point.h"
 
+enum { TRUTH_SAMPLES = 100, RUN_SAMPLES = 40 }; /* at most, over a dial's usual range */
+
 /* The search along one dial for the first value at which a wish breaks. */
 typedef struct {
     Fitter *fitter;
@@ -46,7 +48,8 @@ static Probe probe_make(Fitter *fitter, const double *setting, int dial, RangeUs
         axis->low = fmin(axis->low, 2 * setting[dial]);
         axis->high = fmax(axis->high, 2 * setting[dial]);
     }
-    axis->step = fmax(axis->step, grid_ceiling((axis->high - axis->low) / 200, axis->places));
+    const int samples = probe.has_runs ? RUN_SAMPLES : TRUTH_SAMPLES;
+    axis->step = fmax(axis->step, grid_ceiling((axis->high - axis->low) / samples, axis->places));
     axis->count = (int)axis_count_values(axis);
     return probe;
 }
@@ -181,7 +184,9 @@ void round_ties(Fitter *fitter, double *setting) {
 static double value_within(const Dial *dial, double near, double far) {
     const Input *type = dial->axis.variable.type;
     const double direction = far > near ? 1 : -1, width = fabs(far - near);
-    const double step = type ? type->step : step_beside(near);
+    const double step = dial->axis.has_own_step ? dial->axis.step
+                        : type                  ? type->step
+                                                : step_beside(near);
     const double least = near + direction * fmin(width / 8, step / 2);
     const double most = near + direction * fmin(width / 2, 1.5 * step);
     const double steps = direction * ceil(direction * least / step - TOLERANCE);
@@ -190,11 +195,22 @@ static double value_within(const Dial *dial, double near, double far) {
     return has_room ? on_step : number_roundest(fmin(least, most), fmax(least, most), least);
 }
 
+static bool is_param(const Expression *expression, int param) {
+    return expression && expression->kind == EXPRESSION_PARAM && expression->reference == param;
+}
+
 /* A wide range has a step of 1 without asking for it, and is seldom a count. */
-static bool is_count(const Dial *dial) {
+static bool is_count(const Model *model, const Axis *axis) {
     enum { WIDEST_COUNT = 30 };
-    const Input *type = dial->axis.variable.type;
-    return type && type->step == 1 && type->maximum - type->minimum <= WIDEST_COUNT;
+    const Input *type = axis->variable.type;
+    bool is = axis->has_own_step
+                  ? axis->step == 1
+                  : type && type->step == 1 && type->maximum - type->minimum <= WIDEST_COUNT;
+    for (const Node *node = model->nodes; node < model->nodes + model->node_count; node++) {
+        is |= is_param(node->retry, axis->variable.index) ||
+              is_param(node->repeat, axis->variable.index);
+    }
+    return is;
 }
 
 bool settle_dial(Fitter *fitter, double *setting, int dial) {
@@ -212,7 +228,7 @@ bool settle_dial(Fitter *fitter, double *setting, int dial) {
     const double within =
         own->axis.places == 0 || low == high ? near : value_within(own, near, far);
     /* A count is better whole, on an end of its range, than a fraction with room to spare. */
-    const bool stays_whole = is_count(own) && within != rint(within);
+    const bool stays_whole = is_count(&fitter->model->model, &own->axis) && within != rint(within);
     const double choices[] = {stays_whole ? rint(near) : NAN, stays_whole ? rint(far) : NAN,
                               within};
     const bool has_room = own->axis.places == 0 || high - low > 2 * TOLERANCE;

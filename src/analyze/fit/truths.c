@@ -1,6 +1,6 @@
 /* Turns a wish into a truth over the dials alone, by partial evaluation.
  *
- * The model is lowered once for each length of list, as a template. For one case, intervals are run
+ * The model is lowered once for each length of list, as a stencil. For one case, intervals are run
  * through that, with the case's numbers for its world and state and with all that the dials may be.
  * What comes out as one number is a constant. The little that does not is copied to the fitter's
  * space, where the `expect` is put together from the copies. */
@@ -9,10 +9,10 @@
 #include "search/substitution.h"
 #include "select/hazards.h"
 
-/* Longer lists would make a large template, so such cases are run. */
-enum { LONGEST_TEMPLATE = 32 };
+/* Longer lists would make a large stencil, so such cases are run. */
+enum { LONGEST_STENCIL = 32 };
 
-struct Template {
+struct Stencil {
     Space *space;
     Value hazard;
     Program program;
@@ -30,7 +30,7 @@ static Value any_hazard(Space *space) {
     return any;
 }
 
-static Template template_make(const Fitter *fitter, int rows) {
+static Stencil stencil_make(const Fitter *fitter, int rows) {
     Arena *arena = fitter->arena;
     Space *space = space_create(fitter->job->base, rows, arena);
     const Value hazard = any_hazard(space);
@@ -41,43 +41,43 @@ static Template template_make(const Fitter *fitter, int rows) {
             slicer_need(&slicer, value);
         }
     }
-    Template template = {space,
-                         hazard,
-                         slicer_emit(&slicer, arena),
-                         interval_frame_create(space->graph, arena),
-                         frame_create(space->graph, arena),
-                         false};
+    Stencil stencil = {space,
+                       hazard,
+                       slicer_emit(&slicer, arena),
+                       interval_frame_create(space->graph, arena),
+                       frame_create(space->graph, arena),
+                       false};
     const bool *planned = space_planner_inputs(space, arena);
     for (int dial = 0; dial < fitter->dial_count; dial++) {
         const int param = fitter->job->dials[dial].axis.variable.index;
-        template.is_opaque |= planned[space_find(space, DIMENSION_PARAM, param, 0, 0)];
+        stencil.is_opaque |= planned[space_find(space, DIMENSION_PARAM, param, 0, 0)];
     }
-    return template;
+    return stencil;
 }
 
 /* NULL if the case cannot have one. */
-static const Template *template_for(Fitter *fitter, const Case *subject) {
+static const Stencil *stencil_for(Fitter *fitter, const Case *subject) {
     const int longest = case_longest_list(subject);
-    if (longest > LONGEST_TEMPLATE) {
+    if (longest > LONGEST_STENCIL) {
         return NULL;
     }
     int rows = 1, index = 0;
     while (rows < longest) {
         rows += (rows + 1) / 2;
     }
-    while (index < fitter->template_count && fitter->templates[index].space->list_bound != rows) {
+    while (index < fitter->stencil_count && fitter->stencils[index].space->list_bound != rows) {
         index++;
     }
-    if (index == fitter->template_count) {
-        const Template fresh = template_make(fitter, rows);
-        *TOOL_PUSH(fitter->arena, fitter->templates, fitter->template_count) = fresh;
+    if (index == fitter->stencil_count) {
+        const Stencil fresh = stencil_make(fitter, rows);
+        *TOOL_PUSH(fitter->arena, fitter->stencils, fitter->stencil_count) = fresh;
     }
-    return fitter->templates[index].is_opaque ? NULL : &fitter->templates[index];
+    return fitter->stencils[index].is_opaque ? NULL : &fitter->stencils[index];
 }
 
-void templates_release(Fitter *fitter) {
-    for (int index = 0; index < fitter->template_count; index++) {
-        space_release(fitter->templates[index].space);
+void stencils_release(Fitter *fitter) {
+    for (int index = 0; index < fitter->stencil_count; index++) {
+        space_release(fitter->stencils[index].space);
     }
 }
 
@@ -85,7 +85,7 @@ void templates_release(Fitter *fitter) {
 
 typedef struct {
     const Fitter *fitter;
-    const Template *template;
+    const Stencil *stencil;
     const Case *subject;
     const Model *model;
     const Record *record;
@@ -103,12 +103,12 @@ static Value slot_of_dial(const Translator *translator, int dial) {
 static Value known_copy(const void *context, Value value) {
     const Translator *translator = context;
     const Fitter *fitter = translator->fitter;
-    const Interval range = translator->template->ranges[value];
+    const Interval range = translator->stencil->ranges[value];
     if (!interval_has_number(range) || interval_is_point(range)) {
         return graph_constant(translator->graph, range.nan ? NAN : range.low);
     }
     const bool is_slot =
-        translator->template->space->graph->nodes[value].operation == OPERATION_SLOT;
+        translator->stencil->space->graph->nodes[value].operation == OPERATION_SLOT;
     for (int dial = 0; is_slot && dial < fitter->dial_count; dial++) {
         if (slot_of_dial(translator, dial) == value) {
             translator->reads[dial] = true;
@@ -120,26 +120,26 @@ static Value known_copy(const void *context, Value value) {
 
 static void translator_start(Translator *translator, Arena *scratch) {
     const Fitter *fitter = translator->fitter;
-    const Template *template = translator->template;
-    const Graph *source = template->space->graph;
-    space_start_frame(template->space, point_of_case(template->space, translator->subject, scratch),
-                      template->frame);
+    const Stencil *stencil = translator->stencil;
+    const Graph *source = stencil->space->graph;
+    space_start_frame(stencil->space, point_of_case(stencil->space, translator->subject, scratch),
+                      stencil->frame);
     for (Value value = 0; value < source->count; value++) {
         if (source->nodes[value].operation == OPERATION_SLOT) {
-            template->ranges[value] = interval_of(template->frame[value]);
+            stencil->ranges[value] = interval_of(stencil->frame[value]);
         }
     }
-    translator->model = template->space->record->model;
-    translator->record = template->space->record;
+    translator->model = stencil->space->record->model;
+    translator->record = stencil->space->record;
     translator->graph = fitter->space->graph;
     for (int dial = 0; dial < fitter->dial_count; dial++) {
         const Dimension *dimension = &fitter->space->dimensions[fitter->dimensions[dial]];
         if (case_follows_dial(fitter, translator->subject, dial)) {
-            template->ranges[slot_of_dial(translator, dial)] =
+            stencil->ranges[slot_of_dial(translator, dial)] =
                 interval_between(dimension->minimum, dimension->maximum);
         }
     }
-    interval_run(template->program, template->ranges);
+    interval_run(stencil->program, stencil->ranges);
     translator->substitution = substitution_make_sparse(translator->graph, 0, scratch);
     translator->substitution.source = source;
     translator->substitution.known = known_copy;
@@ -310,7 +310,7 @@ static Value expect_holds(Translator *translator, const Expect *expect) {
 /* ---- Wishes ---- */
 
 static Translator translator_make(Fitter *fitter, const Case *subject) {
-    return (Translator){fitter, template_for(fitter, subject), subject,
+    return (Translator){fitter, stencil_for(fitter, subject), subject,
                         .reads = ARENA_NEW(fitter->arena, bool, fitter->dial_count),
                         .is_whole = true};
 }
@@ -330,10 +330,10 @@ void wish_for_case(Fitter *fitter, const Audition *audition) {
     Wish wish = {audition,          {subject->name, audition->path, .line = subject->line},
                  VALUE_TRUE,        VALUE_FALSE,
                  .needs_run = true, .reads = translator.reads};
-    if (translator.template && walk.now.expect && !subject->simulate) {
+    if (translator.stencil && walk.now.expect && !subject->simulate) {
         translator_start(&translator, &scratch);
         wish.truth = expect_holds(&translator, walk.now.expect);
-        wish.hazard = copy_of(&translator, translator.template->hazard);
+        wish.hazard = copy_of(&translator, translator.stencil->hazard);
         wish.needs_run = !translator.is_whole || subject->steps;
     }
     for (int dial = 0; wish.needs_run && dial < fitter->dial_count; dial++) {
@@ -345,13 +345,13 @@ void wish_for_case(Fitter *fitter, const Audition *audition) {
 
 bool wish_for_invariant(Fitter *fitter, int invariant, const Case *world) {
     Translator translator = translator_make(fitter, world);
-    if (!translator.template) {
+    if (!translator.stencil) {
         return false;
     }
     Arena scratch = tool_arena();
     translator_start(&translator, &scratch);
     const Definition *own = &translator.model->invariants[invariant];
-    const Value assumed = copy_of(&translator, translator.template->space->assumed);
+    const Value assumed = copy_of(&translator, translator.stencil->space->assumed);
     const Value holds =
         copy_of(&translator, record_value(translator.record, NULL, own->expression));
     *TOOL_PUSH(fitter->arena, fitter->wishes, fitter->wish_count) =

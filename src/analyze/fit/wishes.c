@@ -3,6 +3,7 @@
 
 #include <float.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 
 /* The truths are put together with each dial at all that a claim must cover. The trial's own
  * decision is of no use here, and its planner is not to be run. */
@@ -46,7 +47,7 @@ void fitter_release(Fitter *fitter) {
     for (int thread = 0; thread < MOST_THREADS; thread++) {
         npcwhy_world_free(fitter->worlds[thread]);
     }
-    templates_release(fitter);
+    stencils_release(fitter);
     trial_release(fitter->trial);
 }
 
@@ -132,26 +133,61 @@ const char *wish_failure(Fitter *fitter, const Wish *wish, const double *setting
     return failure_in(fitter, wish, setting, fitter->worlds[0], arena);
 }
 
+void wishes_mark_unmet(Fitter *fitter, const double *setting) {
+    Arena scratch = tool_arena();
+    for (Wish *wish = fitter->wishes; wish < fitter->wishes + fitter->wish_count; wish++) {
+        wish->is_unmet = is_run(wish) && wish_failure(fitter, wish, setting, &scratch);
+    }
+    arena_release(&scratch);
+}
+
+typedef struct {
+    int wish;
+    bool is_unmet;
+    long cost;
+    atomic_uint_least64_t ran, failed; /* lanes */
+} Run;
+
 typedef struct {
     const Fitter *fitter;
     const double *settings;
     LaneSet lanes;
     atomic_int next;
-    bool *fails; /* for each lane, for each wish */
+    Run *items; /* the unmet ones first, and of each kind the cheapest */
+    int count;
 } Runs;
+
+static int compare_runs(const void *left_item, const void *right_item) {
+    const Run *left = left_item, *right = right_item;
+    if (left->is_unmet != right->is_unmet) {
+        return right->is_unmet - left->is_unmet;
+    }
+    return left->cost != right->cost ? (left->cost < right->cost ? -1 : 1)
+                                     : left->wish - right->wish;
+}
+
+static void run_lane(const Runs *runs, ptrdiff_t lane, npcwhy_world *world, Arena *scratch) {
+    const Fitter *fitter = runs->fitter;
+    bool is_promising = !runs->items->is_unmet, has_failed = false;
+    for (Run *run = runs->items; run < runs->items + runs->count && (run->is_unmet || is_promising);
+         run++, arena_reset(scratch)) {
+        const bool is_moot = has_failed && fitter->stops_at_failure;
+        const bool fails =
+            is_moot || failure_in(fitter, &fitter->wishes[run->wish],
+                                  runs->settings + lane * fitter->dial_count, world, scratch);
+        run->ran |= (LaneSet)!is_moot << lane;
+        run->failed |= (LaneSet)fails << lane;
+        has_failed |= fails;
+        is_promising |= !fails;
+    }
+}
 
 static void run_lanes(void *context, int thread) {
     Runs *runs = context;
-    const Fitter *fitter = runs->fitter;
     Arena scratch = tool_arena();
     for (ptrdiff_t lane = 0; (lane = runs->next++) < COLUMN_LANES;) {
-        for (int index = 0; runs->lanes >> lane & 1 && index < fitter->wish_count; index++) {
-            runs->fails[lane * fitter->wish_count + index] =
-                is_run(&fitter->wishes[index]) &&
-                failure_in(fitter, &fitter->wishes[index],
-                           runs->settings + lane * fitter->dial_count, fitter->worlds[thread],
-                           &scratch);
-            arena_reset(&scratch);
+        if (runs->lanes >> lane & 1) {
+            run_lane(runs, lane, runs->fitter->worlds[thread], &scratch);
         }
     }
     arena_release(&scratch);
@@ -161,21 +197,21 @@ static void run_lanes(void *context, int thread) {
 static LaneSet judge_by_runs(Fitter *fitter, const double *settings, LaneSet lanes,
                              LaneSet *failing) {
     Arena scratch = tool_arena();
-    Runs runs = {fitter, settings, lanes,
-                 .fails =
-                     ARENA_NEW(&scratch, bool, (size_t)COLUMN_LANES *(size_t)fitter->wish_count)};
+    Runs runs = {fitter, settings, lanes, .items = ARENA_NEW(&scratch, Run, fitter->wish_count)};
+    for (int index = 0; index < fitter->wish_count; index++) {
+        const Wish *wish = &fitter->wishes[index];
+        if (is_run(wish)) {
+            runs.items[runs.count++] =
+                (Run){index, wish->is_unmet, .cost = cost_of_run(fitter, wish)};
+        }
+    }
+    qsort(runs.items, (size_t)runs.count, sizeof *runs.items, compare_runs);
     threads_run(lanes & (lanes - 1) ? threads_count() : 1, run_lanes, &runs);
     LaneSet holding = lanes;
-    for (int index = 0; index < fitter->wish_count; index++) {
-        if (!is_run(&fitter->wishes[index])) {
-            continue;
-        }
-        failing[index] |= fitter->batch->used & ~lanes;
-        for (int lane = 0; lane < COLUMN_LANES; lane++) {
-            failing[index] |= (LaneSet)runs.fails[lane * fitter->wish_count + index] << lane;
-        }
-        holding &= ~failing[index];
-        fitter->spent += __builtin_popcountll(lanes) * cost_of_run(fitter, &fitter->wishes[index]);
+    for (const Run *run = runs.items; run < runs.items + runs.count; run++) {
+        failing[run->wish] |= (fitter->batch->used & ~lanes) | run->failed;
+        holding &= ~failing[run->wish];
+        fitter->spent += __builtin_popcountll(run->ran) * run->cost;
     }
     arena_release(&scratch);
     return holding;
