@@ -288,11 +288,13 @@ void check_chatter(Checker *checker) {
     }
     jitter.truth =
         graph_and(checker->graph, jitter.truth, goes_back_and_forth(checker, jitter.second));
-    /* If it succeeds, this one search spares one for each input. */
-    checker->budget->most *= 2;
+    /* If it succeeds, this one search spares one for each input. That is worth little among few. */
+    enum { MANY_INPUTS = 12 };
+    const long most = checker->budget->most;
+    checker->budget->most = jitter.input_count >= MANY_INPUTS ? 2 * most : most / 4;
     const Answer all = ask_about(checker, &jitter, 0, jitter.dimension_count,
                                  (SearchOptions){.any_witness = true});
-    checker->budget->most /= 2;
+    checker->budget->most = most;
     const Value truth = all.search.verdict == SEARCH_NONE ? VALUE_FALSE : jitter.truth;
     for (int index = 0; index < jitter.input_count; index++) {
         const JitteredInput *input = &jitter.inputs[index];
