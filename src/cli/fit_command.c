@@ -186,6 +186,9 @@ static ExitStatus run(Invocation *invocation) {
         }
     }
     report.is_written = writes && param_edits_write(edits, arena, invocation->diagnostics);
+    if (writes && !report.is_written) {
+        report.files.count = 0;
+    }
     render_fit(&report, &invocation->output);
     invocation_shortfall(invocation, fit.shortfall);
     return statuses[fit.verdict];

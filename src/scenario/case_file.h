@@ -16,6 +16,8 @@ typedef struct {
     LoadedModel **by_path;
     LoadedModel **loaded;
     int count;
+    const Source *drafts; /* texts that stand in for the files of their names */
+    int draft_count;
 } Models;
 
 Models models_make(void);

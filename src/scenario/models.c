@@ -77,10 +77,24 @@ static const char *identify_file(void *context, const char *path, const char *pl
     return loaded->paths[number];
 }
 
+static const Source *draft_of(const Models *models, const char *path) {
+    for (int index = 0; index < models->draft_count; index++) {
+        if (path_is_same_file(models->drafts[index].name, path)) {
+            return &models->drafts[index];
+        }
+    }
+    return NULL;
+}
+
 static const char *read_base(void *context, const char *path, Span *text) {
     BaseFinder *finder = context;
     if (names_find(&finder->models->bases, span_of(path)) < 0) {
         names_add(&finder->models->bases, &finder->models->arena, path);
+    }
+    const Source *draft = draft_of(finder->models, path);
+    if (draft) {
+        *text = draft->text;
+        return NULL;
     }
     arena_reset(&finder->texts);
     return file_read_regular(path, &finder->texts, text);
@@ -91,7 +105,8 @@ static LoadedModel *load(Models *models, const char *path, Diagnostics *diagnost
     loaded->files.exact = true;
     BaseFinder finder = {models, loaded, tool_arena()};
     const BaseReader reader = {read_base, identify_file, &finder};
-    const Source *source = file_read(path, &models->arena, diagnostics);
+    const Source *draft = draft_of(models, path);
+    const Source *source = draft ? draft : file_read(path, &models->arena, diagnostics);
     identify_file(&finder, path, path);
     if (source) {
         loaded->model = compiled_model_create_with(source, &reader, tool_allocator, diagnostics);

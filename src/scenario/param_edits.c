@@ -3,6 +3,7 @@
 #include "base/json_scan.h"
 #include "model/origin.h"
 #include "platform/file.h"
+#include "scenario/project.h"
 
 #include <stdlib.h>
 
@@ -96,6 +97,21 @@ typedef struct {
     int count;
 } Splices;
 
+/* The member for a param as the file has it. A null there takes a base's value away, so the merged
+ * model lacks it. */
+static const Json *written_member(const Model *model, const Json *section, int param,
+                                  Arena *arena) {
+    const Json *json = is_own(section) ? json_parse(section->source, JSON_LENIENT, arena,
+                                                    &(Diagnostics){.arena = arena})
+                                       : NULL;
+    JSON_EACH(profile, json ? json_member(json, "profiles") : NULL) {
+        if (profile->offset == section->offset) {
+            return member_for(model, profile, param);
+        }
+    }
+    return NULL;
+}
+
 /* File by file, from the top down. A value in a base is replaced only if that file has the last
  * word on the param. Otherwise the new value might not fit the base's other heirs, which do not
  * share this model's params or ranges; so the model overrides it. */
@@ -114,6 +130,7 @@ static Splices list_splices(ParamEdits edits, Arena *arena) {
         const char *text = arena_text(arena, param_text(param, own->value).text);
         const Json *declared = member_for(model, json_member(model->json, "params"), own->param);
         const Json *member = member_for(model, section, own->param);
+        member = member ? member : written_member(model, section, own->param, arena);
         const Json *value =
             member && member->kind == JSON_OBJECT ? json_member(member, "value") : member;
         if (is_own(value) || (value && value->source == declared->source)) {
@@ -133,20 +150,43 @@ static Splices list_splices(ParamEdits edits, Arena *arena) {
     return splices;
 }
 
-static bool starts_file(const Splice *splices, int index) {
-    return index == 0 || strcmp(splices[index].source->name, splices[index - 1].source->name) != 0;
+/* The new text of each file that changes. */
+typedef struct {
+    Source *items;
+    const Source **originals;
+    int count;
+} Drafts;
+
+static Drafts make_drafts(ParamEdits edits, Arena *arena) {
+    const Splices splices = list_splices(edits, arena);
+    Drafts drafts = {ARENA_NEW(arena, Source, splices.count),
+                     ARENA_NEW(arena, const Source *, splices.count), 0};
+    for (const Splice *own = splices.items, *end = own + splices.count; own < end;) {
+        const Source *source = own->source;
+        Buffer text = tool_buffer();
+        size_t done = 0;
+        for (; own < end && strcmp(own->source->name, source->name) == 0; own++) {
+            buffer_append(&text, source->text.start + done, own->start - done);
+            buffer_text(&text, own->text);
+            done = own->start + own->length;
+        }
+        buffer_append(&text, source->text.start + done, source->text.length - done);
+        drafts.originals[drafts.count] = source;
+        drafts.items[drafts.count++] = (Source){source->name, span_of(buffer_finish(&text, arena))};
+    }
+    return drafts;
 }
 
 Paths param_edits_files(ParamEdits edits, Arena *arena) {
-    const Splices splices = list_splices(edits, arena);
+    const Drafts drafts = make_drafts(edits, arena);
     Paths files = {0};
-    for (int index = 0; index < splices.count; index++) {
-        if (starts_file(splices.items, index)) {
-            *TOOL_PUSH(arena, files.items, files.count) = splices.items[index].source->name;
-        }
+    for (int index = 0; index < drafts.count; index++) {
+        *TOOL_PUSH(arena, files.items, files.count) = drafts.items[index].name;
     }
     return files;
 }
+
+/* ---- Writing ---- */
 
 static bool is_as_loaded(const Source *source, Arena *arena, Diagnostics *diagnostics) {
     Span text;
@@ -159,37 +199,49 @@ static bool is_as_loaded(const Source *source, Arena *arena, Diagnostics *diagno
     return true;
 }
 
-/* From one splice, for as long as they are in its file. */
-static FileWriter start_file(const Splice *splices, int first, int count) {
-    const Span text = splices[first].source->text;
-    FileWriter writer = file_writer_open(splices[first].source->name);
-    size_t done = 0;
-    for (int index = first; index < count && (index == first || !starts_file(splices, index));
-         index++) {
-        file_writer_append(&writer, (Span){text.start + done, splices[index].start - done});
-        file_writer_append(&writer, span_of(splices[index].text));
-        done = splices[index].start + splices[index].length;
+/* The first thing that is wrong with a model, or NULL. */
+static const char *fault_of(const char *path, Drafts drafts, Arena *arena) {
+    Models models = models_make();
+    models.drafts = drafts.items;
+    models.draft_count = drafts.count;
+    Diagnostics faults = {.arena = arena};
+    models_load(&models, path, &faults);
+    models_release(&models);
+    return faults.count > 0 ? faults.entries->error.message : NULL;
+}
+
+static bool still_loads(const char *path, Drafts drafts, Arena *arena, Diagnostics *diagnostics) {
+    const char *fault = fault_of(path, drafts, arena);
+    if (fault && !fault_of(path, (Drafts){0}, arena)) {
+        report(diagnostics, (Place){&(Source){.name = path}, NO_OFFSET},
+               "nothing was written, since this model would no longer load: %s", fault);
+        return false;
     }
-    file_writer_append(&writer, span_skip(text, done));
-    return writer;
+    return true;
+}
+
+static bool are_safe(Drafts drafts, const Model *model, Arena *arena, Diagnostics *diagnostics) {
+    bool are = still_loads(model->source.name, drafts, arena, diagnostics);
+    for (int index = 0; are && index < drafts.count; index++) {
+        const Paths heirs = find_heirs(drafts.items[index].name, arena);
+        for (int heir = 0; heir < heirs.count; heir++) {
+            are &= still_loads(heirs.items[heir], drafts, arena, diagnostics);
+        }
+        are = are && is_as_loaded(drafts.originals[index], arena, diagnostics);
+    }
+    return are;
 }
 
 bool param_edits_write(ParamEdits edits, Arena *arena, Diagnostics *diagnostics) {
-    const Splices splices = list_splices(edits, arena);
-    FileWriter *writers = ARENA_NEW(arena, FileWriter, splices.count);
+    const Drafts drafts = make_drafts(edits, arena);
+    FileWriter *writers = ARENA_NEW(arena, FileWriter, drafts.count);
+    bool is_sound = drafts.count == 0 || are_safe(drafts, edits.model, arena, diagnostics);
     int count = 0;
-    bool is_sound = true;
-    for (int index = 0; is_sound && index < splices.count; index++) {
-        if (!starts_file(splices.items, index)) {
-            continue;
-        }
-        is_sound = is_as_loaded(splices.items[index].source, arena, diagnostics);
-        if (is_sound) {
-            writers[count] = start_file(splices.items, index, splices.count);
-            is_sound =
-                writers[count].error == 0 || file_writer_commit(&writers[count], diagnostics);
-            count += is_sound;
-        }
+    while (is_sound && count < drafts.count) {
+        writers[count] = file_writer_open(drafts.items[count].name);
+        file_writer_append(&writers[count], drafts.items[count].text);
+        is_sound = writers[count].error == 0 || file_writer_commit(&writers[count], diagnostics);
+        count += is_sound;
     }
     for (int index = 0; index < count; index++) {
         if (is_sound) {

@@ -14,8 +14,8 @@ typedef struct {
 
 /* The files that they go to: those that give the values today, or else the model's own. */
 Paths param_edits_files(ParamEdits edits, Arena *arena);
-/* No file is touched until all are ready, and none that has changed since the model was loaded.
- * False after reporting. */
+/* No file is touched until all are ready, and none that has changed since the model was loaded; nor
+ * any, if the model or a nearby heir of one of them would no longer load. False after reporting. */
 bool param_edits_write(ParamEdits edits, Arena *arena, Diagnostics *diagnostics);
 
 #endif

@@ -277,6 +277,25 @@ Paths follow_bases(const char *const *paths, int count, Arena *arena) {
     return followed;
 }
 
+Paths find_heirs(const char *path, Arena *arena) {
+    const char *project = project_of(path, arena);
+    Diagnostics ignored = {.arena = arena};
+    Paths files = {0}, heirs = {0};
+    walk_folder(&files, project ? project : path_folder(arena, path), is_json_path, true, arena,
+                &ignored);
+    walk_folder(&files, "cases", is_json_path, true, arena, &ignored);
+    files = without_repeats(files, arena);
+    for (int index = 0; index < files.count; index++) {
+        Models models = models_make();
+        models_note_bases(&models, files.items[index]);
+        if (models_extend(&models, path)) {
+            add_path(&heirs, files.items[index], arena);
+        }
+        models_release(&models);
+    }
+    return heirs;
+}
+
 const char *advise_on_no_cases(const char *const *paths, int count) {
     return count > 0 && is_model_file(paths[0])
                ? ": a model has none of its own, so name its case files or their folder"

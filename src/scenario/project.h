@@ -36,6 +36,10 @@ Paths find_possible_case_files(const char *const *paths, int count, Arena *arena
  * change. A folder that has no cases stands for the bases in it. */
 Paths follow_bases(const char *const *paths, int count, Arena *arena);
 
+/* The models and bases that extend this file, of those in its project or else its folder, and in
+ * `cases`. */
+Paths find_heirs(const char *path, Arena *arena);
+
 /* What to add to "found no cases" for these operands. It may be empty. */
 const char *advise_on_no_cases(const char *const *paths, int count);
 

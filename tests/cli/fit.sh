@@ -138,6 +138,20 @@ json '.conflict == ["brave", "safe"]'
 run 0 npcwhy fit coward --vary low=0:1:0.05 --set limit=0 --format json
 json '.params == {low: 0.05}'
 
+# Among hundreds of cases over eight weights: timelines are fitted, and two that contradict each other are named.
+mkdir crowd
+jq -n '[range(8)] | {inputs: (map({key: "x\(.)", value: {min: 0, max: 1}}) | from_entries), params: (map({key: "w\(.)", value: 1}) | from_entries),
+                     actions: map({name: "a\(.)", score: "x\(.) * w\(.)"})}' >crowd/model.json
+jq -n '[2, 1, 0.6, 1, 1, 1.5, 1, 1] as $hidden | {cases: [range(300) as $n | [range(8) | (($n * 8 + .) * 7.31 | sin * 1000 | fabs | . - floor)] as $x
+        | ([range(8)] | max_by($x[.] * $hidden[.])) as $best
+        | {name: "c\($n)", world: ([range(8) | {key: "x\(.)", value: $x[.]}] | from_entries), expect: "a\($best)"}]}' >many.json
+jq '.cases[] |= {name, world, steps: [{at: 0, expect}, {at: 1, expect}]}' many.json >crowd/wishes.json
+run 0 npcwhy fit crowd --format json
+json '.verdict == "found" and .params.w0 > 1'
+jq '.cases += [.cases[5] | .name = "contrary" | .expect = {not: .expect}]' many.json >crowd/wishes.json
+run 1 npcwhy fit crowd --format json
+json '.conflict == ["c5", "contrary"]'
+
 # A range ends where a NaN would have a say, even at one value alone.
 mkdir hole
 echo '{"inputs": {"x": {"min": 0, "max": 9}}, "params": {"p": 5}, "choose": "first",

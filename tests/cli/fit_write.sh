@@ -77,6 +77,18 @@ overrides "$narrow" "{$heir, \"params\": {\"fear\": {\"max\": 1}}}" \
 overrides '{%s, "profiles": {"shy": {}}}' "{$heir, \"params\": {\"fear\": 0.5}, \"profiles\": {\"bold\": {}}}" \
     "{$heir, \"params\": {\"fear\": 0.5}, \"profiles\": {\"shy\": {\"fear\": 0.61}, \"bold\": {}}}" --profile shy
 
+overrides '{%s, "params": {"fear": 0.5}, "profiles": {"shy": {"fear": 0.1}}}' "{$heir, \"profiles\": {\"shy\": {\"FEAR\": null}}}" \
+    "{$heir, \"profiles\": {\"shy\": {\"FEAR\": 0.61}}}" --profile shy
+
+# Nothing is written that another model could not load.
+printf '{%s, "params": {"fear": {"value": 0.5, "min": 0, "max": 1}}}' "$body" | tee unchanged >animal.base.json
+echo "{$heir}" >cases/model.json
+echo "{$heir, \"params\": {\"fear\": {\"max\": 0.5}}}" >cases/calm.model.json
+run 2 npcwhy fit --write
+complains 'cases/calm.model.json: nothing was written, since this model would no longer load: fear is 0.61, outside'
+check 'the base is untouched' cmp animal.base.json unchanged
+rm cases/calm.model.json
+
 # A link stays a link, and a file keeps its mode.
 printf '{%s, "params": {"fear": 0.5}}' "$body" >real.json
 chmod 640 real.json

@@ -182,6 +182,7 @@ static void check_fit(Scene *scene) {
     if (fit.verdict == FIT_IMPOSSIBLE) {
         check_conflict(scene, fit.conflict);
     }
+    refute(scene, fit.verdict == FIT_NOT_FOUND && fit.failing.count == 0, "\"not found\"");
     refute(scene, fit.verdict <= FIT_FOUND && !all_hold(scene, fit.values), "the values");
     for (int dial = 0; fit.ranges && dial < scene->job.dial_count; dial++) {
         if (fit.ranges[dial].is_exact) {

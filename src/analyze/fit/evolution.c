@@ -124,7 +124,9 @@ static void rank_settings(Evolution *evolution) {
     evolution->holding =
         wishes_judge(fitter, evolution->settings, COLUMN_LANES, evolution->failing);
     for (int lane = 0; lane < COLUMN_LANES; lane++) {
-        ranking[lane] = (Ranking){.lane = lane};
+        /* Any setting that gets as far as being run is better than one that does not. */
+        const int handicap = fitter->unrun >> lane & 1 ? fitter->wish_count : 0;
+        ranking[lane] = (Ranking){(double)handicap * handicap, handicap, lane};
     }
     for (int wish = 0; wish < fitter->wish_count; wish++) {
         for (LaneSet rest = evolution->failing[wish]; rest; rest &= rest - 1) {

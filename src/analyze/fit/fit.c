@@ -219,7 +219,8 @@ static Solution propose(Fitter *fitter) {
     }
     Solution solution = add_dials(&subsets);
     if (solution.verdict != SEARCH_FOUND) {
-        solution = solve(fitter, dials_with_a_say(fitter), solution.setting, WHOLE_BUDGET);
+        solution =
+            solve_or_refute(fitter, dials_with_a_say(fitter), solution.setting, WHOLE_BUDGET);
     }
     if (solution.verdict == SEARCH_FOUND) {
         solution.setting = make_modest(&subsets, solution.setting);
@@ -278,12 +279,20 @@ static FitCitations cite(const Fitter *fitter, WishSet wishes) {
     return cited;
 }
 
+/* Gives whether there are any. */
+static bool excuse_failures(Fitter *fitter, const double *setting) {
+    bool any = false;
+    for (Wish *wish = fitter->wishes; wish < fitter->wishes + fitter->wish_count; wish++) {
+        wish->is_excused = wish_failure(fitter, wish, setting, fitter->arena) != NULL;
+        any |= wish->is_excused;
+    }
+    return any;
+}
+
 /* The fewest failures that a search meets, by a change that is as modest as for an answer. */
 static double *best_effort(Fitter *fitter, double *setting) {
     evolve(fitter, dials_with_a_say(fitter), setting, search_scaled(PART_BUDGET));
-    for (Wish *wish = fitter->wishes; wish < fitter->wishes + fitter->wish_count; wish++) {
-        wish->is_excused = wish_failure(fitter, wish, setting, fitter->arena) != NULL;
-    }
+    excuse_failures(fitter, setting);
     setting = wishes_hold(fitter, fitter->home) ? fitter->home : send_home(fitter, setting);
     settle(fitter, setting);
     return setting;
@@ -291,8 +300,7 @@ static double *best_effort(Fitter *fitter, double *setting) {
 
 /* True if that is the end of the search. A negative weight is seldom what anyone wants, so a dial
  * changes its sign only once it is proved that nothing else will do. */
-static bool take_conflict(Fitter *fitter, const Solution *solution, Fit *fit) {
-    const WishSet conflict = smallest_conflict(fitter, solution->conflict, solution->setting);
+static bool take_conflict(Fitter *fitter, WishSet conflict, Fit *fit) {
     const ConflictReach reach = conflict_reach(fitter, conflict);
     const bool is_absolute = reach != CONFLICT_WHERE_SEARCHED;
     const bool is_last = is_absolute || fitter->may_change_sign;
@@ -308,16 +316,13 @@ static bool take_conflict(Fitter *fitter, const Solution *solution, Fit *fit) {
 static Solution propose_or_give_up(Fitter *fitter, Fit *fit, bool *gives_up) {
     Solution solution = propose(fitter);
     *gives_up = solution.verdict == SEARCH_UNDECIDED ||
-                (solution.verdict == SEARCH_NONE && take_conflict(fitter, &solution, fit));
+                (solution.verdict == SEARCH_NONE && take_conflict(fitter, solution.conflict, fit));
     if (*gives_up && fit->verdict != FIT_IMPOSSIBLE) {
         fitter->may_change_sign = false;
         solution.setting =
             best_effort(fitter, fit->conflict.count > 0 ? setting_copy(fitter, fitter->home)
                                                         : solution.setting);
-        *gives_up = false;
-        for (int index = 0; index < fitter->wish_count; index++) {
-            *gives_up |= fitter->wishes[index].is_excused;
-        }
+        *gives_up = excuse_failures(fitter, solution.setting);
         solution.verdict = *gives_up ? SEARCH_UNDECIDED : SEARCH_FOUND;
     }
     return solution;

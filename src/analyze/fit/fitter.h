@@ -42,7 +42,8 @@ typedef struct {
     bool may_need_fewer;   /* the search for a smaller set of dials has run out */
     Wish *wishes;
     int wish_count;
-    Batch *batch; /* of all their truths; made again when there are more */
+    Batch *batch;  /* of all their truths; made again when there are more */
+    LaneSet unrun; /* in the last judgement: a truth failed there, so nothing was run */
     Stencil *stencils;
     int stencil_count;
     npcwhy_world *worlds[MOST_THREADS];
@@ -71,9 +72,8 @@ double *params_under(const Fitter *fitter, const Case *subject, const double *se
 double *setting_point(const Fitter *fitter, const double *setting, Arena *arena);
 
 /* Judges up to COLUMN_LANES settings, one after another in `settings`. `failing` gets the lanes in
- * which each wish fails. Where a truth fails, nothing is run, and what needs a run counts as
- * failing. Where no unmet wish is mended, the other runs are spared, and count as holding. Gives
- * the lanes in which all hold. */
+ * which each wish is seen to fail. Where a truth fails, nothing is run; and where no unmet wish is
+ * mended, the other runs are spared. Gives the lanes in which all hold. */
 LaneSet wishes_judge(Fitter *fitter, const double *settings, int count, LaneSet *failing);
 bool wishes_hold(Fitter *fitter, const double *setting);
 /* By real decisions: the first thing that is wrong, or NULL. */
@@ -104,9 +104,9 @@ typedef struct {
 
 /* Moves only the dials that are `free`, from `start`. `budget` is in operations. */
 Solution solve(Fitter *fitter, const bool *free, const double *start, long budget);
-/* From a conflict among all the dials: one of which no wish can be left out, and as small as a
- * quick look finds. */
-WishSet smallest_conflict(Fitter *fitter, WishSet conflict, const double *best);
+/* The same for all the dials that have a say. Of its conflict no wish can be left out, and it is as
+ * small as a quick look finds. */
+Solution solve_or_refute(Fitter *fitter, const bool *free, const double *start, long budget);
 
 /* For which values a conflict is proved: within dial_bounds, up to FURTHEST_CLAIMED, or for all. */
 typedef enum {

@@ -9,8 +9,9 @@
 enum {
     FIRST_QUESTIONS = 4, /* to the solver, before evolution has its turn */
     LATER_QUESTIONS = 200,
-    JOINING = 3, /* wishes that join the question at a time */
-    MOST_PAIRS = 300,
+    JOINING = 3,        /* wishes that join the question at a time */
+    MOST_SUSPECTS = 24, /* failing wishes, around which a tiny conflict is looked for */
+    MOST_PARTNERS = 40, /* that are tried with each */
 };
 
 typedef enum { REACH_SEARCHED, REACH_MODERATE, REACH_ALL } Reach;
@@ -134,22 +135,61 @@ static WishSet without_needless(Fitter *fitter, WishSet conflict) {
     return conflict;
 }
 
-/* Any conflict has a wish that fails at `best`, so those are tried alone and then in pairs. */
-WishSet smallest_conflict(Fitter *fitter, WishSet conflict, const double *best) {
-    conflict = without_needless(fitter, conflict);
+static WishSet wishes_of(Fitter *fitter, const int *items, int count) {
+    return (WishSet){ARENA_COPY(fitter->arena, int, items, count), count};
+}
+
+/* A wish that cannot hold, alone or with one other; or else none. That other fails wherever the
+ * first holds, so each setting at which the first does hold rules out many. */
+static WishSet conflict_around(Fitter *fitter, int wish, const double *start) {
+    bool *is_cleared = ARENA_NEW(fitter->arena, bool, fitter->wish_count);
+    double *setting = setting_copy(fitter, start);
+    for (int turn = 0, other = wish; turn < MOST_PARTNERS && other < fitter->wish_count; turn++) {
+        const WishSet asked = wishes_of(fitter, (int[]){wish, other}, other == wish ? 1 : 2);
+        if (ask(fitter, asked, NULL, setting, REACH_SEARCHED, SEARCH_QUICK) == SEARCH_NONE) {
+            return asked;
+        }
+        is_cleared[other] = true;
+        Arena scratch = tool_arena();
+        wishes_judge(fitter, setting, 1, ARENA_NEW(&scratch, LaneSet, fitter->wish_count));
+        arena_release(&scratch);
+        for (int index = 0; batch_truth(fitter->batch, wish) && index < fitter->wish_count;
+             index++) {
+            is_cleared[index] |= batch_truth(fitter->batch, index) != 0;
+        }
+        for (other = 0; other < fitter->wish_count && is_cleared[other];) {
+            other++;
+        }
+    }
+    return (WishSet){0};
+}
+
+/* Any conflict has a wish that fails at `best`. */
+static WishSet tiny_conflict(Fitter *fitter, const double *best) {
     const WishSet failing = false_wishes(fitter, best, fitter->arena);
-    for (int index = 0; conflict.count > 1 && index < failing.count; index++) {
-        const WishSet alone = {&failing.items[index], 1};
-        conflict = conflicts(fitter, alone, REACH_SEARCHED, SEARCH_QUICK) ? alone : conflict;
+    WishSet tiniest = {0};
+    for (int index = 0; index < failing.count && index < MOST_SUSPECTS && tiniest.count != 1;
+         index++) {
+        const WishSet found = conflict_around(fitter, failing.items[index], best);
+        tiniest = found.count == 1 || tiniest.count == 0 ? found : tiniest;
     }
-    for (int turn = 0;
-         conflict.count > 2 && turn < MOST_PAIRS && turn < failing.count * fitter->wish_count;
-         turn++) {
-        const int items[] = {failing.items[turn / fitter->wish_count], turn % fitter->wish_count};
-        const WishSet pair = {ARENA_COPY(fitter->arena, int, items, 2), 2};
-        conflict = conflicts(fitter, pair, REACH_SEARCHED, SEARCH_QUICK) ? pair : conflict;
+    return tiniest;
+}
+
+Solution solve_or_refute(Fitter *fitter, const bool *free, const double *start, long budget) {
+    Solution solution = solve(fitter, free, start, budget);
+    if (solution.verdict == SEARCH_NONE) {
+        solution.conflict = without_needless(fitter, solution.conflict);
     }
-    return conflict;
+    const int size = solution.verdict == SEARCH_NONE ? solution.conflict.count : INT32_MAX;
+    const WishSet tiny = solution.verdict != SEARCH_FOUND && size > 1
+                             ? tiny_conflict(fitter, solution.setting)
+                             : (WishSet){0};
+    if (tiny.count > 0 && tiny.count < size) {
+        solution.verdict = SEARCH_NONE;
+        solution.conflict = without_needless(fitter, tiny);
+    }
+    return solution;
 }
 
 /* The solver's linear reasoning gives up on huge numbers, so a proof may have to leave them out. */

@@ -334,7 +334,7 @@ void wish_for_case(Fitter *fitter, const Audition *audition) {
         translator_start(&translator, &scratch);
         wish.truth = expect_holds(&translator, walk.now.expect);
         wish.hazard = copy_of(&translator, translator.stencil->hazard);
-        wish.needs_run = !translator.is_whole || subject->steps;
+        wish.needs_run = !translator.is_whole || (subject->steps && timeline.count > 1);
     }
     for (int dial = 0; wish.needs_run && dial < fitter->dial_count; dial++) {
         wish.reads[dial] = case_follows_dial(fitter, subject, dial);

@@ -209,7 +209,7 @@ static LaneSet judge_by_runs(Fitter *fitter, const double *settings, LaneSet lan
     threads_run(lanes & (lanes - 1) ? threads_count() : 1, run_lanes, &runs);
     LaneSet holding = lanes;
     for (const Run *run = runs.items; run < runs.items + runs.count; run++) {
-        failing[run->wish] |= (fitter->batch->used & ~lanes) | run->failed;
+        failing[run->wish] |= run->failed;
         holding &= ~failing[run->wish];
         fitter->spent += __builtin_popcountll(run->ran) * run->cost;
     }
@@ -247,6 +247,7 @@ LaneSet wishes_judge(Fitter *fitter, const double *settings, int count, LaneSet 
             fitter->wishes[index].is_excused ? 0 : batch->used & ~batch_truth(batch, index);
         holding &= ~failing[index];
     }
+    fitter->unrun = wishes_need_runs(fitter) ? batch->used & ~holding : 0;
     return wishes_need_runs(fitter) ? judge_by_runs(fitter, settings, holding, failing) : holding;
 }
 
