@@ -6,7 +6,7 @@
 enum { OPTION_VARY, OPTION_WRITE };
 
 static const CommandOption options[] = {
-    {"vary", "NAME[=LO:HI]", "vary this param, and not all of them; may be repeated"},
+    {"vary", "NAME[=LO:HI[:STEP]]", "vary this param, and not all of them; may be repeated"},
     {"write", NULL, "put the values in the file that declares them"},
 };
 

@@ -87,12 +87,6 @@ static double bell_number(Random *random) {
     return 2 * sum - 3;
 }
 
-static double admitted(const Fitter *fitter, int dial, double value) {
-    const Interval bounds = dial_bounds(fitter, dial);
-    const double round = number_round(value, fitter->job->dials[dial].axis.places);
-    return fmin(fmax(round, bounds.low), bounds.high);
-}
-
 /* The first lane is the centre itself. */
 static void draw_settings(Evolution *evolution) {
     Fitter *fitter = evolution->fitter;
@@ -107,7 +101,7 @@ static void draw_settings(Evolution *evolution) {
                 setting[dial] +=
                     evolution->factor[row * evolution->count + column] * evolution->noise[column];
             }
-            setting[dial] = admitted(fitter, dial, setting[dial]);
+            setting[dial] = dial_admit(fitter, dial, setting[dial]);
         }
     }
 }
@@ -262,7 +256,7 @@ static void draw_line(Evolution *evolution, int dial) {
         const double share = (double)lane / COLUMN_LANES;
         const double step = (lane % 2 ? 2 : -2) * share * share * dial_scale(fitter, dial);
         memcpy(setting, evolution->centre, (size_t)fitter->dial_count * sizeof *setting);
-        setting[dial] = admitted(fitter, dial, setting[dial] + step);
+        setting[dial] = dial_admit(fitter, dial, setting[dial] + step);
     }
 }
 

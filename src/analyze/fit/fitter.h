@@ -62,6 +62,8 @@ static inline double *setting_copy(const Fitter *fitter, const double *setting) 
 
 /* The values that searches give a dial. */
 Interval dial_bounds(const Fitter *fitter, int dial);
+/* The nearest of those to `value`, on the dial's grid. */
+double dial_admit(const Fitter *fitter, int dial, double value);
 /* What a change to it is measured against. */
 double dial_scale(const Fitter *fitter, int dial);
 /* Whether a case takes the dial's value, and does not have its own or its profile's. */
@@ -75,6 +77,7 @@ double *setting_point(const Fitter *fitter, const double *setting, Arena *arena)
  * which each wish is seen to fail. Where a truth fails, nothing is run; and where no unmet wish is
  * mended, the other runs are spared. Gives the lanes in which all hold. */
 LaneSet wishes_judge(Fitter *fitter, const double *settings, int count, LaneSet *failing);
+/* It leaves each wish's truth in the batch. */
 bool wishes_hold(Fitter *fitter, const double *setting);
 /* By real decisions: the first thing that is wrong, or NULL. */
 const char *wish_failure(Fitter *fitter, const Wish *wish, const double *setting, Arena *arena);

@@ -134,7 +134,6 @@ FitRange range_find(Fitter *fitter, const double *setting, int dial, RangeUse us
 /* The wishes may also hold in a window that is nearer to home, on either side. */
 static void look_nearer(Fitter *fitter, double *setting, int dial) {
     const double home = fitter->home[dial], distance = setting[dial] - home;
-    const Interval bounds = dial_bounds(fitter, dial);
     Arena scratch = tool_arena();
     double *settings =
         ARENA_NEW(&scratch, double, (size_t)COLUMN_LANES *(size_t)fitter->dial_count);
@@ -143,8 +142,7 @@ static void look_nearer(Fitter *fitter, double *setting, int dial) {
         const ptrdiff_t pair = (lane + 1) / 2;
         const double share = (double)(lane % 2 ? pair : -pair) * 2 / COLUMN_LANES;
         memcpy(own, setting, (size_t)fitter->dial_count * sizeof *own);
-        own[dial] = number_round(home + share * distance, fitter->job->dials[dial].axis.places);
-        own[dial] = lane == 0 ? home : fmin(fmax(own[dial], bounds.low), bounds.high);
+        own[dial] = lane == 0 ? home : dial_admit(fitter, dial, home + share * distance);
     }
     const LaneSet holding = wishes_judge(fitter, settings, COLUMN_LANES,
                                          ARENA_NEW(&scratch, LaneSet, fitter->wish_count));
@@ -164,12 +162,11 @@ void round_ties(Fitter *fitter, double *setting) {
             setting[dial] == fitter->home[dial] ? 0 : grid_places(setting[dial], 0, PLACES_EXACT);
         for (int places = 0; places < most && most > PLACES_TEXT; places++) {
             for (int other = 0; other < fitter->dial_count; other++) {
-                const Interval bounds = dial_bounds(fitter, other);
-                const double value =
-                    fmin(fmax(number_round(setting[dial], places), bounds.low), bounds.high);
                 const bool is_tied = setting[other] != fitter->home[other] &&
                                      fabs(setting[other] - setting[dial]) < near;
-                rounded[other] = is_tied ? value : setting[other];
+                rounded[other] =
+                    is_tied ? dial_admit(fitter, other, number_round(setting[dial], places))
+                            : setting[other];
             }
             if (wishes_hold(fitter, rounded)) {
                 memcpy(setting, rounded, (size_t)fitter->dial_count * sizeof *setting);

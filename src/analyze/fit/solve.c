@@ -57,7 +57,7 @@ static SearchVerdict ask(Fitter *fitter, WishSet wishes, const bool *free, doubl
 /* The wishes whose truths are false at a setting. */
 static WishSet false_wishes(Fitter *fitter, const double *setting, Arena *arena) {
     WishSet found = {0};
-    wishes_judge(fitter, setting, 1, ARENA_NEW(arena, LaneSet, fitter->wish_count));
+    wishes_hold(fitter, setting);
     for (int index = 0; index < fitter->wish_count; index++) {
         if (!fitter->wishes[index].is_excused && batch_truth(fitter->batch, index) == 0) {
             *TOOL_PUSH(arena, found.items, found.count) = index;
@@ -125,18 +125,17 @@ static bool conflicts(Fitter *fitter, WishSet wishes, Reach reach, long budget) 
            SEARCH_NONE;
 }
 
+static WishSet wishes_of(Fitter *fitter, const int *items, int count) {
+    return (WishSet){ARENA_COPY(fitter->arena, int, items, count), count};
+}
+
 static WishSet without_needless(Fitter *fitter, WishSet conflict) {
     for (int index = conflict.count - 1; index >= 0 && conflict.count > 1; index--) {
-        WishSet rest = {ARENA_COPY(fitter->arena, int, conflict.items, conflict.count),
-                        conflict.count - 1};
-        rest.items[index] = rest.items[rest.count];
+        WishSet rest = wishes_of(fitter, conflict.items, conflict.count);
+        rest.items[index] = rest.items[--rest.count];
         conflict = conflicts(fitter, rest, REACH_SEARCHED, SEARCH_USUAL / 4) ? rest : conflict;
     }
     return conflict;
-}
-
-static WishSet wishes_of(Fitter *fitter, const int *items, int count) {
-    return (WishSet){ARENA_COPY(fitter->arena, int, items, count), count};
 }
 
 /* A wish that cannot hold, alone or with one other; or else none. That other fails wherever the
@@ -150,9 +149,7 @@ static WishSet conflict_around(Fitter *fitter, int wish, const double *start) {
             return asked;
         }
         is_cleared[other] = true;
-        Arena scratch = tool_arena();
-        wishes_judge(fitter, setting, 1, ARENA_NEW(&scratch, LaneSet, fitter->wish_count));
-        arena_release(&scratch);
+        wishes_hold(fitter, setting);
         for (int index = 0; batch_truth(fitter->batch, wish) && index < fitter->wish_count;
              index++) {
             is_cleared[index] |= batch_truth(fitter->batch, index) != 0;

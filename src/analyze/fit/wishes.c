@@ -62,6 +62,12 @@ Interval dial_bounds(const Fitter *fitter, int dial) {
     return interval_between(fitter->may_change_sign || own->axis.low < 0 ? -reach : 0, reach);
 }
 
+double dial_admit(const Fitter *fitter, int dial, double value) {
+    const Interval bounds = dial_bounds(fitter, dial);
+    const double round = number_round(value, fitter->job->dials[dial].axis.places);
+    return fmin(fmax(round, bounds.low), bounds.high);
+}
+
 double dial_scale(const Fitter *fitter, int dial) {
     const Axis *axis = &fitter->job->dials[dial].axis;
     return axis->high > axis->low ? axis->high - axis->low : 1;
