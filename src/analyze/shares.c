@@ -82,15 +82,15 @@ void shares_of_log(LogReader *reader, LogPlayer *const *players, Shares *shares,
         shares[index] = shares_make(SHARES_OF_LOG, model, arena);
     }
     while (diagnostics->count < MOST_ERRORS && log_read(reader, diagnostics)) {
-        bool is_sound = true;
-        for (int index = 0; is_sound && index < count; index++) {
+        bool is_bad = false;
+        for (int index = 0; !is_bad && index < count; index++) {
             const LogEntry *entry = log_player_enter(players[index], diagnostics);
-            is_sound = entry->sound;
-            for (int machine = 0; is_sound && machine < model->model.machine_count; machine++) {
+            is_bad = !entry->sound && !entry->restores;
+            for (int machine = 0; entry->sound && machine < model->model.machine_count; machine++) {
                 shares_add(shares[index].shares, model, machine, entry->decisions[machine].action,
                            1);
             }
-            shares[index].count += is_sound;
+            shares[index].count += entry->sound;
             log_player_leave(players[index]);
         }
         if (shares->count % ROWS_BETWEEN_PROGRESS == 0) {

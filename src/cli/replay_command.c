@@ -23,7 +23,8 @@ static void notice_ignored(Invocation *invocation, const Model *model, const Nam
     if (ignored->count > 0) {
         invocation_notice(
             invocation, "ignoring the column%s %s%s", plural(ignored->count), buffer_string(&list),
-            has_param ? "; a param comes from --set or a profile column, not from its own" : "");
+            has_param ? "; a param comes from --set, a profile column or a params.NAME column"
+                      : "");
     }
     buffer_release(&list);
 }
@@ -68,7 +69,9 @@ static ExitStatus print_report(Invocation *invocation, const ReplayJob *job) {
     notice_ignored(invocation, &job->model->model, log_player_ignored(job->player));
     notice_open_end(invocation, job);
     if (replay.rows == 0) {
-        report(job->diagnostics, log_place(job->reader), "this log has a header, and no rows");
+        report(job->diagnostics, log_place(job->reader), "%s",
+               log_player_npcs(job->player)->count > 0 ? "this log has states, and no decisions"
+                                                       : "this log has a header, and no rows");
         return EXIT_BAD_INPUT;
     }
     if (replay.never_logged.count > 0) {

@@ -158,6 +158,13 @@ void conduct_end(Onlooker *onlooker, Conduct *conduct, Microseconds time) {
     }
 }
 
+void conduct_break(Onlooker *onlooker, Conduct *conduct, Microseconds time) {
+    conduct_end(onlooker, conduct, time);
+    for (int machine = 0; machine < onlooker->model->machine_count; machine++) {
+        conduct->watches[machine].count = 0;
+    }
+}
+
 static int compare_cycles(const void *left_item, const void *right_item) {
     const Cycle *left = left_item, *right = right_item;
     if (left->covered != right->covered) {

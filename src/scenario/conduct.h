@@ -109,6 +109,8 @@ void conduct_see(Onlooker *onlooker, Conduct *conduct, const Turn *turn);
 void conduct_see_finishes(const Onlooker *onlooker, Conduct *conduct, const Turn *turn);
 /* Closes the cycles that are still going round. */
 void conduct_end(Onlooker *onlooker, Conduct *conduct, Microseconds time);
+/* The same where the NPC jumps to another state: no cycle reaches across that. */
+void conduct_break(Onlooker *onlooker, Conduct *conduct, Microseconds time);
 /* They are added if it has none. */
 Attempts *conduct_attempts(const Onlooker *onlooker, Conduct *conduct, int node);
 

@@ -9,17 +9,19 @@
 /* Valid until the next read. Keys and cells are not terminated, and null is an empty cell. */
 typedef struct {
     const Span *keys, *cells;
+    const bool *is_list; /* for each cell: it is a JSON list, and not text; NULL in CSV */
     int count;
     int64_t line;
     int64_t shape; /* from 1; it changes whenever the keys do */
     bool ended;    /* false for a last row with no line ending */
+    bool spaced;   /* it is JSON, with a space after its first colon */
     bool broken;   /* it has been reported, and its cells mean nothing */
 } LogRow;
 
 typedef struct LogReader LogReader;
 
 /* True for a .jsonl or .ndjson file, and for a file whose first row has `time`, `npc` and
- * `action`. It does not look into standard input or a pipe. */
+ * `action` or `npc.state`. It does not look into standard input or a pipe. */
 bool path_is_log(const char *path);
 
 /* "-" is standard input. NULL after reporting. */
@@ -40,6 +42,7 @@ Place log_place(LogReader *reader);
  * null is empty, and any other value is as written, even a nested one. */
 typedef struct {
     Span *keys, *values;
+    bool *is_list; /* for each value, since text may start with a bracket too */
     int count;
 } FlatObject;
 
@@ -48,7 +51,8 @@ const char *flat_json_scan(FlatObject *object, Span line, Arena *arena);
 
 /* Valid until log_player_leave. */
 typedef struct {
-    bool sound;                 /* false after reporting a bad row */
+    bool restores;              /* no decision: it gives only `npc`, `time` and `snapshot.state` */
+    bool sound;                 /* false for that, and after reporting a bad row */
     bool placed;                /* even if it is not sound, the next three are known */
     bool has_status;            /* the row has that column, though it may be empty */
     int npc;                    /* numbered from 0 as they first appear */
@@ -57,7 +61,7 @@ typedef struct {
     Choice *logged;             /* the likeliest choice that the game meant by that */
     Case snapshot;              /* what the game decided on; it has no name */
     npcwhy_state *earlier;      /* the state that the row before left */
-    double gap;                 /* seconds since that row */
+    double gap;                 /* seconds that the timers have run since that row */
     npcwhy_world *world;        /* the player's own, with the snapshot applied and decided */
     npcwhy_decision *decisions; /* the model's, for each machine */
 } LogEntry;
@@ -83,9 +87,10 @@ LogPlayer *log_player_create(LogReader *reader, const npcwhy_model *model,
                              const Overrides *overrides, double slack, Diagnostics *diagnostics);
 void log_player_free(LogPlayer *player);
 
-/* Reads the reader's current row, and decides on it. */
+/* Reads the reader's current row, and decides on it or restores the state that it gives. */
 LogEntry *log_player_enter(LogPlayer *player, Diagnostics *diagnostics);
-/* Moves the NPC's state on from the decision that the entry's world last made. */
+/* Moves the NPC's state on from the decision that the entry's world last made. After a row that
+ * restores, there is nothing to do. */
 void log_player_leave(LogPlayer *player);
 
 /* True if the decision that the entry's world last made is the one in the log. */

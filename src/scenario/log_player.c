@@ -1,7 +1,7 @@
 /* Plays a log through a model. For each row it finds the NPC's state, passes the time since that
  * NPC's last row, reads the inputs and decides. If the model agrees with the log, the next state is
  * the model's own. If not, the state is overruled to follow the log, so that one disagreement does
- * not cause more. */
+ * not cause more. A row may also give the NPC's state outright, as after a saved game is loaded. */
 #include "scenario/log_row.h"
 
 #include "base/limits.h"
@@ -13,7 +13,8 @@ enum { MOST_IGNORED_KEPT = 20 };
 
 typedef struct {
     npcwhy_state *state;
-    Microseconds time;
+    Microseconds time, clock; /* of its last row; its timers run by the clock */
+    bool has_rows;            /* until then it has no clock to run from */
 } Npc;
 
 struct LogPlayer {
@@ -58,15 +59,12 @@ static bool read_settings(LogPlayer *player, const npcwhy_model *model, const Ov
     return true;
 }
 
-static void note_ignored(LogPlayer *player) {
-    const LogColumns *columns = &player->cells.columns;
-    for (int index = 0; index < columns->ignored_count; index++) {
-        const Span key = span_trim(player->cells.row->keys[columns->ignored[index]]);
-        if (key.length > 0 && player->ignored.count < MOST_IGNORED_KEPT &&
-            names_find(&player->ignored, key) < 0) {
-            names_add(&player->ignored, &player->arena,
-                      arena_copy_text(&player->arena, key.start, key.length));
-        }
+static void note_ignored(LogPlayer *player, int column) {
+    const Span key = span_trim(player->cells.row->keys[column]);
+    if (key.length > 0 && player->ignored.count < MOST_IGNORED_KEPT &&
+        names_find(&player->ignored, key) < 0) {
+        names_add(&player->ignored, &player->arena,
+                  arena_copy_text(&player->arena, key.start, key.length));
     }
 }
 
@@ -77,7 +75,9 @@ static bool read_columns(LogPlayer *player) {
     }
     arena_reset(&player->shape_arena);
     const bool valid = log_read_columns(cells, &player->shape_arena);
-    note_ignored(player);
+    for (int index = 0; index < cells->columns.ignored_count; index++) {
+        note_ignored(player, cells->columns.ignored[index]);
+    }
     player->shape = valid ? cells->row->shape : 0;
     return valid;
 }
@@ -145,7 +145,7 @@ static bool find_npc(LogPlayer *player) {
     if (entry->npc < 0) {
         int count = player->npc_names.count;
         *TOOL_PUSH(&player->arena, player->npcs, count) =
-            (Npc){state_create_in(entry->snapshot.model, &player->arena), entry->time};
+            (Npc){state_create_in(entry->snapshot.model, &player->arena), .time = entry->time};
         entry->npc = names_add(&player->npc_names, &player->arena,
                                arena_copy_text(&player->arena, name.start, name.length));
     }
@@ -153,21 +153,50 @@ static bool find_npc(LogPlayer *player) {
     return true;
 }
 
-/* After a step back the clock runs on from there, so a game that restarts costs one bad row. */
+/* A row with no clock has its time for one. */
+static bool read_clock(const LogPlayer *player, Microseconds *clock) {
+    if (log_cell(&player->cells, LOG_CLOCK).length > 0) {
+        return log_read_time(&player->cells, LOG_CLOCK, clock);
+    }
+    *clock = player->entry.time;
+    return true;
+}
+
+/* After a step back the time runs on from there, so a game that restarts costs one bad row. Where
+ * the clock is unreadable or has started again, the time says how long has passed. */
 static bool pass_time(LogPlayer *player) {
     LogEntry *entry = &player->entry;
     Npc *npc = &player->npcs[entry->npc];
-    const Microseconds last = npc->time;
+    const Npc last = *npc;
+    const Microseconds passed = entry->time - last.time;
     npc->time = entry->time;
-    if (entry->time < last) {
+    npc->clock += passed;
+    npc->has_rows = true;
+    const bool has_clock = read_clock(player, &npc->clock);
+    if (passed < 0) {
         report(player->cells.diagnostics, log_place(player->cells.reader),
                "time runs backwards for %s, from %s to %s", player->npc_names.names[entry->npc],
-               seconds_text(last).text, seconds_text(entry->time).text);
+               seconds_text(last.time).text, seconds_text(entry->time).text);
         return false;
     }
-    entry->gap = to_seconds(entry->time - last);
+    entry->gap =
+        to_seconds(last.has_rows && npc->clock >= last.clock ? npc->clock - last.clock : passed);
     npcwhy_state_copy(entry->earlier, npc->state);
     npcwhy_state_advance(npc->state, entry->gap < LIMIT_SECONDS ? entry->gap : LIMIT_SECONDS);
+    return has_clock;
+}
+
+/* A bad row of this kind leaves its NPC as it was. */
+static bool restore_npc(LogPlayer *player) {
+    Microseconds clock = 0;
+    if (!read_clock(player, &clock) || !find_npc(player)) {
+        return false;
+    }
+    Npc *npc = &player->npcs[player->entry.npc];
+    if (!log_read_state(&player->cells, npc->state)) {
+        return false;
+    }
+    *npc = (Npc){npc->state, player->entry.time, clock, true};
     return true;
 }
 
@@ -181,8 +210,7 @@ static bool read_snapshot(LogPlayer *player) {
     valid &= log_read_name(cells, LOG_EVENT, &cells->model->event_names, &snapshot->event);
     valid &= log_read_name(cells, LOG_PROFILE, &cells->model->profile_names, &profile);
     valid &= log_read_inputs(cells, snapshot);
-    snapshot->profile = player->settings[profile + 1].profile;
-    snapshot->params = player->settings[profile + 1].params;
+    valid &= log_read_params(cells, &player->settings[profile + 1], snapshot);
     snapshot->intent =
         intent.length > 0 ? arena_copy_text(cells->arena, intent.start, intent.length) : NULL;
     return valid;
@@ -274,9 +302,15 @@ LogEntry *log_player_enter(LogPlayer *player, Diagnostics *diagnostics) {
     LogCells *cells = &player->cells;
     cells->diagnostics = diagnostics;
     arena_reset(&player->row_arena);
-    entry->placed = !cells->row->broken && read_columns(player) &&
-                    log_read_time(cells, &entry->time) && log_read_actions(cells, entry->named) &&
-                    find_npc(player);
+    const bool is_timed =
+        !cells->row->broken && read_columns(player) && log_read_time(cells, LOG_TIME, &entry->time);
+    const bool is_state = is_timed && log_is_state_row(cells);
+    if (is_timed && !is_state && log_cell(cells, LOG_STATE).length > 0) {
+        note_ignored(player, cells->columns.fixed[LOG_STATE]);
+    }
+    entry->restores = is_state && restore_npc(player);
+    entry->placed =
+        is_timed && !is_state && log_read_actions(cells, entry->named) && find_npc(player);
     entry->sound = entry->placed && read_snapshot(player);
     if (entry->placed) {
         entry->has_status = cells->columns.fixed[LOG_STATUS] >= 0;
@@ -285,7 +319,8 @@ LogEntry *log_player_enter(LogPlayer *player, Diagnostics *diagnostics) {
             entry->logged[machine] = likeliest_choice(entry, machine);
         }
     }
-    if (entry->sound && cells->model->cell_names.count > 0 && log_entry_agrees(entry)) {
+    if (entry->sound && cells->model->cell_names.count > 0 && !log_is_exact_row(cells) &&
+        log_entry_agrees(entry)) {
         remember_decimals(entry);
     }
     return entry;

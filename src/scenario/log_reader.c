@@ -116,7 +116,7 @@ static bool scan_bare(Scanner *scanner, Span *text) {
            fail(scanner, "expected a number, true, false, null or text in quotes");
 }
 
-static bool scan_member(Scanner *scanner, Span *key, Span *value) {
+static bool scan_member(Scanner *scanner, Span *key, Span *value, bool *is_list) {
     if (peek(scanner) != '"') {
         return fail(scanner, "expected a key in quotes; is there a decimal comma before it?");
     }
@@ -127,25 +127,32 @@ static bool scan_member(Scanner *scanner, Span *key, Span *value) {
         return fail(scanner, "expected \":\" after a key");
     }
     const char first = peek(scanner);
+    *is_list = first == '[';
     if (first == '"') {
         return scan_string(scanner, value);
     }
     return first == '[' || first == '{' ? scan_nested(scanner, value) : scan_bare(scanner, value);
 }
 
-static Span *doubled(const Span *spans, int count, int capacity, Arena *arena) {
-    Span *larger = ARENA_NEW(arena, Span, capacity);
-    return count > 0 ? memcpy(larger, spans, (size_t)count * sizeof *spans) : larger;
+static void *enlarged(const void *items, size_t size, int count, int capacity, Arena *arena) {
+    void *larger = arena_allocate(arena, (size_t)capacity, size);
+    return count > 0 ? memcpy(larger, items, (size_t)count * size) : larger;
+}
+
+static void make_room(FlatObject *object, int capacity, Arena *arena) {
+    object->keys = enlarged(object->keys, sizeof(Span), object->count, capacity, arena);
+    object->values = enlarged(object->values, sizeof(Span), object->count, capacity, arena);
+    object->is_list = enlarged(object->is_list, sizeof(bool), object->count, capacity, arena);
 }
 
 static bool scan_members(Scanner *scanner, FlatObject *object) {
     for (int capacity = 0; !take(scanner, '}'); object->count++) {
         if (object->count == capacity) {
             capacity = capacity > 0 ? 2 * capacity : FIRST_CAPACITY;
-            object->keys = doubled(object->keys, object->count, capacity, scanner->arena);
-            object->values = doubled(object->values, object->count, capacity, scanner->arena);
+            make_room(object, capacity, scanner->arena);
         }
-        if (!scan_member(scanner, &object->keys[object->count], &object->values[object->count])) {
+        if (!scan_member(scanner, &object->keys[object->count], &object->values[object->count],
+                         &object->is_list[object->count])) {
             return false;
         }
         if (!take(scanner, ',') && peek(scanner) != '}') {
@@ -337,6 +344,11 @@ static bool read_csv(LogReader *reader, const char **fault) {
     return row != NULL;
 }
 
+static bool is_spaced(Span line) {
+    const char *colon = memchr(line.start, ':', line.length);
+    return colon && span_starts_with(span_skip(line, (size_t)(colon - line.start)), ": ");
+}
+
 static bool read_json(LogReader *reader, const char **fault) {
     if (!next_json_line(&reader->lines)) {
         return false;
@@ -347,6 +359,8 @@ static bool read_json(LogReader *reader, const char **fault) {
         keep_keys(reader, object.keys, object.count);
     }
     reader->row.cells = object.values;
+    reader->row.is_list = object.is_list;
+    reader->row.spaced = is_spaced(reader->lines.line.text);
     reader->row.line = reader->lines.line.number;
     reader->row.ended = reader->lines.line.ended;
     return true;
@@ -381,11 +395,17 @@ const char *log_settle_decimal(LogReader *reader, int column) {
     return reader->csv ? csv_settle_decimal(reader->csv, column) : NULL;
 }
 
-static bool has_required_keys(const LogRow *row) {
+/* In JSON Lines a row with a state needs no action. */
+static bool has_required_keys(const LogReader *reader) {
+    const LogRow *row = &reader->row;
     unsigned seen = 0;
     for (int column = 0; column < row->count; column++) {
-        seen |=
-            knows_column(NULL, row->keys[column]) ? 1U << log_column_find(row->keys[column]) : 0;
+        const int kind = log_column_find(row->keys[column]);
+        if (kind == LOG_STATE && !reader->csv) {
+            seen |= 1U << LOG_ACTION;
+        } else if (kind >= 0 && kind < LOG_REQUIRED_COUNT) {
+            seen |= 1U << kind;
+        }
     }
     return seen == (1U << LOG_REQUIRED_COUNT) - 1;
 }
@@ -402,7 +422,7 @@ bool path_is_log(const char *path) {
     LogReader *reader = log_open(path, &ignored);
     bool is_log = false;
     if (reader) {
-        is_log = (reader->csv || log_read(reader, &ignored)) && has_required_keys(&reader->row);
+        is_log = (reader->csv || log_read(reader, &ignored)) && has_required_keys(reader);
         log_close(reader);
     }
     arena_release(&arena);

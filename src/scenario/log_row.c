@@ -5,18 +5,41 @@
 #include "base/json.h"
 #include "base/limits.h"
 #include "runtime/state_json.h"
+#include "scenario/json_tree.h"
 
-const char *const log_column_names[LOG_COLUMN_COUNT] = {"time",   "npc",   "action", "target",
-                                                        "status", "event", "intent", "profile"};
+/* Takes the prefix off, if the key is longer than that and starts so. */
+static bool take_prefix(Span *key, const char *prefix) {
+    const size_t length = strlen(prefix);
+    const bool found =
+        key->length > length && name_equals((Span){key->start, length}, span_of(prefix));
+    *key = found ? span_skip(*key, length) : *key;
+    return found;
+}
+
+static Span without_own_prefixes(Span key) {
+    key = span_trim(key);
+    while (take_prefix(&key, LOG_OWN_PREFIX)) {
+    }
+    return key;
+}
 
 int log_column_find(Span key) {
-    static const char prefix[] = "log.";
-    const size_t length = sizeof prefix - 1;
-    key = span_trim(key);
-    if (key.length > length && name_equals((Span){key.start, length}, span_of(prefix))) {
-        key = (Span){key.start + length, key.length - length};
+    return name_index(log_column_names, LOG_COLUMN_COUNT, without_own_prefixes(key));
+}
+
+static int find_param(const Model *model, Span key) {
+    key = without_own_prefixes(key);
+    return take_prefix(&key, LOG_PARAM_PREFIX) ? names_find(&model->param_names, key) : -1;
+}
+
+static int *param_slot(LogColumns *columns, const Model *model, int param, Arena *arena) {
+    if (!columns->params) {
+        columns->params = ARENA_NEW(arena, int, model->param_names.count);
+        for (int index = 0; index < model->param_names.count; index++) {
+            columns->params[index] = -1;
+        }
     }
-    return name_index(log_column_names, LOG_COLUMN_COUNT, key);
+    return &columns->params[param];
 }
 
 static bool is_of_use(const Model *model, int kind) {
@@ -34,6 +57,10 @@ static int *find_slot(LogColumns *columns, const Model *model, Span key, Arena *
     if (is_of_use(model, kind)) {
         return &columns->fixed[kind];
     }
+    const int param = find_param(model, key);
+    if (param >= 0) {
+        return param_slot(columns, model, param, arena);
+    }
     const CaseColumn column = case_column_read(model, key, arena);
     const bool is_field =
         column.kind == COLUMN_FIELD && column.id[0] && strlen(column.id) <= NPCWHY_TARGET_ID_LIMIT;
@@ -42,6 +69,43 @@ static int *find_slot(LogColumns *columns, const Model *model, Span key, Arena *
 
 static Place here(const LogCells *cells) {
     return log_place(cells->reader);
+}
+
+static bool is_empty(const LogCells *cells, int column) {
+    return column < 0 || cells->row->cells[column].length == 0;
+}
+
+static bool is_present(const LogCells *cells, const int *columns, int count) {
+    for (int field = 0; field < count; field++) {
+        if (!is_empty(cells, columns[field])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool gives_inputs(const LogCells *cells) {
+    bool gives = false;
+    for (int input = 0; input < cells->model->input_names.count; input++) {
+        const InputColumns *own = &cells->columns.inputs[input];
+        gives |= own->column != cells->columns.fixed[LOG_TIME] && !is_empty(cells, own->column);
+        for (int row = 0; row < own->ids.count; row++) {
+            gives |=
+                is_present(cells, own->fields[row], cells->model->inputs[input].field_names.count);
+        }
+    }
+    return gives;
+}
+
+/* A row of JSON Lines with a state, and no key for any input, needs none for an action. */
+static bool has_only_state_keys(const LogCells *cells) {
+    const int *fixed = cells->columns.fixed;
+    bool only = fixed[LOG_STATE] >= 0 && !log_has_header(cells->reader);
+    for (int input = 0; only && input < cells->model->input_names.count; input++) {
+        const InputColumns *own = &cells->columns.inputs[input];
+        only = !input_has_columns(own) || own->column == fixed[LOG_TIME];
+    }
+    return only;
 }
 
 /* An input named `time` is most likely the clock itself, so one column may serve for both. */
@@ -54,10 +118,10 @@ static void check_required(LogCells *cells) {
         if (input >= 0 && kind == LOG_TIME) {
             fixed[kind] = cells->columns.inputs[input].column;
         }
-        if (fixed[kind] < 0) {
-            report(cells->diagnostics, here(cells), "this %s has no \"%s%s\"",
+        if (fixed[kind] < 0 && (kind != LOG_ACTION || !has_only_state_keys(cells))) {
+            report(cells->diagnostics, here(cells), "this %s has no \"%s\"",
                    log_has_header(cells->reader) ? "header" : "row",
-                   input >= 0 && kind != LOG_TIME ? "log." : "", name);
+                   kind == LOG_TIME ? name : log_key(cells->model, (LogColumn)kind, cells->arena));
         }
     }
 }
@@ -99,11 +163,22 @@ bool log_read_columns(LogCells *cells, Arena *arena) {
     return cells->diagnostics->count == errors;
 }
 
-/* It takes in seconds since 1970, and its microseconds still fit a whole number. */
-#define LATEST_TIME 1e12
+bool log_is_state_row(const LogCells *cells) {
+    const int *fixed = cells->columns.fixed;
+    if (fixed[LOG_STATE] < 0) {
+        return false;
+    }
+    return fixed[LOG_ACTION] < 0 ||
+           (is_empty(cells, fixed[LOG_ACTION]) &&
+            span_starts_with(span_trim(log_cell(cells, LOG_STATE)), "{") && !gives_inputs(cells));
+}
 
-static bool is_empty(const LogCells *cells, int column) {
-    return column < 0 || cells->row->cells[column].length == 0;
+bool log_is_exact_row(const LogCells *cells) {
+    const int *fixed = cells->columns.fixed;
+    return cells->row->spaced && fixed[LOG_TIME] == 0 && fixed[LOG_NPC] == 1 &&
+           fixed[LOG_ACTION] == 2 + (fixed[LOG_CLOCK] >= 0) &&
+           fixed[LOG_STATUS] == fixed[LOG_ACTION] + 1 + (fixed[LOG_TARGET] >= 0) &&
+           !is_empty(cells, fixed[LOG_STATUS]);
 }
 
 bool log_check_header(const LogCells *cells) {
@@ -137,32 +212,87 @@ static bool settle_decimal(const LogCells *cells, int column) {
     return !advice;
 }
 
-bool log_read_time(const LogCells *cells, Microseconds *time) {
+bool log_read_time(const LogCells *cells, LogColumn kind, Microseconds *time) {
     double seconds = 0;
-    if (!settle_decimal(cells, cells->columns.fixed[LOG_TIME])) {
+    if (!settle_decimal(cells, cells->columns.fixed[kind])) {
         return false;
     }
-    const Span text = span_trim(log_cell(cells, LOG_TIME));
-    if (!number_parse(text, &seconds) || fabs(seconds) > LATEST_TIME) {
+    const Span text = span_trim(log_cell(cells, kind));
+    if (!number_parse(text, &seconds) || fabs(seconds) > LOG_LATEST_TIME) {
         report(cells->diagnostics, here(cells),
-               "time must be a number of seconds, up to 1e12, not \"%.*s\"", SPAN_ARGUMENTS(text));
+               "%s must be a number of seconds, up to 1e12, not \"%.*s\"", log_column_names[kind],
+               SPAN_ARGUMENTS(text));
         return false;
     }
     *time = to_microseconds(seconds);
     return true;
 }
 
-/* Under an `all` root a cell has a part for each machine, between commas. */
-static Span take_part(const LogCells *cells, Span *rest) {
+bool log_read_state(const LogCells *cells, npcwhy_state *state) {
+    const Span text = span_trim(log_cell(cells, LOG_STATE));
+    const char *name = log_column_names[LOG_STATE];
+    if (!span_starts_with(text, "{")) {
+        report(cells->diagnostics, here(cells), "%s must be a saved state, which is an object",
+               name);
+        return false;
+    }
+    npcwhy_errors *errors = NULL;
+    const bool valid = npcwhy_state_restore(state, text.start, text.length, &errors) == NPCWHY_OK;
+    if (errors) {
+        report(cells->diagnostics, here(cells), "in %s: %s", name,
+               npcwhy_errors_get(errors, 0)->message);
+    }
+    npcwhy_errors_free(errors);
+    return valid;
+}
+
+/* Under an `all` root a cell has a part for each machine: in a JSON list, or between commas. */
+typedef struct {
+    Span *items; /* NULL unless it is a list */
+    int count;
+    Span rest; /* of a cell that is no list */
+} Parts;
+
+static bool read_parts(const LogCells *cells, LogColumn kind, Parts *parts) {
+    const int column = cells->columns.fixed[kind];
+    *parts = (Parts){.rest = log_cell(cells, kind)};
+    if (cells->model->nodes[ROOT].choose != CHOOSE_ALL || column < 0 || !cells->row->is_list ||
+        !cells->row->is_list[column]) {
+        return true;
+    }
+    Diagnostics faults = {.arena = cells->arena};
+    const Json *list = cell_read_json(parts->rest, cells->arena, &faults);
+    *parts = (Parts){ARENA_NEW(cells->arena, Span, 1 + (list ? list->count : 0)), .rest = {"", 0}};
+    JSON_EACH(item, list) {
+        const char *text =
+            item->kind == JSON_NULL ? NULL : json_read_label(item, cells->arena, &faults);
+        parts->items[parts->count++] = span_of(text ? text : "");
+    }
+    if (faults.count > 0) {
+        report(cells->diagnostics, here(cells), "in %s: %s", log_column_names[kind],
+               faults.entries[0].error.message);
+    }
+    return faults.count == 0;
+}
+
+static bool has_part(const Parts *parts, int place) {
+    return place < parts->count || parts->rest.length > 0;
+}
+
+/* Parts must be taken in order. Those past the last are empty. */
+static Span take_part(const LogCells *cells, Parts *parts, int place) {
+    if (parts->items && place < parts->count) {
+        return parts->items[place];
+    }
+    const Span rest = parts->rest;
     const char *comma =
-        cells->model->machine_count > 1 ? memchr(rest->start, ',', rest->length) : NULL;
-    const Span part = {rest->start, comma ? (size_t)(comma - rest->start) : rest->length};
-    const size_t used = part.length + (comma != NULL);
-    *rest = (Span){rest->start + used, rest->length - used};
+        cells->model->machine_count > 1 ? memchr(rest.start, ',', rest.length) : NULL;
+    const Span part = {rest.start, comma ? (size_t)(comma - rest.start) : rest.length};
+    parts->rest = span_skip(rest, part.length + (comma != NULL));
     return part;
 }
 
-static bool read_action(const LogCells *cells, Span name, Pattern *action) {
+static bool read_action(const LogCells *cells, Span name, Span target, Pattern *action) {
     if (!pattern_read(cells->model, span_trim(name), here(cells), action, cells->arena,
                       cells->diagnostics)) {
         return false;
@@ -179,7 +309,6 @@ static bool read_action(const LogCells *cells, Span name, Pattern *action) {
                pattern_name(cells->model, action, cells->arena));
         return false;
     }
-    const Span target = log_cell(cells, LOG_TARGET);
     if (has_targets && !action->choice.target && target.length > 0) {
         action->choice.target = arena_copy_text(cells->arena, target.start, target.length);
     }
@@ -224,10 +353,14 @@ bool log_read_actions(const LogCells *cells, Pattern *actions) {
     for (int machine = 0; machine < model->machine_count; machine++) {
         actions[machine] = (Pattern){.choice.node = -1};
     }
-    Span rest = log_cell(cells, LOG_ACTION);
-    for (int place = 0; rest.length > 0; place++) {
+    Parts names, targets;
+    if (!read_parts(cells, LOG_ACTION, &names) || !read_parts(cells, LOG_TARGET, &targets)) {
+        return false;
+    }
+    for (int place = 0; has_part(&names, place); place++) {
+        const Span target = targets.items ? take_part(cells, &targets, place) : targets.rest;
         Pattern action;
-        if (!read_action(cells, take_part(cells, &rest), &action)) {
+        if (!read_action(cells, take_part(cells, &names, place), target, &action)) {
             return false;
         }
         if (action.choice.node < 0) {
@@ -249,10 +382,14 @@ bool log_read_actions(const LogCells *cells, Pattern *actions) {
 /* One word alone is for every machine. Where nothing was running, it says nothing. */
 bool log_read_statuses(const LogCells *cells, npcwhy_state *state) {
     const Span whole = log_cell(cells, LOG_STATUS);
-    const bool is_list = whole.length > 0 && memchr(whole.start, ',', whole.length);
-    Span rest = whole;
+    Parts words;
+    if (!read_parts(cells, LOG_STATUS, &words)) {
+        return false;
+    }
+    const bool is_list =
+        words.items || (whole.length > 0 && memchr(whole.start, ',', whole.length));
     for (int machine = 0; whole.length > 0 && machine < cells->model->machine_count; machine++) {
-        const Span word = span_trim(is_list ? take_part(cells, &rest) : whole);
+        const Span word = span_trim(is_list ? take_part(cells, &words, machine) : whole);
         const int status = word.length == 0
                                ? NPCWHY_RUNNING
                                : name_index(status_names, COUNT_OF(status_names), word);
@@ -276,7 +413,7 @@ bool log_read_name(const LogCells *cells, LogColumn kind, const Names *names, in
 /* A float that stands for the end of a range, or for a whole number, may lie just beside it. */
 static bool forgive_rounding(const LogCells *cells, const Input *type, Span text, double *value) {
     double written = 0;
-    if (type->type != TYPE_NUMBER || !number_parse(span_trim(text), &written)) {
+    if (!type || type->type != TYPE_NUMBER || !number_parse(span_trim(text), &written)) {
         return false;
     }
     const double meant =
@@ -290,7 +427,7 @@ static bool forgive_rounding(const LogCells *cells, const Input *type, Span text
 
 static inline bool read_variable(const LogCells *cells, const Case *snapshot, Variable variable,
                                  int column) {
-    if (variable.type->type == TYPE_NUMBER && !settle_decimal(cells, column)) {
+    if ((!variable.type || variable.type->type == TYPE_NUMBER) && !settle_decimal(cells, column)) {
         return false;
     }
     const Span text = cells->row->cells[column];
@@ -300,15 +437,6 @@ static inline bool read_variable(const LogCells *cells, const Case *snapshot, Va
     double *value = variable_value(snapshot, variable);
     return forgive_rounding(cells, variable.type, text, value) ||
            variable_read_text(snapshot, variable, text, here(cells), value, cells->diagnostics);
-}
-
-static bool is_present(const LogCells *cells, const int *columns, int count) {
-    for (int field = 0; field < count; field++) {
-        if (!is_empty(cells, columns[field])) {
-            return true;
-        }
-    }
-    return false;
 }
 
 static bool read_target(const LogCells *cells, const Case *snapshot, int input, int row,
@@ -321,8 +449,8 @@ static bool read_target(const LogCells *cells, const Case *snapshot, int input, 
             if (!read_variable(cells, snapshot, variable, columns[field])) {
                 return false;
             }
-        } else if (variable.type->has_default) {
-            *variable_value(snapshot, variable) = variable.type->default_value;
+        } else if (list->fields[field].has_default) {
+            *variable_value(snapshot, variable) = list->fields[field].default_value;
         } else {
             report(cells->diagnostics, here(cells), "this row has no value for %s",
                    variable_name(snapshot, variable, cells->arena));
@@ -410,6 +538,22 @@ bool log_read_inputs(const LogCells *cells, Case *snapshot) {
     for (int input = 0; input < cells->model->input_names.count; input++) {
         valid &= read_input(cells, snapshot, input);
         cells->had_targets[input] |= snapshot->lists[input].count > 0;
+    }
+    return valid;
+}
+
+bool log_read_params(const LogCells *cells, const Case *settings, Case *snapshot) {
+    const int *columns = cells->columns.params;
+    const int count = cells->model->param_names.count;
+    snapshot->profile = settings->profile;
+    snapshot->params =
+        columns ? ARENA_COPY(cells->arena, double, settings->params, count) : settings->params;
+    bool valid = true;
+    for (int param = 0; columns && param < count; param++) {
+        if (!is_empty(cells, columns[param]) && !settings->own_params[param]) {
+            valid &= read_variable(cells, snapshot, variable_of_param(cells->model, param),
+                                   columns[param]);
+        }
     }
     return valid;
 }

@@ -139,8 +139,8 @@ static void compare_row(Run *run, LogPlayer *const players[2], int64_t line) {
     /* A bad row is reported once. */
     Arena scratch = tool_arena();
     Diagnostics unreported = {.arena = &scratch};
-    entries[NEW] =
-        log_player_enter(players[NEW], entries[OLD]->sound ? recording->diagnostics : &unreported);
+    const bool is_bad = !entries[OLD]->sound && !entries[OLD]->restores;
+    entries[NEW] = log_player_enter(players[NEW], is_bad ? &unreported : recording->diagnostics);
     DiffChange *change = entries[OLD]->sound && entries[NEW]->sound
                              ? diff_count(&run->diff, (npcwhy_world *const[]){entries[OLD]->world,
                                                                               entries[NEW]->world})

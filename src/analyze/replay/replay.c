@@ -18,14 +18,34 @@ typedef struct {
     int *kinds; /* a hash table of mismatches: each one's number plus one, or 0 */
 } Replayer;
 
+/* A bad row may have named an NPC that has not been seen here. */
+static Flapper *find_flapper(Replayer *replayer, int npc) {
+    Replay *replay = &replayer->replay;
+    Arena *arena = replayer->job->arena;
+    while (!replayer->npcs || replay->npc_count <= npc) {
+        const Flapper fresh = {
+            .watches = ARENA_NEW(arena, SwitchWatch, replay->model->model.machine_count),
+            .conduct = conduct_make(&replayer->onlooker, replay->npc_count)};
+        *TOOL_PUSH(arena, replayer->npcs, replay->npc_count) = fresh;
+    }
+    return &replayer->npcs[npc];
+}
+
+/* The NPC did not choose its way to a restored state, so the watching starts again from there. */
+static void follow_jump(Replayer *replayer, const LogEntry *entry) {
+    Flapper *npc = find_flapper(replayer, entry->npc);
+    conduct_break(&replayer->onlooker, &npc->conduct, npc->last_time);
+    npc->last_time = entry->time;
+    for (int machine = 0; machine < replayer->replay.model->model.machine_count; machine++) {
+        npc->watches[machine] = (SwitchWatch){0};
+        switch_watch_see(&npc->watches[machine], state_choice(entry->snapshot.state, machine),
+                         entry->time);
+    }
+}
+
 static void count_switches(Replayer *replayer, const LogEntry *entry) {
     const int machines = replayer->replay.model->model.machine_count;
-    if (!replayer->npcs || entry->npc == replayer->replay.npc_count) {
-        *TOOL_PUSH(replayer->job->arena, replayer->npcs, replayer->replay.npc_count) =
-            (Flapper){.watches = ARENA_NEW(replayer->job->arena, SwitchWatch, machines),
-                      .conduct = conduct_make(&replayer->onlooker, entry->npc)};
-    }
-    Flapper *npc = &replayer->npcs[entry->npc];
+    Flapper *npc = find_flapper(replayer, entry->npc);
     npc->rows++;
     for (int machine = 0; machine < machines; machine++) {
         SwitchWatch *watch = &npc->watches[machine];
@@ -180,6 +200,10 @@ Replay replay_run(const ReplayJob *job) {
                          ARENA_NEW(job->arena, int, KIND_BUCKETS)};
     while (log_read(job->reader, job->diagnostics)) {
         LogEntry *entry = log_player_enter(job->player, job->diagnostics);
+        if (entry->restores) {
+            follow_jump(&replayer, entry);
+            continue;
+        }
         if (entry->placed) {
             count_switches(&replayer, entry);
         }
@@ -225,6 +249,9 @@ const LogEntry *replay_to_line(const ReplayJob *job, int64_t line) {
                row ? "next" : "last", (long long)log_row(job->reader)->line);
     } else {
         entry = log_player_enter(job->player, job->diagnostics);
+    }
+    if (entry && entry->restores) {
+        report(job->diagnostics, log_place(job->reader), "this row gives a state, not a decision");
     }
     arena_release(&scratch);
     return entry && entry->sound ? entry : NULL;

@@ -79,7 +79,8 @@ typedef struct {
 /* Reports each bad row, and reads on. The result needs neither the reader nor the player. */
 Replay replay_run(const ReplayJob *job);
 
-/* Replays in silence up to the row on `line`. NULL after reporting that it is bad or absent. */
+/* Replays in silence up to the row on `line`. NULL after reporting that it is bad, absent or no
+ * decision. */
 const LogEntry *replay_to_line(const ReplayJob *job, int64_t line);
 
 /* ---- habits.c ---- */
