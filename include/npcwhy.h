@@ -328,6 +328,19 @@ NPCWHY_API int32_t npcwhy_last_plan(npcwhy_world *world, int32_t group, int32_t 
                                     int32_t capacity);
 NPCWHY_API npcwhy_intent_verdict npcwhy_last_intent(npcwhy_world *world);
 
+/* ---- Logs ---- */
+
+/* Writes the world's last decision as a row for `npcwhy replay`: one line of JSON, with no line
+ * ending, written as npcwhy_state_save writes. Call it before anything in the world is set again,
+ * or it gives NPCWHY_BAD_STATE. `time` is the clock by which the game advances the state, up to
+ * 1e12 either side of 0, and `npc` must not be blank. This allocates. */
+NPCWHY_API npcwhy_result npcwhy_log_line(npcwhy_world *world, double time, const char *npc,
+                                         char *json, size_t capacity, size_t *length);
+/* The same for a row that gives an NPC's state. Write one after restoring a saved game, and on
+ * starting to log in the middle of a game. */
+NPCWHY_API npcwhy_result npcwhy_log_state(const npcwhy_state *state, double time, const char *npc,
+                                          char *json, size_t capacity, size_t *length);
+
 /* ---- Crowds ---- */
 
 typedef enum npcwhy_type {

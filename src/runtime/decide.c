@@ -53,6 +53,7 @@ npcwhy_result world_run(npcwhy_world *world, const npcwhy_state *state, const Sc
     if (result != NPCWHY_OK) {
         return result;
     }
+    world->decision_count++;
     schedule_run(world, schedule);
     for (int machine = 0; machine < world->model->model.machine_count; machine++) {
         world->results[machine] = world->model->results[machine];

@@ -48,3 +48,22 @@ void npcwhy_errors_free(npcwhy_errors *errors) {
         arena_release(&errors->arena);
     }
 }
+
+void text_copy_out(Span text, char *output, size_t capacity, size_t *length) {
+    if (output && capacity > 0) {
+        const size_t kept = text.length < capacity ? text.length : capacity - 1;
+        memcpy(output, text.start, kept);
+        output[kept] = '\0';
+    }
+    if (length) {
+        *length = text.length;
+    }
+}
+
+npcwhy_result text_hand_over(Buffer *text, char *output, size_t capacity, size_t *length) {
+    const bool failed = text->failed;
+    text_copy_out(failed ? span_of("") : (Span){buffer_string(text), text->length}, output,
+                  capacity, length);
+    buffer_release(text);
+    return failed ? NPCWHY_NO_MEMORY : NPCWHY_OK;
+}

@@ -165,6 +165,7 @@ static FLOATS_INSIDE npcwhy_result propose(npcwhy_world *world, const char *repl
 }
 
 npcwhy_result npcwhy_set_intent(npcwhy_world *world, const char *reply, size_t length) {
+    world->proposed_after = world->decision_count;
     empty(&world->proposal_text);
     empty(&world->proposal_fault);
     if (!reply) {

@@ -94,7 +94,9 @@ struct npcwhy_world {
         ids; /* those of the state that it last decided for, in a model with cooldowns per target */
     const Structure *structure; /* the model's, as it was when the world was made */
     RegionCall *calls;          /* for each of its regions */
-    uint64_t decision_count;    /* by the structure */
+    uint64_t decision_count;    /* it rises with each run of the structure or of a schedule */
+    uint64_t proposed_after;    /* that count, when the reply was last set */
+    int profile;                /* that was last set, or NPCWHY_NONE */
     const Value **results;      /* for each machine, by Result: where the last decision has them */
     /* What reading the proposal found. ACCEPTED here still depends on the state. */
     npcwhy_intent_verdict proposal_verdict;
@@ -125,6 +127,11 @@ npcwhy_errors *errors_create(npcwhy_allocator allocator);
 /* Ends a public call that has something to report: `refusal` with the errors in *out (which may be
  * NULL) if some were reported, or else NPCWHY_NO_MEMORY. It takes ownership of `errors`. */
 npcwhy_result errors_hand_over(npcwhy_errors *errors, npcwhy_result refusal, npcwhy_errors **out);
+
+/* Gives text to a caller of the public API as snprintf would. `output` and `length` may be NULL. */
+void text_copy_out(Span text, char *output, size_t capacity, size_t *length);
+/* The same for a buffer, which it releases. One that has failed gives NPCWHY_NO_MEMORY and "". */
+npcwhy_result text_hand_over(Buffer *text, char *output, size_t capacity, size_t *length);
 
 /* npcwhy_model_load_with, for callers with diagnostics of their own. NULL on failure. */
 npcwhy_model *compiled_model_create_with(const Source *source, const BaseReader *reader,

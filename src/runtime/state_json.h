@@ -45,5 +45,7 @@ bool state_read_what_fits(npcwhy_state *state, const StateJson *json, Diagnostic
 Json state_to_json(const npcwhy_state *state, Arena *arena);
 /* Writes its members into an object that the caller has begun. False if memory ran out. */
 bool state_write_json(const npcwhy_state *state, JsonWriter *writer);
+/* The whole object of npcwhy_state_save. If memory runs out, the writer's buffer has failed. */
+void state_write_saved(const npcwhy_state *state, JsonWriter *writer, const char *key);
 
 #endif

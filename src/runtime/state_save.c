@@ -251,26 +251,19 @@ enum {
 static const char *const keys[KEY_COUNT] = {"format", "current", "memory",  "cooldowns",
                                             "timers", "stack",   "retries", "repeats"};
 
+void state_write_saved(const npcwhy_state *state, JsonWriter *writer, const char *key) {
+    json_begin_object(writer, key);
+    json_write_exact(writer, keys[KEY_FORMAT], SAVED_FORMAT);
+    const bool is_whole = state_write_json(state, writer);
+    json_end_object(writer);
+    writer->output->failed |= !is_whole;
+}
+
 static FLOATS_INSIDE npcwhy_result save(const npcwhy_state *state, char *json, size_t capacity,
                                         size_t *length) {
     Buffer text = buffer_make(state->model->arena.allocator);
-    JsonWriter writer = {.output = &text};
-    json_begin_object(&writer, NULL);
-    json_write_exact(&writer, keys[KEY_FORMAT], SAVED_FORMAT);
-    const bool is_whole = state_write_json(state, &writer);
-    json_end_object(&writer);
-    const bool failed = !is_whole || text.failed;
-    const size_t whole = failed ? 0 : text.length;
-    if (json && capacity > 0) {
-        const size_t kept = whole < capacity ? whole : capacity - 1;
-        memcpy(json, buffer_string(&text), kept);
-        json[kept] = '\0';
-    }
-    if (length) {
-        *length = whole;
-    }
-    buffer_release(&text);
-    return failed ? NPCWHY_NO_MEMORY : NPCWHY_OK;
+    state_write_saved(state, &(JsonWriter){.output = &text}, NULL);
+    return text_hand_over(&text, json, capacity, length);
 }
 
 npcwhy_result npcwhy_state_save(const npcwhy_state *state, char *json, size_t capacity,

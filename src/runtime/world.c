@@ -103,6 +103,7 @@ npcwhy_result npcwhy_set_profile(npcwhy_world *world, int32_t profile) {
     }
     const Value *slots = world->model->record.bindings.params;
     world->decided = false;
+    world->profile = profile;
     for (int param = 0; param < model->param_names.count; param++) {
         world->frame[slots[param]] = model->params[param].value;
     }

@@ -191,6 +191,14 @@ static void save_and_restore(Game *game, npcwhy_state *state) {
     NOTE_TEXT(game, json);
     NOTE(game, npcwhy_state_restore(state, json, length, NULL));
     NOTE(game, npcwhy_state_left_out(state->model, json, length, NULL));
+    NOTE(game, npcwhy_log_state(state, 0.1234565, "npc", json, sizeof json, NULL));
+    NOTE_TEXT(game, json);
+}
+
+static void log_decision(Game *game, npcwhy_world *world) {
+    char json[2048];
+    NOTE(game, npcwhy_log_line(world, 0.1234565, "npc", json, sizeof json, NULL));
+    NOTE_TEXT(game, json);
 }
 
 static void decide(Game *game, npcwhy_world *world, npcwhy_state *state, int number) {
@@ -199,6 +207,7 @@ static void decide(Game *game, npcwhy_world *world, npcwhy_state *state, int num
     NOTE(game, npcwhy_decide(world, state, decisions, number % 4 ? state : NULL));
     note(game, decisions, sizeof decisions, __LINE__);
     NOTE(game, number % 8 ? 0 : npcwhy_last_intent(world));
+    log_decision(game, world);
     NOTE(game, npcwhy_last_exits(world, nodes, 1));
     NOTE(game, npcwhy_last_enters(world, nodes, 1));
     NOTE(game, npcwhy_last_plan(world, 0, nodes, 1));

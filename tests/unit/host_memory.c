@@ -102,6 +102,8 @@ static bool explain_and_save(Game *game) {
     const bool finished =
         had_memory(npcwhy_set_intent(game->world, reply, strlen(reply))) &&
         had_memory(npcwhy_explain(game->world, game->state, &explanation)) &&
+        had_memory(npcwhy_log_line(game->world, 1, "npc", saved, sizeof saved, &length)) &&
+        had_memory(npcwhy_log_state(game->state, 1, "npc", saved, sizeof saved, &length)) &&
         had_memory(npcwhy_state_save(game->state, saved, sizeof saved, &length)) &&
         had_memory(npcwhy_state_restore(game->state, saved, length, NULL));
     npcwhy_explanation_free(explanation);
