@@ -48,7 +48,7 @@ TOOL_LIBS := -lutf8proc -lcsv $(LIBRARY_LIBS)
 all: $(BUILD)/npcwhy $(BUILD)/libnpcwhy.a $(BUILD)/libnpcwhy.so
 
 # `make` only names what is missing. These goals install it, before anything is compiled.
-INSTALLING_GOALS := demo quick test lint bench bench-game fuzz
+INSTALLING_GOALS := demo quick test test-hosts lint bench bench-game fuzz
 PACKAGES = sh .ci/packages $(if $(filter $(INSTALLING_GOALS),$(MAKECMDGOALS)),install,check)
 
 .PHONY: packages
