@@ -2,6 +2,7 @@
 // A missed target is only marked. A wrong answer, or a command that fails, fails the run.
 import { cpus } from "node:os";
 import { games, robot } from "./decisions.mjs";
+import { exports } from "./exports.mjs";
 import { fits } from "./fits.mjs";
 import { commands, sizes } from "./growth.mjs";
 import { goldens, map, startup } from "./processes.mjs";
@@ -11,6 +12,7 @@ import { logs, long, ticks } from "./streams.mjs";
 const sections = {
   games,
   robot,
+  exports,
   map,
   startup,
   goldens,

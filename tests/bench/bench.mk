@@ -1,5 +1,6 @@
 # `make bench` runs every section, and `make bench SECTIONS='robot map'` only those.
 # `make bench SECTIONS=searches MODELS='fighter 300x4'` searches only those models.
+# `make bench SECTIONS=exports HOSTS_WANTED='c node' GAMES='robot states'` times only those exports.
 # `make bench-game GAME=robot` times one game's decisions, and keeps its files for a profiler.
 .PHONY: bench bench-game
 
@@ -23,6 +24,11 @@ $(BENCH)/node_modules/.package-lock.json: tests/bench/package.json | packages
 
 bench: $(BUILD)/npcwhy $(BENCH_PROGRAMS) $(BENCH)/node_modules/.package-lock.json
 	@node tests/bench/bench.mjs $(BUILD) $(SECTIONS)
+
+# .NET and Godot are large, so only a run that needs them installs them.
+ifneq ($(and $(filter exports,$(or $(SECTIONS),exports)),$(filter dotnet godot,$(or $(HOSTS_WANTED),godot))),)
+bench: hosts
+endif
 
 bench-game: $(BENCH_PLAY)
 	@node tests/bench/one_game.mjs $(BUILD) $(or $(VECTORS),best) $(GAME)
