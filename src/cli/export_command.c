@@ -1,20 +1,19 @@
 #include "cli/files.h"
+#include "export/export.h"
 #include "model/keys.h"
 #include "platform/path.h"
 
-enum { OPTION_CHECK };
+enum { OPTION_CHECK, OPTION_NAME };
 
 static const CommandOption options[] = {
     [OPTION_CHECK] = {"check", NULL, "write nothing, and fail if the file of -o is out of date"},
+    [OPTION_NAME] = {"name", "NAME", "what the types are named after, in place of the model"},
 };
-
-/* The file's note, by which a later export knows that it may replace the file. */
-static const char mark[] = "Written by npcwhy export, which replaces any edit to this file.";
 
 /* A "$schema" is a path from the model's own folder, so it is left out. */
 static void write_model(const Model *model, const Output *output) {
     JsonWriter writer = output_begin_json(output, 1);
-    json_write_text(&writer, "note", mark);
+    json_write_text(&writer, "note", EXPORT_MARK);
     JSON_EACH(member, model->json) {
         if (!name_is(member->key, "note") && !name_is(member->key, model_keys[KEY_SCHEMA])) {
             json_write_fitted(member, &writer, member->key);
@@ -60,13 +59,19 @@ static ExitStatus run(Invocation *invocation) {
     const Source *old = path && path_has_content(path)
                             ? file_read(path, invocation->arena, invocation->diagnostics)
                             : NULL;
-    if (old && !checks && !strstr(old->text.start, mark) && invocation->diagnostics->count == 0) {
+    if (old && !checks && !strstr(old->text.start, EXPORT_MARK) && invocation->diagnostics->count == 0) {
         case_output_protect(invocation);
     }
     if (!model || invocation->diagnostics->count > 0) {
         return EXIT_BAD_INPUT;
     }
-    write_model(&model->model, &invocation->output);
+    const Output *output = &invocation->output;
+    const ExportOptions request = {output->format->name, invocation->values[OPTION_NAME], EXPORT_SHAPE_BEST};
+    if (output->format->kind == FORMAT_JSON) {
+        write_model(&model->model, output);
+    } else if (!export_model(model, &request, output->text, invocation->diagnostics)) {
+        return EXIT_BAD_INPUT;
+    }
     return checks ? check_export(invocation, old ? old->text : span_of("")) : EXIT_FINE;
 }
 
@@ -86,6 +91,6 @@ const Command export_command = {
     .option_count = COUNT_OF(options),
     .takes = TAKES_OUTPUT,
     .merges_output = true,
-    .formats = FORMAT_BIT(FORMAT_JSON),
+    .formats = FORMAT_BIT(FORMAT_JSON) | FORMAT_BIT(FORMAT_SOURCE),
     .run = run,
 };

@@ -14,6 +14,11 @@ const Format formats[] = {
     {"csv", NULL, FORMAT_CSV, NULL},
     {"md", "markdown", FORMAT_MARKUP, markdown_write_block},
     {"svg", NULL, FORMAT_SVG, NULL},
+    {"cs", "csharp", FORMAT_SOURCE, NULL},
+    {"gd", "gdscript", FORMAT_SOURCE, NULL},
+    {"mjs", "js", FORMAT_SOURCE, NULL},
+    {"lua", NULL, FORMAT_SOURCE, NULL},
+    {"h", "c", FORMAT_SOURCE, NULL},
 };
 
 const int format_count = COUNT_OF(formats);

@@ -11,6 +11,7 @@ typedef enum {
     FORMAT_CSV,
     FORMAT_MARKUP, /* any format of documents but text, such as Markdown */
     FORMAT_SVG,
+    FORMAT_SOURCE, /* a programming language */
 } FormatKind;
 
 typedef struct {

@@ -78,7 +78,7 @@ static Rivals rank_rivals(GroupChoice *choice, Value *unbeaten) {
         }
     }
     const Value first =
-        count < 2 ? 0
+        count < choice->lowering->least_ranked ? 0
                   : add_ranking(choice->lowering,
                                 (Stage){STAGE_RANK, -1, -1, .reads = reads, .row = VALUE_NONE,
                                         .read_count = count * ENTRY_PARTS, .nodes = nodes});

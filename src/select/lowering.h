@@ -24,6 +24,7 @@ typedef struct {
     /* The rules are the same, but some are put so that a decision can skip what it does not need:
      * one ranking for a chain of comparisons, one number for a selection. */
     bool is_structured;
+    int least_ranked; /* rivals, below which even a structured record has the chain */
     Scopes scopes;
     Value
         *probe_rows; /* for each input, as a target and then as an element; 0 until it is needed */

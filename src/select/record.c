@@ -123,9 +123,9 @@ static void lower_curve_formulas(Lowering *lowering) {
     }
 }
 
-static bool lower(Record *record, Graph *graph, bool is_structured) {
+static bool lower(Record *record, Graph *graph, int least_ranked) {
     const Model *model = record->model;
-    Lowering lowering = {graph, model, record->layout, record, .is_structured = is_structured};
+    Lowering lowering = {graph, model, record->layout, record, .is_structured = least_ranked > 0, .least_ranked = least_ranked};
     if (!start(&lowering)) {
         return false;
     }
@@ -153,13 +153,13 @@ static bool lower(Record *record, Graph *graph, bool is_structured) {
 bool record_lower(Record *record, Graph *graph, const Model *model, const StateLayout *layout,
                   const Bindings *bindings) {
     *record = (Record){.model = model, .layout = layout, .bindings = *bindings};
-    return lower(record, graph, false);
+    return lower(record, graph, 0);
 }
 
 bool record_lower_structured(Record *record, Graph *graph, const Model *model,
-                             const StateLayout *layout, const Bindings *bindings) {
+                             const StateLayout *layout, const Bindings *bindings, int least_ranked) {
     *record = (Record){.model = model, .layout = layout, .bindings = *bindings};
-    return lower(record, graph, true);
+    return lower(record, graph, least_ranked);
 }
 
 Value *record_results(const Record *record, int machine, Arena *arena) {

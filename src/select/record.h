@@ -343,10 +343,10 @@ bool record_lower(Record *record, Graph *graph, const Model *model, const StateL
                   const Bindings *bindings);
 
 /* The same decision in the shape that runs fastest, for structure/structure.h. Its bindings must
- * leave lists to stages. Only its machines, stages, next state and verdict on the intent are to be
- * read. */
+ * leave lists to stages. Only its machines, stages, next state, verdict on the intent and the
+ * scores of candidates are to be read. A group with at least `least_ranked` rivals, which is two or more, has a ranking. */
 bool record_lower_structured(Record *record, Graph *graph, const Model *model,
-                             const StateLayout *layout, const Bindings *bindings);
+                             const StateLayout *layout, const Bindings *bindings, int least_ranked);
 
 /* What a game learns of one machine from a decision. The next value of each of the machine's
  * variables follows these; for a resting target it is `Record.remembers`. */

@@ -245,7 +245,7 @@ static void measure_loops(Draft *draft) {
     arena_release(&scratch);
 }
 
-bool draft_start(Draft *draft, const Record *flat, npcwhy_allocator allocator) {
+bool draft_start(Draft *draft, const Record *flat, int least_ranked, npcwhy_allocator allocator) {
     *draft = (Draft){.arena = arena_make(allocator)};
     Bindings bindings;
     if (!graph_start(&draft->graph, &draft->arena) ||
@@ -255,7 +255,7 @@ bool draft_start(Draft *draft, const Record *flat, npcwhy_allocator allocator) {
     }
     draft->shared_count = draft->graph.count;
     if (!record_lower_structured(&draft->record, &draft->graph, flat->model, flat->layout,
-                                 &bindings)) {
+                                 &bindings, least_ranked)) {
         return false;
     }
     note_machines(draft);

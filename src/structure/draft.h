@@ -62,7 +62,7 @@ static inline uint64_t machine_bit(int machine) {
 
 /* Lowers the structured record, over slots with the same numbers as those of `flat`. The draft must
  * not move. Release its arena afterwards, even if this fails. */
-bool draft_start(Draft *draft, const Record *flat, npcwhy_allocator allocator);
+bool draft_start(Draft *draft, const Record *flat, int least_ranked, npcwhy_allocator allocator);
 
 /* The stage that fills a value, or NULL. Adding a stage may move it. */
 static inline const Stage *draft_stage_of(const Draft *draft, Value value) {

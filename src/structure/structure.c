@@ -156,7 +156,7 @@ bool structure_build(Structure *structure, Graph *graph, const Record *flat, int
     Draft draft;
     Copier copier = {&draft, structure, .graph = graph};
     Terms terms;
-    if (draft_start(&draft, flat, graph->arena->allocator)) {
+    if (draft_start(&draft, flat, 2, graph->arena->allocator)) {
         variants_make(&draft, structure, effort, graph->arena);
     }
     if (goes_on(&draft, graph)) {

@@ -1,0 +1,75 @@
+/* Writes the script for some items of an outline, within one procedure.
+ *
+ * A value that is used once is written where it is used, and one that is used more becomes a local.
+ * A select is an expression, unless a side of it calls a region: it is then an `if`, so that only
+ * the side that is taken pays. A local lasts to the end of the block that made it. */
+#ifndef EXPORT_BODY_H
+#define EXPORT_BODY_H
+
+#include "export/outline.h"
+#include "export/procedures.h"
+
+/* Where a stage of the record leaves its results. Its copies in the variants mean the same, so they
+ * all share this. */
+typedef struct {
+    bool is_placed;
+    int memo;        /* in `known` */
+    int first;       /* its first option, its ranking, or its first limb */
+    int first_entry; /* of a ranking */
+} StagePlace;
+
+typedef struct {
+    Outline outline;
+    Procedures procedures;
+    StagePlace *places; /* for each stage of the record */
+    int pass;
+    int memo_count, option_count, ranking_count, sum_count;
+    Values entry_nodes;
+} Decider;
+
+/* A value that is at hand; or a stage that has run, with no code. */
+typedef struct {
+    Value value;
+    const char *code, *type;
+} HeldValue;
+
+typedef struct {
+    Decider *decider;
+    ProcedureText text;
+    const ItemNote *root; /* the region that this is the procedure of, or NULL */
+    HeldValue *held;
+    int held_count, local_count;
+} Body;
+
+/* No other body may be begun until this one is written, since they count uses in the same notes. */
+Body body_begin(Decider *decider, const char *parameters, const ItemNote *root);
+/* For each item that is going to be written, before any is. */
+void body_count(Body *body, Item item);
+
+#define BODY_SAY(writer, ...) buffer_format(&(writer)->text.body, __VA_ARGS__)
+const char *body_int(Body *body, int number, const char *name);
+
+/* An expression of this type, after whatever statements it needs. */
+const char *body_value(Body *body, Value value, const char *type);
+/* The same for an int, with the names of its constants. */
+const char *body_member(Body *body, Value value, const Enumeration *names);
+/* Makes locals of all that the value needs which is the same for every row of this kind of loop. */
+void body_hoist(Body *body, Value value, unsigned probe);
+
+void body_select(Body *body, Item selection);
+/* Queues the next value of one of the layout's variables, on the branches where it changes. */
+void body_remember(Body *body, Value value, int variable);
+
+/* The stage of the record that this is a copy of. */
+const Stage *stage_origin(const Decider *decider, const Stage *stage);
+StagePlace *stage_place(Decider *decider, const Stage *stage);
+
+/* stages.c. Gives the procedure. */
+int stage_write(Decider *decider, const Stage *stage);
+/* A region returns at once if it has run in this decision, for the same rows. */
+void memo_recall(Body *body, int memo, Value value, const char *type);
+void memo_return(Body *body, int memo, Value value, const char *type, const char *result);
+/* The rows that a value depends on. */
+const char *row_parameters(const Outline *outline, Value value);
+
+#endif

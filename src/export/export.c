@@ -1,0 +1,118 @@
+#include "export/exporter.h"
+
+#include "platform/embed.h"
+#include "platform/path.h"
+#include <stdio.h>
+#include <stdlib.h>
+
+EMBED(numbers_script, "src/export/runtime/numbers.script");
+EMBED(text_script, "src/export/runtime/text.script");
+EMBED(inputs_script, "src/export/runtime/inputs.script");
+EMBED(choices_script, "src/export/runtime/choices.script");
+EMBED(saves_script, "src/export/runtime/saves.script");
+EMBED(brain_script, "src/export/runtime/brain.script");
+
+const char *script_number(const Exporter *exporter, double number) {
+    if (!isfinite(number)) {
+        return isnan(number) ? "NAN" : number > 0 ? "INF" : "-INF";
+    }
+    const NumberText shortest = number_shortest(number);
+    return TEXT(exporter, "%s%s", shortest.text, strpbrk(shortest.text, ".e") ? "" : ".0");
+}
+
+const char *own_name(Exporter *exporter, const char *stem, const char *text) {
+    const char *words = words_of(text, exporter->arena);
+    const char *wanted = TEXT(exporter, "%s%s%s", stem, *words && *stem ? "_" : "", words);
+    const char *name = wanted;
+    if (!*wanted || names_find(&exporter->own_names, span_of(name)) >= 0) {
+        int number = 2;
+        /* Counting on from the table's size keeps many namesakes from taking quadratic time. */
+        do {
+            name = TEXT(exporter, "%s%s%d", wanted, *wanted ? "_" : "", number);
+            number = number < 9 ? number + 1 : number + 1 + exporter->own_names.count;
+        } while (names_find(&exporter->own_names, span_of(name)) >= 0);
+    }
+    names_add(&exporter->own_names, exporter->arena, name);
+    return name;
+}
+
+static bool refuse_plans(const Model *model, Diagnostics *diagnostics) {
+    for (int index = 0; index < model->node_count; index++) {
+        const Node *node = &model->nodes[index];
+        if (node->choose == CHOOSE_PLAN) {
+            report(diagnostics, node->place,
+                   "\"%s\" is a plan, and the planner cannot be exported as source code; run this "
+                   "model with the C library, npcwhy(3)",
+                   node->name);
+            return true;
+        }
+    }
+    return false;
+}
+
+static void name_the_file(Language *language, const Model *model, const char *name) {
+    Arena *arena = language->arena;
+    const char *words = words_of(name ? name : model->name, arena);
+    if (!*words || is_digit(*words)) {
+        words = arena_format(arena, "npc%s%s", *words ? "_" : "", words);
+    }
+    language_define(language, "prefix", words);
+    language_define(language, "PREFIX", words_in_style(words, "upper", arena));
+    language_define(language, "Name", words_in_style(words, "pascal", arena));
+    language_define(language, "model", comment_text(model->name, arena));
+    language_define(language, "file", comment_text(path_last_part(model->source.name), arena));
+    language_define(language, "version", NPCWHY_VERSION);
+    language_define(language, "mark", EXPORT_MARK);
+}
+
+/* The script of the model alone. */
+static Buffer write_script(const npcwhy_model *compiled, Language *language, bool has_variants) {
+    Exporter exporter = {compiled, &compiled->model, &compiled->layout,
+                         language, language->arena,  .script = tool_buffer(),
+                         .type_names.exact = true};
+    interface_describe(&exporter);
+    facts_lay_out_memory(&exporter);
+    facts_write(&exporter);
+    decision_write(&exporter, has_variants);
+    world_write(&exporter);
+    return exporter.script;
+}
+
+/* Variants spare a decision the questions about every action that is not running. That is worth a
+ * longer file only where there are many such actions, and the variants are few or much alike. */
+static Buffer write_best_script(const npcwhy_model *compiled, Language *language,
+                                ExportShape shape) {
+    enum { FEW_NODES = 8, MOST_GROWTH = 2 };
+    Buffer script = write_script(compiled, language, shape == EXPORT_SHAPE_VARIANTS);
+    if (shape != EXPORT_SHAPE_BEST || compiled->model.node_count <= FEW_NODES) {
+        return script;
+    }
+    Buffer variants = write_script(compiled, language, true);
+    const bool is_worth_it = variants.length <= MOST_GROWTH * script.length;
+    if (getenv("DEBUG_EXPORT")) fprintf(stderr, "whole %zu variants %zu\n", script.length, variants.length);
+    buffer_release(is_worth_it ? &script : &variants);
+    return is_worth_it ? variants : script;
+}
+
+bool export_model(const npcwhy_model *model, const ExportOptions *options, Buffer *output,
+                  Diagnostics *diagnostics) {
+    if (refuse_plans(&model->model, diagnostics)) {
+        return false;
+    }
+    Arena arena = tool_arena();
+    Language language = language_load(options->format, &arena);
+    name_the_file(&language, &model->model, options->name);
+    Buffer own = write_best_script(model, &language, options->shape);
+    Buffer script = tool_buffer();
+    BUFFER_JOIN(&script, language_find(&language, "script"), "\n", numbers_script, text_script,
+                inputs_script, choices_script, buffer_string(&own), saves_script, brain_script);
+    if (getenv("DEBUG_SCRIPT")) fputs(buffer_string(&own), stderr);
+    const char *fault = script_translate(buffer_string(&script), &language, output);
+    if (fault) {
+        report(diagnostics, (Place){0}, "internal error in export: %s", fault);
+    }
+    buffer_release(&own);
+    buffer_release(&script);
+    arena_release(&arena);
+    return !fault;
+}
