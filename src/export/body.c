@@ -205,8 +205,10 @@ static const char *ranked_slot(Body *body, const StagePlace *place, Ranked part)
         return FORMAT(body, "is_tied[%s]", ranking);
     case RANKED_POSITION:
         return FORMAT(body, "winner[%s]", ranking);
+    case RANKED_TARGET:
+        return FORMAT(body, "winner_row[%s]", ranking);
     default:
-        return FORMAT(body, "%s[%s + winner[%s]]", part == RANKED_NODE ? "ENTRY_NODES" : "entry_rows",
+        return FORMAT(body, "ENTRY_NODES[%s + winner[%s]]",
                       body_int(body, place->first_entry, NULL), ranking);
     }
 }

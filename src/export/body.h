@@ -9,8 +9,8 @@
 #include "export/outline.h"
 #include "export/procedures.h"
 
-/* Where a stage of the record leaves its results. Its copies in the variants mean the same, so they
- * all share this. */
+/* Where a stage of the record leaves its results. Its copies in the variants have the same
+ * results whenever they run, so they share this. Those that arrays read share another. */
 typedef struct {
     bool is_placed;
     int memo;        /* in `known` */
@@ -21,7 +21,9 @@ typedef struct {
 typedef struct {
     Outline outline;
     Procedures procedures;
-    StagePlace *places; /* for each stage of the record */
+    StagePlace *places; /* two for each stage of the record */
+    int *first_entries; /* for each ranking of the record, plus one; or 0 */
+    int last_array; /* among the draft's stages */
     int pass;
     int memo_count, option_count, ranking_count, sum_count;
     Values entry_nodes;
@@ -60,11 +62,13 @@ void body_select(Body *body, Item selection);
 /* Queues the next value of one of the layout's variables, on the branches where it changes. */
 void body_remember(Body *body, Value value, int variable);
 
+/* stages.c. Call the first once the draft has all its stages. */
+void stages_start(Decider *decider);
 /* The stage of the record that this is a copy of. */
 const Stage *stage_origin(const Decider *decider, const Stage *stage);
-StagePlace *stage_place(Decider *decider, const Stage *stage);
+const StagePlace *stage_place(Decider *decider, const Stage *stage);
 
-/* stages.c. Gives the procedure. */
+/* Gives the procedure. */
 int stage_write(Decider *decider, const Stage *stage);
 /* A region returns at once if it has run in this decision, for the same rows. */
 void memo_recall(Body *body, int memo, Value value, const char *type);

@@ -297,12 +297,12 @@ void decision_write(Exporter *exporter, bool has_variants) {
     Decider *decider = &writer.decider;
     Draft *draft = &decider->outline.draft;
     outline_start(&decider->outline, exporter);
-    decider->places = ARENA_NEW(&draft->arena, StagePlace, draft->record.stage_count);
     if (has_variants) {
         variants_make(draft, &writer.structure, STRUCTURE_USUAL_EFFORT, &draft->arena);
     } else {
         take_whole_program(&writer);
     }
+    stages_start(decider);
     name_variants(&writer);
     need_variants(&writer);
     const Value *scores = need_scores(&writer);

@@ -7,19 +7,43 @@ const Stage *stage_origin(const Decider *decider, const Stage *stage) {
     return &draft->stages[draft->stage_notes[stage - draft->stages].origin];
 }
 
-StagePlace *stage_place(Decider *decider, const Stage *stage) {
+/* An array is made as if no action were running, and so are the copies that it reads. They come
+ * before it among the draft's stages. */
+static bool may_be_imagined(const Decider *decider, const Stage *stage) {
+    const ptrdiff_t index = stage - decider->outline.draft.stages;
+    return index >= decider->outline.draft.record.stage_count && index < decider->last_array;
+}
+
+static int first_entry_of(Decider *decider, const Stage *origin) {
+    int *first = &decider->first_entries[origin - decider->outline.draft.stages];
+    if (*first == 0) {
+        *first = decider->entry_nodes.count + 1;
+        for (int entry = 0; entry < origin->read_count / ENTRY_PARTS; entry++) {
+            values_add(&decider->entry_nodes, origin->nodes[entry], decider->outline.exporter->arena);
+        }
+    }
+    return *first - 1;
+}
+
+void stages_start(Decider *decider) {
+    Draft *draft = &decider->outline.draft;
+    decider->places = ARENA_NEW(&draft->arena, StagePlace, 2 * draft->record.stage_count);
+    decider->first_entries = ARENA_NEW(&draft->arena, int, draft->record.stage_count);
+    for (int index = 0; index < draft->stage_count; index++) {
+        decider->last_array = draft->stages[index].kind == STAGE_ARRAY ? index : decider->last_array;
+    }
+}
+
+const StagePlace *stage_place(Decider *decider, const Stage *stage) {
     const Stage *origin = stage_origin(decider, stage);
-    StagePlace *place = &decider->places[origin - decider->outline.draft.stages];
+    StagePlace *place = &decider->places[2 * (origin - decider->outline.draft.stages) + may_be_imagined(decider, stage)];
     if (place->is_placed) {
         return place;
     }
     *place = (StagePlace){true, .memo = decider->memo_count++};
     if (origin->kind == STAGE_RANK) {
         place->first = decider->ranking_count++;
-        place->first_entry = decider->entry_nodes.count;
-        for (int entry = 0; entry < origin->read_count / ENTRY_PARTS; entry++) {
-            values_add(&decider->entry_nodes, origin->nodes[entry], decider->outline.exporter->arena);
-        }
+        place->first_entry = first_entry_of(decider, origin);
     } else if (origin->kind == STAGE_SUM) {
         place->first = decider->sum_count++;
     } else if (stage_probe(origin) == PROBE_TARGET) {
@@ -155,7 +179,7 @@ static int position_of(const Decider *decider, const Stage *stage, int entry) {
 
 static void write_entry(Body *body, const Stage *stage, int entry, bool has_targets) {
     const Value *parts = &body->decider->outline.notes[stage->first_slot].parts.items[1 + 2 * entry];
-    const char *at = body_int(body, stage_place(body->decider, stage)->first_entry + position_of(body->decider, stage, entry), NULL);
+    const char *at = body_int(body, first_entry_of(body->decider, stage_origin(body->decider, stage)) + position_of(body->decider, stage, entry), NULL);
     body_count(body, (Item){parts[0], false});
     body_count(body, (Item){parts[1], false});
     const char *score = body_value(body, parts[0], "num");
@@ -170,7 +194,7 @@ static void write_entry(Body *body, const Stage *stage, int entry, bool has_targ
 static int write_ranking(Decider *decider, const Stage *stage) {
     const Model *model = decider->outline.exporter->model;
     const Stage *origin = stage_origin(decider, stage);
-    const StagePlace *place = stage_place(decider, stage);
+    const StagePlace *place = stage->kind == STAGE_RANK ? stage_place(decider, stage) : NULL;
     const bool has_targets = ranks_targets(origin);
     const int count = stage->read_count / ENTRY_PARTS, inline_count = count <= 2 ? count : 0;
     int *steps = ARENA_NEW(decider->outline.exporter->arena, int, count);
@@ -182,7 +206,7 @@ static int write_ranking(Decider *decider, const Stage *stage) {
                                       model->nodes[origin->nodes[position_of(decider, stage, entry)]].name);
     }
     Body body = body_begin(decider, "", NULL);
-    if (stage->kind == STAGE_RANK) {
+    if (place) {
         memo_recall(&body, place->memo, stage->first_slot, NULL);
     }
     if (stage->row != VALUE_NONE) {
@@ -193,7 +217,7 @@ static int write_ranking(Decider *decider, const Stage *stage) {
         write_entry(&body, stage, entry, has_targets);
     }
     procedure_run(&decider->procedures, &body.text, steps, count - inline_count);
-    if (stage->kind == STAGE_RANK) {
+    if (place) {
         const char *ranking = body_int(&body, place->first, NULL), *first = body_int(&body, place->first_entry, NULL);
         BODY_SAY(&body, "rank(%s, %s, %s)\n", ranking, first,
                  body_int(&body, place->first_entry + origin->read_count / ENTRY_PARTS, NULL));

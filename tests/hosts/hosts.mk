@@ -6,3 +6,13 @@ export HOSTS
 
 hosts: | packages
 	@sh .ci/hosts $(HOSTS) dotnet godot
+
+# `make run/hosts/node` holds one host's exports to the library.
+.PHONY: test-hosts
+
+TAPES := $(BUILD)/tests/hosts/tapes
+
+$(TAPES): $(TAPES).o $(BUILD)/tests/everything.a
+	$(BRIEFLY) $(CC) $(CFLAGS) $(LDFLAGS) $^ -lcmocka $(TOOL_LIBS) -o $@
+
+-include $(TAPES).d

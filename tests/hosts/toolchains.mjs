@@ -23,7 +23,8 @@ function execute([program, ...operands], folder, { seconds = 120, input, mayComp
   const complains = mayComplain ? /^SCRIPT ERROR/m.test(stderr) : Boolean(stderr);
   if (error || status !== 0 || complains) {
     const ending = error?.message ?? signal ?? `status ${status}`;
-    const output = `${stderr ?? ""}${stdout?.slice(-4000) ?? ""}`;
+    const faults = stderr?.slice(Math.max(0, stderr.indexOf("SCRIPT ERROR")));
+    const output = `${faults ?? ""}${stdout?.slice(-4000) ?? ""}`;
     throw new Error(
       `${[program, ...operands].join(" ")} failed in ${folder} (${ending})\n${output}`,
     );
