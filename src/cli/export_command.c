@@ -59,14 +59,16 @@ static ExitStatus run(Invocation *invocation) {
     const Source *old = path && path_has_content(path)
                             ? file_read(path, invocation->arena, invocation->diagnostics)
                             : NULL;
-    if (old && !checks && !strstr(old->text.start, EXPORT_MARK) && invocation->diagnostics->count == 0) {
+    if (old && !checks && !strstr(old->text.start, EXPORT_MARK) &&
+        invocation->diagnostics->count == 0) {
         case_output_protect(invocation);
     }
     if (!model || invocation->diagnostics->count > 0) {
         return EXIT_BAD_INPUT;
     }
     const Output *output = &invocation->output;
-    const ExportOptions request = {output->format->name, invocation->values[OPTION_NAME], EXPORT_SHAPE_BEST};
+    const ExportOptions request = {output->format->name, invocation->values[OPTION_NAME],
+                                   EXPORT_SHAPE_BEST};
     if (output->format->kind == FORMAT_JSON) {
         write_model(&model->model, output);
     } else if (!export_model(model, &request, output->text, invocation->diagnostics)) {

@@ -46,7 +46,9 @@ void body_count(Body *body, Item item) {
     ItemNote *note = outline_note(outline_of(body), item);
     note->uses = note->pass == body->decider->pass ? note->uses + 1 : 1;
     note->pass = body->decider->pass;
-    for (int index = 0; note->uses == 1 && !is_called(body, note) && index < outline_operand_count(outline_of(body), item); index++) {
+    for (int index = 0; note->uses == 1 && !is_called(body, note) &&
+                        index < outline_operand_count(outline_of(body), item);
+         index++) {
         body_count(body, outline_operand(outline_of(body), item, index));
     }
 }
@@ -83,7 +85,8 @@ static bool calls_something(const Body *body, Value value) {
         return false;
     }
     bool calls = is_called(body, note_of(body, value));
-    for (int index = 0; !calls && index < outline_operand_count(outline_of(body), (Item){value, false}); index++) {
+    for (int index = 0;
+         !calls && index < outline_operand_count(outline_of(body), (Item){value, false}); index++) {
         calls = calls_something(body, operand_of(body, value, index));
     }
     return calls;
@@ -118,7 +121,8 @@ static const char *convert(const Body *body, Formula formula, const char *type) 
         return FORMAT(body, "(%s != 0)", formula.code);
     }
     if (is_type(formula.type, "bool")) {
-        return FORMAT(body, is_type(type, "num") ? "(%s ? 1.0 : 0.0)" : "(%s ? 1 : 0)", formula.code);
+        return FORMAT(body, is_type(type, "num") ? "(%s ? 1.0 : 0.0)" : "(%s ? 1 : 0)",
+                      formula.code);
     }
     return FORMAT(body, "whole(%s)", formula.code);
 }
@@ -134,9 +138,11 @@ static const char *state_slot(Body *body, int index) {
         return FORMAT(body, "target_rows[%s]", body_int(body, variable->target, NULL));
     }
     if (variable->kind <= STATE_STATUS) {
-        return FORMAT(body, "%s[%d]", variable->kind == STATE_ACTION ? "action" : "status", variable->owner);
+        return FORMAT(body, "%s[%d]", variable->kind == STATE_ACTION ? "action" : "status",
+                      variable->owner);
     }
-    return FORMAT(body, "memory[%s]", body_int(body, exporter->positions[index], exporter->position_names[index]));
+    return FORMAT(body, "memory[%s]",
+                  body_int(body, exporter->positions[index], exporter->position_names[index]));
 }
 
 static const char *slot(Body *body, Value value) {
@@ -145,8 +151,9 @@ static const char *slot(Body *body, Value value) {
     const Meaning *meaning = &outline_of(body)->meanings[value];
     switch (meaning->kind) {
     case MEANS_VARIABLE:
-        return is_type(meaning->type, "int") ? variable_code(exporter, meaning->index)
-                                             : hole(body, (Hole){HOLE_VARIABLE, .number = meaning->index});
+        return is_type(meaning->type, "int")
+                   ? variable_code(exporter, meaning->index)
+                   : hole(body, (Hole){HOLE_VARIABLE, .number = meaning->index});
     case MEANS_STATE:
         return state_slot(body, meaning->index);
     case MEANS_EVENT:
@@ -167,7 +174,8 @@ static const char *slot(Body *body, Value value) {
 /* What the constants that it is compared with are called, or NULL. */
 static const Enumeration *names_for(const Body *body, Value value) {
     const Exporter *exporter = outline_of(body)->exporter;
-    if (outline_node(outline_of(body), value)->operation != OPERATION_SLOT || draft_stage_of(&outline_of(body)->draft, value)) {
+    if (outline_node(outline_of(body), value)->operation != OPERATION_SLOT ||
+        draft_stage_of(&outline_of(body)->draft, value)) {
         return NULL;
     }
     const Meaning *meaning = &outline_of(body)->meanings[value];
@@ -175,7 +183,8 @@ static const Enumeration *names_for(const Body *body, Value value) {
     case MEANS_VARIABLE:
         return &exporter->variables[meaning->index].choices;
     case MEANS_FIELD:
-        return &exporter->variables[exporter->variables[meaning->index].first_field + meaning->part].choices;
+        return &exporter->variables[exporter->variables[meaning->index].first_field + meaning->part]
+                    .choices;
     case MEANS_EVENT:
         return &exporter->variables[exporter->event].choices;
     case MEANS_RESULT:
@@ -214,17 +223,21 @@ static const char *ranked_slot(Body *body, const StagePlace *place, Ranked part)
 }
 
 static const char *option_slot(Body *body, const Stage *stage, int offset) {
-    static const char *const parts[COPIED_COUNT][2] = {
-        [COPIED_TARGET] = {"row", ""},     [COPIED_RUNNING] = {"runs", ""},
-        [COPIED_MEETS] = {"meets", ""},    [COPIED_PASSES] = {"passes", ""},
-        [COPIED_ALLOWED] = {"grade", " >= ALLOWED"}, [COPIED_SOUND] = {"grade", " == SOUND"},
-        [COPIED_HELD] = {"is_held", ""},   [COPIED_SCORE] = {"score", ""}};
+    static const char *const parts[COPIED_COUNT][2] = {[COPIED_TARGET] = {"row", ""},
+                                                       [COPIED_RUNNING] = {"runs", ""},
+                                                       [COPIED_MEETS] = {"meets", ""},
+                                                       [COPIED_PASSES] = {"passes", ""},
+                                                       [COPIED_ALLOWED] = {"grade", " >= ALLOWED"},
+                                                       [COPIED_SOUND] = {"grade", " == SOUND"},
+                                                       [COPIED_HELD] = {"is_held", ""},
+                                                       [COPIED_SCORE] = {"score", ""}};
     const Copied part = (Copied)(offset % COPIED_COUNT);
     if (part != COPIED_SCORE && stage_origin(body->decider, stage)->reads[part] == VALUE_FALSE) {
         return "false";
     }
     const int option = stage_place(body->decider, stage)->first + offset / COPIED_COUNT;
-    return FORMAT(body, "(option_%s[%s]%s)", parts[part][0], body_int(body, option, NULL), parts[part][1]);
+    return FORMAT(body, "(option_%s[%s]%s)", parts[part][0], body_int(body, option, NULL),
+                  parts[part][1]);
 }
 
 /* A row that is not in the list is one of another list, or none, and nothing depends on it. */
@@ -233,8 +246,11 @@ static const char *fetched_field(Body *body, const Stage *stage, Value value) {
     const HeldValue *held = find_held(body, stage->row);
     const char *row = held && is_type(held->type, "int")
                           ? held->code
-                          : hold(body, stage->row, new_local(body, (Formula){need(body, stage->row, as_int), "int"})).code;
-    const char *is_there = FORMAT(body, "%s >= 0 and %s < %s", row, row, variable_code(exporter, stage->list));
+                          : hold(body, stage->row,
+                                 new_local(body, (Formula){need(body, stage->row, as_int), "int"}))
+                                .code;
+    const char *is_there =
+        FORMAT(body, "%s >= 0 and %s < %s", row, row, variable_code(exporter, stage->list));
     const char *field = field_code(exporter, stage->list, value - stage->first_slot, row);
     const char *type = outline_of(body)->notes[value].type;
     if (is_type(type, "bool")) {
@@ -253,9 +269,9 @@ static const char *stage_slot(Body *body, const Stage *stage, Value value) {
         BODY_SAY(body, "%s\n", call(body, note_of(body, value)));
         hold(body, stage_key(stage), (Formula){0});
     }
-    return stage->kind == STAGE_RANK
-               ? ranked_slot(body, stage_place(body->decider, stage), (Ranked)(value - stage->first_slot))
-               : option_slot(body, stage, value - stage->first_slot);
+    return stage->kind == STAGE_RANK ? ranked_slot(body, stage_place(body->decider, stage),
+                                                   (Ranked)(value - stage->first_slot))
+                                     : option_slot(body, stage, value - stage->first_slot);
 }
 
 /* ---- Operations ---- */
@@ -281,9 +297,11 @@ static const char *compare(Body *body, Operation operation, Value first, Value s
     }
     /* The difference of two equal infinities is NaN. */
     if (!is_finite(body, first) && !is_finite(body, second)) {
-        return FORMAT(body, "%s(%s, %s)", operation == OPERATION_EQUAL ? "is_equal" : "is_at_most", left, right);
+        return FORMAT(body, "%s(%s, %s)", operation == OPERATION_EQUAL ? "is_equal" : "is_at_most",
+                      left, right);
     }
-    return FORMAT(body, "(%s(%s - %s) < TOLERANCE)", operation == OPERATION_EQUAL ? "abs" : "", left, right);
+    return FORMAT(body, "(%s(%s - %s) < TOLERANCE)", operation == OPERATION_EQUAL ? "abs" : "",
+                  left, right);
 }
 
 static bool is_constant(const Body *body, Value value) {
@@ -293,9 +311,11 @@ static bool is_constant(const Body *body, Value value) {
 /* Whether the lesser of these is a finite number held between two constants. */
 static bool is_clamp(const Body *body, Value raised, Value high) {
     const Outline *outline = outline_of(body);
-    return outline_node(outline, raised)->operation == OPERATION_MAXIMUM && !note_of(body, raised)->is_region &&
-           !find_held(body, raised) && is_constant(body, high) && is_constant(body, operand_of(body, raised, 1)) &&
-           outline_node(outline, operand_of(body, raised, 1))->low <= outline_node(outline, high)->low;
+    return outline_node(outline, raised)->operation == OPERATION_MAXIMUM &&
+           !note_of(body, raised)->is_region && !find_held(body, raised) &&
+           is_constant(body, high) && is_constant(body, operand_of(body, raised, 1)) &&
+           outline_node(outline, operand_of(body, raised, 1))->low <=
+               outline_node(outline, high)->low;
 }
 
 static const char *extreme(Body *body, Value value, Value first, Value second) {
@@ -307,7 +327,8 @@ static const char *extreme(Body *body, Value value, Value first, Value second) {
     }
     static const char *const names[2][2] = {{"higher_or_nan", "lower_or_nan"}, {"most", "least"}};
     const char *left = need(body, first, as_number);
-    return FORMAT(body, "%s(%s, %s)", names[is_finite(body, value)][is_least], left, need(body, second, as_number));
+    return FORMAT(body, "%s(%s, %s)", names[is_finite(body, value)][is_least], left,
+                  need(body, second, as_number));
 }
 
 static const char *arithmetic(Body *body, Operation operation, Value first, Value second) {
@@ -328,15 +349,18 @@ static const char *arithmetic(Body *body, Operation operation, Value first, Valu
         [OPERATION_POWER] = {"power_of(snap(", "), ", ")"}};
     const GraphNode *divisor = outline_node(outline_of(body), second);
     const char *const *form = forms[operation];
-    if (operation == OPERATION_DIVIDE && (divisor->low >= TOLERANCE || divisor->high <= -TOLERANCE)) {
+    if (operation == OPERATION_DIVIDE &&
+        (divisor->low >= TOLERANCE || divisor->high <= -TOLERANCE)) {
         static const char *const plain[] = {"(", " / ", ")"};
         form = plain;
     }
     /* A sum of ints could overflow, so the first operand is made a num. */
     const char *left = need(body, first, as_number);
-    const bool is_int = is_type(outline_of(body)->notes[first].type, "int") && !is_constant(body, first);
-    return FORMAT(body, "%s%s%s%s%s%s%s", form[0], is_int ? "as_float(" : "", left, is_int ? ")" : "", form[1],
-                  *form[1] ? need(body, second, as_number) : "", form[2]);
+    const bool is_int =
+        is_type(outline_of(body)->notes[first].type, "int") && !is_constant(body, first);
+    return FORMAT(body, "%s%s%s%s%s%s%s", form[0], is_int ? "as_float(" : "", left,
+                  is_int ? ")" : "", form[1], *form[1] ? need(body, second, as_number) : "",
+                  form[2]);
 }
 
 /* Every select, `and` and `or`. */
@@ -347,7 +371,8 @@ typedef struct {
 
 static Branching branching_of(const Body *body, Item item) {
     const Operation operation = outline_node(outline_of(body), item.value)->operation;
-    const Item first = outline_operand(outline_of(body), item, 0), second = outline_operand(outline_of(body), item, 1);
+    const Item first = outline_operand(outline_of(body), item, 0),
+               second = outline_operand(outline_of(body), item, 1);
     if (operation == OPERATION_SELECT) {
         return (Branching){first.value, {second, outline_operand(outline_of(body), item, 2)}};
     }
@@ -375,8 +400,8 @@ static const char *choice(Body *body, Branching branching, Wanted wanted) {
     }
     const bool first_is_fixed = is_constant(body, first);
     const bool fixed = (first_is_fixed ? first : second) == VALUE_TRUE;
-    return FORMAT(body, "(%s%s %s %s)", fixed == first_is_fixed ? "" : "not ", condition, fixed ? "or" : "and",
-                  need(body, first_is_fixed ? second : first, as_truth));
+    return FORMAT(body, "(%s%s %s %s)", fixed == first_is_fixed ? "" : "not ", condition,
+                  fixed ? "or" : "and", need(body, first_is_fixed ? second : first, as_truth));
 }
 
 /* ---- Branches ---- */
@@ -401,8 +426,9 @@ static bool branches(const Body *body, Item item, const Sink *sink) {
     if (find_held(body, item.value) || note->uses > 1) {
         return false;
     }
-    return sink->kind == SINK_MEMORY ? operation == OPERATION_SELECT
-                                     : needs_statements(body, branching_of(body, item), sink->wanted.type);
+    return sink->kind == SINK_MEMORY
+               ? operation == OPERATION_SELECT
+               : needs_statements(body, branching_of(body, item), sink->wanted.type);
 }
 
 static void write_side(Body *body, Branching branching, int side, const Sink *sink) {
@@ -440,7 +466,10 @@ static void write_choice(Body *body, Item item) {
     const char *action = body_member(body, parts[RESULT_ACTION], &exporter->actions);
     const char *reason = body_member(body, parts[RESULT_REASON], &exporter->reasons);
     const char *row = need(body, parts[RESULT_TARGET], as_int);
-    BODY_SAY(body, "chosen[machine] = %s\nreason[machine] = %s\nif HAS_TARGETS { chosen_row[machine] = %s }\n", action, reason, row);
+    BODY_SAY(
+        body,
+        "chosen[machine] = %s\nreason[machine] = %s\nif HAS_TARGETS { chosen_row[machine] = %s }\n",
+        action, reason, row);
 }
 
 static void write_into(Body *body, Item item, const Sink *sink) {
@@ -458,7 +487,9 @@ static void write_into(Body *body, Item item, const Sink *sink) {
         const Exporter *exporter = outline_of(body)->exporter;
         const char *code = need(body, item.value, as_number);
         BODY_SAY(body, "remember(%s, %s)\n",
-                 body_int(body, exporter->positions[sink->variable], exporter->position_names[sink->variable]), code);
+                 body_int(body, exporter->positions[sink->variable],
+                          exporter->position_names[sink->variable]),
+                 code);
     }
 }
 
@@ -468,7 +499,8 @@ void body_select(Body *body, Item selection) {
 
 void body_remember(Body *body, Value value, int variable) {
     const Value own = outline_of(body)->draft.record.bindings.state[variable];
-    write_into(body, (Item){value, false}, &(Sink){SINK_MEMORY, .wanted = as_number, .unchanged = own, .variable = variable});
+    write_into(body, (Item){value, false},
+               &(Sink){SINK_MEMORY, .wanted = as_number, .unchanged = own, .variable = variable});
 }
 
 /* ---- Any value ---- */
@@ -476,8 +508,10 @@ void body_remember(Body *body, Value value, int variable) {
 /* A local starts as one side, if that is a constant. */
 static Formula by_statements(Body *body, Branching branching, Wanted wanted) {
     const int fixed = is_constant(body, branching.sides[1].value);
-    const Value start = is_constant(body, branching.sides[fixed].value) ? branching.sides[fixed].value : -1;
-    const Formula local = new_local(body, (Formula){need(body, start < 0 ? VALUE_ZERO : start, wanted), wanted.type});
+    const Value start =
+        is_constant(body, branching.sides[fixed].value) ? branching.sides[fixed].value : -1;
+    const Formula local =
+        new_local(body, (Formula){need(body, start < 0 ? VALUE_ZERO : start, wanted), wanted.type});
     write_branches(body, branching, &(Sink){SINK_LOCAL, local.code, wanted, .unchanged = start});
     return local;
 }
@@ -538,7 +572,8 @@ static const char *need(Body *body, Value value, Wanted wanted) {
     }
     bool is_at_hand = false;
     Formula formula = work_out(body, value, wanted, &is_at_hand);
-    if (!is_at_hand && (note_of(body, value)->uses > 1 || strlen(formula.code) > LONGEST_EXPRESSION)) {
+    if (!is_at_hand &&
+        (note_of(body, value)->uses > 1 || strlen(formula.code) > LONGEST_EXPRESSION)) {
         formula = hold(body, value, new_local(body, formula));
     }
     return convert(body, formula, wanted.type);

@@ -23,7 +23,7 @@ typedef struct {
     Procedures procedures;
     StagePlace *places; /* two for each stage of the record */
     int *first_entries; /* for each ranking of the record, plus one; or 0 */
-    int last_array; /* among the draft's stages */
+    int last_array;     /* among the draft's stages */
     int pass;
     int memo_count, option_count, ranking_count, sum_count;
     Values entry_nodes;

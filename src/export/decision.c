@@ -27,12 +27,14 @@ static void take_whole_program(DecisionWriter *writer) {
     Draft *draft = &writer->decider.outline.draft;
     const int count = writer->exporter->model->machine_count;
     Structure *structure = &writer->structure;
-    *structure = (Structure){.variants = ARENA_NEW(&draft->arena, Variant, count), .variant_count = count,
+    *structure = (Structure){.variants = ARENA_NEW(&draft->arena, Variant, count),
+                             .variant_count = count,
                              .variant_numbers = ARENA_NEW(&draft->arena, int *, count)};
     for (int index = 0; index < count; index++) {
         const MachineLayout *machine = &writer->exporter->layout->machines[index];
         structure->variants[index].results = record_results(&draft->record, index, &draft->arena);
-        structure->variant_numbers[index] = ARENA_NEW(&draft->arena, int, key_count(writer->exporter, machine));
+        structure->variant_numbers[index] =
+            ARENA_NEW(&draft->arena, int, key_count(writer->exporter, machine));
         for (int key = 0; key < key_count(writer->exporter, machine); key++) {
             structure->variant_numbers[index][key] = index;
         }
@@ -57,11 +59,13 @@ static void name_variants(DecisionWriter *writer) {
         const bool is_whole = writer->structure.variant_count == exporter->model->machine_count;
         for (int key = key_count(exporter, machine) - 1; key >= 0; key--) {
             const int variant = variant_at(writer, index, key);
-            const char *name = key < 2 ? "nothing" : exporter->model->nodes[machine->root + key / 2 - 1].name;
+            const char *name =
+                key < 2 ? "nothing" : exporter->model->nodes[machine->root + key / 2 - 1].name;
             if (variant >= 0) {
                 writer->machines[variant] = index;
-                writer->subjects[variant] = is_whole ? TEXT(exporter, "in %s", exporter->node_words[machine->root])
-                                                     : TEXT(exporter, "%s %s", key % 2 ? "after" : "during", name);
+                writer->subjects[variant] =
+                    is_whole ? TEXT(exporter, "in %s", exporter->node_words[machine->root])
+                             : TEXT(exporter, "%s %s", key % 2 ? "after" : "during", name);
             }
         }
     }
@@ -77,7 +81,8 @@ static bool has_stack(const StateLayout *layout) {
 
 /* The runtime sees to a machine's own variables, and without a stack to its timers too. Each result
  * that is left to it, or that changes nothing, becomes -1. */
-static void drop_needless_results(DecisionWriter *writer, int number, Value *results, bool keeps_timers) {
+static void drop_needless_results(DecisionWriter *writer, int number, Value *results,
+                                  bool keeps_timers) {
     const Record *record = &writer->decider.outline.draft.record;
     const MachineLayout *machine = &record->layout->machines[number];
     results[RESULT_ACTION] = results[RESULT_TARGET] = results[RESULT_REASON] = -1;
@@ -90,8 +95,10 @@ static void drop_needless_results(DecisionWriter *writer, int number, Value *res
     for (int index = 0; index < machine->variable_count; index++) {
         const int position = machine->variables[index];
         const StateKind kind = record->layout->variables[position].kind;
-        const Value unchanged = kind == STATE_RESTING ? VALUE_FALSE : record->bindings.state[position];
-        if (kind < STATE_ELAPSED || (kind == STATE_ELAPSED && !keeps_timers) || results[RESULT_NEXT + index] == unchanged) {
+        const Value unchanged =
+            kind == STATE_RESTING ? VALUE_FALSE : record->bindings.state[position];
+        if (kind < STATE_ELAPSED || (kind == STATE_ELAPSED && !keeps_timers) ||
+            results[RESULT_NEXT + index] == unchanged) {
             results[RESULT_NEXT + index] = -1;
         }
     }
@@ -103,9 +110,12 @@ static void need_variants(DecisionWriter *writer) {
         const int machine = writer->machines[variant];
         Value *results = writer->structure.variants[variant].results;
         drop_needless_results(writer, machine, results, keeps_timers);
-        for (int index = 0; index < result_count(&writer->exporter->layout->machines[machine]); index++) {
+        for (int index = 0; index < result_count(&writer->exporter->layout->machines[machine]);
+             index++) {
             if (results[index] >= 0) {
-                results[index] = outline_need(&writer->decider.outline, (Item){results[index], index == RESULT_PACKED}).value;
+                results[index] = outline_need(&writer->decider.outline,
+                                              (Item){results[index], index == RESULT_PACKED})
+                                     .value;
             }
         }
     }
@@ -123,10 +133,13 @@ static Value *need_scores(DecisionWriter *writer) {
         if (node == ROOT || !node_is_scored(model, node)) {
             continue;
         }
-        for (int index = 0; record->cooling != VALUE_FALSE && index < record->option_count; index++) {
-            competes = draft_apply(&outline->draft, OPERATION_OR, competes, record->options[index].incumbent, 0);
+        for (int index = 0; record->cooling != VALUE_FALSE && index < record->option_count;
+             index++) {
+            competes = draft_apply(&outline->draft, OPERATION_OR, competes,
+                                   record->options[index].incumbent, 0);
         }
-        scores[node] = draft_apply(&outline->draft, OPERATION_SELECT, competes, record->score, draft_constant(&outline->draft, NAN));
+        scores[node] = draft_apply(&outline->draft, OPERATION_SELECT, competes, record->score,
+                                   draft_constant(&outline->draft, NAN));
         outline_need(outline, (Item){scores[node], false});
     }
     return scores;
@@ -147,7 +160,8 @@ static int write_region(Decider *decider, Item item) {
     const int memo = decider->memo_count++;
     memo_recall(&body, memo, item.value, type);
     memo_return(&body, memo, item.value, type, body_value(&body, item.value, type));
-    return procedures_add(&decider->procedures, &body.text, is_type(type, "bool") ? "condition" : "amount", "");
+    return procedures_add(&decider->procedures, &body.text,
+                          is_type(type, "bool") ? "condition" : "amount", "");
 }
 
 static void write_regions(Decider *decider) {
@@ -174,13 +188,16 @@ static int write_next_value(DecisionWriter *writer, Value value, int position) {
     Body body = begin_step(&writer->decider, value);
     if (variable->kind == STATE_RESTING) {
         const char *starts = body_value(&body, value, "bool");
-        BODY_SAY(&body, "starts_resting[%s] = %s\n", body_int(&body, variable->target, NULL), starts);
-        return procedures_add(&writer->decider.procedures, &body.text, "rest", exporter->model->nodes[variable->owner].name);
+        BODY_SAY(&body, "starts_resting[%s] = %s\n", body_int(&body, variable->target, NULL),
+                 starts);
+        return procedures_add(&writer->decider.procedures, &body.text, "rest",
+                              exporter->model->nodes[variable->owner].name);
     }
     writer->has_pending = true;
     body_remember(&body, value, position);
-    return procedures_add(&writer->decider.procedures, &body.text, "next",
-                          words_of(exporter->position_names[position] + strlen("AT_"), exporter->arena));
+    return procedures_add(
+        &writer->decider.procedures, &body.text, "next",
+        words_of(exporter->position_names[position] + strlen("AT_"), exporter->arena));
 }
 
 static void write_outcome(Body *body, const Value *results) {
@@ -190,7 +207,8 @@ static void write_outcome(Body *body, const Value *results) {
         }
     }
     body_select(body, (Item){results[RESULT_PACKED], true});
-    const char *change = body_member(body, results[RESULT_CHANGE], &body->decider->outline.exporter->changes);
+    const char *change =
+        body_member(body, results[RESULT_CHANGE], &body->decider->outline.exporter->changes);
     BODY_SAY(body, "change[machine] = %s\n", change);
     if (results[RESULT_INTENT_ACCEPTED] >= 0) {
         const char *is_accepted = body_value(body, results[RESULT_INTENT_ACCEPTED], "bool");
@@ -209,14 +227,16 @@ static int write_variant(DecisionWriter *writer, int variant) {
     int *steps = NULL, count = 0;
     for (int index = 0; index < machine->variable_count; index++) {
         if (results[RESULT_NEXT + index] >= 0) {
-            const int step = write_next_value(writer, results[RESULT_NEXT + index], machine->variables[index]);
+            const int step =
+                write_next_value(writer, results[RESULT_NEXT + index], machine->variables[index]);
             *TOOL_PUSH(writer->exporter->arena, steps, count) = step;
         }
     }
     Body body = body_begin(&writer->decider, "machine", NULL);
     write_outcome(&body, results);
     procedure_run(&writer->decider.procedures, &body.text, steps, count);
-    return procedures_add(&writer->decider.procedures, &body.text, "decide", writer->subjects[variant]);
+    return procedures_add(&writer->decider.procedures, &body.text, "decide",
+                          writer->subjects[variant]);
 }
 
 static int write_overlay(DecisionWriter *writer, const Value *scores) {
@@ -230,7 +250,8 @@ static int write_overlay(DecisionWriter *writer, const Value *scores) {
         Body body = begin_step(&writer->decider, scores[node]);
         const char *score = body_value(&body, scores[node], "num");
         BODY_SAY(&body, "shown_scores[%s] = %s\n", body_int(&body, count, NULL), score);
-        const int step = procedures_add(&writer->decider.procedures, &body.text, "show", exporter->model->nodes[node].name);
+        const int step = procedures_add(&writer->decider.procedures, &body.text, "show",
+                                        exporter->model->nodes[node].name);
         *TOOL_PUSH(exporter->arena, steps, count) = step;
         SAY(exporter, "%d, ", node);
     }
@@ -251,9 +272,10 @@ static const char *dispatch(DecisionWriter *writer, int index, const int *proced
         const int variant = variant_at(writer, index, key);
         callees[key] = variant < 0 ? callees[0] : procedures[variant];
     }
-    const char *offset = machine->root == ROOT
-                             ? "action[machine] + 1"
-                             : TEXT(exporter, "action[machine] < 0 ? 0 : action[machine] - %d", machine->root - 1);
+    const char *offset =
+        machine->root == ROOT
+            ? "action[machine] + 1"
+            : TEXT(exporter, "action[machine] < 0 ? 0 : action[machine] - %d", machine->root - 1);
     return TEXT(exporter, "key = 2 * (%s) + (status[machine] == RUNNING ? 0 : 1)\n%s", offset,
                 procedures_dispatch(&writer->decider.procedures, callees, count));
 }
@@ -265,12 +287,14 @@ static void write_choose(DecisionWriter *writer, const int *procedures, bool is_
         buffer_format(&text, "for machine in %d..%d {\n%s}\n", machine, machine + 1,
                       is_inlined ? "choose_action()\n" : dispatch(writer, machine, procedures));
     }
-    SAY(exporter, "inline choose {\nlet key = 0\nlet way = 0\n%s}\n", buffer_finish(&text, exporter->arena));
+    SAY(exporter, "inline choose {\nlet key = 0\nlet way = 0\n%s}\n",
+        buffer_finish(&text, exporter->arena));
 }
 
 static bool some_stage_reads(const Record *record, Copied part) {
     bool found = false;
-    for (const Stage *stage = record->stages; stage < record->stages + record->stage_count; stage++) {
+    for (const Stage *stage = record->stages; stage < record->stages + record->stage_count;
+         stage++) {
         found |= stage_probe(stage) == PROBE_TARGET && stage->reads[part] != VALUE_FALSE;
     }
     return found;
@@ -280,11 +304,14 @@ static void write_sizes(const DecisionWriter *writer) {
     Exporter *exporter = writer->exporter;
     const Decider *decider = &writer->decider;
     const Record *record = &decider->outline.draft.record;
-    SAY(exporter, "const SHARED = %d\nconst RANKINGS = %d\nconst ENTRIES = %d\nconst SUMS = %d\n", decider->memo_count,
-        decider->ranking_count, decider->entry_nodes.count, decider->sum_count);
-    SAY(exporter, "const SPARE_OPTION = %d\nconst OPTIONS = SPARE_OPTION + 1\n", decider->option_count);
-    SAY(exporter, "const HAS_PENDING = %s\nconst HAS_MEETS = %s\nconst HAS_PASSES = %s\n", script_truth(writer->has_pending),
-        script_truth(some_stage_reads(record, COPIED_MEETS)), script_truth(some_stage_reads(record, COPIED_PASSES)));
+    SAY(exporter, "const SHARED = %d\nconst RANKINGS = %d\nconst ENTRIES = %d\nconst SUMS = %d\n",
+        decider->memo_count, decider->ranking_count, decider->entry_nodes.count,
+        decider->sum_count);
+    SAY(exporter, "const SPARE_OPTION = %d\nconst OPTIONS = SPARE_OPTION + 1\n",
+        decider->option_count);
+    SAY(exporter, "const HAS_PENDING = %s\nconst HAS_MEETS = %s\nconst HAS_PASSES = %s\n",
+        script_truth(writer->has_pending), script_truth(some_stage_reads(record, COPIED_MEETS)),
+        script_truth(some_stage_reads(record, COPIED_PASSES)));
     SAY(exporter, "list ENTRY_NODES: int = [");
     for (int index = 0; index < decider->entry_nodes.count; index++) {
         SAY(exporter, "%d, ", decider->entry_nodes.items[index]);
@@ -315,7 +342,8 @@ void decision_write(Exporter *exporter, bool has_variants) {
     const int overlay = write_overlay(&writer, scores);
     const bool is_inlined = writer.structure.variant_count == 1;
     procedures_write(&decider->procedures, is_inlined ? *procedures : -1, "choose_action");
-    SAY(exporter, "inline show_scores {\n%s}\n", procedures_dispatch(&decider->procedures, &overlay, 1));
+    SAY(exporter, "inline show_scores {\n%s}\n",
+        procedures_dispatch(&decider->procedures, &overlay, 1));
     write_choose(&writer, procedures, is_inlined);
     write_sizes(&writer);
     arena_release(&draft->arena);

@@ -67,9 +67,9 @@ static void name_the_file(Language *language, const Model *model, const char *na
 
 /* The script of the model alone. */
 static Buffer write_script(const npcwhy_model *compiled, Language *language, bool has_variants) {
-    Exporter exporter = {compiled, &compiled->model, &compiled->layout,
-                         language, language->arena,  .script = tool_buffer(),
-                         .type_names.exact = true};
+    Exporter exporter = {
+        compiled,        &compiled->model,        &compiled->layout,       language,
+        language->arena, .script = tool_buffer(), .type_names.exact = true};
     interface_describe(&exporter);
     facts_lay_out_memory(&exporter);
     facts_write(&exporter);
@@ -89,7 +89,8 @@ static Buffer write_best_script(const npcwhy_model *compiled, Language *language
     }
     Buffer variants = write_script(compiled, language, true);
     const bool is_worth_it = variants.length <= MOST_GROWTH * script.length;
-    if (getenv("DEBUG_EXPORT")) fprintf(stderr, "whole %zu variants %zu\n", script.length, variants.length);
+    if (getenv("DEBUG_EXPORT"))
+        fprintf(stderr, "whole %zu variants %zu\n", script.length, variants.length);
     buffer_release(is_worth_it ? &script : &variants);
     return is_worth_it ? variants : script;
 }
@@ -106,7 +107,8 @@ bool export_model(const npcwhy_model *model, const ExportOptions *options, Buffe
     Buffer script = tool_buffer();
     BUFFER_JOIN(&script, language_find(&language, "script"), "\n", numbers_script, text_script,
                 inputs_script, choices_script, buffer_string(&own), saves_script, brain_script);
-    if (getenv("DEBUG_SCRIPT")) fputs(buffer_string(&own), stderr);
+    if (getenv("DEBUG_SCRIPT"))
+        fputs(buffer_string(&own), stderr);
     const char *fault = script_translate(buffer_string(&script), &language, output);
     if (fault) {
         report(diagnostics, (Place){0}, "internal error in export: %s", fault);

@@ -1,5 +1,5 @@
-/* What the files that write a model's script share. See script.h for that language, and the files of
- * export/runtime for the names that they use. */
+/* What the files that write a model's script share. See script.h for that language, and the files
+ * of export/runtime for the names that they use. */
 #ifndef EXPORT_EXPORTER_H
 #define EXPORT_EXPORTER_H
 
@@ -23,7 +23,8 @@ typedef struct {
     Enumeration choices;
     const char *row_type, *count_member; /* of a list */
     int first_field;
-    int slot; /* of one that a table points to: its place among the numbers or the flags, plus one */
+    int slot; /* of one that a table points to: its place among the numbers or the flags, plus one
+               */
 } ExportVariable;
 
 typedef struct {

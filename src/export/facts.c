@@ -41,10 +41,10 @@ static MemoryPart part_of(StateKind kind) {
 
 static const char *name_position(Exporter *exporter, const StateVariable *variable) {
     static const char *const stems[] = {
-        [STATE_ELAPSED] = "at_elapsed",     [STATE_COOLDOWN] = "at_cooldown",
-        [STATE_CELL] = "at_cell",           [STATE_CELL_TIMER] = "at_timer",
-        [STATE_STACK_RANK] = "at_rank",     [STATE_SUSPENDED] = "at_suspended",
-        [STATE_RETRIES] = "at_retries",     [STATE_REPEATS] = "at_repeats"};
+        [STATE_ELAPSED] = "at_elapsed", [STATE_COOLDOWN] = "at_cooldown",
+        [STATE_CELL] = "at_cell",       [STATE_CELL_TIMER] = "at_timer",
+        [STATE_STACK_RANK] = "at_rank", [STATE_SUSPENDED] = "at_suspended",
+        [STATE_RETRIES] = "at_retries", [STATE_REPEATS] = "at_repeats"};
     const Model *model = exporter->model;
     const char *owner = "";
     if (variable->kind == STATE_CELL || variable->kind == STATE_CELL_TIMER) {
@@ -55,7 +55,8 @@ static const char *name_position(Exporter *exporter, const StateVariable *variab
         owner = exporter->node_words[exporter->layout->machines[variable->owner].root];
     }
     owner = variable->depth > 0 ? TEXT(exporter, "%s %d", owner, variable->depth) : owner;
-    return words_in_style(own_name(exporter, stems[variable->kind], owner), "upper", exporter->arena);
+    return words_in_style(own_name(exporter, stems[variable->kind], owner), "upper",
+                          exporter->arena);
 }
 
 void facts_lay_out_memory(Exporter *exporter) {
@@ -73,7 +74,8 @@ void facts_lay_out_memory(Exporter *exporter) {
     for (MemoryPart part = MEMORY_RISES; part < MEMORY_ELSEWHERE; part++) {
         for (int index = 0; index < layout->count; index++) {
             if (part_of(layout->variables[index].kind) == part) {
-                exporter->position_names[index] = name_position(exporter, &layout->variables[index]);
+                exporter->position_names[index] =
+                    name_position(exporter, &layout->variables[index]);
                 SAY_INT(exporter, exporter->position_names[index], count);
                 initial[count] = layout->variables[index].initial;
                 exporter->positions[index] = count++;
@@ -103,7 +105,8 @@ static const StateVariable *target_variable(const StateLayout *layout, int targe
 static int resting_cooldown(const Exporter *exporter, int target) {
     const StateVariable *variable = target_variable(exporter->layout, target);
     return variable->kind == STATE_RESTING
-               ? position(exporter, exporter->layout->nodes[variable->owner].cooldown + variable->depth)
+               ? position(exporter,
+                          exporter->layout->nodes[variable->owner].cooldown + variable->depth)
                : -1;
 }
 
@@ -125,8 +128,10 @@ static void write_state(Exporter *exporter) {
     SAY_INTS(exporter, "STACK_RANKS", count, position(exporter, nodes[index].stack_rank));
     SAY_INTS(exporter, "FIRST_RESTING", count,
              nodes[index].resting < 0 ? -1 : layout->variables[nodes[index].resting].target);
-    SAY_INTS(exporter, "RESTING_NODES", layout->target_count, target_variable(layout, index)->owner);
-    SAY_INTS(exporter, "RESTING_COOLDOWNS", layout->target_count, resting_cooldown(exporter, index));
+    SAY_INTS(exporter, "RESTING_NODES", layout->target_count,
+             target_variable(layout, index)->owner);
+    SAY_INTS(exporter, "RESTING_COOLDOWNS", layout->target_count,
+             resting_cooldown(exporter, index));
 }
 
 static void write_cells(Exporter *exporter) {
@@ -138,13 +143,15 @@ static void write_cells(Exporter *exporter) {
     SAY_INT(exporter, "CELLS", count);
     SAY_TEXTS(exporter, "CELL_NAMES", count, model->cells[index].name);
     SAY_TRUTHS(exporter, "IS_LATCH", count, model->cells[index].kind == CELL_LATCH);
-    SAY_TRUTHS(exporter, "IS_UNBOUNDED", count, isinf(layout->variables[layout_cell(layout, index)].high));
+    SAY_TRUTHS(exporter, "IS_UNBOUNDED", count,
+               isinf(layout->variables[layout_cell(layout, index)].high));
     SAY_INTS(exporter, "CELL_VALUES", count, position(exporter, layout_cell(layout, index)));
     SAY_INTS(exporter, "CELL_TIMERS", count, position(exporter, layout_cell(layout, index) + 1));
     SAY_INT(exporter, "CELL_SPELLING_COUNT", spellings);
     SAY_TEXTS(exporter, "CELL_SPELLINGS", spellings,
               index < count ? model->cells[index].name : former->names.names[index - count]);
-    SAY_INTS(exporter, "SPELLED_CELLS", spellings, index < count ? index : former->numbers[index - count]);
+    SAY_INTS(exporter, "SPELLED_CELLS", spellings,
+             index < count ? index : former->numbers[index - count]);
 }
 
 /* ---- Nodes ---- */
@@ -198,8 +205,11 @@ static void write_nodes(Exporter *exporter) {
 /* ---- Variables ---- */
 
 static const char *kind_of(const Input *type) {
-    static const char *const kinds[] = {[TYPE_NUMBER] = "NUMBER", [TYPE_BOOL] = "FLAG",
-                                        [TYPE_WORD] = "WORD", [TYPE_LIST] = "LIST", [TYPE_TEXT] = "TEXT"};
+    static const char *const kinds[] = {[TYPE_NUMBER] = "NUMBER",
+                                        [TYPE_BOOL] = "FLAG",
+                                        [TYPE_WORD] = "WORD",
+                                        [TYPE_LIST] = "LIST",
+                                        [TYPE_TEXT] = "TEXT"};
     return type->type == TYPE_NUMBER && type->whole ? "WHOLE" : kinds[type->type];
 }
 
@@ -259,7 +269,8 @@ static void write_intents(Exporter *exporter) {
         }
         firsts[number + 1] = firsts[number] + intent->field_names.count;
     }
-    SAY(exporter, "]\nconst INTENT_KEY = %s\n", script_text(exporter, model->intent_key ? model->intent_key : ""));
+    SAY(exporter, "]\nconst INTENT_KEY = %s\n",
+        script_text(exporter, model->intent_key ? model->intent_key : ""));
     SAY_INT(exporter, "INTENTS", count);
     SAY_INT(exporter, "INTENT_FIELDS", model->intent_field_names.count);
     SAY_INTS(exporter, "FIRST_FIELDS", count + 1, exporter->first_intent_field + firsts[index]);
@@ -272,8 +283,8 @@ static void write_intents(Exporter *exporter) {
 /* ---- What every model shares with the library ---- */
 
 static void write_vocabulary(Exporter *exporter) {
-    static const char *const keys[LOG_COLUMN_COUNT] = {"TIME",  "NPC",   "ACTION",  "TARGET", "STATUS",
-                                                       "EVENT", "REPLY", "PROFILE", "CLOCK",  "STATE"};
+    static const char *const keys[LOG_COLUMN_COUNT] = {
+        "TIME", "NPC", "ACTION", "TARGET", "STATUS", "EVENT", "REPLY", "PROFILE", "CLOCK", "STATE"};
     for (LogColumn column = LOG_TIME; column < LOG_COLUMN_COUNT; column++) {
         SAY(exporter, "const %s_KEY = %s\n", keys[column],
             script_text(exporter, log_key(exporter->model, column, exporter->arena)));
@@ -289,8 +300,10 @@ static void write_vocabulary(Exporter *exporter) {
     SAY_INT(exporter, "RUNNING", NPCWHY_RUNNING);
     SAY_INT(exporter, "FAILED", NPCWHY_FAILED);
     SAY_INT(exporter, "CONTINUE", NPCWHY_CHANGE_CONTINUE);
-    SAY_TEXTS(exporter, "REASON_NAMES", NPCWHY_REASON_COUNT, npcwhy_reason_name((npcwhy_reason)index));
-    SAY_TEXTS(exporter, "CHANGE_NAMES", NPCWHY_CHANGE_COUNT, npcwhy_change_name((npcwhy_change)index));
+    SAY_TEXTS(exporter, "REASON_NAMES", NPCWHY_REASON_COUNT,
+              npcwhy_reason_name((npcwhy_reason)index));
+    SAY_TEXTS(exporter, "CHANGE_NAMES", NPCWHY_CHANGE_COUNT,
+              npcwhy_change_name((npcwhy_change)index));
 }
 
 static size_t longer(size_t length, const char *text) {

@@ -72,8 +72,8 @@ static const char *access_to(const Exporter *exporter, const char *member) {
 /* ---- Enums ---- */
 
 typedef struct {
-    const char *words; /* of the type's name */
-    const char *none;  /* the name of -1, or NULL */
+    const char *words;        /* of the type's name */
+    const char *none;         /* the name of -1, or NULL */
     const char *const *names; /* NULL where a number is not a member */
     int count;
 } EnumShape;
@@ -98,7 +98,9 @@ static void add_member(Describer *describer, Enumeration *enumeration, EnumShape
     }
     const bool is_obvious = strcmp(words, name) == 0 && member[strlen(member) - 1] > '9';
     const char *note =
-        is_obvious ? "" : TEXT(exporter, " %s", FILL(language, "comment", comment_text(name, exporter->arena)));
+        is_obvious
+            ? ""
+            : TEXT(exporter, " %s", FILL(language, "comment", comment_text(name, exporter->arena)));
     BUFFER_JOIN(members, members->length > 0 ? "\n" : "",
                 FILL(language, "enum.member", member, digits, quoted, note));
 }
@@ -107,7 +109,8 @@ static Enumeration enumerate(Describer *describer, EnumShape shape) {
     Exporter *exporter = describer->exporter;
     Enumeration enumeration = {claim_type(exporter, shape.words),
                                ARENA_NEW(exporter->arena, const char *, shape.count + 1),
-                               ARENA_NEW(exporter->arena, const char *, shape.count + 1), shape.count};
+                               ARENA_NEW(exporter->arena, const char *, shape.count + 1),
+                               shape.count};
     Buffer members = tool_buffer();
     for (int number = shape.none ? -1 : 0; number < shape.count; number++) {
         if (number < 0 || shape.names[number]) {
@@ -115,9 +118,10 @@ static Enumeration enumerate(Describer *describer, EnumShape shape) {
         }
     }
     const char *key = members.length > 0 ? "enum" : "enum.empty";
-    BUFFER_JOIN(&describer->types,
-                FILL(exporter->language, key, enumeration.type, buffer_finish(&members, exporter->arena)),
-                "\n\n");
+    BUFFER_JOIN(
+        &describer->types,
+        FILL(exporter->language, key, enumeration.type, buffer_finish(&members, exporter->arena)),
+        "\n\n");
     return enumeration;
 }
 
@@ -144,7 +148,8 @@ static void enumerate_decisions(Describer *describer) {
         actions[index] = node_is_action(node) ? node->name : NULL;
         has_namesakes |= node_is_action(node) && strcmp(node->name, node->does) != 0;
     }
-    exporter->actions = enumerate(describer, (EnumShape){"action", "none", actions, model->node_count});
+    exporter->actions =
+        enumerate(describer, (EnumShape){"action", "none", actions, model->node_count});
     SAY(exporter, "const HAS_NAMESAKES = %s\n", script_truth(has_namesakes));
     if (has_namesakes) {
         Names bare = {.exact = true};
@@ -158,8 +163,10 @@ static void enumerate_decisions(Describer *describer) {
     for (npcwhy_change change = 0; change < NPCWHY_CHANGE_COUNT; change++) {
         changes[change] = npcwhy_change_name(change);
     }
-    exporter->reasons = enumerate(describer, (EnumShape){"reason", NULL, reasons, COUNT_OF(reasons)});
-    exporter->changes = enumerate(describer, (EnumShape){"change", NULL, changes, COUNT_OF(changes)});
+    exporter->reasons =
+        enumerate(describer, (EnumShape){"reason", NULL, reasons, COUNT_OF(reasons)});
+    exporter->changes =
+        enumerate(describer, (EnumShape){"change", NULL, changes, COUNT_OF(changes)});
 }
 
 /* ---- Variables ---- */
@@ -172,7 +179,8 @@ static int add_variable(Exporter *exporter, const char *name, const Input *type,
 
 /* An argument that is one of some words is checked as an input is. */
 static int add_argument(Exporter *exporter, const char *name, Names words) {
-    const Input type = {.type = TYPE_WORD, .maximum = words.count - 1, .whole = true, .words = words};
+    const Input type = {
+        .type = TYPE_WORD, .maximum = words.count - 1, .whole = true, .words = words};
     return add_variable(exporter, name, ARENA_COPY(exporter->arena, Input, &type, 1), NULL);
 }
 
@@ -183,17 +191,20 @@ static void list_variables(Exporter *exporter) {
         add_variable(exporter, model->inputs[input].name, &model->inputs[input], "input");
     }
     exporter->first_param = exporter->variable_count;
-    for (const Param *param = model->params; param < model->params + model->param_names.count; param++) {
+    for (const Param *param = model->params; param < model->params + model->param_names.count;
+         param++) {
         add_variable(exporter, param->name, param->type ? param->type : &any_number, "param");
     }
     exporter->event = add_argument(exporter, "the event", model->event_names);
     exporter->profile = add_argument(exporter, "the profile", model->profile_names);
-    exporter->status = add_argument(
-        exporter, "the status", (Names){(const char **)status_names, .count = COUNT_OF(status_names)});
+    exporter->status =
+        add_argument(exporter, "the status",
+                     (Names){(const char **)status_names, .count = COUNT_OF(status_names)});
     exporter->intent = add_argument(exporter, "the intent", model->intent_names);
     exporter->first_shared = exporter->variable_count;
     for (int index = 0; index < model->intent_field_names.count; index++) {
-        add_variable(exporter, model->intent_fields[index].name, &model->intent_fields[index], NULL);
+        add_variable(exporter, model->intent_fields[index].name, &model->intent_fields[index],
+                     NULL);
     }
     exporter->first_intent_field = exporter->variable_count;
     for (int intent = 0; intent < model->intent_names.count; intent++) {
@@ -230,7 +241,8 @@ static Given given_as(const Exporter *exporter, const ExportVariable *variable, 
     case TYPE_BOOL:
         return (Given){FILL(language, "given.bool", ""), script_truth(value == 1)};
     case TYPE_WORD:
-        return (Given){variable->choices.type, variable->choices.uses[isnan(value) ? 0 : (int)value + 1]};
+        return (Given){variable->choices.type,
+                       variable->choices.uses[isnan(value) ? 0 : (int)value + 1]};
     case TYPE_LIST:
         return (Given){FILL(language, "given.list", variable->row_type),
                        FILL(language, isnan(value) ? "no_list" : "empty_list", variable->row_type)};
@@ -288,7 +300,8 @@ static void add_to_record(Describer *describer, RecordText *record, int number, 
     add_line(exporter, record, member, given_as(exporter, variable, value),
              describe_member(exporter, type, name, member), !isnan(value) && !is_param);
     if (type->type == TYPE_LIST && language_find(exporter->language, "lists_have_counts")) {
-        member = claim_member(exporter, record->type, TEXT(exporter, "%s_count", words_of(member, exporter->arena)));
+        member = claim_member(exporter, record->type,
+                              TEXT(exporter, "%s_count", words_of(member, exporter->arena)));
         variable->count_member = access_to(exporter, member);
         add_line(exporter, record, member, (Given){"int", isnan(value) ? "-1" : "0"}, "", false);
     }
@@ -349,7 +362,8 @@ static void describe_records(Describer *describer) {
     language_define(exporter->language, "params", end_record(describer, &params, "record.params"));
 }
 
-static void enumerate_argument(Describer *describer, int number, const char *words, const char *none) {
+static void enumerate_argument(Describer *describer, int number, const char *words,
+                               const char *none) {
     ExportVariable *variable = &describer->exporter->variables[number];
     const Names *names = &variable->type->words;
     variable->choices = enumerate(describer, (EnumShape){words, none, names->names, names->count});

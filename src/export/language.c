@@ -59,7 +59,8 @@ static const char *read_table(Language *language, const char *text) {
                                          SPAN_ARGUMENTS(span_skip(line, 1))));
         } else if (*text != '#' && equals < line.length) {
             key = copy_of(language, (Span){text, equals});
-            language_define(language, key, copy_of(language, span_trim(span_skip(line, equals + 2))));
+            language_define(language, key,
+                            copy_of(language, span_trim(span_skip(line, equals + 2))));
         }
     }
     return *text ? strchr(text, '\n') + 1 : text;
@@ -248,7 +249,8 @@ const char *words_of(const char *text, Arena *arena) {
     utf8proc_map((const utf8proc_uint8_t *)text, 0, &plain,
                  UTF8PROC_NULLTERM | UTF8PROC_DECOMPOSE | UTF8PROC_STRIPMARK);
     Buffer words = tool_buffer();
-    for (int at = 0, before = 0; plain && plain[at] && words.length < LONGEST; before = plain[at++]) {
+    for (int at = 0, before = 0; plain && plain[at] && words.length < LONGEST;
+         before = plain[at++]) {
         if (!isalnum(plain[at])) {
             continue;
         }

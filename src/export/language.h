@@ -1,9 +1,9 @@
 /* What differs between the languages: a table of templates, read from export/languages.
  *
- * A table has lines of `key = template`, where a line that starts with `|` continues the one before.
- * In a template, `$1` is the first argument, `$(1)` is the same in parentheses unless it needs none,
- * and `${name}` is one of the language's variables. After a line of dashes comes the frame of the
- * whole file: see script_file.c. */
+ * A table has lines of `key = template`, where a line that starts with `|` continues the one
+ * before. In a template, `$1` is the first argument, `$(1)` is the same in parentheses unless it
+ * needs none, and `${name}` is one of the language's variables. After a line of dashes comes the
+ * frame of the whole file: see script_file.c. */
 #ifndef EXPORT_LANGUAGE_H
 #define EXPORT_LANGUAGE_H
 

@@ -26,7 +26,8 @@ ItemNote *outline_note(const Outline *outline, Item item) {
 /* ---- What each value is ---- */
 
 static uint32_t mix(uint64_t hash, uint64_t more) {
-    return (uint32_t)(random_next(&(Random){hash * 0x100000001B3 ^ random_next(&(Random){more})}) >> 32);
+    return (uint32_t)(random_next(&(Random){hash * 0x100000001B3 ^ random_next(&(Random){more})}) >>
+                      32);
 }
 
 static bool is_int(const Outline *outline, Value value) {
@@ -42,7 +43,9 @@ static const char *type_of_stage_slot(const Outline *outline, const Stage *stage
         return part >= RANKED_POSITION ? "int" : part == RANKED_HIGHEST ? "num" : "bool";
     }
     if (stage_probe(stage) == PROBE_TARGET) {
-        return part % COPIED_COUNT == COPIED_TARGET ? "int" : part % COPIED_COUNT == COPIED_SCORE ? "num" : "bool";
+        return part % COPIED_COUNT == COPIED_TARGET  ? "int"
+               : part % COPIED_COUNT == COPIED_SCORE ? "num"
+                                                     : "bool";
     }
     if (stage->kind == STAGE_ANY) {
         return "bool";
@@ -50,7 +53,8 @@ static const char *type_of_stage_slot(const Outline *outline, const Stage *stage
     return stage->kind == STAGE_COUNT || stage->kind == STAGE_FIRST ? "int" : "num";
 }
 
-static void note_stage_slot(const Outline *outline, const Stage *stage, Value slot, ValueNote *note) {
+static void note_stage_slot(const Outline *outline, const Stage *stage, Value slot,
+                            ValueNote *note) {
     note->type = type_of_stage_slot(outline, stage, slot);
     note->is_whole |= !is_type(note->type, "num");
     note->form = mix(stage->kind, (uint64_t)(slot - stage->first_slot));
@@ -59,7 +63,9 @@ static void note_stage_slot(const Outline *outline, const Stage *stage, Value sl
         note->hash = mix(note->hash, outline->notes[stage->first_slot].hash);
     }
     for (int read = 0; slot == stage->first_slot && read <= stage->read_count; read++) {
-        note->hash = mix(note->hash, outline->notes[read < stage->read_count ? stage->reads[read] : stage->row].hash);
+        note->hash =
+            mix(note->hash,
+                outline->notes[read < stage->read_count ? stage->reads[read] : stage->row].hash);
     }
 }
 
@@ -89,7 +95,8 @@ static void note_slot(const Outline *outline, Value slot, ValueNote *note) {
     note->form = 1 + meaning->kind;
     note->hash = meaning->kind == MEANS_VARIABLE
                      ? (uint32_t)meaning->index
-                     : mix(mix(note->form, outline_node(outline, slot)->probed), (uint64_t)meaning->index << 32 | (uint64_t)meaning->part);
+                     : mix(mix(note->form, outline_node(outline, slot)->probed),
+                           (uint64_t)meaning->index << 32 | (uint64_t)meaning->part);
 }
 
 /* For the values that the graph has gained. */
@@ -120,8 +127,9 @@ static void mean_state(Outline *outline) {
     const Record *record = &outline->draft.record;
     for (int index = 0; index < record->layout->count; index++) {
         const StateKind kind = record->layout->variables[index].kind;
-        outline->meanings[record->bindings.state[index]] = (Meaning){
-            MEANS_STATE, index, .type = kind < STATE_ELAPSED || kind == STATE_RESTING ? "int" : "num"};
+        outline->meanings[record->bindings.state[index]] =
+            (Meaning){MEANS_STATE, index,
+                      .type = kind < STATE_ELAPSED || kind == STATE_RESTING ? "int" : "num"};
     }
     for (int index = 0; index < record->model->machine_count; index++) {
         const MachineRecord *machine = &record->machines[index];
@@ -134,15 +142,16 @@ static void mean_state(Outline *outline) {
 
 static void mean_rows(Outline *outline) {
     const Record *record = &outline->draft.record;
-    for (const Stage *stage = record->stages; stage < record->stages + record->stage_count; stage++) {
+    for (const Stage *stage = record->stages; stage < record->stages + record->stage_count;
+         stage++) {
         if (stage->probe_row == 0) {
             continue;
         }
         const Input *list = &record->model->inputs[stage->list];
         outline->meanings[stage->probe_row] = (Meaning){MEANS_ROW, stage->list, .type = "int"};
         for (int field = 0; field < list->field_names.count; field++) {
-            outline->meanings[stage->probe_row + 1 + field] =
-                (Meaning){MEANS_FIELD, stage->list, field, variable_script_type(&list->fields[field])};
+            outline->meanings[stage->probe_row + 1 + field] = (Meaning){
+                MEANS_FIELD, stage->list, field, variable_script_type(&list->fields[field])};
         }
     }
 }
@@ -154,11 +163,12 @@ void outline_start(Outline *outline, Exporter *exporter) {
     Meaning *meanings = ARENA_NEW(&outline->draft.arena, Meaning, outline->draft.graph.count);
     for (int index = 0; index < exporter->event; index++) {
         const int param = index - exporter->first_param;
-        meanings[param < 0 ? bindings->inputs[index] : bindings->params[param]] =
-            (Meaning){MEANS_VARIABLE, index, .type = variable_script_type(exporter->variables[index].type)};
+        meanings[param < 0 ? bindings->inputs[index] : bindings->params[param]] = (Meaning){
+            MEANS_VARIABLE, index, .type = variable_script_type(exporter->variables[index].type)};
     }
     for (int index = 0; index < exporter->model->intent_field_names.count; index++) {
-        meanings[bindings->intent_fields[index]] = (Meaning){MEANS_INTENT_FIELD, index, .type = "num"};
+        meanings[bindings->intent_fields[index]] =
+            (Meaning){MEANS_INTENT_FIELD, index, .type = "num"};
     }
     meanings[bindings->event] = (Meaning){MEANS_EVENT, .type = "int"};
     meanings[bindings->proposal] = (Meaning){MEANS_PROPOSAL, .type = "int"};
@@ -184,7 +194,8 @@ static Value select_by_cases(Outline *outline, const Stage *stage, int first, in
     const Value earlier = select_by_cases(outline, stage, first, count / 2);
     const Value later = select_by_cases(outline, stage, first + count / 2, count - count / 2);
     const int middle = first + count / 2;
-    const Value is_earlier = draft_apply(&outline->draft, OPERATION_LESS, stage->row, constant(outline, middle), 0);
+    const Value is_earlier =
+        draft_apply(&outline->draft, OPERATION_LESS, stage->row, constant(outline, middle), 0);
     return select_between(outline, is_earlier, earlier, later);
 }
 
@@ -201,18 +212,21 @@ static Value other_operand(const Outline *outline, Value value) {
     return operands[graph_is_constant(&outline->draft.graph, operands[0])];
 }
 
-/* Undoes selection_of_action in select/selection.c. Each part comes from just one term of its sum. */
+/* Undoes selection_of_action in select/selection.c. Each part comes from just one term of its sum.
+ */
 static Value part_of(Outline *outline, Value packed, Result part) {
     const GraphNode node = *outline_node(outline, packed);
     const Value absent = part == RESULT_TARGET ? VALUE_NONE : VALUE_ZERO;
     double parts[3];
     switch (node.operation) {
     case OPERATION_CONSTANT:
-        selection_unpack(node.low, &parts[RESULT_ACTION], &parts[RESULT_TARGET], &parts[RESULT_REASON]);
+        selection_unpack(node.low, &parts[RESULT_ACTION], &parts[RESULT_TARGET],
+                         &parts[RESULT_REASON]);
         return constant(outline, parts[part]);
     case OPERATION_SELECT: {
         const Value when_true = part_of(outline, node.operands[1], part);
-        return select_between(outline, node.operands[0], when_true, part_of(outline, node.operands[2], part));
+        return select_between(outline, node.operands[0], when_true,
+                              part_of(outline, node.operands[2], part));
     }
     case OPERATION_ADD: {
         const Value first = part_of(outline, node.operands[0], part);
@@ -220,7 +234,8 @@ static Value part_of(Outline *outline, Value packed, Result part) {
     }
     case OPERATION_MULTIPLY: {
         const Value factor = other_operand(outline, packed);
-        if (outline_node(outline, node.operands[node.operands[0] == factor])->low == 1.0 / PACKED_REASONS) {
+        if (outline_node(outline, node.operands[node.operands[0] == factor])->low ==
+            1.0 / PACKED_REASONS) {
             return part == RESULT_REASON ? factor : absent;
         }
         return part == RESULT_TARGET ? other_operand(outline, factor) : absent;
@@ -234,8 +249,9 @@ static Value part_of(Outline *outline, Value packed, Result part) {
 static void prepare_selection(Outline *outline, Value packed) {
     const GraphNode node = *outline_node(outline, packed);
     for (int index = 0; index < 3; index++) {
-        const Value part = node.operation == OPERATION_SELECT ? without_cases(outline, node.operands[index])
-                                                              : part_of(outline, packed, (Result)index);
+        const Value part = node.operation == OPERATION_SELECT
+                               ? without_cases(outline, node.operands[index])
+                               : part_of(outline, packed, (Result)index);
         outline->notes[packed].choice[index] = part;
     }
 }
@@ -251,10 +267,15 @@ static void grade_row(Outline *outline, const Stage *stage, Value *parts) {
         const Value reaches = stage->reads[steps[step]];
         const Value grade = constant(outline, step + 1);
         const bool is_sure = is_rival && (any == VALUE_FALSE || any == reaches);
-        parts[ROW_GRADE] = is_sure ? grade : select_between(outline, reaches, grade, parts[ROW_GRADE]);
-        any = steps[step] == COPIED_SOUND ? any : draft_apply(&outline->draft, OPERATION_OR, any, reaches, 0);
+        parts[ROW_GRADE] =
+            is_sure ? grade : select_between(outline, reaches, grade, parts[ROW_GRADE]);
+        any = steps[step] == COPIED_SOUND
+                  ? any
+                  : draft_apply(&outline->draft, OPERATION_OR, any, reaches, 0);
     }
-    parts[ROW_COUNTS] = is_rival ? select_between(outline, stage->reads[COPIED_RUNNING], VALUE_FALSE, any) : VALUE_FALSE;
+    parts[ROW_COUNTS] =
+        is_rival ? select_between(outline, stage->reads[COPIED_RUNNING], VALUE_FALSE, any)
+                 : VALUE_FALSE;
 }
 
 static void prepare_targets(Outline *outline, const Stage *stage, Value *parts) {
@@ -263,7 +284,8 @@ static void prepare_targets(Outline *outline, const Stage *stage, Value *parts) 
     parts[ROW_MEETS] = stage->reads[COPIED_MEETS];
     parts[ROW_PASSES] = stage->reads[COPIED_PASSES];
     if (stage->kind == STAGE_RIVAL_TARGETS) {
-        parts[ROW_START] = draft_apply(&outline->draft, OPERATION_LESS_EQUAL, VALUE_ZERO, stage->row, 0);
+        parts[ROW_START] =
+            draft_apply(&outline->draft, OPERATION_LESS_EQUAL, VALUE_ZERO, stage->row, 0);
     } else {
         parts[ROW_RUNS] = stage->reads[COPIED_RUNNING];
         parts[ROW_IS_HELD] = stage->reads[COPIED_HELD];
@@ -279,8 +301,8 @@ static void prepare_stage(Outline *outline, const Stage *stage) {
     if (stage->kind >= STAGE_RANK) {
         for (ptrdiff_t index = 0; index < entries; index++) {
             const Value *entry = &stage->reads[index * ENTRY_PARTS];
-            parts[1 + 2 * index] =
-                select_between(outline, entry[ENTRY_COMPETES], entry[ENTRY_SCORE], constant(outline, -INFINITY));
+            parts[1 + 2 * index] = select_between(outline, entry[ENTRY_COMPETES],
+                                                  entry[ENTRY_SCORE], constant(outline, -INFINITY));
             parts[2 + 2 * index] = entry[ENTRY_TARGET];
         }
     } else if (stage_probe(stage) == PROBE_TARGET) {
@@ -317,10 +339,14 @@ Item outline_operand(const Outline *outline, Item item, int index) {
     const GraphNode *node = outline_node(outline, item.value);
     const Stage *stage = draft_stage_of(&outline->draft, item.value);
     if (item.is_selection) {
-        return (Item){outline->notes[item.value].choice[index], node->operation == OPERATION_SELECT && index > 0};
+        return (Item){outline->notes[item.value].choice[index],
+                      node->operation == OPERATION_SELECT && index > 0};
     }
     if (stage) {
-        return (Item){stage->kind == STAGE_FIELDS ? stage->row : outline->notes[stage->first_slot].parts.items[index], false};
+        return (Item){stage->kind == STAGE_FIELDS
+                          ? stage->row
+                          : outline->notes[stage->first_slot].parts.items[index],
+                      false};
     }
     const bool swaps = operation_commutes(node->operation) &&
                        comes_second(outline, node->operation, node->operands[0], node->operands[1]);
@@ -361,7 +387,8 @@ Item outline_need(Outline *outline, Item item) {
     for (int depth = visit(outline, item), room = 1; depth > 0;) {
         Visit *top = &stack[depth - 1];
         if (top->next == outline_operand_count(outline, top->item)) {
-            *TOOL_PUSH(&outline->draft.arena, outline->order, outline->order_count) = stack[--depth].item;
+            *TOOL_PUSH(&outline->draft.arena, outline->order, outline->order_count) =
+                stack[--depth].item;
             continue;
         }
         const Item operand = outline_operand(outline, top->item, top->next++);
@@ -391,7 +418,8 @@ static int weigh(const Outline *outline, Item item) {
         for (int index = 0; index < count; index++) {
             ItemNote *operand = outline_note(outline, outline_operand(outline, item, index));
             weight += weight_within(operand);
-            heaviest = !heaviest || weight_within(operand) > weight_within(heaviest) ? operand : heaviest;
+            heaviest =
+                !heaviest || weight_within(operand) > weight_within(heaviest) ? operand : heaviest;
         }
         if (!heaviest || weight <= MOST_WEIGHT) {
             return weight;

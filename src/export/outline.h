@@ -39,14 +39,22 @@ typedef struct {
     int readers;
     int weight; /* the operations under it that are not in regions, counted as a tree */
     bool is_seen, is_region;
-    int procedure; /* of a region, once it is written */
+    int procedure;  /* of a region, once it is written */
     int uses, pass; /* within the procedure in hand */
 } ItemNote;
 
 /* The values that a stage of targets takes from a row. */
-typedef enum { ROW_START, /* the running row; or for the rivals, whether to look at all */
- ROW_COUNTS, /* it is a rival */
- ROW_GRADE, ROW_SCORE, ROW_MEETS, ROW_PASSES, ROW_RUNS, ROW_IS_HELD, ROW_PARTS } RowPart;
+typedef enum {
+    ROW_START,  /* the running row; or for the rivals, whether to look at all */
+    ROW_COUNTS, /* it is a rival */
+    ROW_GRADE,
+    ROW_SCORE,
+    ROW_MEETS,
+    ROW_PASSES,
+    ROW_RUNS,
+    ROW_IS_HELD,
+    ROW_PARTS
+} RowPart;
 
 typedef struct {
     const char *type; /* in the script */

@@ -35,7 +35,8 @@ const char *procedure_call(const Procedures *procedures, ProcedureText *text, in
 
 static int compare_steps(const void *left_item, const void *right_item) {
     const Procedure *left = left_item, *right = right_item;
-    return left->family != right->family ? left->family - right->family : left->member - right->member;
+    return left->family != right->family ? left->family - right->family
+                                         : left->member - right->member;
 }
 
 /* Steps do not depend on each other, so those of one family can run together. */
@@ -51,8 +52,10 @@ void procedure_run(const Procedures *procedures, ProcedureText *text, const int 
             end++;
         }
         const int callee = procedures->families[sorted[first].family].members[sorted[first].member];
-        BUFFER_JOIN(&text->body,
-                    procedure_hole(procedures, text, (Hole){HOLE_CALL, callee, .count = end - first}), "\n");
+        BUFFER_JOIN(
+            &text->body,
+            procedure_hole(procedures, text, (Hole){HOLE_CALL, callee, .count = end - first}),
+            "\n");
     }
 }
 
@@ -70,7 +73,8 @@ static void describe_hole(const Procedures *procedures, const Hole *hole, Buffer
 static int find_family(Procedures *procedures, ProcedureText *text, const char *verb) {
     Arena *arena = procedures->exporter->arena;
     Buffer key = tool_buffer();
-    BUFFER_JOIN(&key, verb, "(", text->parameters, ")", text->result ? text->result : "", buffer_string(&text->body));
+    BUFFER_JOIN(&key, verb, "(", text->parameters, ")", text->result ? text->result : "",
+                buffer_string(&text->body));
     for (int index = 0; index < text->hole_count; index++) {
         describe_hole(procedures, &text->holes[index], &key);
     }
@@ -85,7 +89,8 @@ static int find_family(Procedures *procedures, ProcedureText *text, const char *
     return family;
 }
 
-int procedures_add(Procedures *procedures, ProcedureText *text, const char *verb, const char *subject) {
+int procedures_add(Procedures *procedures, ProcedureText *text, const char *verb,
+                   const char *subject) {
     Arena *arena = procedures->exporter->arena;
     procedures->texts.exact = procedures->identities.exact = true;
     const int number = find_family(procedures, text, verb);
@@ -100,7 +105,8 @@ int procedures_add(Procedures *procedures, ProcedureText *text, const char *verb
         int count = procedures->identities.count;
         *TOOL_PUSH(arena, procedures->items, count) =
             (Procedure){number, family->count, text->holes, .subject = subject};
-        found = names_add(&procedures->identities, arena, arena_text(arena, buffer_string(&identity)));
+        found =
+            names_add(&procedures->identities, arena, arena_text(arena, buffer_string(&identity)));
         *TOOL_PUSH(arena, family->members, family->count) = found;
     }
     buffer_release(&identity);
@@ -110,7 +116,8 @@ int procedures_add(Procedures *procedures, ProcedureText *text, const char *verb
 
 /* ---- Tables ---- */
 
-static const Hole *hole_of(const Procedures *procedures, const ProcedureFamily *family, int member, int hole) {
+static const Hole *hole_of(const Procedures *procedures, const ProcedureFamily *family, int member,
+                           int hole) {
     return &procedures->items[family->members[member]].holes[hole];
 }
 
@@ -136,8 +143,10 @@ static void choose_tables(Procedures *procedures) {
             if (is_column && hole->kind == HOLE_CALL) {
                 procedures->families[procedures->items[(int)hole->number].family].has_table = true;
             }
-            for (int member = 0; is_column && hole->kind == HOLE_VARIABLE && member < family->count; member++) {
-                variable_slot(procedures->exporter, (int)hole_of(procedures, family, member, index)->number);
+            for (int member = 0; is_column && hole->kind == HOLE_VARIABLE && member < family->count;
+                 member++) {
+                variable_slot(procedures->exporter,
+                              (int)hole_of(procedures, family, member, index)->number);
             }
         }
     }
@@ -151,7 +160,8 @@ static const char *cell_text(const Procedures *procedures, const Hole *hole) {
     } else if (hole->kind == HOLE_CALL) {
         whole = procedures->items[whole].member;
     }
-    return hole->kind == HOLE_NUM ? script_number(exporter, hole->number) : TEXT(exporter, "%d", whole);
+    return hole->kind == HOLE_NUM ? script_number(exporter, hole->number)
+                                  : TEXT(exporter, "%d", whole);
 }
 
 /* A family or a procedure that is being printed. */
@@ -168,7 +178,10 @@ static const char *read_cell(Printing *printing, int hole) {
     const Exporter *exporter = printing->procedures->exporter;
     Buffer cells = tool_buffer();
     for (int member = 0; member < printing->family->count; member++) {
-        BUFFER_JOIN(&cells, cell_text(printing->procedures, hole_of(printing->procedures, printing->family, member, hole)), " ");
+        BUFFER_JOIN(&cells,
+                    cell_text(printing->procedures,
+                              hole_of(printing->procedures, printing->family, member, hole)),
+                    " ");
     }
     const char *key = buffer_finish(&cells, exporter->arena);
     int column = names_find(&printing->columns, span_of(key));
@@ -177,13 +190,15 @@ static const char *read_cell(Printing *printing, int hole) {
         *TOOL_PUSH(exporter->arena, printing->column_holes, count) = hole;
         column = names_add(&printing->columns, exporter->arena, key);
     }
-    return TEXT(exporter, "%s(%s, row, %d, %d)", printing->holes[hole].kind == HOLE_NUM ? "cell" : "whole_cell",
-                printing->table, column, column + 1);
+    return TEXT(exporter, "%s(%s, row, %d, %d)",
+                printing->holes[hole].kind == HOLE_NUM ? "cell" : "whole_cell", printing->table,
+                column, column + 1);
 }
 
 /* ---- Printing ---- */
 
-static const char *call_member(const Exporter *exporter, const ProcedureFamily *family, const char *member, int count) {
+static const char *call_member(const Exporter *exporter, const ProcedureFamily *family,
+                               const char *member, int count) {
     if (family->form.is_step) {
         return TEXT(exporter, "%s(%s, %d)", family->name, member, count);
     }
@@ -195,7 +210,8 @@ static const char *call_text(const Procedures *procedures, const Hole *hole, con
     const Procedure *callee = &procedures->items[(int)hole->number];
     const ProcedureFamily *family = &procedures->families[callee->family];
     if (family->has_table) {
-        return call_member(exporter, family, cell ? cell : TEXT(exporter, "%d", callee->member), hole->count);
+        return call_member(exporter, family, cell ? cell : TEXT(exporter, "%d", callee->member),
+                           hole->count);
     }
     Buffer calls = tool_buffer();
     for (int index = 0; index < hole->count; index++) {
@@ -209,7 +225,8 @@ static const char *fill_hole(Printing *printing, int number) {
     const Procedures *procedures = printing->procedures;
     const Exporter *exporter = procedures->exporter;
     const Hole *hole = &printing->holes[number];
-    const char *cell = varies(procedures, printing->family, number) ? read_cell(printing, number) : NULL;
+    const char *cell =
+        varies(procedures, printing->family, number) ? read_cell(printing, number) : NULL;
     if (hole->kind == HOLE_CALL) {
         return call_text(procedures, hole, cell);
     }
@@ -237,7 +254,8 @@ static const char *fill_body(Printing *printing) {
     return buffer_finish(&body, printing->procedures->exporter->arena);
 }
 
-static void write_heading(Exporter *exporter, const char *name, const char *first, const ProcedureText *form) {
+static void write_heading(Exporter *exporter, const char *name, const char *first,
+                          const ProcedureText *form) {
     SAY(exporter, "fn %s(%s", name, first);
     for (const char *rest = form->parameters; *rest; rest += strspn(rest, ", ")) {
         const int length = (int)strcspn(rest, ",");
@@ -254,10 +272,13 @@ static void write_table(const Printing *printing) {
     SAY(exporter, "table %s[%d] = [\n", printing->table, printing->columns.count);
     for (int member = 0; member < family->count; member++) {
         for (int column = 0; column < printing->columns.count; column++) {
-            SAY(exporter, "%s, ", cell_text(procedures, hole_of(procedures, family, member, printing->column_holes[column])));
+            SAY(exporter, "%s, ",
+                cell_text(procedures,
+                          hole_of(procedures, family, member, printing->column_holes[column])));
         }
         const char *subject = procedures->items[family->members[member]].subject;
-        SAY(exporter, "// %s\n", *subject ? comment_text(subject, exporter->arena) : TEXT(exporter, "%d", member));
+        SAY(exporter, "// %s\n",
+            *subject ? comment_text(subject, exporter->arena) : TEXT(exporter, "%d", member));
     }
     SAY(exporter, "]\n");
 }
@@ -266,13 +287,16 @@ static void write_family(Procedures *procedures, ProcedureFamily *family) {
     Exporter *exporter = procedures->exporter;
     family->name = own_name(exporter, family->verb, "by table");
     Printing printing = {procedures, family, family->form.holes,
-                         .table = words_in_style(family->name, "upper", exporter->arena), .columns.exact = true};
+                         .table = words_in_style(family->name, "upper", exporter->arena),
+                         .columns.exact = true};
     const char *body = fill_body(&printing);
     write_table(&printing);
     const bool is_step = family->form.is_step;
-    write_heading(exporter, family->name, is_step ? "first: int, count: int" : "index: int, ", &family->form);
-    SAY(exporter, "%slet row = row_of(%s, index, %d)\n%s%s}\n", is_step ? "for index in first..first + count {\n" : "",
-        printing.table, printing.columns.count, body, is_step ? "}\n" : "");
+    write_heading(exporter, family->name, is_step ? "first: int, count: int" : "index: int, ",
+                  &family->form);
+    SAY(exporter, "%slet row = row_of(%s, index, %d)\n%s%s}\n",
+        is_step ? "for index in first..first + count {\n" : "", printing.table,
+        printing.columns.count, body, is_step ? "}\n" : "");
 }
 
 void procedures_write(Procedures *procedures, int inlined, const char *inline_name) {
@@ -285,7 +309,8 @@ void procedures_write(Procedures *procedures, int inlined, const char *inline_na
         }
         for (int member = 0; !family->has_table && member < family->count; member++) {
             Procedure *procedure = &procedures->items[family->members[member]];
-            const char *body = fill_body(&(Printing){procedures, family, .holes = procedure->holes});
+            const char *body =
+                fill_body(&(Printing){procedures, family, .holes = procedure->holes});
             if (family->members[member] == inlined) {
                 SAY(exporter, "inline %s {\n", inline_name);
             } else {
@@ -320,13 +345,16 @@ const char *procedures_dispatch(Procedures *procedures, const int *callees, int 
     if (differing == count) {
         return call_text(procedures, &(Hole){HOLE_CALL, *callees, .count = 1}, NULL);
     }
-    const char *ways = words_in_style(own_name(exporter, "variant_ways", ""), "upper", exporter->arena);
-    const char *rows = words_in_style(own_name(exporter, "variant_rows", ""), "upper", exporter->arena);
+    const char *ways =
+        words_in_style(own_name(exporter, "variant_ways", ""), "upper", exporter->arena);
+    const char *rows =
+        words_in_style(own_name(exporter, "variant_rows", ""), "upper", exporter->arena);
     Names calls = {.exact = true};
     Buffer members = tool_buffer();
     SAY(exporter, "list %s: int = [", ways);
     for (int key = 0; key < count; key++) {
-        const char *call = call_text(procedures, &(Hole){HOLE_CALL, callees[key], .count = 1}, TEXT(exporter, "%s[key]", rows));
+        const char *call = call_text(procedures, &(Hole){HOLE_CALL, callees[key], .count = 1},
+                                     TEXT(exporter, "%s[key]", rows));
         const int way = names_find(&calls, span_of(call));
         SAY(exporter, "%d, ", way < 0 ? names_add(&calls, exporter->arena, call) : way);
         buffer_format(&members, "%d, ", procedures->items[callees[key]].member);

@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
     const char *result;     /* its type, or NULL */
     const char *parameters; /* names of ints with commas between, which its callers have too */
-    bool is_step;           /* it has no parameters and no `return`, and others like it may follow */
+    bool is_step; /* it has no parameters and no `return`, and others like it may follow */
     Buffer body;
     Hole *holes;
     int hole_count;
@@ -47,7 +47,8 @@ const char *procedure_call(const Procedures *procedures, ProcedureText *text, in
 void procedure_run(const Procedures *procedures, ProcedureText *text, const int *steps, int count);
 
 /* Gives its number, and releases the text. It is named by a verb and what it is about. */
-int procedures_add(Procedures *procedures, ProcedureText *text, const char *verb, const char *subject);
+int procedures_add(Procedures *procedures, ProcedureText *text, const char *verb,
+                   const char *subject);
 
 /* After the last is added. Writes them all to the script, but for `inlined`, unless that is -1,
  * which becomes the `inline` of that name. */

@@ -101,8 +101,8 @@ struct ScriptDeclaration {
     DeclaredKind kind;
     ScriptToken *notes, *name; /* the comments above it run up to its keyword */
     bool is_begun, is_finished, is_used;
-    bool needs_npc; /* it is a part of one, or a function that reads one */
-    Code code;      /* what stands for it; the type is that of an item, or of the result */
+    bool needs_npc;       /* it is a part of one, or a function that reads one */
+    Code code;            /* what stands for it; the type is that of an item, or of the result */
     const char *template; /* the key of one that stands for a call, or NULL */
     int size;             /* of an array or a list; the width of a table */
     Code *items;

@@ -6,8 +6,8 @@
  * `${state}`, `${scratch}` and `${functions}` are the declarations. */
 #include "export/script.h"
 
-static const char *const keywords[DECLARED_KINDS] = {"const", "list",   "table",  "state", "scratch",
-                                                     "fn",    "inline", "extern", "method"};
+static const char *const keywords[DECLARED_KINDS] = {
+    "const", "list", "table", "state", "scratch", "fn", "inline", "extern", "method"};
 
 /* ---- Declarations ---- */
 
@@ -50,7 +50,8 @@ static const char *fill_for_type(const Script *script, const char *key, const ch
 static void read_list(ScriptReader *reader, ScriptDeclaration *list) {
     enum { LINE = 88 };
     const Script *script = reader->script;
-    list->code = (Code){constant_name(script, list), script_read_type(reader), .binding = BINDS_ATOM};
+    list->code =
+        (Code){constant_name(script, list), script_read_type(reader), .binding = BINDS_ATOM};
     list->code.text = FILL(script->language, "list.name", list->code.text);
     script_expect(reader, "=");
     script_expect(reader, "[");
@@ -64,10 +65,10 @@ static void read_list(ScriptReader *reader, ScriptDeclaration *list) {
     if (list->size == 0) {
         *TOOL_PUSH(script->arena, list->items, list->size) = zero_of(script, list->code.type);
     }
-    list->definition = fill_for_type(script, "list", list->code.type,
-                                     (const char *const[]){list->code.text,
-                                                           script_type(script, list->code.type),
-                                                           buffer_string(&reader->text)});
+    list->definition =
+        fill_for_type(script, "list", list->code.type,
+                      (const char *const[]){list->code.text, script_type(script, list->code.type),
+                                            buffer_string(&reader->text)});
 }
 
 static int read_size(ScriptReader *reader) {
@@ -98,7 +99,8 @@ static void read_table(ScriptReader *reader, ScriptDeclaration *table) {
                     FILL(script->language, "table.row", buffer_finish(&row, script->arena)), " ",
                     FILL(script->language, "comment", script_take(reader)->text));
     }
-    table->definition = FILL(script->language, "table", table->code.text, buffer_string(&reader->text));
+    table->definition =
+        FILL(script->language, "table", table->code.text, buffer_string(&reader->text));
 }
 
 static void read_variable(ScriptReader *reader, ScriptDeclaration *variable) {

@@ -44,7 +44,8 @@ static size_t word_length(const char *text) {
 /* A point needs a digit after it, which tells it from the `..` of a range. */
 static size_t number_length(const char *text) {
     size_t length = word_length(text);
-    while (strchr(text[length - 1] == 'e' ? "+-" : ".", text[length]) && is_digit(text[length + 1])) {
+    while (strchr(text[length - 1] == 'e' ? "+-" : ".", text[length]) &&
+           is_digit(text[length + 1])) {
         length += 1 + word_length(text + length + 1);
     }
     return length;
@@ -75,10 +76,10 @@ ScriptToken *script_scan(const char *text, Arena *arena) {
         if (*text != '#') {
             const ScriptTokenKind kind = measure(text, &span.length);
             const Span kept = kind == SCRIPT_NOTE ? span_trim(span_skip(span, 2)) : span;
-            *TOOL_PUSH(arena, tokens, count) = (ScriptToken){
-                kind, .text = kind == SCRIPT_TEXT || kind == SCRIPT_NATIVE
-                                  ? unquote(span, arena)
-                                  : arena_copy_text(arena, kept.start, kept.length)};
+            *TOOL_PUSH(arena, tokens, count) =
+                (ScriptToken){kind, .text = kind == SCRIPT_TEXT || kind == SCRIPT_NATIVE
+                                                ? unquote(span, arena)
+                                                : arena_copy_text(arena, kept.start, kept.length)};
         }
         text += span.length;
     }
@@ -89,8 +90,8 @@ ScriptToken *script_scan(const char *text, Arena *arena) {
 void script_fail(ScriptReader *reader, const char *expected) {
     Script *script = reader->script;
     if (!script->fault) {
-        script->fault = arena_format(script->arena, "expected %s between \"%s\" and \"%s\"", expected,
-                                     reader->next[-1].text, reader->next->text);
+        script->fault = arena_format(script->arena, "expected %s between \"%s\" and \"%s\"",
+                                     expected, reader->next[-1].text, reader->next->text);
     }
     while (reader->next->kind != SCRIPT_END) {
         reader->next++;

@@ -17,7 +17,8 @@ static void cut_off(ScriptReader *reader, Cut cut) {
     reader->use_count = cut.use_count;
 }
 
-#define WRITE(reader, key, ...) write_line(reader, FILL((reader)->script->language, key, __VA_ARGS__))
+#define WRITE(reader, key, ...)                                                                    \
+    write_line(reader, FILL((reader)->script->language, key, __VA_ARGS__))
 
 static void write_line(ScriptReader *reader, const char *line) {
     for (int level = 0; *line && level < reader->depth; level++) {
@@ -39,8 +40,9 @@ const char *script_read_type(ScriptReader *reader) {
 
 static ScriptLocal declare(ScriptReader *reader, ScriptToken *name, const char *type) {
     Arena *arena = reader->script->arena;
-    const ScriptLocal local = {
-        name, {language_name(reader->script->language, "local", name->text), type, .binding = BINDS_ATOM}};
+    const ScriptLocal local = {name,
+                               {language_name(reader->script->language, "local", name->text), type,
+                                .binding = BINDS_ATOM}};
     *TOOL_PUSH(arena, reader->locals, reader->local_count) = local;
     *TOOL_PUSH(arena, reader->declared, reader->declared_count) = name;
     return local;
@@ -181,7 +183,8 @@ static void leave_function(ScriptReader *reader) {
     if (is_type(reader->result, "void")) {
         WRITE(reader, "statement", "return");
     } else {
-        WRITE(reader, "return", script_coerce(reader, script_expression(reader), reader->result).text);
+        WRITE(reader, "return",
+              script_coerce(reader, script_expression(reader), reader->result).text);
     }
 }
 
@@ -211,7 +214,8 @@ static void assign_or_call(ScriptReader *reader) {
         script_use(reader, (ScriptUse){.local = local});
         value = script_binary(reader, *symbol == '+' ? "+" : "-", place, value);
     }
-    const bool copies = is_type(place.type, "id") && language_find(reader->script->language, "copy");
+    const bool copies =
+        is_type(place.type, "id") && language_find(reader->script->language, "copy");
     WRITE(reader, copies ? "copy" : "assign", place.text,
           script_coerce(reader, value, place.type).text);
     if (local && local->is_unread) {
@@ -316,9 +320,9 @@ void script_function(ScriptReader *reader, ScriptDeclaration *function) {
         return;
     }
     read_body(reader, function);
-    const char *head = FILL(script->language, function->needs_npc ? "method" : "function",
-                            function->code.text, list_parameters(script, function),
-                            script_type(script, reader->result));
+    const char *head =
+        FILL(script->language, function->needs_npc ? "method" : "function", function->code.text,
+             list_parameters(script, function), script_type(script, reader->result));
     const char *end = language_find(script->language, "end");
     function->definition = arena_format(script->arena, "%s\n%s%s%s", head,
                                         buffer_string(&reader->text), end, *end ? "\n" : "");

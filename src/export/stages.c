@@ -19,7 +19,8 @@ static int first_entry_of(Decider *decider, const Stage *origin) {
     if (*first == 0) {
         *first = decider->entry_nodes.count + 1;
         for (int entry = 0; entry < origin->read_count / ENTRY_PARTS; entry++) {
-            values_add(&decider->entry_nodes, origin->nodes[entry], decider->outline.exporter->arena);
+            values_add(&decider->entry_nodes, origin->nodes[entry],
+                       decider->outline.exporter->arena);
         }
     }
     return *first - 1;
@@ -30,13 +31,15 @@ void stages_start(Decider *decider) {
     decider->places = ARENA_NEW(&draft->arena, StagePlace, 2 * draft->record.stage_count);
     decider->first_entries = ARENA_NEW(&draft->arena, int, draft->record.stage_count);
     for (int index = 0; index < draft->stage_count; index++) {
-        decider->last_array = draft->stages[index].kind == STAGE_ARRAY ? index : decider->last_array;
+        decider->last_array =
+            draft->stages[index].kind == STAGE_ARRAY ? index : decider->last_array;
     }
 }
 
 const StagePlace *stage_place(Decider *decider, const Stage *stage) {
     const Stage *origin = stage_origin(decider, stage);
-    StagePlace *place = &decider->places[2 * (origin - decider->outline.draft.stages) + may_be_imagined(decider, stage)];
+    StagePlace *place = &decider->places[2 * (origin - decider->outline.draft.stages) +
+                                         may_be_imagined(decider, stage)];
     if (place->is_placed) {
         return place;
     }
@@ -118,22 +121,29 @@ static void write_rivals(Body *body, const Stage *stage, const Value *parts) {
     const char *grade = body_value(body, parts[ROW_GRADE], "int");
     const char *score = body_value(body, parts[ROW_SCORE], "num");
     const char *meets = body_value(body, parts[ROW_MEETS], "bool");
-    BODY_SAY(body, "consider(%s, %d, target, %s, %s, %s, %s)\n}\n}\n", at, stage->list, grade, score, meets, passes);
+    BODY_SAY(body, "consider(%s, %d, target, %s, %s, %s, %s)\n}\n}\n", at, stage->list, grade,
+             score, meets, passes);
     BODY_SAY(body, "is_searching = end_pass(%s, %d)\n}\n}\n", at, stage->list);
 }
 
 static void write_running(Body *body, const Stage *stage, const Value *parts) {
     const char *at = body_int(body, stage_place(body->decider, stage)->first, NULL);
-    const char *may_hold = script_truth(stage_origin(body->decider, stage)->reads[COPIED_HELD] != VALUE_FALSE);
+    const char *may_hold =
+        script_truth(stage_origin(body->decider, stage)->reads[COPIED_HELD] != VALUE_FALSE);
     const char *row = body_value(body, parts[ROW_START], "int");
-    BODY_SAY(body, "let target = %s\nif target < 0 {\nclear_option(%s)\noption_runs[%s] = false\n", row, at, at);
+    BODY_SAY(body, "let target = %s\nif target < 0 {\nclear_option(%s)\noption_runs[%s] = false\n",
+             row, at, at);
     BODY_SAY(body, "if %s { option_is_held[%s] = false }\nreturn\n}\n", may_hold, at);
     const char *codes[ROW_PARTS];
     for (RowPart part = ROW_GRADE; part < ROW_PARTS; part++) {
-        codes[part] = body_value(body, parts[part], part == ROW_GRADE ? "int" : part == ROW_SCORE ? "num" : "bool");
+        codes[part] = body_value(body, parts[part],
+                                 part == ROW_GRADE   ? "int"
+                                 : part == ROW_SCORE ? "num"
+                                                     : "bool");
     }
-    BODY_SAY(body, "set_option(%s, target, %s, %s, %s, %s)\noption_runs[%s] = %s\n", at, codes[ROW_GRADE],
-             codes[ROW_SCORE], codes[ROW_MEETS], codes[ROW_PASSES], at, codes[ROW_RUNS]);
+    BODY_SAY(body, "set_option(%s, target, %s, %s, %s, %s)\noption_runs[%s] = %s\n", at,
+             codes[ROW_GRADE], codes[ROW_SCORE], codes[ROW_MEETS], codes[ROW_PASSES], at,
+             codes[ROW_RUNS]);
     BODY_SAY(body, "if %s { option_is_held[%s] = %s }\n", may_hold, at, codes[ROW_IS_HELD]);
 }
 
@@ -144,9 +154,13 @@ static const struct {
     [STAGE_ANY] = {"any_of", "bool", "false", "if term { result = true break }", "result"},
     [STAGE_COUNT] = {"count_of", "bool", "0", "result += term ? 1 : 0", "result"},
     [STAGE_SUM] = {"sum_of", "num", "0", "add_term(first, term)", "take_sum(first)"},
-    [STAGE_LOWEST] = {"lowest_of", "num", "INF", "result = lower_or_nan(result, term)", "count > 0 ? result : 0"},
-    [STAGE_HIGHEST] = {"highest_of", "num", "-INF", "result = higher_or_nan(result, term)", "count > 0 ? result : 0"},
-    [STAGE_FIRST] = {"first_of", "bool", "-1", "if term and has_earlier_id(rows, element, result) { result = element }", "result"},
+    [STAGE_LOWEST] = {"lowest_of", "num", "INF", "result = lower_or_nan(result, term)",
+                      "count > 0 ? result : 0"},
+    [STAGE_HIGHEST] = {"highest_of", "num", "-INF", "result = higher_or_nan(result, term)",
+                       "count > 0 ? result : 0"},
+    [STAGE_FIRST] = {"first_of", "bool", "-1",
+                     "if term and has_earlier_id(rows, element, result) { result = element }",
+                     "result"},
 };
 
 static void write_fold(Body *body, const Stage *stage, Value term) {
@@ -174,12 +188,17 @@ static bool ranks_targets(const Stage *origin) {
 }
 
 static int position_of(const Decider *decider, const Stage *stage, int entry) {
-    return (int)outline_node(&decider->outline, stage->reads[entry * ENTRY_PARTS + ENTRY_POSITION])->low;
+    return (int)outline_node(&decider->outline, stage->reads[entry * ENTRY_PARTS + ENTRY_POSITION])
+        ->low;
 }
 
 static void write_entry(Body *body, const Stage *stage, int entry, bool has_targets) {
-    const Value *parts = &body->decider->outline.notes[stage->first_slot].parts.items[1 + 2 * entry];
-    const char *at = body_int(body, first_entry_of(body->decider, stage_origin(body->decider, stage)) + position_of(body->decider, stage, entry), NULL);
+    const Value *parts =
+        &body->decider->outline.notes[stage->first_slot].parts.items[1 + 2 * entry];
+    const char *at = body_int(body,
+                              first_entry_of(body->decider, stage_origin(body->decider, stage)) +
+                                  position_of(body->decider, stage, entry),
+                              NULL);
     body_count(body, (Item){parts[0], false});
     body_count(body, (Item){parts[1], false});
     const char *score = body_value(body, parts[0], "num");
@@ -202,8 +221,9 @@ static int write_ranking(Decider *decider, const Stage *stage) {
         Body step = body_begin(decider, "", NULL);
         step.text.is_step = true;
         write_entry(&step, stage, entry, has_targets);
-        steps[entry] = procedures_add(&decider->procedures, &step.text, "score",
-                                      model->nodes[origin->nodes[position_of(decider, stage, entry)]].name);
+        steps[entry] =
+            procedures_add(&decider->procedures, &step.text, "score",
+                           model->nodes[origin->nodes[position_of(decider, stage, entry)]].name);
     }
     Body body = body_begin(decider, "", NULL);
     if (place) {
@@ -218,12 +238,14 @@ static int write_ranking(Decider *decider, const Stage *stage) {
     }
     procedure_run(&decider->procedures, &body.text, steps, count - inline_count);
     if (place) {
-        const char *ranking = body_int(&body, place->first, NULL), *first = body_int(&body, place->first_entry, NULL);
+        const char *ranking = body_int(&body, place->first, NULL),
+                   *first = body_int(&body, place->first_entry, NULL);
         BODY_SAY(&body, "rank(%s, %s, %s)\n", ranking, first,
                  body_int(&body, place->first_entry + origin->read_count / ENTRY_PARTS, NULL));
     }
     const int group = model->nodes[origin->nodes[0]].parent;
-    return procedures_add(&decider->procedures, &body.text, stage->kind == STAGE_RANK ? "rank_in" : "scores_in",
+    return procedures_add(&decider->procedures, &body.text,
+                          stage->kind == STAGE_RANK ? "rank_in" : "scores_in",
                           group == ROOT ? "root" : model->nodes[group].name);
 }
 
@@ -239,7 +261,8 @@ int stage_write(Decider *decider, const Stage *stage) {
     }
     if (stage_probe(stage) == PROBE_ELEMENT) {
         write_fold(&body, stage, parts.items[1]);
-        return procedures_add(&decider->procedures, &body.text, folds[stage->kind].verb, model->inputs[stage->list].name);
+        return procedures_add(&decider->procedures, &body.text, folds[stage->kind].verb,
+                              model->inputs[stage->list].name);
     }
     const bool is_rivals = stage->kind == STAGE_RIVAL_TARGETS;
     memo_recall(&body, stage_place(decider, stage)->memo, stage->first_slot, NULL);

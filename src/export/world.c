@@ -38,20 +38,21 @@ int variable_slot(Exporter *exporter, int number) {
 /* ---- One value ---- */
 
 /* What the game gave, which is yet to be checked, as the script's type for it. */
-static const char *convert(const Exporter *exporter, int number, const char *given, bool has_default) {
+static const char *convert(const Exporter *exporter, int number, const char *given,
+                           bool has_default) {
     const Input *type = exporter->variables[number].type;
     if (type->type == TYPE_BOOL) {
-        return TEXT(exporter, "flag_or_%s(%s)", script_truth(has_default && type->default_value != 0), given);
+        return TEXT(exporter, "flag_or_%s(%s)",
+                    script_truth(has_default && type->default_value != 0), given);
     }
     if (type->type == TYPE_WORD) {
-        return exporter->language->is_typed
-                   ? TEXT(exporter, "word_of(%s)", given)
-                   : TEXT(exporter, "read_word(%s, %d, %d)", given, number,
-                          has_default ? (int)type->default_value : -1);
+        return exporter->language->is_typed ? TEXT(exporter, "word_of(%s)", given)
+                                            : TEXT(exporter, "read_word(%s, %d, %d)", given, number,
+                                                   has_default ? (int)type->default_value : -1);
     }
     const char *fallback = script_number(exporter, has_default ? type->default_value : NAN);
-    return TEXT(exporter, "%s(number_of(%s, %s))", fmax(-type->minimum, type->maximum) > 1 ? "as_float" : "",
-                given, fallback);
+    return TEXT(exporter, "%s(number_of(%s, %s))",
+                fmax(-type->minimum, type->maximum) > 1 ? "as_float" : "", given, fallback);
 }
 
 /* Whether `value` needs no admitting. */
@@ -61,7 +62,8 @@ static const char *is_plain(const Exporter *exporter, const Input *type) {
     }
     return TEXT(exporter, "value >= %s and value <= %s%s", script_number(exporter, type->minimum),
                 script_number(exporter, type->maximum),
-                type->whole && !is_given_as_int(exporter, type) ? " and value == floor(value)" : "");
+                type->whole && !is_given_as_int(exporter, type) ? " and value == floor(value)"
+                                                                : "");
 }
 
 /* Refuses a bad value, and puts a good one in `place` unless that is NULL. */
@@ -73,16 +75,19 @@ static void check(Exporter *exporter, int number, const char *given, const char 
     if (type->type == TYPE_NUMBER) {
         SAY(exporter, "value = %s\n", converted);
         if (place) {
-            SAY(exporter, "%s = %s ? value : admit(value, %d)\n", place, is_plain(exporter, type), number);
+            SAY(exporter, "%s = %s ? value : admit(value, %d)\n", place, is_plain(exporter, type),
+                number);
         } else {
             SAY(exporter, "if not (%s) { admit(value, %d) }\n", is_plain(exporter, type), number);
         }
     } else if (type->type == TYPE_WORD) {
         const char *word = place ? place : "word";
-        SAY(exporter, "%s = %s\nif %s < 0 or %s >= %d { refuse_value(%d, 0) }\n", word, converted, word,
-            word, type->words.count, number);
+        SAY(exporter, "%s = %s\nif %s < 0 or %s >= %d { refuse_value(%d, 0) }\n", word, converted,
+            word, word, type->words.count, number);
     } else if (!exporter->language->is_typed) {
-        SAY(exporter, "given = %s\nif not (is_flag(given) or (%s and is_absent(given))) { refuse_value(%d, 0) }\n",
+        SAY(exporter,
+            "given = %s\nif not (is_flag(given) or (%s and is_absent(given))) { refuse_value(%d, "
+            "0) }\n",
             given, script_truth(has_default), number);
         converted = convert(exporter, number, "given", has_default);
     }
@@ -104,7 +109,8 @@ static const char *given_field(const Exporter *exporter, int list, int field, co
 const char *field_code(const Exporter *exporter, int list, int field, const char *row) {
     const int number = exporter->variables[list].first_field + field;
     const Input *type = exporter->variables[number].type;
-    const char *code = convert(exporter, number, given_field(exporter, list, field, row), type->has_default);
+    const char *code =
+        convert(exporter, number, given_field(exporter, list, field, row), type->has_default);
     if (type->type != TYPE_NUMBER) {
         return code;
     }
@@ -117,21 +123,28 @@ static void write_list_check(Exporter *exporter, int list) {
     const ExportVariable *variable = &exporter->variables[list];
     const char *name = variable->words;
     SAY(exporter, "state rows_of_%s: %s\nfn check_%s() {\n%s", name,
-        script_native(exporter, FILL(exporter->language, "kept_list", variable->row_type)), name, check_locals);
-    SAY(exporter, "if %s < 0 or %s > MOST_TARGETS { refuse_value(%d, 0) return }\n", name, name, list);
+        script_native(exporter, FILL(exporter->language, "kept_list", variable->row_type)), name,
+        check_locals);
+    SAY(exporter, "if %s < 0 or %s > MOST_TARGETS { refuse_value(%d, 0) return }\n", name, name,
+        list);
     SAY(exporter, "for row in 0..%s {\nchecked_row = row + 1\n", name);
-    SAY(exporter, "if not is_id(id_of(rows_of_%s, row)) { refuse_value(%d, 0) break }\n", name, list);
+    SAY(exporter, "if not is_id(id_of(rows_of_%s, row)) { refuse_value(%d, 0) break }\n", name,
+        list);
     for (int field = 0; field < variable->type->field_names.count; field++) {
-        check(exporter, variable->first_field + field, given_field(exporter, list, field, "row"), NULL);
+        check(exporter, variable->first_field + field, given_field(exporter, list, field, "row"),
+              NULL);
     }
     SAY(exporter, "}\nchecked_row = 0\n}\n");
 }
 
 static void read_list(Exporter *exporter, const ExportVariable *list, const char *given) {
-    const char *count = list->count_member ? FILL(exporter->language, "world.member", list->count_member) : "";
+    const char *count =
+        list->count_member ? FILL(exporter->language, "world.member", list->count_member) : "";
     SAY(exporter, "rows_of_%s = %s\n", list->words, given);
-    SAY(exporter, "%s = is_list(%s) ? count_of(%s, %s) : %s and is_absent(%s) ? 0 : -1\ncheck_%s()\n", list->words, given,
-        given, script_native(exporter, count), script_truth(list->type->has_default), given, list->words);
+    SAY(exporter,
+        "%s = is_list(%s) ? count_of(%s, %s) : %s and is_absent(%s) ? 0 : -1\ncheck_%s()\n",
+        list->words, given, given, script_native(exporter, count),
+        script_truth(list->type->has_default), given, list->words);
 }
 
 /* The runtime knows a list by its number among the inputs. */
@@ -149,14 +162,18 @@ static void write_list_lookups(Exporter *exporter) {
             buffer_format(&ids, "if %s { return id_of(rows_of_%s, row) }\n", test, list->words);
         }
     }
-    SAY(exporter, "fn count_in(rows: int): int {\n%sreturn 0\n}\n", buffer_finish(&counts, exporter->arena));
-    SAY(exporter, "fn id_in(rows: int, row: int): text {\n%sreturn \"\"\n}\n", buffer_finish(&ids, exporter->arena));
+    SAY(exporter, "fn count_in(rows: int): int {\n%sreturn 0\n}\n",
+        buffer_finish(&counts, exporter->arena));
+    SAY(exporter, "fn id_in(rows: int, row: int): text {\n%sreturn \"\"\n}\n",
+        buffer_finish(&ids, exporter->arena));
 }
 
 /* ---- All of them ---- */
 
 static void declare_variables(Exporter *exporter) {
-    SAY(exporter, "// The inputs and params that tables point to.\nstate numbers: num[%d]\nstate flags: bool[%d]\n",
+    SAY(exporter,
+        "// The inputs and params that tables point to.\nstate numbers: num[%d]\nstate flags: "
+        "bool[%d]\n",
         exporter->slot_counts[0], exporter->slot_counts[1]);
     for (int number = 0; number < exporter->event; number++) {
         const ExportVariable *variable = &exporter->variables[number];
@@ -175,8 +192,9 @@ static void write_reader(Exporter *exporter) {
     SAY(exporter, "inline read_world {\n%s", check_locals);
     for (int number = 0; number < exporter->event; number++) {
         const ExportVariable *variable = &exporter->variables[number];
-        const char *given = TEXT(exporter, "%s%s)", number < exporter->first_param ? "input_of(world, " : "param(",
-                                 script_native(exporter, variable->member));
+        const char *given =
+            TEXT(exporter, "%s%s)", number < exporter->first_param ? "input_of(world, " : "param(",
+                 script_native(exporter, variable->member));
         if (variable->type->type == TYPE_LIST) {
             read_list(exporter, variable, given);
         } else {
@@ -191,8 +209,9 @@ static void write_param_setter(Exporter *exporter) {
     for (int number = exporter->first_param; number < exporter->event; number++) {
         const Input *type = exporter->variables[number].type;
         SAY(exporter, "set_param(%s, %s(PARAM_VALUES[first + %d])%s)\n",
-            script_native(exporter, exporter->variables[number].member), is_given_as_int(exporter, type) ? "whole" : "",
-            number - exporter->first_param, type->type == TYPE_BOOL ? " != 0" : "");
+            script_native(exporter, exporter->variables[number].member),
+            is_given_as_int(exporter, type) ? "whole" : "", number - exporter->first_param,
+            type->type == TYPE_BOOL ? " != 0" : "");
     }
     SAY(exporter, "}\n");
 }
@@ -205,8 +224,10 @@ static void put_member(Exporter *exporter, const char *function, const char *key
 
 static void put_list(Exporter *exporter, int list) {
     const ExportVariable *variable = &exporter->variables[list];
-    SAY(exporter, "put_key(%s)\nput_item(\"[\")\nfor row in 0..%s {\n", script_text(exporter, variable->name), variable->words);
-    SAY(exporter, "put_item(\"{\")\nput_key(\"id\")\nput_text(id_of(rows_of_%s, row))\n", variable->words);
+    SAY(exporter, "put_key(%s)\nput_item(\"[\")\nfor row in 0..%s {\n",
+        script_text(exporter, variable->name), variable->words);
+    SAY(exporter, "put_item(\"{\")\nput_key(\"id\")\nput_text(id_of(rows_of_%s, row))\n",
+        variable->words);
     for (int field = 0; field < variable->type->field_names.count; field++) {
         const Input *type = &variable->type->fields[field];
         put_member(exporter, "put_member", type->name, variable->first_field + field, type,
@@ -219,15 +240,16 @@ static void write_logger(Exporter *exporter) {
     SAY(exporter, "fn put_world() {\n");
     for (int param = 0; param < exporter->model->param_names.count; param++) {
         const int number = exporter->first_param + param;
-        put_member(exporter, "put_param", log_param_key(exporter->model, param, exporter->arena), param,
-                   exporter->variables[number].type, variable_code(exporter, number));
+        put_member(exporter, "put_param", log_param_key(exporter->model, param, exporter->arena),
+                   param, exporter->variables[number].type, variable_code(exporter, number));
     }
     for (int input = 0; input < exporter->first_param; input++) {
         const Input *type = exporter->variables[input].type;
         if (type->type == TYPE_LIST) {
             put_list(exporter, input);
         } else {
-            put_member(exporter, "put_member", type->name, input, type, variable_code(exporter, input));
+            put_member(exporter, "put_member", type->name, input, type,
+                       variable_code(exporter, input));
         }
     }
     SAY(exporter, "}\n");

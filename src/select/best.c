@@ -78,10 +78,11 @@ static Rivals rank_rivals(GroupChoice *choice, Value *unbeaten) {
         }
     }
     const Value first =
-        count < choice->lowering->least_ranked ? 0
-                  : add_ranking(choice->lowering,
-                                (Stage){STAGE_RANK, -1, -1, .reads = reads, .row = VALUE_NONE,
-                                        .read_count = count * ENTRY_PARTS, .nodes = nodes});
+        count < choice->lowering->least_ranked
+            ? 0
+            : add_ranking(choice->lowering,
+                          (Stage){STAGE_RANK, -1, -1, .reads = reads, .row = VALUE_NONE,
+                                  .read_count = count * ENTRY_PARTS, .nodes = nodes});
     if (!first) {
         return compare_rivals(choice, unbeaten);
     }

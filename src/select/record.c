@@ -125,7 +125,12 @@ static void lower_curve_formulas(Lowering *lowering) {
 
 static bool lower(Record *record, Graph *graph, int least_ranked) {
     const Model *model = record->model;
-    Lowering lowering = {graph, model, record->layout, record, .is_structured = least_ranked > 0, .least_ranked = least_ranked};
+    Lowering lowering = {graph,
+                         model,
+                         record->layout,
+                         record,
+                         .is_structured = least_ranked > 0,
+                         .least_ranked = least_ranked};
     if (!start(&lowering)) {
         return false;
     }
@@ -157,7 +162,8 @@ bool record_lower(Record *record, Graph *graph, const Model *model, const StateL
 }
 
 bool record_lower_structured(Record *record, Graph *graph, const Model *model,
-                             const StateLayout *layout, const Bindings *bindings, int least_ranked) {
+                             const StateLayout *layout, const Bindings *bindings,
+                             int least_ranked) {
     *record = (Record){.model = model, .layout = layout, .bindings = *bindings};
     return lower(record, graph, least_ranked);
 }

@@ -344,7 +344,8 @@ bool record_lower(Record *record, Graph *graph, const Model *model, const StateL
 
 /* The same decision in the shape that runs fastest, for structure/structure.h. Its bindings must
  * leave lists to stages. Only its machines, stages, next state, verdict on the intent and the
- * scores of candidates are to be read. A group with at least `least_ranked` rivals, which is two or more, has a ranking. */
+ * scores of candidates are to be read. A group with at least `least_ranked` rivals, which is two or
+ * more, has a ranking. */
 bool record_lower_structured(Record *record, Graph *graph, const Model *model,
                              const StateLayout *layout, const Bindings *bindings, int least_ranked);
 

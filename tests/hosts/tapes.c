@@ -1,8 +1,9 @@
 /* Usage: tapes FOLDER FIRST+COUNT PATH...
  *
- * Exports the models of the cases under each path, or each that is a model, and so many seeded ones,
- * to FOLDER/m0.h and so on. It plays each with the library, and writes what it did to FOLDER/tape and
- * what came of it to FOLDER/expected. A driver in each language then plays the tape.
+ * Exports the models of the cases under each path, or each that is a model, and so many seeded
+ * ones, to FOLDER/m0.h and so on. It plays each with the library, and writes what it did to
+ * FOLDER/tape and what came of it to FOLDER/expected. A driver in each language then plays the
+ * tape.
  *
  * A tape is words between spaces. A text is x and the hexadecimal of its bytes. A number is two
  * whole numbers, m and e, for m * 2^e, so that no language's parser has a say in it. */
@@ -145,7 +146,8 @@ static void expect_outcome(const Recorder *recorder, npcwhy_decision decision) {
     put_text(file, npcwhy_node_name(recorder->model, decision.action));
     put_text(file, world_target_id(recorder->world, decision));
     fprintf(file, " %d %d|%s %d|%s\n", decision.target, decision.reason,
-            npcwhy_reason_name(decision.reason), decision.change, npcwhy_change_name(decision.change));
+            npcwhy_reason_name(decision.reason), decision.change,
+            npcwhy_change_name(decision.change));
 }
 
 static void set_up(const Recorder *recorder, const Case *now) {
@@ -205,7 +207,8 @@ static void let_time_pass(Recorder *recorder, Player *player) {
     const double seconds = steps[random_below(&player->random, COUNT_OF(steps))];
     for (int machine = 0; machine < player->model->machine_count; machine++) {
         const npcwhy_status status = one_in(player, 3) ? NPCWHY_FAILED : NPCWHY_DONE;
-        if (one_in(player, 3) && npcwhy_state_set_status(recorder->state, machine, status) == NPCWHY_OK) {
+        if (one_in(player, 3) &&
+            npcwhy_state_set_status(recorder->state, machine, status) == NPCWHY_OK) {
             fprintf(recorder->tape, "\nfinish %d %d", machine, status);
         }
     }
@@ -231,7 +234,8 @@ static void stray(Player *player, const Input *type, double *value) {
     const double strays[] = {type->minimum - 2e-10, type->maximum + 2e-10, type->maximum + 1,
                              type->minimum - 1e-9};
     if (type->type == TYPE_NUMBER) {
-        *value = type->whole ? type->maximum + 1 : strays[random_below(&player->random, COUNT_OF(strays))];
+        *value = type->whole ? type->maximum + 1
+                             : strays[random_below(&player->random, COUNT_OF(strays))];
     }
 }
 
@@ -250,11 +254,13 @@ static void decide_on_strays(Recorder *recorder, Player *player) {
 
 static void change_settings(Player *player) {
     const Model *model = player->model;
-    case_set_profile(&player->now, random_below(&player->random, model->profile_names.count + 1) - 1);
+    case_set_profile(&player->now,
+                     random_below(&player->random, model->profile_names.count + 1) - 1);
     if (model->param_names.count > 0) {
         const int param = random_below(&player->random, model->param_names.count);
         const Input *type = model->params[param].type;
-        player->now.params[param] = type ? player_draw(player, type) : model->params[param].value * 1.25;
+        player->now.params[param] =
+            type ? player_draw(player, type) : model->params[param].value * 1.25;
     }
 }
 
@@ -298,7 +304,8 @@ static void try_decimals(const Recorder *recorder) {
     Random random = {(uint64_t)recorder->model_count};
     for (int index = 0; index < 40; index++) {
         const double size = pow(10, random_below(&random, 30) - 20);
-        const float single = (float)(size * (random_below(&random, index % 2 ? 2000 : 1 << 30) - 500));
+        const float single =
+            (float)(size * (random_below(&random, index % 2 ? 2000 : 1 << 30) - 500));
         fputs("\ndecimal", recorder->tape);
         put_number(recorder->tape, single);
         fprintf(recorder->expected, "decimal %.17g\n", elementary_decimal(single));
@@ -317,23 +324,27 @@ static bool export_all(Recorder *recorder, const npcwhy_model *model, ExportShap
     }
     for (int index = 0; index < COUNT_OF(formats); index++) {
         Buffer text = tool_buffer();
-        export_model(model, &(ExportOptions){formats[index], name, shape}, &text, &recorder->diagnostics);
-        file_write(arena_format(&recorder->arena, "%s/%s.%s", recorder->folder, name, formats[index]),
-                   (Span){text.bytes, text.length}, &recorder->diagnostics);
+        export_model(model, &(ExportOptions){formats[index], name, shape}, &text,
+                     &recorder->diagnostics);
+        file_write(
+            arena_format(&recorder->arena, "%s/%s.%s", recorder->folder, name, formats[index]),
+            (Span){text.bytes, text.length}, &recorder->diagnostics);
         buffer_release(&text);
     }
     return true;
 }
 
 /* False for a model with a plan. */
-static bool begin_model(Recorder *recorder, const npcwhy_model *compiled, ExportShape shape, const char *label) {
+static bool begin_model(Recorder *recorder, const npcwhy_model *compiled, ExportShape shape,
+                        const char *label) {
     const Model *model = &compiled->model;
     if (!export_all(recorder, compiled, shape)) {
         return false;
     }
     fprintf(recorder->expected, "model %d %s\n", recorder->model_count, label);
-    fprintf(recorder->tape, "\nmodel %d %d %d %d", recorder->model_count++, model->nodes[ROOT].choose == CHOOSE_ALL,
-            model->intent_names.count > 0, model->input_names.count);
+    fprintf(recorder->tape, "\nmodel %d %d %d %d", recorder->model_count++,
+            model->nodes[ROOT].choose == CHOOSE_ALL, model->intent_names.count > 0,
+            model->input_names.count);
     for (int input = 0; input < model->input_names.count; input++) {
         put_type(recorder->tape, model->inputs[input].name, &model->inputs[input]);
     }
@@ -370,12 +381,13 @@ static void see_snapshot(void *context, const Case *snapshot, Succession success
 static void record_cases(Recorder *recorder, Models *models, Cases cases) {
     for (int first = 0, end = 0; first < cases.count; first = end) {
         const npcwhy_model *model = cases.items[first].model;
-        const bool exports = begin_model(recorder, model, EXPORT_SHAPE_BEST, model->model.source.name);
+        const bool exports =
+            begin_model(recorder, model, EXPORT_SHAPE_BEST, model->model.source.name);
         for (; end < cases.count && cases.items[end].model == model; end++) {
             const Case *subject = &cases.items[end];
             recorder->snapshots = 0;
-            if (exports && !case_each_snapshot(subject, models_world(models, model), see_snapshot, recorder,
-                                               &recorder->diagnostics)) {
+            if (exports && !case_each_snapshot(subject, models_world(models, model), see_snapshot,
+                                               recorder, &recorder->diagnostics)) {
                 see_snapshot(recorder, subject, (Succession){0});
             }
         }
@@ -388,13 +400,16 @@ static void record_cases(Recorder *recorder, Models *models, Cases cases) {
 static void record_path(Recorder *recorder, const char *path) {
     Models models = models_make();
     Cases cases = {0};
-    const npcwhy_model *model = is_model_path(path) ? models_load(&models, path, &recorder->diagnostics) : NULL;
+    const npcwhy_model *model =
+        is_model_path(path) ? models_load(&models, path, &recorder->diagnostics) : NULL;
     if (model && begin_model(recorder, model, EXPORT_SHAPE_BEST, path)) {
         end_model(recorder);
     }
-    const Paths files = model ? (Paths){0} : find_case_files(&path, 1, &recorder->arena, &recorder->diagnostics);
+    const Paths files =
+        model ? (Paths){0} : find_case_files(&path, 1, &recorder->arena, &recorder->diagnostics);
     for (int index = 0; index < files.count; index++) {
-        case_file_load(&cases, files.items[index], NULL, &models, &recorder->arena, &recorder->diagnostics);
+        case_file_load(&cases, files.items[index], NULL, &models, &recorder->arena,
+                       &recorder->diagnostics);
     }
     record_cases(recorder, &models, cases);
     models_release(&models);
@@ -403,11 +418,15 @@ static void record_path(Recorder *recorder, const char *path) {
 /* Each kind of model comes in both shapes of code, in turn. */
 static void record_seeds(Recorder *recorder, uint64_t first, int count) {
     for (uint64_t seed = first; count > 0; seed++) {
-        const ModelSize size = seed % 23 == 0 ? LARGE_MODEL : seed % 3 == 0 ? SMALL_MODEL : CAST_MODEL;
+        const ModelSize size = seed % 23 == 0  ? LARGE_MODEL
+                               : seed % 3 == 0 ? SMALL_MODEL
+                                               : CAST_MODEL;
         const SeededModel seeded = seeded_model(seed, size, &recorder->arena);
         const ExportShape shape = seed / 4 % 2 ? EXPORT_SHAPE_WHOLE : EXPORT_SHAPE_VARIANTS;
-        const char *path = arena_format(&recorder->arena, "%s/m%d.json", recorder->folder, recorder->model_count);
-        if (begin_model(recorder, seeded.loaded, shape, arena_format(&recorder->arena, "seed %d", (int)seed))) {
+        const char *path =
+            arena_format(&recorder->arena, "%s/m%d.json", recorder->folder, recorder->model_count);
+        if (begin_model(recorder, seeded.loaded, shape,
+                        arena_format(&recorder->arena, "seed %d", (int)seed))) {
             file_write(path, span_of(seeded.json), &recorder->diagnostics);
             end_model(recorder);
             count--;
