@@ -18,6 +18,7 @@ static const Wanted as_truth = {"bool", NULL}, as_number = {"num", NULL}, as_int
 #define FORMAT(body, ...) TEXT((body)->decider->outline.exporter, __VA_ARGS__)
 
 static const char *need(Body *body, Value value, Wanted wanted);
+static const char *need_whole(Body *body, Value value, Wanted wanted);
 
 static const Outline *outline_of(const Body *body) {
     return &body->decider->outline;
@@ -85,8 +86,7 @@ static bool calls_something(const Body *body, Value value) {
         return false;
     }
     bool calls = is_called(body, note_of(body, value));
-    for (int index = 0;
-         !calls && index < outline_operand_count(outline_of(body), (Item){value, false}); index++) {
+    for (int index = 0; !calls && note_of(body, value)->calls > 0 && index < outline_operand_count(outline_of(body), (Item){value, false}); index++) {
         calls = calls_something(body, operand_of(body, value, index));
     }
     return calls;
@@ -322,6 +322,9 @@ static const char *extreme(Body *body, Value value, Value first, Value second) {
     const bool is_least = outline_node(outline_of(body), value)->operation == OPERATION_MINIMUM;
     if (is_least && is_finite(body, value) && is_clamp(body, first, second)) {
         const char *inner = need(body, operand_of(body, first, 0), as_number);
+        if (operand_of(body, first, 1) == VALUE_ZERO && second == VALUE_ONE && outline_node(outline_of(body), value)->high < 1e300) {
+            return FORMAT(body, "unit_clamp(%s)", inner);
+        }
         const char *low = need(body, operand_of(body, first, 1), as_number);
         return FORMAT(body, "clamp(%s, %s, %s)", inner, low, need(body, second, as_number));
     }
@@ -404,6 +407,126 @@ static const char *choice(Body *body, Branching branching, Wanted wanted) {
                   fixed ? "or" : "and", need(body, first_is_fixed ? second : first, as_truth));
 }
 
+/* ---- What branches share ---- */
+
+/* Whether a walk goes on to its operands. */
+static bool is_open(const Body *body, Item item) {
+    return !is_called(body, outline_note(outline_of(body), item)) && (item.is_selection || !find_held(body, item.value));
+}
+
+static void count_within(Body *body, Item item) {
+    ItemNote *note = outline_note(outline_of(body), item);
+    note->walk_uses = note->walk == outline_of(body)->walk ? note->walk_uses + 1 : 1;
+    note->walk = outline_of(body)->walk;
+    for (int index = 0; note->walk_uses == 1 && is_open(body, item) && index < outline_operand_count(outline_of(body), item); index++) {
+        count_within(body, outline_operand(outline_of(body), item, index));
+    }
+}
+
+/* Lists what the item needs, up to where it is wanted. A walk that counts must come just before. */
+static void find_within(Body *body, Item item, bool (*is_wanted)(const Body *, Value, unsigned), unsigned probe, Values *found) {
+    ItemNote *note = outline_note(outline_of(body), item);
+    if (note->walk != outline_of(body)->walk) {
+        return;
+    }
+    note->walk = 0;
+    if (!item.is_selection && !find_held(body, item.value) && is_wanted(body, item.value, probe)) {
+        values_add(found, item.value, outline_of(body)->exporter->arena);
+        return;
+    }
+    for (int index = 0; is_open(body, item) && index < outline_operand_count(outline_of(body), item); index++) {
+        find_within(body, outline_operand(outline_of(body), item, index), is_wanted, probe, found);
+    }
+}
+
+static Values find_needs(Body *body, Item item, bool (*is_wanted)(const Body *, Value, unsigned), unsigned probe) {
+    Values found = {0};
+    body->decider->outline.walk++;
+    count_within(body, item);
+    find_within(body, item, is_wanted, probe, &found);
+    return found;
+}
+
+static bool is_plain_work(const Body *body, Value value) {
+    return !outline_stage(outline_of(body), value) && !calls_something(body, value) &&
+           (outline_operand_count(outline_of(body), (Item){value, false}) > 0 ||
+            (!is_constant(body, value) && outline_of(body)->meanings[value].kind == MEANS_FIELD));
+}
+
+static bool is_used_outside(const Body *body, Value value, unsigned probe) {
+    (void)probe;
+    return note_of(body, value)->walk_uses < note_of(body, value)->uses && is_plain_work(body, value);
+}
+
+static bool is_same_for_every_row(const Body *body, Value value, unsigned probe) {
+    return !(outline_node(outline_of(body), value)->probed & probe) && is_plain_work(body, value);
+}
+
+static bool is_call(const Body *body, Value value, unsigned probe) {
+    (void)probe;
+    return is_called(body, note_of(body, value));
+}
+
+static void make_local(Body *body, Value value) {
+    note_of(body, value)->uses += note_of(body, value)->uses == 1;
+    need(body, value, (Wanted){outline_of(body)->notes[value].type, NULL});
+}
+
+void body_hoist(Body *body, Value value, unsigned probe) {
+    const Values found = find_needs(body, (Item){value, false}, is_same_for_every_row, probe);
+    for (int index = 0; index < found.count; index++) {
+        make_local(body, found.items[index]);
+    }
+}
+
+/* Whichever way its branches go. */
+static bool surely_calls(const Body *body, Item item, const ItemNote *region) {
+    const ItemNote *note = outline_note(outline_of(body), item);
+    if (!is_open(body, item) || note->calls == 0) {
+        return note == region;
+    }
+    const Operation operation = outline_node(outline_of(body), item.value)->operation;
+    if (operation >= OPERATION_AND) {
+        const Branching branching = branching_of(body, item);
+        return surely_calls(body, (Item){branching.condition, false}, region) ||
+               (surely_calls(body, branching.sides[0], region) && surely_calls(body, branching.sides[1], region));
+    }
+    bool calls = false;
+    for (int index = 0; !calls && index < outline_operand_count(outline_of(body), item); index++) {
+        calls = surely_calls(body, outline_operand(outline_of(body), item, index), region);
+    }
+    return calls;
+}
+
+/* The stages that a condition needs in any case are then at hand for the sides, which may so come to
+ * need no statements. */
+static void call_for_condition(Body *body, Value condition) {
+    const Item item = {condition, false};
+    const Values calls = calls_something(body, condition) ? find_needs(body, item, is_call, 0) : (Values){0};
+    for (int index = 0; index < calls.count; index++) {
+        if (surely_calls(body, item, note_of(body, calls.items[index]))) {
+            make_local(body, calls.items[index]);
+        }
+    }
+}
+
+/* A branch would spare neither a call that both sides make, nor work that is needed after it. */
+static void write_shared(Body *body, Branching branching) {
+    const Values calls = find_needs(body, branching.sides[0], is_call, 0);
+    for (int index = 0; index < calls.count; index++) {
+        const ItemNote *region = note_of(body, calls.items[index]);
+        if (surely_calls(body, branching.sides[0], region) && surely_calls(body, branching.sides[1], region)) {
+            make_local(body, calls.items[index]);
+        }
+    }
+    for (int side = 0; side < 2; side++) {
+        const Values shared = find_needs(body, branching.sides[side], is_used_outside, 0);
+        for (int index = 0; index < shared.count; index++) {
+            make_local(body, shared.items[index]);
+        }
+    }
+}
+
 /* ---- Branches ---- */
 
 /* What becomes of a value at the end of each branch. */
@@ -441,7 +564,9 @@ static void write_side(Body *body, Branching branching, int side, const Sink *si
 /* An `else` that holds only an `if` becomes an `else if`. */
 static void write_branches(Body *body, Branching branching, const Sink *sink) {
     const int first = branching.sides[0].value == sink->unchanged;
-    const char *condition = need(body, branching.condition, as_truth);
+    call_for_condition(body, branching.condition);
+    write_shared(body, branching);
+    const char *condition = need_whole(body, branching.condition, as_truth);
     BODY_SAY(body, "if %s%s {\n", first ? "not " : "", condition);
     write_side(body, branching, first, sink);
     if (branching.sides[!first].value == sink->unchanged) {
@@ -452,8 +577,7 @@ static void write_branches(Body *body, Branching branching, const Sink *sink) {
     const size_t start = body->text.body.length;
     const bool goes_on = branches(body, branching.sides[!first], sink);
     write_side(body, branching, !first, sink);
-    if (goes_on && strncmp(buffer_string(&body->text.body) + start, "if ", 3) == 0 &&
-        !calls_something(body, branching_of(body, branching.sides[!first]).condition)) {
+    if (goes_on && strncmp(buffer_string(&body->text.body) + start, "if ", 3) == 0) {
         body->text.body.bytes[start - 2] = ' ';
     } else {
         BODY_SAY(body, "}\n");
@@ -481,11 +605,11 @@ static void write_into(Body *body, Item item, const Sink *sink) {
     } else if (item.is_selection) {
         write_choice(body, item);
     } else if (sink->kind == SINK_LOCAL) {
-        const char *code = need(body, item.value, sink->wanted);
+        const char *code = need_whole(body, item.value, sink->wanted);
         BODY_SAY(body, "%s = %s\n", sink->local, code);
     } else {
         const Exporter *exporter = outline_of(body)->exporter;
-        const char *code = need(body, item.value, as_number);
+        const char *code = need_whole(body, item.value, as_number);
         BODY_SAY(body, "remember(%s, %s)\n",
                  body_int(body, exporter->positions[sink->variable],
                           exporter->position_names[sink->variable]),
@@ -557,12 +681,13 @@ static Formula work_out(Body *body, Value value, Wanted wanted, bool *is_at_hand
         wanted.type = type;
     }
     const Branching branching = branching_of(body, (Item){value, false});
+    call_for_condition(body, branching.condition);
     *is_at_hand = needs_statements(body, branching, wanted.type);
     return *is_at_hand ? hold(body, value, by_statements(body, branching, wanted))
                        : (Formula){choice(body, branching, wanted), wanted.type};
 }
 
-static const char *need(Body *body, Value value, Wanted wanted) {
+static const char *need_within(Body *body, Value value, Wanted wanted, size_t longest) {
     if (is_constant(body, value)) {
         return constant(body, outline_node(outline_of(body), value)->low, wanted);
     }
@@ -573,32 +698,25 @@ static const char *need(Body *body, Value value, Wanted wanted) {
     bool is_at_hand = false;
     Formula formula = work_out(body, value, wanted, &is_at_hand);
     if (!is_at_hand &&
-        (note_of(body, value)->uses > 1 || strlen(formula.code) > LONGEST_EXPRESSION)) {
+        (note_of(body, value)->uses > 1 || strlen(formula.code) > longest)) {
         formula = hold(body, value, new_local(body, formula));
     }
     return convert(body, formula, wanted.type);
 }
 
+static const char *need(Body *body, Value value, Wanted wanted) {
+    return need_within(body, value, wanted, LONGEST_EXPRESSION);
+}
+
+/* For all that a statement has, which a local would make no shorter. */
+static const char *need_whole(Body *body, Value value, Wanted wanted) {
+    return need_within(body, value, wanted, SIZE_MAX);
+}
+
 const char *body_value(Body *body, Value value, const char *type) {
-    return need(body, value, (Wanted){type, NULL});
+    return need_whole(body, value, (Wanted){type, NULL});
 }
 
 const char *body_member(Body *body, Value value, const Enumeration *names) {
-    return need(body, value, (Wanted){"int", names});
-}
-
-void body_hoist(Body *body, Value value, unsigned probe) {
-    const Outline *outline = outline_of(body);
-    const int count = outline_operand_count(outline, (Item){value, false});
-    if (count == 0 || find_held(body, value) || is_called(body, note_of(body, value))) {
-        return;
-    }
-    if (!(outline_node(outline, value)->probed & probe) && !calls_something(body, value)) {
-        note_of(body, value)->uses++;
-        need(body, value, (Wanted){outline->notes[value].type, NULL});
-        return;
-    }
-    for (int index = 0; index < count; index++) {
-        body_hoist(body, operand_of(body, value, index), probe);
-    }
+    return need_whole(body, value, (Wanted){"int", names});
 }

@@ -121,26 +121,30 @@ static void need_variants(DecisionWriter *writer) {
     }
 }
 
-/* For each node that has a score: that of its best candidate, or NaN. Otherwise -1. */
+/* That of its best candidate, or NaN. One that is cooling down may still be kept. */
+static Value shown_score(Draft *draft, const NodeRecord *record) {
+    Value any = VALUE_FALSE, highest = draft_constant(draft, -INFINITY);
+    for (const Option *option = record->options; option < record->options + record->option_count; option++) {
+        const Value is_kept = record->cooling == VALUE_FALSE ? VALUE_FALSE : option->incumbent;
+        const Value competes = draft_apply(draft, OPERATION_OR, option->candidate, is_kept, 0);
+        const Value higher = draft_apply(draft, OPERATION_MAXIMUM, highest, option->score, 0);
+        highest = record->option_count == 1 ? higher : draft_apply(draft, OPERATION_SELECT, competes, higher, highest);
+        any = draft_apply(draft, OPERATION_OR, any, competes, 0);
+    }
+    return draft_apply(draft, OPERATION_SELECT, any, highest, draft_constant(draft, NAN));
+}
+
+/* For each node, or -1 where it has no score. */
 static Value *need_scores(DecisionWriter *writer) {
     Outline *outline = &writer->decider.outline;
     const Model *model = writer->exporter->model;
     Value *scores = ARENA_NEW(writer->exporter->arena, Value, model->node_count);
     for (int node = ROOT; node < model->node_count; node++) {
-        const NodeRecord *record = &outline->draft.record.nodes[node];
-        Value competes = record->available;
         scores[node] = -1;
-        if (node == ROOT || !node_is_scored(model, node)) {
-            continue;
+        if (node != ROOT && node_is_scored(model, node)) {
+            scores[node] = shown_score(&outline->draft, &outline->draft.record.nodes[node]);
+            outline_need(outline, (Item){scores[node], false});
         }
-        for (int index = 0; record->cooling != VALUE_FALSE && index < record->option_count;
-             index++) {
-            competes = draft_apply(&outline->draft, OPERATION_OR, competes,
-                                   record->options[index].incumbent, 0);
-        }
-        scores[node] = draft_apply(&outline->draft, OPERATION_SELECT, competes, record->score,
-                                   draft_constant(&outline->draft, NAN));
-        outline_need(outline, (Item){scores[node], false});
     }
     return scores;
 }
@@ -233,7 +237,8 @@ static int write_variant(DecisionWriter *writer, int variant) {
         }
     }
     Body body = body_begin(&writer->decider, "machine", NULL);
-    write_outcome(&body, results);
+    body.text.is_variant = true;
+ write_outcome(&body, results);
     procedure_run(&writer->decider.procedures, &body.text, steps, count);
     return procedures_add(&writer->decider.procedures, &body.text, "decide",
                           writer->subjects[variant]);
@@ -280,12 +285,12 @@ static const char *dispatch(DecisionWriter *writer, int index, const int *proced
                 procedures_dispatch(&writer->decider.procedures, callees, count));
 }
 
-static void write_choose(DecisionWriter *writer, const int *procedures, bool is_inlined) {
+static void write_choose(DecisionWriter *writer, const int *procedures) {
     Exporter *exporter = writer->exporter;
     Buffer text = tool_buffer();
     for (int machine = 0; machine < exporter->model->machine_count; machine++) {
         buffer_format(&text, "for machine in %d..%d {\n%s}\n", machine, machine + 1,
-                      is_inlined ? "choose_action()\n" : dispatch(writer, machine, procedures));
+                       dispatch(writer, machine, procedures));
     }
     SAY(exporter, "inline choose {\nlet key = 0\nlet way = 0\n%s}\n",
         buffer_finish(&text, exporter->arena));
@@ -340,11 +345,10 @@ void decision_write(Exporter *exporter, bool has_variants) {
         procedures[variant] = write_variant(&writer, variant);
     }
     const int overlay = write_overlay(&writer, scores);
-    const bool is_inlined = writer.structure.variant_count == 1;
-    procedures_write(&decider->procedures, is_inlined ? *procedures : -1, "choose_action");
+    procedures_write(&decider->procedures);
     SAY(exporter, "inline show_scores {\n%s}\n",
         procedures_dispatch(&decider->procedures, &overlay, 1));
-    write_choose(&writer, procedures, is_inlined);
+    write_choose(&writer, procedures);
     write_sizes(&writer);
     arena_release(&draft->arena);
 }

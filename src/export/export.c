@@ -82,13 +82,13 @@ static Buffer write_script(const npcwhy_model *compiled, Language *language, boo
  * longer file only where there are many such actions, and the variants are few or much alike. */
 static Buffer write_best_script(const npcwhy_model *compiled, Language *language,
                                 ExportShape shape) {
-    enum { FEW_NODES = 8, MOST_GROWTH = 2 };
+    enum { MOST_GROWTH = 2 };
     Buffer script = write_script(compiled, language, shape == EXPORT_SHAPE_VARIANTS);
-    if (shape != EXPORT_SHAPE_BEST || compiled->model.node_count <= FEW_NODES) {
+    if (shape != EXPORT_SHAPE_BEST ) {
         return script;
     }
     Buffer variants = write_script(compiled, language, true);
-    const bool is_worth_it = variants.length <= MOST_GROWTH * script.length;
+    const bool is_worth_it = getenv("GROW") ? variants.length <= atof(getenv("GROW")) * script.length : variants.length <= MOST_GROWTH * script.length;
     if (getenv("DEBUG_EXPORT"))
         fprintf(stderr, "whole %zu variants %zu\n", script.length, variants.length);
     buffer_release(is_worth_it ? &script : &variants);

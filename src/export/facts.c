@@ -226,7 +226,7 @@ static void write_variables(Exporter *exporter) {
         firsts[number + 1] = firsts[number] + words->count;
     }
     SAY(exporter, "]\n");
-    SAY_INTS(exporter, "FIRST_WORDS", count, firsts[index]);
+    SAY_INTS(exporter, "FIRST_WORDS", count + 1, firsts[index]);
     SAY_TEXTS(exporter, "VARIABLE_NAMES", count, variables[index].name);
     SAY_LIST(exporter, "KINDS: int", count, "%s * 1", kind_of(variables[index].type));
     SAY_NUMBERS(exporter, "MINIMA", count, variables[index].type->minimum);

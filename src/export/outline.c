@@ -7,8 +7,10 @@
 enum {
     /* A value that several read is worked out again by each, unless it weighs this much. */
     REGION_WEIGHT = 24,
+    /* Or has this many paths to calls, since those are written again on every branch. */
+    REGION_CALLS = 12,
     /* This bounds the locals and the nesting of a function, of which Lua allows 200. */
-    MOST_WEIGHT = 72,
+    MOST_WEIGHT = 100,
     /* Fewer rivals are compared in plain code, so every ranking has an array. */
     LEAST_RANKED = MOST_PLAIN_ENTRIES + 1,
 };
@@ -93,6 +95,9 @@ static void note_slot(const Outline *outline, Value slot, ValueNote *note) {
     const Meaning *meaning = &outline->meanings[slot];
     note->type = meaning->type ? meaning->type : "num";
     note->form = 1 + meaning->kind;
+    if (meaning->kind == MEANS_STATE) {
+        note->form = mix(note->form, outline->exporter->layout->variables[meaning->index].kind);
+    }
     note->hash = meaning->kind == MEANS_VARIABLE
                      ? (uint32_t)meaning->index
                      : mix(mix(note->form, outline_node(outline, slot)->probed),
@@ -405,34 +410,61 @@ Item outline_need(Outline *outline, Item item) {
     return item;
 }
 
-static int weight_within(const ItemNote *note) {
-    return note->is_region ? 1 : note->weight;
+/* ---- Regions ---- */
+
+/* The operations that have not been met yet in this walk, where a call is one. */
+static int weigh(Outline *outline, Item item, bool is_top) {
+    ItemNote *note = outline_note(outline, item);
+    const int count = outline_operand_count(outline, item);
+    int weight = count > 0 && note->walk != outline->walk;
+    note->walk = outline->walk;
+    for (int index = 0; weight > 0 && (is_top || !note->is_region) && index < count; index++) {
+        weight += weigh(outline, outline_operand(outline, item, index), false);
+    }
+    return weight;
 }
 
 /* The heaviest operands become regions until the rest fit. */
-static int weigh(const Outline *outline, Item item) {
-    const int count = outline_operand_count(outline, item);
+static void cut_to_size(Outline *outline, Item item, ItemNote *note) {
     for (;;) {
         ItemNote *heaviest = NULL;
-        int weight = count > 0;
-        for (int index = 0; index < count; index++) {
+        outline->walk++;
+        note->weight = weigh(outline, item, true);
+        for (int index = 0; note->weight > MOST_WEIGHT && index < outline_operand_count(outline, item); index++) {
             ItemNote *operand = outline_note(outline, outline_operand(outline, item, index));
-            weight += weight_within(operand);
-            heaviest =
-                !heaviest || weight_within(operand) > weight_within(heaviest) ? operand : heaviest;
+            if (!operand->is_region && (!heaviest || operand->weight > heaviest->weight)) {
+                heaviest = operand;
+            }
         }
-        if (!heaviest || weight <= MOST_WEIGHT) {
-            return weight;
+        if (!heaviest) {
+            return;
         }
         heaviest->is_region = true;
     }
 }
 
+static void count_calls(const Outline *outline, Item item, ItemNote *note) {
+    note->calls = 0;
+    for (int index = 0; index < outline_operand_count(outline, item); index++) {
+        const Item operand = outline_operand(outline, item, index);
+        const ItemNote *inner = outline_note(outline, operand);
+        note->calls += inner->is_region ? 1 : inner->calls;
+    }
+}
+
 void outline_find_regions(Outline *outline) {
-    for (const Item *item = outline->order; item < outline->order + outline->order_count; item++) {
+    const Item *end = outline->order + outline->order_count;
+    for (const Item *item = outline->order; item < end; item++) {
         ItemNote *note = outline_note(outline, *item);
-        const bool is_stage = !item->is_selection && outline_stage(outline, item->value);
-        note->weight = is_stage ? 1 : weigh(outline, *item);
-        note->is_region = is_stage || (note->readers > 1 && note->weight >= REGION_WEIGHT);
+        note->is_region = !item->is_selection && outline_stage(outline, item->value);
+        if (!note->is_region) {
+            cut_to_size(outline, *item, note);
+            count_calls(outline, *item, note);
+            note->is_region = note->readers > 1 && (note->weight >= REGION_WEIGHT || note->calls >= REGION_CALLS);
+        }
+    }
+    /* An operand may have become a region since its other readers were counted. */
+    for (const Item *item = outline->order; item < end; item++) {
+        count_calls(outline, *item, outline_note(outline, *item));
     }
 }

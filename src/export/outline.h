@@ -37,10 +37,12 @@ typedef struct {
 
 typedef struct {
     int readers;
-    int weight; /* the operations under it that are not in regions, counted as a tree */
+    int weight; /* the operations under it that are not in regions */
+ int calls; /* the paths from it to a region */
     bool is_seen, is_region;
     int procedure;  /* of a region, once it is written */
     int uses, pass; /* within the procedure in hand */
+ int walk, walk_uses; /* the last walk that met it, and how often that did */
 } ItemNote;
 
 /* The values that a stage of targets takes from a row. */
@@ -77,6 +79,7 @@ typedef struct {
     int note_count;
     Item *order; /* all that is needed, each after its operands */
     int order_count;
+    int walk;
 } Outline;
 
 /* The outline must not move. Release the draft's arena afterwards. */

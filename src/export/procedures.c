@@ -5,6 +5,9 @@
 /* A table must spare this many bytes of script, since code with the model's names reads better. */
 enum { LEAST_MEMBERS = 3, LEAST_SAVING = 1000 };
 
+/* In bytes of script, for all the variants together. */
+enum { MOST_INLINED = 6000 };
+
 /* In a text, a hole is its number between these. */
 enum { HOLE_START = '\1', HOLE_END = '\2' };
 
@@ -19,7 +22,7 @@ struct ProcedureFamily {
     const char *body, *verb, *name;
     int *members;
     int count;
-    bool has_table;
+    bool has_table, is_inline;
 };
 
 /* ---- Collecting ---- */
@@ -199,6 +202,9 @@ static const char *read_cell(Printing *printing, int hole) {
 
 static const char *call_member(const Exporter *exporter, const ProcedureFamily *family,
                                const char *member, int count) {
+    if (family->is_inline) {
+        return TEXT(exporter, "let index = %s\n%s()", member, family->name);
+    }
     if (family->form.is_step) {
         return TEXT(exporter, "%s(%s, %d)", family->name, member, count);
     }
@@ -216,7 +222,7 @@ static const char *call_text(const Procedures *procedures, const Hole *hole, con
     Buffer calls = tool_buffer();
     for (int index = 0; index < hole->count; index++) {
         BUFFER_JOIN(&calls, procedures->items[family->members[callee->member + index]].name, "(",
-                    family->form.parameters, ") ");
+                    family->is_inline ? "" : family->form.parameters, ") ");
     }
     return buffer_finish(&calls, exporter->arena);
 }
@@ -255,7 +261,12 @@ static const char *fill_body(Printing *printing) {
 }
 
 static void write_heading(Exporter *exporter, const char *name, const char *first,
-                          const ProcedureText *form) {
+                          const ProcedureFamily *family) {
+    const ProcedureText *form = &family->form;
+    if (family->is_inline) {
+        SAY(exporter, "inline %s {\n", name);
+        return;
+    }
     SAY(exporter, "fn %s(%s", name, first);
     for (const char *rest = form->parameters; *rest; rest += strspn(rest, ", ")) {
         const int length = (int)strcspn(rest, ",");
@@ -292,16 +303,29 @@ static void write_family(Procedures *procedures, ProcedureFamily *family) {
     const char *body = fill_body(&printing);
     write_table(&printing);
     const bool is_step = family->form.is_step;
-    write_heading(exporter, family->name, is_step ? "first: int, count: int" : "index: int, ",
-                  &family->form);
+    write_heading(exporter, family->name, is_step ? "first: int, count: int" : "index: int, ", family);
     SAY(exporter, "%slet row = row_of(%s, index, %d)\n%s%s}\n",
         is_step ? "for index in first..first + count {\n" : "", printing.table,
         printing.columns.count, body, is_step ? "}\n" : "");
 }
 
-void procedures_write(Procedures *procedures, int inlined, const char *inline_name) {
+/* A call costs an interpreter as much as a small variant does. */
+static void choose_inlining(Procedures *procedures) {
+    size_t length = 0;
+    for (int pass = 0; pass < 2; pass++) {
+        for (int number = 0; number < procedures->texts.count; number++) {
+            ProcedureFamily *family = &procedures->families[number];
+            const size_t copies = family->has_table ? 1 : (size_t)family->count;
+            length += pass == 0 && family->form.is_variant ? copies * strlen(family->body) : 0;
+            family->is_inline = family->form.is_variant && length <= MOST_INLINED && procedures->exporter->model->machine_count == 1;
+        }
+    }
+}
+
+void procedures_write(Procedures *procedures) {
     Exporter *exporter = procedures->exporter;
     choose_tables(procedures);
+    choose_inlining(procedures);
     for (int number = 0; number < procedures->texts.count; number++) {
         ProcedureFamily *family = &procedures->families[number];
         if (family->has_table) {
@@ -309,13 +333,11 @@ void procedures_write(Procedures *procedures, int inlined, const char *inline_na
         }
         for (int member = 0; !family->has_table && member < family->count; member++) {
             Procedure *procedure = &procedures->items[family->members[member]];
-            const char *body =
-                fill_body(&(Printing){procedures, family, .holes = procedure->holes});
-            if (family->members[member] == inlined) {
-                SAY(exporter, "inline %s {\n", inline_name);
-            } else {
-                procedure->name = own_name(exporter, family->verb, procedure->subject);
-                write_heading(exporter, procedure->name, "", &family->form);
+            const char *body = fill_body(&(Printing){procedures, family, .holes = procedure->holes});
+            procedure->name = own_name(exporter, family->verb, procedure->subject);
+            write_heading(exporter, procedure->name, "", family);
+            if (family->is_inline) {
+                SAY(exporter, "// Deciding %s.\n", comment_text(procedure->subject, exporter->arena));
             }
             SAY(exporter, "%s}\n", body);
         }

@@ -24,6 +24,7 @@ typedef struct {
     const char *result;     /* its type, or NULL */
     const char *parameters; /* names of ints with commas between, which its callers have too */
     bool is_step; /* it has no parameters and no `return`, and others like it may follow */
+    bool is_variant; /* only a dispatch calls it, so it may be written there */
     Buffer body;
     Hole *holes;
     int hole_count;
@@ -50,9 +51,8 @@ void procedure_run(const Procedures *procedures, ProcedureText *text, const int 
 int procedures_add(Procedures *procedures, ProcedureText *text, const char *verb,
                    const char *subject);
 
-/* After the last is added. Writes them all to the script, but for `inlined`, unless that is -1,
- * which becomes the `inline` of that name. */
-void procedures_write(Procedures *procedures, int inlined, const char *inline_name);
+/* After the last is added. Writes them all to the script. */
+void procedures_write(Procedures *procedures);
 
 /* After that: statements that call the one of these procedures whose position is the script's
  * `key`. */

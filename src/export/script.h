@@ -68,6 +68,7 @@ typedef struct {
     Binding binding;
     bool is_constant; /* a bool, an int or a num, whose value is `number` */
     double number;
+    const char *opposite; /* of a test for equality, or NULL */
 } Code;
 
 typedef enum {

@@ -45,7 +45,7 @@ Code script_constant(const Script *script, const char *type, double number) {
     } else if (is_type(type, "int")) {
         text = arena_format(script->arena, "%.0f", number);
     }
-    return (Code){text, type, BINDS_ATOM, true, number};
+    return (Code){text, type, BINDS_ATOM, true, .number = number};
 }
 
 static bool is_text(const char *type) {
@@ -138,7 +138,11 @@ Code script_binary(ScriptReader *reader, const char *symbol, Code left, Code rig
     if (*symbol == '+' && (is_int_zero(left) || is_int_zero(right))) {
         return is_int_zero(left) ? right : left;
     }
-    return join(reader, symbol, left, right, type);
+    Code joined = join(reader, symbol, left, right, type);
+    if (*symbol == '=' || *symbol == '!') {
+        joined.opposite = join(reader, *symbol == '=' ? "!=" : "==", left, right, type).text;
+    }
+    return joined;
 }
 
 static Code logic(ScriptReader *reader, const char *symbol, Code left, Code right) {
@@ -179,10 +183,9 @@ static Code call(ScriptReader *reader, ScriptDeclaration *function) {
     }
     script_expect(reader, ")");
     const char *list = buffer_finish(&joined, language->arena);
-    return filled(function->template
-                      ? language_fill(language, function->template, arguments)
-                      : arena_format(language->arena, "%s(%s)", function->code.text, list),
-                  function->code.type);
+    const char *text = function->template ? language_fill(language, function->template, arguments)
+                      : arena_format(language->arena, "%s(%s)", function->code.text, list);
+    return strcmp(text, "true") == 0 ? script_constant(reader->script, "bool", true) : filled(text, function->code.type);
 }
 
 static Code item(ScriptReader *reader, ScriptDeclaration *array) {
@@ -278,6 +281,9 @@ static Code climb(ScriptReader *reader, Binding least);
 
 static Code negation(ScriptReader *reader) {
     const Code inner = script_coerce(reader, climb(reader, BINDS_NOT), "bool");
+    if (inner.opposite) {
+        return (Code){inner.opposite, "bool", inner.binding, .opposite = inner.text};
+    }
     return inner.is_constant
                ? script_constant(reader->script, "bool", inner.number == 0)
                : (Code){FILL(reader->script->language, "not", operand(reader, inner, BINDS_ATOM)),

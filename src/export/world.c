@@ -37,22 +37,22 @@ int variable_slot(Exporter *exporter, int number) {
 
 /* ---- One value ---- */
 
-/* What the game gave, which is yet to be checked, as the script's type for it. */
-static const char *convert(const Exporter *exporter, int number, const char *given,
-                           bool has_default) {
+/* What the game gave, as the script's type for it. A number must have passed its check. */
+static const char *convert(const Exporter *exporter, int number, const char *given, bool has_default) {
     const Input *type = exporter->variables[number].type;
     if (type->type == TYPE_BOOL) {
-        return TEXT(exporter, "flag_or_%s(%s)",
-                    script_truth(has_default && type->default_value != 0), given);
+        return TEXT(exporter, "flag_or_%s(%s)", script_truth(has_default && type->default_value != 0), given);
     }
-    if (type->type == TYPE_WORD) {
-        return exporter->language->is_typed ? TEXT(exporter, "word_of(%s)", given)
-                                            : TEXT(exporter, "read_word(%s, %d, %d)", given, number,
-                                                   has_default ? (int)type->default_value : -1);
+    if (type->type == TYPE_NUMBER) {
+        return has_default ? TEXT(exporter, "number_or(%s, %s)", given, script_number(exporter, type->default_value))
+                           : TEXT(exporter, "number_of(%s)", given);
     }
-    const char *fallback = script_number(exporter, has_default ? type->default_value : NAN);
-    return TEXT(exporter, "%s(number_of(%s, %s))",
-                fmax(-type->minimum, type->maximum) > 1 ? "as_float" : "", given, fallback);
+    return exporter->language->is_typed ? TEXT(exporter, "word_of(%s)", given)
+                                        : TEXT(exporter, "read_word(%s, %d, %d)", given, number, has_default ? (int)type->default_value : -1);
+}
+
+static const char *as_float(const Exporter *exporter, const Input *type, const char *number) {
+    return fmax(-type->minimum, type->maximum) > 1 ? TEXT(exporter, "as_float(%s)", number) : number;
 }
 
 /* Whether `value` needs no admitting. */
@@ -66,34 +66,40 @@ static const char *is_plain(const Exporter *exporter, const Input *type) {
                                                                 : "");
 }
 
+static void check_number(Exporter *exporter, int number, const char *given, bool has_default, const char *place) {
+    const Input *type = exporter->variables[number].type;
+    const char *fallback = script_number(exporter, has_default ? type->default_value : NAN);
+    SAY(exporter, "value = number_of(%s)\nif not (may_be_number(value) and %s) {\n%sadmit(IS_TYPED ? value : read_number(value, %s), %d)\n}\n",
+        given, is_plain(exporter, type), place ? "value = " : "", fallback, number);
+    if (place) {
+        SAY(exporter, "%s = %s\n", place, as_float(exporter, type, "value"));
+    }
+}
+
+static void check_flag(Exporter *exporter, int number, const char *given, bool has_default, const char *place) {
+    const bool is_true_by_default = has_default && exporter->variables[number].type->default_value != 0;
+    if (!exporter->language->is_typed) {
+        SAY(exporter, "given = %s\nif not is_bool(given) {\n%sread_flag(given, %d, %s, %s)\n}\n", given, place ? "given = " : "", number,
+            script_truth(has_default), script_truth(is_true_by_default));
+        given = "given";
+    }
+    if (place) {
+        SAY(exporter, "%s = %s\n", place, given);
+    }
+}
+
 /* Refuses a bad value, and puts a good one in `place` unless that is NULL. */
 static void check(Exporter *exporter, int number, const char *given, const char *place) {
     const Input *type = exporter->variables[number].type;
     const bool is_param = number >= exporter->first_param && number < exporter->event;
     const bool has_default = type->has_default && !is_param;
-    const char *converted = convert(exporter, number, given, has_default);
-    if (type->type == TYPE_NUMBER) {
-        SAY(exporter, "value = %s\n", converted);
-        if (place) {
-            SAY(exporter, "%s = %s ? value : admit(value, %d)\n", place, is_plain(exporter, type),
-                number);
-        } else {
-            SAY(exporter, "if not (%s) { admit(value, %d) }\n", is_plain(exporter, type), number);
-        }
-    } else if (type->type == TYPE_WORD) {
-        const char *word = place ? place : "word";
-        SAY(exporter, "%s = %s\nif %s < 0 or %s >= %d { refuse_value(%d, 0) }\n", word, converted,
-            word, word, type->words.count, number);
-    } else if (!exporter->language->is_typed) {
-        SAY(exporter,
-            "given = %s\nif not (is_flag(given) or (%s and is_absent(given))) { refuse_value(%d, "
-            "0) }\n",
-            given, script_truth(has_default), number);
-        converted = convert(exporter, number, "given", has_default);
+    if (type->type != TYPE_WORD) {
+        (type->type == TYPE_BOOL ? check_flag : check_number)(exporter, number, given, has_default, place);
+        return;
     }
-    if (type->type == TYPE_BOOL && place) {
-        SAY(exporter, "%s = %s\n", place, converted);
-    }
+    const char *word = place ? place : "word";
+    SAY(exporter, "%s = %s\nif %s < 0 or %s >= %d { refuse_value(%d, 0) }\n", word,
+        convert(exporter, number, given, has_default), word, word, type->words.count, number);
 }
 
 static const char *const check_locals = "let value = 0.0\nlet word = 0\nlet given: any = false\n";
@@ -115,7 +121,7 @@ const char *field_code(const Exporter *exporter, int list, int field, const char
         return code;
     }
     return TEXT(exporter, "%s(clamp(%s, %s, %s))",
-                type->whole && !is_given_as_int(exporter, type) ? "nearest" : "", code,
+                type->whole && !is_given_as_int(exporter, type) ? "nearest" : "", as_float(exporter, type, code),
                 script_number(exporter, type->minimum), script_number(exporter, type->maximum));
 }
 

@@ -126,14 +126,16 @@ static void expect_scores(const Recorder *recorder) {
     fputs("scores", recorder->expected);
     for (int node = ROOT + 1; node < model->model.node_count; node++) {
         const NodeRecord *record = &model->record.nodes[node];
-        bool competes = false;
+        double highest = NAN;
         for (int index = 0; index < record->option_count; index++) {
             const Option *option = &record->options[index];
-            competes |= frame[option->candidate] != 0 || frame[option->incumbent] != 0;
+            if (frame[option->candidate] != 0 || frame[option->incumbent] != 0) {
+                highest = fmax(highest, frame[option->score]);
+            }
         }
-        if (competes && node_is_scored(&model->model, node)) {
+        if (!isnan(highest) && node_is_scored(&model->model, node)) {
             put_text(recorder->expected, model->model.nodes[node].name);
-            fprintf(recorder->expected, " %.17g", frame[record->score] + 0.0);
+            fprintf(recorder->expected, " %.17g", highest + 0.0);
         }
     }
     fputc('\n', recorder->expected);
