@@ -86,7 +86,9 @@ static bool calls_something(const Body *body, Value value) {
         return false;
     }
     bool calls = is_called(body, note_of(body, value));
-    for (int index = 0; !calls && note_of(body, value)->calls > 0 && index < outline_operand_count(outline_of(body), (Item){value, false}); index++) {
+    for (int index = 0; !calls && note_of(body, value)->calls > 0 &&
+                        index < outline_operand_count(outline_of(body), (Item){value, false});
+         index++) {
         calls = calls_something(body, operand_of(body, value, index));
     }
     return calls;
@@ -322,7 +324,8 @@ static const char *extreme(Body *body, Value value, Value first, Value second) {
     const bool is_least = outline_node(outline_of(body), value)->operation == OPERATION_MINIMUM;
     if (is_least && is_finite(body, value) && is_clamp(body, first, second)) {
         const char *inner = need(body, operand_of(body, first, 0), as_number);
-        if (operand_of(body, first, 1) == VALUE_ZERO && second == VALUE_ONE && outline_node(outline_of(body), value)->high < 1e300) {
+        if (operand_of(body, first, 1) == VALUE_ZERO && second == VALUE_ONE &&
+            outline_node(outline_of(body), value)->high < 1e300) {
             return FORMAT(body, "unit_clamp(%s)", inner);
         }
         const char *low = need(body, operand_of(body, first, 1), as_number);
@@ -387,44 +390,76 @@ static Branching branching_of(const Body *body, Item item) {
                         operation == OPERATION_AND ? (Item){VALUE_FALSE, false} : other}};
 }
 
+/* Whether it can stand in an expression that may be skipped. A stage with several results is called
+ * by a statement; and a long expression would need locals, which are not skipped. */
+static bool fits_in_expression(const Body *body, Value value) {
+    enum { SHORT = 8 };
+    if (!calls_something(body, value)) {
+        return true;
+    }
+    const Stage *stage = outline_stage(outline_of(body), value);
+    if (is_called(body, note_of(body, value))) {
+        return !stage || stage_probe(stage) == PROBE_ELEMENT;
+    }
+    bool fits = note_of(body, value)->weight <= SHORT;
+    for (int index = 0;
+         fits && index < outline_operand_count(outline_of(body), (Item){value, false}); index++) {
+        fits = fits_in_expression(body, operand_of(body, value, index));
+    }
+    return fits;
+}
+
 /* The script has no choice between two truths, except as logic. */
 static bool needs_statements(const Body *body, Branching branching, const char *type) {
     const Value first = branching.sides[0].value, second = branching.sides[1].value;
-    return calls_something(body, first) || calls_something(body, second) ||
+    return !fits_in_expression(body, first) || !fits_in_expression(body, second) ||
            (is_type(type, "bool") && !is_constant(body, first) && !is_constant(body, second));
+}
+
+static const char *need_on_side(Body *body, Value value, Wanted wanted) {
+    body->side_depth++;
+    const char *code = need(body, value, wanted);
+    body->side_depth--;
+    return code;
 }
 
 static const char *choice(Body *body, Branching branching, Wanted wanted) {
     const Value first = branching.sides[0].value, second = branching.sides[1].value;
     const char *condition = need(body, branching.condition, as_truth);
     if (!is_type(wanted.type, "bool")) {
-        const char *when_true = need(body, first, wanted);
-        return FORMAT(body, "(%s ? %s : %s)", condition, when_true, need(body, second, wanted));
+        const char *when_true = need_on_side(body, first, wanted);
+        return FORMAT(body, "(%s ? %s : %s)", condition, when_true,
+                      need_on_side(body, second, wanted));
     }
     const bool first_is_fixed = is_constant(body, first);
     const bool fixed = (first_is_fixed ? first : second) == VALUE_TRUE;
     return FORMAT(body, "(%s%s %s %s)", fixed == first_is_fixed ? "" : "not ", condition,
-                  fixed ? "or" : "and", need(body, first_is_fixed ? second : first, as_truth));
+                  fixed ? "or" : "and",
+                  need_on_side(body, first_is_fixed ? second : first, as_truth));
 }
 
 /* ---- What branches share ---- */
 
 /* Whether a walk goes on to its operands. */
 static bool is_open(const Body *body, Item item) {
-    return !is_called(body, outline_note(outline_of(body), item)) && (item.is_selection || !find_held(body, item.value));
+    return !is_called(body, outline_note(outline_of(body), item)) &&
+           (item.is_selection || !find_held(body, item.value));
 }
 
 static void count_within(Body *body, Item item) {
     ItemNote *note = outline_note(outline_of(body), item);
     note->walk_uses = note->walk == outline_of(body)->walk ? note->walk_uses + 1 : 1;
     note->walk = outline_of(body)->walk;
-    for (int index = 0; note->walk_uses == 1 && is_open(body, item) && index < outline_operand_count(outline_of(body), item); index++) {
+    for (int index = 0; note->walk_uses == 1 && is_open(body, item) &&
+                        index < outline_operand_count(outline_of(body), item);
+         index++) {
         count_within(body, outline_operand(outline_of(body), item, index));
     }
 }
 
 /* Lists what the item needs, up to where it is wanted. A walk that counts must come just before. */
-static void find_within(Body *body, Item item, bool (*is_wanted)(const Body *, Value, unsigned), unsigned probe, Values *found) {
+static void find_within(Body *body, Item item, bool (*is_wanted)(const Body *, Value, unsigned),
+                        unsigned probe, Values *found) {
     ItemNote *note = outline_note(outline_of(body), item);
     if (note->walk != outline_of(body)->walk) {
         return;
@@ -434,12 +469,14 @@ static void find_within(Body *body, Item item, bool (*is_wanted)(const Body *, V
         values_add(found, item.value, outline_of(body)->exporter->arena);
         return;
     }
-    for (int index = 0; is_open(body, item) && index < outline_operand_count(outline_of(body), item); index++) {
+    for (int index = 0;
+         is_open(body, item) && index < outline_operand_count(outline_of(body), item); index++) {
         find_within(body, outline_operand(outline_of(body), item, index), is_wanted, probe, found);
     }
 }
 
-static Values find_needs(Body *body, Item item, bool (*is_wanted)(const Body *, Value, unsigned), unsigned probe) {
+static Values find_needs(Body *body, Item item, bool (*is_wanted)(const Body *, Value, unsigned),
+                         unsigned probe) {
     Values found = {0};
     body->decider->outline.walk++;
     count_within(body, item);
@@ -455,7 +492,8 @@ static bool is_plain_work(const Body *body, Value value) {
 
 static bool is_used_outside(const Body *body, Value value, unsigned probe) {
     (void)probe;
-    return note_of(body, value)->walk_uses < note_of(body, value)->uses && is_plain_work(body, value);
+    return note_of(body, value)->walk_uses < note_of(body, value)->uses &&
+           is_plain_work(body, value);
 }
 
 static bool is_same_for_every_row(const Body *body, Value value, unsigned probe) {
@@ -489,7 +527,8 @@ static bool surely_calls(const Body *body, Item item, const ItemNote *region) {
     if (operation >= OPERATION_AND) {
         const Branching branching = branching_of(body, item);
         return surely_calls(body, (Item){branching.condition, false}, region) ||
-               (surely_calls(body, branching.sides[0], region) && surely_calls(body, branching.sides[1], region));
+               (surely_calls(body, branching.sides[0], region) &&
+                surely_calls(body, branching.sides[1], region));
     }
     bool calls = false;
     for (int index = 0; !calls && index < outline_operand_count(outline_of(body), item); index++) {
@@ -498,13 +537,15 @@ static bool surely_calls(const Body *body, Item item, const ItemNote *region) {
     return calls;
 }
 
-/* The stages that a condition needs in any case are then at hand for the sides, which may so come to
- * need no statements. */
+/* The stages that a condition needs in any case are then at hand for the sides, which may so come
+ * to need no statements. */
 static void call_for_condition(Body *body, Value condition) {
     const Item item = {condition, false};
-    const Values calls = calls_something(body, condition) ? find_needs(body, item, is_call, 0) : (Values){0};
+    const Values calls =
+        calls_something(body, condition) ? find_needs(body, item, is_call, 0) : (Values){0};
     for (int index = 0; index < calls.count; index++) {
-        if (surely_calls(body, item, note_of(body, calls.items[index]))) {
+        if (!fits_in_expression(body, calls.items[index]) &&
+            surely_calls(body, item, note_of(body, calls.items[index]))) {
             make_local(body, calls.items[index]);
         }
     }
@@ -515,7 +556,8 @@ static void write_shared(Body *body, Branching branching) {
     const Values calls = find_needs(body, branching.sides[0], is_call, 0);
     for (int index = 0; index < calls.count; index++) {
         const ItemNote *region = note_of(body, calls.items[index]);
-        if (surely_calls(body, branching.sides[0], region) && surely_calls(body, branching.sides[1], region)) {
+        if (surely_calls(body, branching.sides[0], region) &&
+            surely_calls(body, branching.sides[1], region)) {
             make_local(body, calls.items[index]);
         }
     }
@@ -681,7 +723,9 @@ static Formula work_out(Body *body, Value value, Wanted wanted, bool *is_at_hand
         wanted.type = type;
     }
     const Branching branching = branching_of(body, (Item){value, false});
-    call_for_condition(body, branching.condition);
+    if (body->side_depth == 0) {
+        call_for_condition(body, branching.condition);
+    }
     *is_at_hand = needs_statements(body, branching, wanted.type);
     return *is_at_hand ? hold(body, value, by_statements(body, branching, wanted))
                        : (Formula){choice(body, branching, wanted), wanted.type};
@@ -697,8 +741,9 @@ static const char *need_within(Body *body, Value value, Wanted wanted, size_t lo
     }
     bool is_at_hand = false;
     Formula formula = work_out(body, value, wanted, &is_at_hand);
-    if (!is_at_hand &&
-        (note_of(body, value)->uses > 1 || strlen(formula.code) > longest)) {
+    /* A local would make a call that the side which it is on may never come to. */
+    is_at_hand |= body->side_depth > 0 && calls_something(body, value);
+    if (!is_at_hand && (note_of(body, value)->uses > 1 || strlen(formula.code) > longest)) {
         formula = hold(body, value, new_local(body, formula));
     }
     return convert(body, formula, wanted.type);

@@ -41,6 +41,7 @@ typedef struct {
     const ItemNote *root; /* the region that this is the procedure of, or NULL */
     HeldValue *held;
     int held_count, local_count;
+    int side_depth; /* how many choices the expression in hand is a side of */
 } Body;
 
 /* No other body may be begun until this one is written, since they count uses in the same notes. */

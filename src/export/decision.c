@@ -124,11 +124,14 @@ static void need_variants(DecisionWriter *writer) {
 /* That of its best candidate, or NaN. One that is cooling down may still be kept. */
 static Value shown_score(Draft *draft, const NodeRecord *record) {
     Value any = VALUE_FALSE, highest = draft_constant(draft, -INFINITY);
-    for (const Option *option = record->options; option < record->options + record->option_count; option++) {
+    for (const Option *option = record->options; option < record->options + record->option_count;
+         option++) {
         const Value is_kept = record->cooling == VALUE_FALSE ? VALUE_FALSE : option->incumbent;
         const Value competes = draft_apply(draft, OPERATION_OR, option->candidate, is_kept, 0);
         const Value higher = draft_apply(draft, OPERATION_MAXIMUM, highest, option->score, 0);
-        highest = record->option_count == 1 ? higher : draft_apply(draft, OPERATION_SELECT, competes, higher, highest);
+        highest = record->option_count == 1
+                      ? higher
+                      : draft_apply(draft, OPERATION_SELECT, competes, higher, highest);
         any = draft_apply(draft, OPERATION_OR, any, competes, 0);
     }
     return draft_apply(draft, OPERATION_SELECT, any, highest, draft_constant(draft, NAN));
@@ -238,7 +241,7 @@ static int write_variant(DecisionWriter *writer, int variant) {
     }
     Body body = body_begin(&writer->decider, "machine", NULL);
     body.text.is_variant = true;
- write_outcome(&body, results);
+    write_outcome(&body, results);
     procedure_run(&writer->decider.procedures, &body.text, steps, count);
     return procedures_add(&writer->decider.procedures, &body.text, "decide",
                           writer->subjects[variant]);
@@ -290,7 +293,7 @@ static void write_choose(DecisionWriter *writer, const int *procedures) {
     Buffer text = tool_buffer();
     for (int machine = 0; machine < exporter->model->machine_count; machine++) {
         buffer_format(&text, "for machine in %d..%d {\n%s}\n", machine, machine + 1,
-                       dispatch(writer, machine, procedures));
+                      dispatch(writer, machine, procedures));
     }
     SAY(exporter, "inline choose {\nlet key = 0\nlet way = 0\n%s}\n",
         buffer_finish(&text, exporter->arena));

@@ -1,9 +1,8 @@
 #include "export/exporter.h"
 
+#include "model/log_keys.h"
 #include "platform/embed.h"
 #include "platform/path.h"
-#include <stdio.h>
-#include <stdlib.h>
 
 EMBED(numbers_script, "src/export/runtime/numbers.script");
 EMBED(text_script, "src/export/runtime/text.script");
@@ -78,19 +77,16 @@ static Buffer write_script(const npcwhy_model *compiled, Language *language, boo
     return exporter.script;
 }
 
-/* Variants spare a decision the questions about every action that is not running. That is worth a
- * longer file only where there are many such actions, and the variants are few or much alike. */
-static Buffer write_best_script(const npcwhy_model *compiled, Language *language,
-                                ExportShape shape) {
-    enum { MOST_GROWTH = 2 };
+/* Variants spare a decision the questions about every action that is not running, at the price of a
+ * longer file. Beside the loops over a list of targets, those questions cost little. */
+static Buffer write_best_script(const npcwhy_model *compiled, Language *language, ExportShape shape) {
     Buffer script = write_script(compiled, language, shape == EXPORT_SHAPE_VARIANTS);
-    if (shape != EXPORT_SHAPE_BEST ) {
+    if (shape != EXPORT_SHAPE_BEST) {
         return script;
     }
     Buffer variants = write_script(compiled, language, true);
-    const bool is_worth_it = getenv("GROW") ? variants.length <= atof(getenv("GROW")) * script.length : variants.length <= MOST_GROWTH * script.length;
-    if (getenv("DEBUG_EXPORT"))
-        fprintf(stderr, "whole %zu variants %zu\n", script.length, variants.length);
+    const size_t most_growth = log_has_target(&compiled->model) ? 1 : 3;
+    const bool is_worth_it = variants.length <= most_growth * script.length;
     buffer_release(is_worth_it ? &script : &variants);
     return is_worth_it ? variants : script;
 }
@@ -107,8 +103,6 @@ bool export_model(const npcwhy_model *model, const ExportOptions *options, Buffe
     Buffer script = tool_buffer();
     BUFFER_JOIN(&script, language_find(&language, "script"), "\n", numbers_script, text_script,
                 inputs_script, choices_script, buffer_string(&own), saves_script, brain_script);
-    if (getenv("DEBUG_SCRIPT"))
-        fputs(buffer_string(&own), stderr);
     const char *fault = script_translate(buffer_string(&script), &language, output);
     if (fault) {
         report(diagnostics, (Place){0}, "internal error in export: %s", fault);

@@ -232,6 +232,11 @@ static void write_variables(Exporter *exporter) {
     SAY_NUMBERS(exporter, "MINIMA", count, variables[index].type->minimum);
     SAY_NUMBERS(exporter, "MAXIMA", count, variables[index].type->maximum);
     SAY_TRUTHS(exporter, "CLAMPS", count, variables[index].type->clamps);
+    int flags = 0;
+    for (int number = 0; number < count; number++) {
+        flags += variables[number].type->type == TYPE_BOOL;
+    }
+    SAY_INT(exporter, "FLAGS", flags);
     SAY_INT(exporter, "FIRST_PARAM", exporter->first_param);
     SAY_INT(exporter, "EVENT_VARIABLE", exporter->event);
     SAY_INT(exporter, "PROFILE_VARIABLE", exporter->profile);

@@ -218,7 +218,7 @@ static void list_variables(Exporter *exporter) {
         exporter->variables[input].first_field = exporter->variable_count;
         for (int index = 0; index < list->field_names.count; index++) {
             add_variable(exporter, TEXT(exporter, "%s.%s", list->name, list->fields[index].name),
-                         &list->fields[index], NULL);
+                         &list->fields[index], "field");
         }
     }
 }

@@ -9,6 +9,7 @@ enum {
     REGION_WEIGHT = 24,
     /* Or has this many paths to calls, since those are written again on every branch. */
     REGION_CALLS = 12,
+    SELECTION_CALLS = 6,
     /* This bounds the locals and the nesting of a function, of which Lua allows 200. */
     MOST_WEIGHT = 100,
     /* Fewer rivals are compared in plain code, so every ranking has an array. */
@@ -430,7 +431,8 @@ static void cut_to_size(Outline *outline, Item item, ItemNote *note) {
         ItemNote *heaviest = NULL;
         outline->walk++;
         note->weight = weigh(outline, item, true);
-        for (int index = 0; note->weight > MOST_WEIGHT && index < outline_operand_count(outline, item); index++) {
+        for (int index = 0;
+             note->weight > MOST_WEIGHT && index < outline_operand_count(outline, item); index++) {
             ItemNote *operand = outline_note(outline, outline_operand(outline, item, index));
             if (!operand->is_region && (!heaviest || operand->weight > heaviest->weight)) {
                 heaviest = operand;
@@ -460,7 +462,10 @@ void outline_find_regions(Outline *outline) {
         if (!note->is_region) {
             cut_to_size(outline, *item, note);
             count_calls(outline, *item, note);
-            note->is_region = note->readers > 1 && (note->weight >= REGION_WEIGHT || note->calls >= REGION_CALLS);
+            note->is_region =
+                note->readers > 1 &&
+                (note->weight >= REGION_WEIGHT ||
+                 note->calls >= (item->is_selection ? SELECTION_CALLS : REGION_CALLS));
         }
     }
     /* An operand may have become a region since its other readers were counted. */

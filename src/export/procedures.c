@@ -6,7 +6,7 @@
 enum { LEAST_MEMBERS = 3, LEAST_SAVING = 1000 };
 
 /* In bytes of script, for all the variants together. */
-enum { MOST_INLINED = 6000 };
+enum { MOST_INLINED = 16000 };
 
 /* In a text, a hole is its number between these. */
 enum { HOLE_START = '\1', HOLE_END = '\2' };
@@ -167,35 +167,41 @@ static const char *cell_text(const Procedures *procedures, const Hole *hole) {
                                   : TEXT(exporter, "%d", whole);
 }
 
+/* A family has one of these for its ints and one for its nums, since a conversion would cost about
+ * as much as the rest of a consideration. */
+typedef struct {
+    const char *name, *type, *row;
+    Names columns; /* each as the text of all its cells, so that equal ones are one */
+    int *holes;    /* of the columns */
+} FamilyTable;
+
 /* A family or a procedure that is being printed. */
 typedef struct {
     Procedures *procedures;
     const ProcedureFamily *family;
     const Hole *holes;
-    const char *table;
-    Names columns; /* each as the text of all its cells, so that equal ones are one */
-    int *column_holes;
+    FamilyTable tables[2];
 } Printing;
 
 static const char *read_cell(Printing *printing, int hole) {
-    const Exporter *exporter = printing->procedures->exporter;
+    const Procedures *procedures = printing->procedures;
+    const Exporter *exporter = procedures->exporter;
+    FamilyTable *table = &printing->tables[printing->holes[hole].kind == HOLE_NUM];
     Buffer cells = tool_buffer();
     for (int member = 0; member < printing->family->count; member++) {
         BUFFER_JOIN(&cells,
-                    cell_text(printing->procedures,
-                              hole_of(printing->procedures, printing->family, member, hole)),
+                    cell_text(procedures, hole_of(procedures, printing->family, member, hole)),
                     " ");
     }
     const char *key = buffer_finish(&cells, exporter->arena);
-    int column = names_find(&printing->columns, span_of(key));
+    int column = names_find(&table->columns, span_of(key));
     if (column < 0) {
-        int count = printing->columns.count;
-        *TOOL_PUSH(exporter->arena, printing->column_holes, count) = hole;
-        column = names_add(&printing->columns, exporter->arena, key);
+        int count = table->columns.count;
+        *TOOL_PUSH(exporter->arena, table->holes, count) = hole;
+        column = names_add(&table->columns, exporter->arena, key);
     }
-    return TEXT(exporter, "%s(%s, row, %d, %d)",
-                printing->holes[hole].kind == HOLE_NUM ? "cell" : "whole_cell", printing->table,
-                column, column + 1);
+    return TEXT(exporter, "%s_cell(%s, %s, %d, %d)", table->type, table->name, table->row, column,
+                column + 1);
 }
 
 /* ---- Printing ---- */
@@ -276,37 +282,47 @@ static void write_heading(Exporter *exporter, const char *name, const char *firs
     SAY(exporter, ")%s%s {\n", form->result ? ": " : "", form->result ? form->result : "");
 }
 
-static void write_table(const Printing *printing) {
+/* Gives the statement that finds a member's row. */
+static const char *write_table(const Printing *printing, const FamilyTable *table) {
     const Procedures *procedures = printing->procedures;
     Exporter *exporter = procedures->exporter;
     const ProcedureFamily *family = printing->family;
-    SAY(exporter, "table %s[%d] = [\n", printing->table, printing->columns.count);
+    if (table->columns.count == 0) {
+        return "";
+    }
+    SAY(exporter, "table %s: %s[%d] = [\n", table->name, table->type, table->columns.count);
     for (int member = 0; member < family->count; member++) {
-        for (int column = 0; column < printing->columns.count; column++) {
+        for (int column = 0; column < table->columns.count; column++) {
             SAY(exporter, "%s, ",
-                cell_text(procedures,
-                          hole_of(procedures, family, member, printing->column_holes[column])));
+                cell_text(procedures, hole_of(procedures, family, member, table->holes[column])));
         }
         const char *subject = procedures->items[family->members[member]].subject;
         SAY(exporter, "// %s\n",
             *subject ? comment_text(subject, exporter->arena) : TEXT(exporter, "%d", member));
     }
     SAY(exporter, "]\n");
+    return TEXT(exporter, "let %s = row_of(%s, index, %d)\n", table->row, table->name,
+                table->columns.count);
 }
 
 static void write_family(Procedures *procedures, ProcedureFamily *family) {
     Exporter *exporter = procedures->exporter;
     family->name = own_name(exporter, family->verb, "by table");
-    Printing printing = {procedures, family, family->form.holes,
-                         .table = words_in_style(family->name, "upper", exporter->arena),
-                         .columns.exact = true};
+    const char *name = words_in_style(family->name, "upper", exporter->arena);
+    Printing printing = {
+        procedures,
+        family,
+        family->form.holes,
+        {{TEXT(exporter, "%s_PLACES", name), "int", "places", .columns.exact = true},
+         {TEXT(exporter, "%s_VALUES", name), "num", "values", .columns.exact = true}}};
     const char *body = fill_body(&printing);
-    write_table(&printing);
+    const char *places = write_table(&printing, &printing.tables[0]);
+    const char *values = write_table(&printing, &printing.tables[1]);
     const bool is_step = family->form.is_step;
-    write_heading(exporter, family->name, is_step ? "first: int, count: int" : "index: int, ", family);
-    SAY(exporter, "%slet row = row_of(%s, index, %d)\n%s%s}\n",
-        is_step ? "for index in first..first + count {\n" : "", printing.table,
-        printing.columns.count, body, is_step ? "}\n" : "");
+    write_heading(exporter, family->name, is_step ? "first: int, count: int" : "index: int, ",
+                  family);
+    SAY(exporter, "%s%s%s%s%s}\n", is_step ? "for index in first..first + count {\n" : "", places,
+        values, body, is_step ? "}\n" : "");
 }
 
 /* A call costs an interpreter as much as a small variant does. */
@@ -317,7 +333,8 @@ static void choose_inlining(Procedures *procedures) {
             ProcedureFamily *family = &procedures->families[number];
             const size_t copies = family->has_table ? 1 : (size_t)family->count;
             length += pass == 0 && family->form.is_variant ? copies * strlen(family->body) : 0;
-            family->is_inline = family->form.is_variant && length <= MOST_INLINED && procedures->exporter->model->machine_count == 1;
+            family->is_inline = family->form.is_variant && length <= MOST_INLINED &&
+                                procedures->exporter->model->machine_count == 1;
         }
     }
 }
@@ -333,11 +350,13 @@ void procedures_write(Procedures *procedures) {
         }
         for (int member = 0; !family->has_table && member < family->count; member++) {
             Procedure *procedure = &procedures->items[family->members[member]];
-            const char *body = fill_body(&(Printing){procedures, family, .holes = procedure->holes});
+            const char *body =
+                fill_body(&(Printing){procedures, family, .holes = procedure->holes});
             procedure->name = own_name(exporter, family->verb, procedure->subject);
             write_heading(exporter, procedure->name, "", family);
             if (family->is_inline) {
-                SAY(exporter, "// Deciding %s.\n", comment_text(procedure->subject, exporter->arena));
+                SAY(exporter, "// Deciding %s.\n",
+                    comment_text(procedure->subject, exporter->arena));
             }
             SAY(exporter, "%s}\n", body);
         }

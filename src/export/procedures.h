@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
     const char *result;     /* its type, or NULL */
     const char *parameters; /* names of ints with commas between, which its callers have too */
-    bool is_step; /* it has no parameters and no `return`, and others like it may follow */
+    bool is_step;    /* it has no parameters and no `return`, and others like it may follow */
     bool is_variant; /* only a dispatch calls it, so it may be written there */
     Buffer body;
     Hole *holes;

@@ -4,7 +4,7 @@
  *
  *     const NAME = expression               worked out here; a dead branch is not printed
  *     list NAME: type = [item, ...]         constants, from 0
- *     table NAME[width] = [number, ...]     rows of constants
+ *     table NAME: type[width] = [item, ...] rows of constants
  *     state name: type[size]                what an NPC keeps; it starts as zeros
  *     scratch name: type[size]              what one call works in; NPCs may share it
  *     fn name(name: type, ...): type {...}  unless the table has a template `fn.name`

@@ -183,9 +183,11 @@ static Code call(ScriptReader *reader, ScriptDeclaration *function) {
     }
     script_expect(reader, ")");
     const char *list = buffer_finish(&joined, language->arena);
-    const char *text = function->template ? language_fill(language, function->template, arguments)
-                      : arena_format(language->arena, "%s(%s)", function->code.text, list);
-    return strcmp(text, "true") == 0 ? script_constant(reader->script, "bool", true) : filled(text, function->code.type);
+    const char *text = function->template
+                           ? language_fill(language, function->template, arguments)
+                           : arena_format(language->arena, "%s(%s)", function->code.text, list);
+    return strcmp(text, "true") == 0 ? script_constant(reader->script, "bool", true)
+                                     : filled(text, function->code.type);
 }
 
 static Code item(ScriptReader *reader, ScriptDeclaration *array) {

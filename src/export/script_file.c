@@ -47,12 +47,23 @@ static const char *fill_for_type(const Script *script, const char *key, const ch
                          arguments);
 }
 
+static void begin_list(ScriptReader *reader, ScriptDeclaration *list) {
+    const Script *script = reader->script;
+    list->code = (Code){FILL(script->language, "list.name", constant_name(script, list)),
+                        script_read_type(reader), .binding = BINDS_ATOM};
+}
+
+static void end_list(ScriptReader *reader, ScriptDeclaration *list) {
+    const char *const parts[] = {list->code.text, script_type(reader->script, list->code.type),
+                                 buffer_string(&reader->text)};
+    list->definition = fill_for_type(reader->script, "list", list->code.type, parts);
+}
+
+/* A list of one item is never printed, but stands for that item. An empty one stands for a zero. */
 static void read_list(ScriptReader *reader, ScriptDeclaration *list) {
     enum { LINE = 88 };
     const Script *script = reader->script;
-    list->code =
-        (Code){constant_name(script, list), script_read_type(reader), .binding = BINDS_ATOM};
-    list->code.text = FILL(script->language, "list.name", list->code.text);
+    begin_list(reader, list);
     script_expect(reader, "=");
     script_expect(reader, "[");
     for (size_t line_start = 0; script_goes_on(reader, "]");) {
@@ -65,10 +76,7 @@ static void read_list(ScriptReader *reader, ScriptDeclaration *list) {
     if (list->size == 0) {
         *TOOL_PUSH(script->arena, list->items, list->size) = zero_of(script, list->code.type);
     }
-    list->definition =
-        fill_for_type(script, "list", list->code.type,
-                      (const char *const[]){list->code.text, script_type(script, list->code.type),
-                                            buffer_string(&reader->text)});
+    end_list(reader, list);
 }
 
 static int read_size(ScriptReader *reader) {
@@ -84,8 +92,7 @@ static int read_size(ScriptReader *reader) {
 /* Each row ends with a comment. */
 static void read_table(ScriptReader *reader, ScriptDeclaration *table) {
     const Script *script = reader->script;
-    table->code = (Code){FILL(script->language, "list.name", constant_name(script, table)), "any",
-                         .binding = BINDS_ATOM};
+    begin_list(reader, table);
     table->size = read_size(reader);
     script_expect(reader, "=");
     script_expect(reader, "[");
@@ -99,8 +106,7 @@ static void read_table(ScriptReader *reader, ScriptDeclaration *table) {
                     FILL(script->language, "table.row", buffer_finish(&row, script->arena)), " ",
                     FILL(script->language, "comment", script_take(reader)->text));
     }
-    table->definition =
-        FILL(script->language, "table", table->code.text, buffer_string(&reader->text));
+    end_list(reader, table);
 }
 
 static void read_variable(ScriptReader *reader, ScriptDeclaration *variable) {

@@ -38,21 +38,28 @@ int variable_slot(Exporter *exporter, int number) {
 /* ---- One value ---- */
 
 /* What the game gave, as the script's type for it. A number must have passed its check. */
-static const char *convert(const Exporter *exporter, int number, const char *given, bool has_default) {
+static const char *convert(const Exporter *exporter, int number, const char *given,
+                           bool has_default) {
     const Input *type = exporter->variables[number].type;
     if (type->type == TYPE_BOOL) {
-        return TEXT(exporter, "flag_or_%s(%s)", script_truth(has_default && type->default_value != 0), given);
+        return TEXT(exporter, "flag_or_%s(%s)",
+                    script_truth(has_default && type->default_value != 0), given);
     }
-    if (type->type == TYPE_NUMBER) {
-        return has_default ? TEXT(exporter, "number_or(%s, %s)", given, script_number(exporter, type->default_value))
+    if (is_given_as_int(exporter, type)) {
+        return TEXT(exporter, "int_of(%s)", given);
+    }
+    if (type->type == TYPE_NUMBER) { return has_default ? TEXT(exporter, "number_or(%s, %s)", given,
+                                  script_number(exporter, type->default_value))
                            : TEXT(exporter, "number_of(%s)", given);
     }
     return exporter->language->is_typed ? TEXT(exporter, "word_of(%s)", given)
-                                        : TEXT(exporter, "read_word(%s, %d, %d)", given, number, has_default ? (int)type->default_value : -1);
+                                        : TEXT(exporter, "read_word(%s, %d, %d)", given, number,
+                                               has_default ? (int)type->default_value : -1);
 }
 
 static const char *as_float(const Exporter *exporter, const Input *type, const char *number) {
-    return fmax(-type->minimum, type->maximum) > 1 ? TEXT(exporter, "as_float(%s)", number) : number;
+    return fmax(-type->minimum, type->maximum) > 1 ? TEXT(exporter, "as_float(%s)", number)
+                                                   : number;
 }
 
 /* Whether `value` needs no admitting. */
@@ -66,21 +73,27 @@ static const char *is_plain(const Exporter *exporter, const Input *type) {
                                                                 : "");
 }
 
-static void check_number(Exporter *exporter, int number, const char *given, bool has_default, const char *place) {
+static void check_number(Exporter *exporter, int number, const char *given, bool has_default,
+                         const char *place) {
     const Input *type = exporter->variables[number].type;
     const char *fallback = script_number(exporter, has_default ? type->default_value : NAN);
-    SAY(exporter, "value = number_of(%s)\nif not (may_be_number(value) and %s) {\n%sadmit(IS_TYPED ? value : read_number(value, %s), %d)\n}\n",
-        given, is_plain(exporter, type), place ? "value = " : "", fallback, number);
+    SAY(exporter,
+        "value = %s\nif not (may_be_number(value) and %s) {\n%sadmit(IS_TYPED ? value : "
+        "read_number(value, %s), %d)\n}\n",
+        convert(exporter, number, given, false), is_plain(exporter, type), place ? "value = " : "", fallback, number);
     if (place) {
         SAY(exporter, "%s = %s\n", place, as_float(exporter, type, "value"));
     }
 }
 
-static void check_flag(Exporter *exporter, int number, const char *given, bool has_default, const char *place) {
-    const bool is_true_by_default = has_default && exporter->variables[number].type->default_value != 0;
+static void check_flag(Exporter *exporter, int number, const char *given, bool has_default,
+                       const char *place) {
+    const bool is_true_by_default =
+        has_default && exporter->variables[number].type->default_value != 0;
     if (!exporter->language->is_typed) {
-        SAY(exporter, "given = %s\nif not is_bool(given) {\n%sread_flag(given, %d, %s, %s)\n}\n", given, place ? "given = " : "", number,
-            script_truth(has_default), script_truth(is_true_by_default));
+        SAY(exporter, "given = %s\nif not is_bool(given) {\n%sread_flag(given, %d, %s, %s)\n}\n",
+            given, place ? "given = " : "", number, script_truth(has_default),
+            script_truth(is_true_by_default));
         given = "given";
     }
     if (place) {
@@ -94,7 +107,8 @@ static void check(Exporter *exporter, int number, const char *given, const char 
     const bool is_param = number >= exporter->first_param && number < exporter->event;
     const bool has_default = type->has_default && !is_param;
     if (type->type != TYPE_WORD) {
-        (type->type == TYPE_BOOL ? check_flag : check_number)(exporter, number, given, has_default, place);
+        (type->type == TYPE_BOOL ? check_flag : check_number)(exporter, number, given, has_default,
+                                                              place);
         return;
     }
     const char *word = place ? place : "word";
@@ -112,17 +126,26 @@ static const char *given_field(const Exporter *exporter, int list, int field, co
                 script_native(exporter, exporter->variables[variable->first_field + field].member));
 }
 
-const char *field_code(const Exporter *exporter, int list, int field, const char *row) {
+static const char *admitted_field(const Exporter *exporter, int list, int field, const char *row) {
     const int number = exporter->variables[list].first_field + field;
     const Input *type = exporter->variables[number].type;
-    const char *code =
-        convert(exporter, number, given_field(exporter, list, field, row), type->has_default);
+    const char *code = convert(exporter, number, given_field(exporter, list, field, row), type->has_default);
     if (type->type != TYPE_NUMBER) {
         return code;
     }
-    return TEXT(exporter, "%s(clamp(%s, %s, %s))",
-                type->whole && !is_given_as_int(exporter, type) ? "nearest" : "", as_float(exporter, type, code),
-                script_number(exporter, type->minimum), script_number(exporter, type->maximum));
+    return TEXT(exporter, "%s(clamp(%s, %s, %s))", type->whole && !is_given_as_int(exporter, type) ? "nearest" : "",
+                as_float(exporter, type, code), script_number(exporter, type->minimum), script_number(exporter, type->maximum));
+}
+
+/* Where words are text, a row's are looked up once, into an array that grows as it is written to. */
+static const char *kept_word(const Exporter *exporter, int number, const char *row) {
+    const ExportVariable *field = &exporter->variables[number];
+    return field->type->type == TYPE_WORD && !exporter->language->is_typed ? TEXT(exporter, "%s[%s]", field->words, row) : NULL;
+}
+
+const char *field_code(const Exporter *exporter, int list, int field, const char *row) {
+    const char *word = kept_word(exporter, exporter->variables[list].first_field + field, row);
+    return word ? TEXT(exporter, "int_of(%s)", word) : admitted_field(exporter, list, field, row);
 }
 
 static void write_list_check(Exporter *exporter, int list) {
@@ -137,10 +160,16 @@ static void write_list_check(Exporter *exporter, int list) {
     SAY(exporter, "if not is_id(id_of(rows_of_%s, row)) { refuse_value(%d, 0) break }\n", name,
         list);
     for (int field = 0; field < variable->type->field_names.count; field++) {
-        check(exporter, variable->first_field + field, given_field(exporter, list, field, "row"),
-              NULL);
+        const int number = variable->first_field + field;
+        check(exporter, number, given_field(exporter, list, field, "row"), NULL);
+        if (kept_word(exporter, number, "row")) {
+            SAY(exporter, "%s = word\n", kept_word(exporter, number, "row"));
+        }
     }
     SAY(exporter, "}\nchecked_row = 0\n}\n");
+    for (int field = 0; field < variable->type->field_names.count; field++) {
+        SAY(exporter, "scratch %s: any[2]\n", exporter->variables[variable->first_field + field].words);
+    }
 }
 
 static void read_list(Exporter *exporter, const ExportVariable *list, const char *given) {
@@ -237,7 +266,7 @@ static void put_list(Exporter *exporter, int list) {
     for (int field = 0; field < variable->type->field_names.count; field++) {
         const Input *type = &variable->type->fields[field];
         put_member(exporter, "put_member", type->name, variable->first_field + field, type,
-                   field_code(exporter, list, field, "row"));
+                   admitted_field(exporter, list, field, "row"));
     }
     SAY(exporter, "put_closer(\"}\")\n}\nput_closer(\"]\")\n");
 }
