@@ -1,5 +1,7 @@
 #include "export/body.h"
 
+#include <float.h>
+
 /* In bytes of script. A longer expression is cut, to keep the lines short. */
 enum { LONGEST_EXPRESSION = 72 };
 
@@ -320,6 +322,12 @@ static bool is_clamp(const Body *body, Value raised, Value high) {
                outline_node(outline, high)->low;
 }
 
+/* For a number that is written twice. */
+static const char *at_hand(Body *body, Value value) {
+    note_of(body, value)->uses += note_of(body, value)->uses == 1;
+    return need(body, value, as_number);
+}
+
 static const char *extreme(Body *body, Value value, Value first, Value second) {
     const bool is_least = outline_node(outline_of(body), value)->operation == OPERATION_MINIMUM;
     if (is_least && is_finite(body, value) && is_clamp(body, first, second)) {
@@ -330,6 +338,13 @@ static const char *extreme(Body *body, Value value, Value first, Value second) {
         }
         const char *low = need(body, operand_of(body, first, 1), as_number);
         return FORMAT(body, "clamp(%s, %s, %s)", inner, low, need(body, second, as_number));
+    }
+    if (is_finite(body, value) && is_constant(body, second) && outline_node(outline_of(body), second)->low == -DBL_MAX) {
+        return need(body, is_least ? second : first, as_number);
+    }
+    if (is_finite(body, value) && body->side_depth == 0 && language_find(outline_of(body)->exporter->language, "calls_are_slow")) {
+        const char *left = at_hand(body, first), *right = at_hand(body, second);
+        return FORMAT(body, "(%s %s %s ? %s : %s)", left, is_least ? "<" : ">", right, left, right);
     }
     static const char *const names[2][2] = {{"higher_or_nan", "lower_or_nan"}, {"most", "least"}};
     const char *left = need(body, first, as_number);

@@ -79,7 +79,8 @@ static Buffer write_script(const npcwhy_model *compiled, Language *language, boo
 
 /* Variants spare a decision the questions about every action that is not running, at the price of a
  * longer file. Beside the loops over a list of targets, those questions cost little. */
-static Buffer write_best_script(const npcwhy_model *compiled, Language *language, ExportShape shape) {
+static Buffer write_best_script(const npcwhy_model *compiled, Language *language,
+                                ExportShape shape) {
     Buffer script = write_script(compiled, language, shape == EXPORT_SHAPE_VARIANTS);
     if (shape != EXPORT_SHAPE_BEST) {
         return script;

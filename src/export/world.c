@@ -48,7 +48,8 @@ static const char *convert(const Exporter *exporter, int number, const char *giv
     if (is_given_as_int(exporter, type)) {
         return TEXT(exporter, "int_of(%s)", given);
     }
-    if (type->type == TYPE_NUMBER) { return has_default ? TEXT(exporter, "number_or(%s, %s)", given,
+    if (type->type == TYPE_NUMBER) {
+        return has_default ? TEXT(exporter, "number_or(%s, %s)", given,
                                   script_number(exporter, type->default_value))
                            : TEXT(exporter, "number_of(%s)", given);
     }
@@ -80,7 +81,8 @@ static void check_number(Exporter *exporter, int number, const char *given, bool
     SAY(exporter,
         "value = %s\nif not (may_be_number(value) and %s) {\n%sadmit(IS_TYPED ? value : "
         "read_number(value, %s), %d)\n}\n",
-        convert(exporter, number, given, false), is_plain(exporter, type), place ? "value = " : "", fallback, number);
+        convert(exporter, number, given, false), is_plain(exporter, type), place ? "value = " : "",
+        fallback, number);
     if (place) {
         SAY(exporter, "%s = %s\n", place, as_float(exporter, type, "value"));
     }
@@ -129,18 +131,24 @@ static const char *given_field(const Exporter *exporter, int list, int field, co
 static const char *admitted_field(const Exporter *exporter, int list, int field, const char *row) {
     const int number = exporter->variables[list].first_field + field;
     const Input *type = exporter->variables[number].type;
-    const char *code = convert(exporter, number, given_field(exporter, list, field, row), type->has_default);
+    const char *code =
+        convert(exporter, number, given_field(exporter, list, field, row), type->has_default);
     if (type->type != TYPE_NUMBER) {
         return code;
     }
-    return TEXT(exporter, "%s(clamp(%s, %s, %s))", type->whole && !is_given_as_int(exporter, type) ? "nearest" : "",
-                as_float(exporter, type, code), script_number(exporter, type->minimum), script_number(exporter, type->maximum));
+    return TEXT(exporter, "%s(clamp(%s, %s, %s))",
+                type->whole && !is_given_as_int(exporter, type) ? "nearest" : "",
+                as_float(exporter, type, code), script_number(exporter, type->minimum),
+                script_number(exporter, type->maximum));
 }
 
-/* Where words are text, a row's are looked up once, into an array that grows as it is written to. */
+/* Where words are text, a row's are looked up once, into an array that grows as it is written to.
+ */
 static const char *kept_word(const Exporter *exporter, int number, const char *row) {
     const ExportVariable *field = &exporter->variables[number];
-    return field->type->type == TYPE_WORD && !exporter->language->is_typed ? TEXT(exporter, "%s[%s]", field->words, row) : NULL;
+    return field->type->type == TYPE_WORD && !exporter->language->is_typed
+               ? TEXT(exporter, "%s[%s]", field->words, row)
+               : NULL;
 }
 
 const char *field_code(const Exporter *exporter, int list, int field, const char *row) {
@@ -168,7 +176,8 @@ static void write_list_check(Exporter *exporter, int list) {
     }
     SAY(exporter, "}\nchecked_row = 0\n}\n");
     for (int field = 0; field < variable->type->field_names.count; field++) {
-        SAY(exporter, "scratch %s: any[2]\n", exporter->variables[variable->first_field + field].words);
+        SAY(exporter, "scratch %s: any[2]\n",
+            exporter->variables[variable->first_field + field].words);
     }
 }
 
