@@ -339,10 +339,12 @@ static const char *extreme(Body *body, Value value, Value first, Value second) {
         const char *low = need(body, operand_of(body, first, 1), as_number);
         return FORMAT(body, "clamp(%s, %s, %s)", inner, low, need(body, second, as_number));
     }
-    if (is_finite(body, value) && is_constant(body, second) && outline_node(outline_of(body), second)->low == -DBL_MAX) {
+    if (is_finite(body, value) && is_constant(body, second) &&
+        outline_node(outline_of(body), second)->low == -DBL_MAX) {
         return need(body, is_least ? second : first, as_number);
     }
-    if (is_finite(body, value) && body->side_depth == 0 && language_find(outline_of(body)->exporter->language, "calls_are_slow")) {
+    if (is_finite(body, value) && body->side_depth == 0 &&
+        language_find(outline_of(body)->exporter->language, "calls_are_slow")) {
         const char *left = at_hand(body, first), *right = at_hand(body, second);
         return FORMAT(body, "(%s %s %s ? %s : %s)", left, is_least ? "<" : ">", right, left, right);
     }

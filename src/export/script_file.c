@@ -53,10 +53,10 @@ static void begin_list(ScriptReader *reader, ScriptDeclaration *list) {
                         script_read_type(reader), .binding = BINDS_ATOM};
 }
 
-static void end_list(ScriptReader *reader, ScriptDeclaration *list) {
+static void end_list(ScriptReader *reader, ScriptDeclaration *list, const char *key) {
     const char *const parts[] = {list->code.text, script_type(reader->script, list->code.type),
                                  buffer_string(&reader->text)};
-    list->definition = fill_for_type(reader->script, "list", list->code.type, parts);
+    list->definition = fill_for_type(reader->script, key, list->code.type, parts);
 }
 
 /* A list of one item is never printed, but stands for that item. An empty one stands for a zero. */
@@ -76,7 +76,7 @@ static void read_list(ScriptReader *reader, ScriptDeclaration *list) {
     if (list->size == 0) {
         *TOOL_PUSH(script->arena, list->items, list->size) = zero_of(script, list->code.type);
     }
-    end_list(reader, list);
+    end_list(reader, list, "list");
 }
 
 static int read_size(ScriptReader *reader) {
@@ -106,7 +106,7 @@ static void read_table(ScriptReader *reader, ScriptDeclaration *table) {
                     FILL(script->language, "table.row", buffer_finish(&row, script->arena)), " ",
                     FILL(script->language, "comment", script_take(reader)->text));
     }
-    end_list(reader, table);
+    end_list(reader, table, language_find(script->language, "table") ? "table" : "list");
 }
 
 static void read_variable(ScriptReader *reader, ScriptDeclaration *variable) {

@@ -44,7 +44,7 @@ static size_t word_length(const char *text) {
 /* A point needs a digit after it, which tells it from the `..` of a range. */
 static size_t number_length(const char *text) {
     size_t length = word_length(text);
-    while (strchr(text[length - 1] == 'e' ? "+-" : ".", text[length]) &&
+    while (text[length] && strchr(text[length - 1] == 'e' ? "+-" : ".", text[length]) &&
            is_digit(text[length + 1])) {
         length += 1 + word_length(text + length + 1);
     }

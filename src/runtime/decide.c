@@ -145,6 +145,10 @@ static void write_resting_targets(const npcwhy_world *world, npcwhy_state *next)
         if (next->values[model->layout.targets[target]] != 0) {
             id = world->ids[model->model.nodes[variable->owner].machine].text;
             drop_other_entries(next, variable, world->ids, id);
+            /* A saved game may have left an action without its target, and then nobody rests. */
+            if (!*id) {
+                next->values[model->layout.nodes[variable->owner].cooldown + variable->depth] = 0;
+            }
         }
         state_set_target(next, target, state_target_list(next, target) < 0 ? "" : id);
         next->values[model->layout.targets[target]] = NPCWHY_NONE;
