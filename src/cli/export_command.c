@@ -48,30 +48,49 @@ static ExitStatus check_export(Invocation *invocation, Span old) {
     return is_current ? EXIT_FINE : EXIT_FINDING;
 }
 
+/* Source code without the mark is somebody's own. */
+static void protect_output(Invocation *invocation, const Source *old) {
+    if (strstr(old->text.start, EXPORT_MARK) || invocation->diagnostics->count > 0) {
+        return;
+    }
+    case_output_protect(invocation);
+    if (invocation->output.format->kind == FORMAT_SOURCE && invocation->diagnostics->count == 0) {
+        invocation_refuse(invocation,
+                          "%s is not an earlier export, so it was not replaced; delete it, or "
+                          "choose another name",
+                          invocation->output_path);
+    }
+}
+
+static bool write_export(Invocation *invocation, const npcwhy_model *model) {
+    const Output *output = &invocation->output;
+    const ExportOptions request = {output->format->name, invocation->values[OPTION_NAME],
+                                   EXPORT_SHAPE_BEST};
+    if (output->format->kind == FORMAT_SOURCE) {
+        return export_model(model, &request, output->text, invocation->diagnostics);
+    }
+    write_model(&model->model, output);
+    return true;
+}
+
 static ExitStatus run(Invocation *invocation) {
     const char *path = invocation->output_path;
     const bool checks = invocation->values[OPTION_CHECK] != NULL;
     if (checks && !path) {
         return invocation_refuse(invocation, "--check needs the file to compare: -o FILE");
     }
+    if (invocation->values[OPTION_NAME] && invocation->output.format->kind != FORMAT_SOURCE) {
+        return invocation_refuse(invocation, "--name is for source code, not for JSON");
+    }
     const npcwhy_model *model = load_model(invocation, invocation->operands[0]);
     invocation_protect_models(invocation);
     const Source *old = path && path_has_content(path)
                             ? file_read(path, invocation->arena, invocation->diagnostics)
                             : NULL;
-    if (old && !checks && !strstr(old->text.start, EXPORT_MARK) &&
-        invocation->diagnostics->count == 0) {
-        case_output_protect(invocation);
+    if (old && !checks) {
+        protect_output(invocation, old);
     }
-    if (!model || invocation->diagnostics->count > 0) {
-        return EXIT_BAD_INPUT;
-    }
-    const Output *output = &invocation->output;
-    const ExportOptions request = {output->format->name, invocation->values[OPTION_NAME],
-                                   EXPORT_SHAPE_BEST};
-    if (output->format->kind == FORMAT_JSON) {
-        write_model(&model->model, output);
-    } else if (!export_model(model, &request, output->text, invocation->diagnostics)) {
+    if (!model || invocation->diagnostics->count > 0 || !write_export(invocation, model)) {
         return EXIT_BAD_INPUT;
     }
     return checks ? check_export(invocation, old ? old->text : span_of("")) : EXIT_FINE;
@@ -79,14 +98,16 @@ static ExitStatus run(Invocation *invocation) {
 
 const Command export_command = {
     .name = "export",
-    .summary = "Write a model and its bases as one file, for a game to load",
+    .summary = "Write a model as one file: source code for a game, or merged JSON",
     .usage = "MODEL",
-    .help = "Merges the files that the model extends, and expands its templates. The result\n"
-            "decides exactly as the model does. -o replaces an earlier export, but no other\n"
-            "model.\n"
+    .help = "The extension of -o, or --format, chooses C# (cs), GDScript (gd), JavaScript\n"
+            "(mjs), Lua (lua) or C (h): one file with no dependencies, which decides exactly\n"
+            "as the model does. See npcwhy-export(7). JSON is the model with its bases merged\n"
+            "and its templates expanded. -o replaces an earlier export, but no other file.\n"
             "Exit status: 1 if --check finds the file missing or out of date.\n",
-    .example = "npcwhy export cases/robot -o robot.json\n"
-               "npcwhy export cases/robot -o robot.json --check\n",
+    .example = "npcwhy export cases/robot -o RobotBrain.cs --name robot\n"
+               "npcwhy export cases/robot -o robot.mjs\n"
+               "npcwhy export cases/robot -o robot.mjs --check\n",
     .least_operands = 1,
     .most_operands = 1,
     .options = options,

@@ -221,7 +221,8 @@ static void choose_format(Invocation *invocation, const char *asked) {
     } else if (asked) {
         invocation_refuse(invocation, "--format must be %s, not \"%s\"",
                           list_formats(command, invocation->arena), asked);
-    } else if (command->formats && (format || is_foreign(name) || !offers(command, TEXT_FORMAT))) {
+    } else if (command->formats && ((format && format->kind != FORMAT_SOURCE) || is_foreign(name) ||
+                                    !offers(command, TEXT_FORMAT))) {
         invocation_refuse(invocation, "cannot write a .%s file; the formats are %s", name,
                           list_formats(command, invocation->arena));
     }

@@ -1,8 +1,9 @@
 /* Writes the script for some items of an outline, within one procedure.
  *
  * A value that is used once is written where it is used, and one that is used more becomes a local.
- * A select is an expression, unless a side of it calls a region: it is then an `if`, so that only
- * the side that is taken pays. A local lasts to the end of the block that made it. */
+ * A select is an expression, unless a side of it needs statements, such as the call of a stage: it
+ * is then an `if`, so that only the side that is taken pays. A local lasts to the end of the block
+ * that made it. */
 #ifndef EXPORT_BODY_H
 #define EXPORT_BODY_H
 
@@ -49,7 +50,7 @@ Body body_begin(Decider *decider, const char *parameters, const ItemNote *root);
 /* For each item that is going to be written, before any is. */
 void body_count(Body *body, Item item);
 
-#define BODY_SAY(writer, ...) buffer_format(&(writer)->text.body, __VA_ARGS__)
+#define BODY_EMIT(writer, ...) buffer_format(&(writer)->text.body, __VA_ARGS__)
 const char *body_int(Body *body, int number, const char *name);
 
 /* An expression of this type, after whatever statements it needs. */

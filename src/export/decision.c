@@ -195,8 +195,8 @@ static int write_next_value(DecisionWriter *writer, Value value, int position) {
     Body body = begin_step(&writer->decider, value);
     if (variable->kind == STATE_RESTING) {
         const char *starts = body_value(&body, value, "bool");
-        BODY_SAY(&body, "starts_resting[%s] = %s\n", body_int(&body, variable->target, NULL),
-                 starts);
+        BODY_EMIT(&body, "starts_resting[%s] = %s\n", body_int(&body, variable->target, NULL),
+                  starts);
         return procedures_add(&writer->decider.procedures, &body.text, "rest",
                               exporter->model->nodes[variable->owner].name);
     }
@@ -216,15 +216,15 @@ static void write_outcome(Body *body, const Value *results) {
     body_select(body, (Item){results[RESULT_PACKED], true});
     const char *change =
         body_member(body, results[RESULT_CHANGE], &body->decider->outline.exporter->changes);
-    BODY_SAY(body, "change[machine] = %s\n", change);
+    BODY_EMIT(body, "change[machine] = %s\n", change);
     if (results[RESULT_INTENT_ACCEPTED] >= 0) {
         const char *is_accepted = body_value(body, results[RESULT_INTENT_ACCEPTED], "bool");
-        BODY_SAY(body, "is_accepted = %s\n", is_accepted);
+        BODY_EMIT(body, "is_accepted = %s\n", is_accepted);
     }
     if (results[RESULT_KEPT_DEPTH] >= 0) {
-        BODY_SAY(body, "if change[machine] != CONTINUE {\n");
+        BODY_EMIT(body, "if change[machine] != CONTINUE {\n");
         const char *depth = body_value(body, results[RESULT_KEPT_DEPTH], "int");
-        BODY_SAY(body, "kept_depth[machine] = %s\n}\n", depth);
+        BODY_EMIT(body, "kept_depth[machine] = %s\n}\n", depth);
     }
 }
 
@@ -250,20 +250,20 @@ static int write_variant(DecisionWriter *writer, int variant) {
 static int write_overlay(DecisionWriter *writer, const Value *scores) {
     Exporter *exporter = writer->exporter;
     int *steps = NULL, count = 0;
-    SAY(exporter, "list SCORED_NODES: int = [");
+    EMIT(exporter, "list SCORED_NODES: int = [");
     for (int node = ROOT; node < exporter->model->node_count; node++) {
         if (scores[node] < 0) {
             continue;
         }
         Body body = begin_step(&writer->decider, scores[node]);
         const char *score = body_value(&body, scores[node], "num");
-        BODY_SAY(&body, "shown_scores[%s] = %s\n", body_int(&body, count, NULL), score);
+        BODY_EMIT(&body, "shown_scores[%s] = %s\n", body_int(&body, count, NULL), score);
         const int step = procedures_add(&writer->decider.procedures, &body.text, "show",
                                         exporter->model->nodes[node].name);
         *TOOL_PUSH(exporter->arena, steps, count) = step;
-        SAY(exporter, "%d, ", node);
+        EMIT(exporter, "%d, ", node);
     }
-    SAY(exporter, "]\nconst SCORED = %d\n", count);
+    EMIT(exporter, "]\nconst SCORED = %d\n", count);
     Body body = body_begin(&writer->decider, "", NULL);
     procedure_run(&writer->decider.procedures, &body.text, steps, count);
     return procedures_add(&writer->decider.procedures, &body.text, "overlay", "");
@@ -295,8 +295,8 @@ static void write_choose(DecisionWriter *writer, const int *procedures) {
         buffer_format(&text, "for machine in %d..%d {\n%s}\n", machine, machine + 1,
                       dispatch(writer, machine, procedures));
     }
-    SAY(exporter, "inline choose {\nlet key = 0\nlet way = 0\n%s}\n",
-        buffer_finish(&text, exporter->arena));
+    EMIT(exporter, "inline choose {\nlet key = 0\nlet way = 0\n%s}\n",
+         buffer_finish(&text, exporter->arena));
 }
 
 static bool some_stage_reads(const Record *record, Copied part) {
@@ -312,19 +312,19 @@ static void write_sizes(const DecisionWriter *writer) {
     Exporter *exporter = writer->exporter;
     const Decider *decider = &writer->decider;
     const Record *record = &decider->outline.draft.record;
-    SAY(exporter, "const SHARED = %d\nconst RANKINGS = %d\nconst ENTRIES = %d\nconst SUMS = %d\n",
-        decider->memo_count, decider->ranking_count, decider->entry_nodes.count,
-        decider->sum_count);
-    SAY(exporter, "const SPARE_OPTION = %d\nconst OPTIONS = SPARE_OPTION + 1\n",
-        decider->option_count);
-    SAY(exporter, "const HAS_PENDING = %s\nconst HAS_MEETS = %s\nconst HAS_PASSES = %s\n",
-        script_truth(writer->has_pending), script_truth(some_stage_reads(record, COPIED_MEETS)),
-        script_truth(some_stage_reads(record, COPIED_PASSES)));
-    SAY(exporter, "list ENTRY_NODES: int = [");
+    EMIT(exporter, "const SHARED = %d\nconst RANKINGS = %d\nconst ENTRIES = %d\nconst SUMS = %d\n",
+         decider->memo_count, decider->ranking_count, decider->entry_nodes.count,
+         decider->sum_count);
+    EMIT(exporter, "const SPARE_OPTION = %d\nconst OPTIONS = SPARE_OPTION + 1\n",
+         decider->option_count);
+    EMIT(exporter, "const HAS_PENDING = %s\nconst HAS_MEETS = %s\nconst HAS_PASSES = %s\n",
+         script_truth(writer->has_pending), script_truth(some_stage_reads(record, COPIED_MEETS)),
+         script_truth(some_stage_reads(record, COPIED_PASSES)));
+    EMIT(exporter, "list ENTRY_NODES: int = [");
     for (int index = 0; index < decider->entry_nodes.count; index++) {
-        SAY(exporter, "%d, ", decider->entry_nodes.items[index]);
+        EMIT(exporter, "%d, ", decider->entry_nodes.items[index]);
     }
-    SAY(exporter, "]\n");
+    EMIT(exporter, "]\n");
 }
 
 void decision_write(Exporter *exporter, bool has_variants) {
@@ -349,8 +349,8 @@ void decision_write(Exporter *exporter, bool has_variants) {
     }
     const int overlay = write_overlay(&writer, scores);
     procedures_write(&decider->procedures);
-    SAY(exporter, "inline show_scores {\n%s}\n",
-        procedures_dispatch(&decider->procedures, &overlay, 1));
+    EMIT(exporter, "inline show_scores {\n%s}\n",
+         procedures_dispatch(&decider->procedures, &overlay, 1));
     write_choose(&writer, procedures);
     write_sizes(&writer);
     arena_release(&draft->arena);

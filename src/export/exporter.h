@@ -49,7 +49,7 @@ typedef struct {
     const char **position_names;
 } Exporter;
 
-#define SAY(exporter, ...) buffer_format(&(exporter)->script, __VA_ARGS__)
+#define EMIT(exporter, ...) buffer_format(&(exporter)->script, __VA_ARGS__)
 #define TEXT(exporter, ...) arena_format((exporter)->arena, __VA_ARGS__)
 
 static inline const char *script_text(const Exporter *exporter, const char *text) {

@@ -4,25 +4,26 @@
 #include "base/limits.h"
 #include "model/log_keys.h"
 
-#define SAY_INT(exporter, name, value) SAY(exporter, "const %s = %d\n", name, (int)(value))
-#define SAY_TRUTH(exporter, name, value) SAY(exporter, "const %s = %s\n", name, script_truth(value))
+#define EMIT_INT(exporter, name, value) EMIT(exporter, "const %s = %d\n", name, (int)(value))
+#define EMIT_TRUTH(exporter, name, value)                                                          \
+    EMIT(exporter, "const %s = %s\n", name, script_truth(value))
 
 /* A list with an item for each `index` below the count. */
-#define SAY_LIST(exporter, heading, count, format, item)                                           \
+#define EMIT_LIST(exporter, heading, count, format, item)                                          \
     do {                                                                                           \
-        SAY(exporter, "list %s = [", heading);                                                     \
+        EMIT(exporter, "list %s = [", heading);                                                    \
         for (int index = 0; index < (count); index++) {                                            \
-            SAY(exporter, format ", ", item);                                                      \
+            EMIT(exporter, format ", ", item);                                                     \
         }                                                                                          \
-        SAY(exporter, "]\n");                                                                      \
+        EMIT(exporter, "]\n");                                                                     \
     } while (0)
-#define SAY_INTS(exporter, name, count, item) SAY_LIST(exporter, name ": int", count, "%d", item)
-#define SAY_TRUTHS(exporter, name, count, item)                                                    \
-    SAY_LIST(exporter, name ": bool", count, "%s", script_truth(item))
-#define SAY_NUMBERS(exporter, name, count, item)                                                   \
-    SAY_LIST(exporter, name ": num", count, "%s", script_number(exporter, item))
-#define SAY_TEXTS(exporter, name, count, item)                                                     \
-    SAY_LIST(exporter, name ": text", count, "%s", script_text(exporter, item))
+#define EMIT_INTS(exporter, name, count, item) EMIT_LIST(exporter, name ": int", count, "%d", item)
+#define EMIT_TRUTHS(exporter, name, count, item)                                                   \
+    EMIT_LIST(exporter, name ": bool", count, "%s", script_truth(item))
+#define EMIT_NUMBERS(exporter, name, count, item)                                                  \
+    EMIT_LIST(exporter, name ": num", count, "%s", script_number(exporter, item))
+#define EMIT_TEXTS(exporter, name, count, item)                                                    \
+    EMIT_LIST(exporter, name ": text", count, "%s", script_text(exporter, item))
 
 /* ---- Memory ---- */
 
@@ -76,14 +77,14 @@ void facts_lay_out_memory(Exporter *exporter) {
             if (part_of(layout->variables[index].kind) == part) {
                 exporter->position_names[index] =
                     name_position(exporter, &layout->variables[index]);
-                SAY_INT(exporter, exporter->position_names[index], count);
+                EMIT_INT(exporter, exporter->position_names[index], count);
                 initial[count] = layout->variables[index].initial;
                 exporter->positions[index] = count++;
             }
         }
-        SAY_INT(exporter, ends[part], count);
+        EMIT_INT(exporter, ends[part], count);
     }
-    SAY_NUMBERS(exporter, "INITIAL_MEMORY", count, initial[index]);
+    EMIT_NUMBERS(exporter, "INITIAL_MEMORY", count, initial[index]);
 }
 
 static int position(const Exporter *exporter, int variable) {
@@ -114,24 +115,24 @@ static void write_state(Exporter *exporter) {
     const StateLayout *layout = exporter->layout;
     const NodeLayout *nodes = layout->nodes;
     const int count = exporter->model->node_count;
-    SAY_TRUTH(exporter, "HAS_COOLDOWNS", keeps(layout, STATE_COOLDOWN));
-    SAY_TRUTH(exporter, "HAS_RESTING", keeps(layout, STATE_RESTING));
-    SAY_TRUTH(exporter, "HAS_RETRIES", keeps(layout, STATE_RETRIES));
-    SAY_TRUTH(exporter, "HAS_REPEATS", keeps(layout, STATE_REPEATS));
-    SAY_TRUTH(exporter, "HAS_STACK", keeps(layout, STATE_STACK_RANK));
-    SAY_INT(exporter, "TARGETS", layout->target_count);
-    SAY_INTS(exporter, "TIMERS", exporter->model->machine_count,
-             position(exporter, layout->machines[index].elapsed));
-    SAY_INTS(exporter, "COOLDOWNS", count, position(exporter, nodes[index].cooldown));
-    SAY_INTS(exporter, "RETRIES", count, position(exporter, nodes[index].retries));
-    SAY_INTS(exporter, "REPEATS", count, position(exporter, nodes[index].repeats));
-    SAY_INTS(exporter, "STACK_RANKS", count, position(exporter, nodes[index].stack_rank));
-    SAY_INTS(exporter, "FIRST_RESTING", count,
-             nodes[index].resting < 0 ? -1 : layout->variables[nodes[index].resting].target);
-    SAY_INTS(exporter, "RESTING_NODES", layout->target_count,
-             target_variable(layout, index)->owner);
-    SAY_INTS(exporter, "RESTING_COOLDOWNS", layout->target_count,
-             resting_cooldown(exporter, index));
+    EMIT_TRUTH(exporter, "HAS_COOLDOWNS", keeps(layout, STATE_COOLDOWN));
+    EMIT_TRUTH(exporter, "HAS_RESTING", keeps(layout, STATE_RESTING));
+    EMIT_TRUTH(exporter, "HAS_RETRIES", keeps(layout, STATE_RETRIES));
+    EMIT_TRUTH(exporter, "HAS_REPEATS", keeps(layout, STATE_REPEATS));
+    EMIT_TRUTH(exporter, "HAS_STACK", keeps(layout, STATE_STACK_RANK));
+    EMIT_INT(exporter, "TARGETS", layout->target_count);
+    EMIT_INTS(exporter, "TIMERS", exporter->model->machine_count,
+              position(exporter, layout->machines[index].elapsed));
+    EMIT_INTS(exporter, "COOLDOWNS", count, position(exporter, nodes[index].cooldown));
+    EMIT_INTS(exporter, "RETRIES", count, position(exporter, nodes[index].retries));
+    EMIT_INTS(exporter, "REPEATS", count, position(exporter, nodes[index].repeats));
+    EMIT_INTS(exporter, "STACK_RANKS", count, position(exporter, nodes[index].stack_rank));
+    EMIT_INTS(exporter, "FIRST_RESTING", count,
+              nodes[index].resting < 0 ? -1 : layout->variables[nodes[index].resting].target);
+    EMIT_INTS(exporter, "RESTING_NODES", layout->target_count,
+              target_variable(layout, index)->owner);
+    EMIT_INTS(exporter, "RESTING_COOLDOWNS", layout->target_count,
+              resting_cooldown(exporter, index));
 }
 
 static void write_cells(Exporter *exporter) {
@@ -140,18 +141,18 @@ static void write_cells(Exporter *exporter) {
     const int count = model->cell_names.count;
     const FormerNames *former = model->cell_names.former;
     const int spellings = count + (former ? former->names.count : 0);
-    SAY_INT(exporter, "CELLS", count);
-    SAY_TEXTS(exporter, "CELL_NAMES", count, model->cells[index].name);
-    SAY_TRUTHS(exporter, "IS_LATCH", count, model->cells[index].kind == CELL_LATCH);
-    SAY_TRUTHS(exporter, "IS_UNBOUNDED", count,
-               isinf(layout->variables[layout_cell(layout, index)].high));
-    SAY_INTS(exporter, "CELL_VALUES", count, position(exporter, layout_cell(layout, index)));
-    SAY_INTS(exporter, "CELL_TIMERS", count, position(exporter, layout_cell(layout, index) + 1));
-    SAY_INT(exporter, "CELL_SPELLING_COUNT", spellings);
-    SAY_TEXTS(exporter, "CELL_SPELLINGS", spellings,
-              index < count ? model->cells[index].name : former->names.names[index - count]);
-    SAY_INTS(exporter, "SPELLED_CELLS", spellings,
-             index < count ? index : former->numbers[index - count]);
+    EMIT_INT(exporter, "CELLS", count);
+    EMIT_TEXTS(exporter, "CELL_NAMES", count, model->cells[index].name);
+    EMIT_TRUTHS(exporter, "IS_LATCH", count, model->cells[index].kind == CELL_LATCH);
+    EMIT_TRUTHS(exporter, "IS_UNBOUNDED", count,
+                isinf(layout->variables[layout_cell(layout, index)].high));
+    EMIT_INTS(exporter, "CELL_VALUES", count, position(exporter, layout_cell(layout, index)));
+    EMIT_INTS(exporter, "CELL_TIMERS", count, position(exporter, layout_cell(layout, index) + 1));
+    EMIT_INT(exporter, "CELL_SPELLING_COUNT", spellings);
+    EMIT_TEXTS(exporter, "CELL_SPELLINGS", spellings,
+               index < count ? model->cells[index].name : former->names.names[index - count]);
+    EMIT_INTS(exporter, "SPELLED_CELLS", spellings,
+              index < count ? index : former->numbers[index - count]);
 }
 
 /* ---- Nodes ---- */
@@ -172,9 +173,9 @@ static void write_spellings(Exporter *exporter) {
         }
         firsts[number + 1] = count;
     }
-    SAY_TEXTS(exporter, "SPELLINGS", count, spellings[index]);
-    SAY_INTS(exporter, "SPELLING_PARENTS", count, parents[index]);
-    SAY_INTS(exporter, "FIRST_SPELLINGS", model->node_count + 1, firsts[index]);
+    EMIT_TEXTS(exporter, "SPELLINGS", count, spellings[index]);
+    EMIT_INTS(exporter, "SPELLING_PARENTS", count, parents[index]);
+    EMIT_INTS(exporter, "FIRST_SPELLINGS", model->node_count + 1, firsts[index]);
 }
 
 static void write_nodes(Exporter *exporter) {
@@ -186,19 +187,19 @@ static void write_nodes(Exporter *exporter) {
         deepest = nodes[index].depth > deepest ? nodes[index].depth : deepest;
     }
     const int *bare_numbers = number_bare_names(exporter, &(Names){.exact = true});
-    SAY_INT(exporter, "NODES", count);
-    SAY_INT(exporter, "DEEPEST", deepest);
-    SAY_INT(exporter, "MACHINES", model->machine_count);
-    SAY_TRUTH(exporter, "IS_ALL", nodes[ROOT].choose == CHOOSE_ALL);
-    SAY_TRUTH(exporter, "HAS_TARGETS", log_has_target(model));
-    SAY_TEXTS(exporter, "NODE_NAMES", count, nodes[index].name);
-    SAY_TEXTS(exporter, "BARE_NAMES", count, nodes[index].does);
-    SAY_INTS(exporter, "BARE_NUMBERS", count, bare_numbers[index]);
-    SAY_INTS(exporter, "PARENTS", count, nodes[index].parent);
-    SAY_INTS(exporter, "DEPTHS", count, nodes[index].depth);
-    SAY_INTS(exporter, "MACHINES_OF", model->machine_count > 1 ? count : 1, nodes[index].machine);
-    SAY_INTS(exporter, "LISTS", count, nodes[index].targets);
-    SAY_TRUTHS(exporter, "IS_ACTION", count, node_is_action(&nodes[index]));
+    EMIT_INT(exporter, "NODES", count);
+    EMIT_INT(exporter, "DEEPEST", deepest);
+    EMIT_INT(exporter, "MACHINES", model->machine_count);
+    EMIT_TRUTH(exporter, "IS_ALL", nodes[ROOT].choose == CHOOSE_ALL);
+    EMIT_TRUTH(exporter, "HAS_TARGETS", log_has_target(model));
+    EMIT_TEXTS(exporter, "NODE_NAMES", count, nodes[index].name);
+    EMIT_TEXTS(exporter, "BARE_NAMES", count, nodes[index].does);
+    EMIT_INTS(exporter, "BARE_NUMBERS", count, bare_numbers[index]);
+    EMIT_INTS(exporter, "PARENTS", count, nodes[index].parent);
+    EMIT_INTS(exporter, "DEPTHS", count, nodes[index].depth);
+    EMIT_INTS(exporter, "MACHINES_OF", model->machine_count > 1 ? count : 1, nodes[index].machine);
+    EMIT_INTS(exporter, "LISTS", count, nodes[index].targets);
+    EMIT_TRUTHS(exporter, "IS_ACTION", count, node_is_action(&nodes[index]));
     write_spellings(exporter);
 }
 
@@ -217,32 +218,32 @@ static void write_variables(Exporter *exporter) {
     const ExportVariable *variables = exporter->variables;
     const int count = exporter->variable_count;
     int *firsts = ARENA_NEW(exporter->arena, int, count + 1);
-    SAY(exporter, "list WORDS: text = [");
+    EMIT(exporter, "list WORDS: text = [");
     for (int number = 0; number < count; number++) {
         const Names *words = &variables[number].type->words;
         for (int index = 0; index < words->count; index++) {
-            SAY(exporter, "%s, ", script_text(exporter, words->names[index]));
+            EMIT(exporter, "%s, ", script_text(exporter, words->names[index]));
         }
         firsts[number + 1] = firsts[number] + words->count;
     }
-    SAY(exporter, "]\n");
-    SAY_INTS(exporter, "FIRST_WORDS", count + 1, firsts[index]);
-    SAY_TEXTS(exporter, "VARIABLE_NAMES", count, variables[index].name);
-    SAY_LIST(exporter, "KINDS: int", count, "%s * 1", kind_of(variables[index].type));
-    SAY_NUMBERS(exporter, "MINIMA", count, variables[index].type->minimum);
-    SAY_NUMBERS(exporter, "MAXIMA", count, variables[index].type->maximum);
-    SAY_TRUTHS(exporter, "CLAMPS", count, variables[index].type->clamps);
+    EMIT(exporter, "]\n");
+    EMIT_INTS(exporter, "FIRST_WORDS", count + 1, firsts[index]);
+    EMIT_TEXTS(exporter, "VARIABLE_NAMES", count, variables[index].name);
+    EMIT_LIST(exporter, "KINDS: int", count, "%s * 1", kind_of(variables[index].type));
+    EMIT_NUMBERS(exporter, "MINIMA", count, variables[index].type->minimum);
+    EMIT_NUMBERS(exporter, "MAXIMA", count, variables[index].type->maximum);
+    EMIT_TRUTHS(exporter, "CLAMPS", count, variables[index].type->clamps);
     int flags = 0;
     for (int number = 0; number < count; number++) {
         flags += variables[number].type->type == TYPE_BOOL;
     }
-    SAY_INT(exporter, "FLAGS", flags);
-    SAY_INT(exporter, "FIRST_PARAM", exporter->first_param);
-    SAY_INT(exporter, "EVENT_VARIABLE", exporter->event);
-    SAY_INT(exporter, "PROFILE_VARIABLE", exporter->profile);
-    SAY_INT(exporter, "STATUS_VARIABLE", exporter->status);
-    SAY_INT(exporter, "INTENT_VARIABLE", exporter->intent);
-    SAY_INT(exporter, "FIRST_SHARED", exporter->first_shared);
+    EMIT_INT(exporter, "FLAGS", flags);
+    EMIT_INT(exporter, "FIRST_PARAM", exporter->first_param);
+    EMIT_INT(exporter, "EVENT_VARIABLE", exporter->event);
+    EMIT_INT(exporter, "PROFILE_VARIABLE", exporter->profile);
+    EMIT_INT(exporter, "STATUS_VARIABLE", exporter->status);
+    EMIT_INT(exporter, "INTENT_VARIABLE", exporter->intent);
+    EMIT_INT(exporter, "FIRST_SHARED", exporter->first_shared);
 }
 
 static double param_under(const Exporter *exporter, int profile, int param) {
@@ -254,11 +255,11 @@ static double param_under(const Exporter *exporter, int profile, int param) {
 static void write_params(Exporter *exporter) {
     const int count = exporter->model->param_names.count;
     const int profiles = exporter->model->profile_names.count;
-    SAY_INT(exporter, "PARAMS", count);
-    SAY_INT(exporter, "PROFILES", profiles);
-    SAY(exporter, "// As they are declared, and then under each profile.\n");
-    SAY_NUMBERS(exporter, "PARAM_VALUES", (profiles + 1) * count,
-                param_under(exporter, index / count - 1, index % count));
+    EMIT_INT(exporter, "PARAMS", count);
+    EMIT_INT(exporter, "PROFILES", profiles);
+    EMIT(exporter, "// As they are declared, and then under each profile.\n");
+    EMIT_NUMBERS(exporter, "PARAM_VALUES", (profiles + 1) * count,
+                 param_under(exporter, index / count - 1, index % count));
 }
 
 static void write_intents(Exporter *exporter) {
@@ -266,23 +267,23 @@ static void write_intents(Exporter *exporter) {
     const int count = model->intent_names.count;
     const ExportVariable *fields = &exporter->variables[exporter->first_intent_field];
     int *firsts = ARENA_NEW(exporter->arena, int, count + 1);
-    SAY(exporter, "list SHARED_FIELDS: int = [");
+    EMIT(exporter, "list SHARED_FIELDS: int = [");
     for (int number = 0; number < count; number++) {
         const Intent *intent = &model->intents[number];
         for (int index = 0; index < intent->field_names.count; index++) {
-            SAY(exporter, "%d, ", intent->shared_fields[index]);
+            EMIT(exporter, "%d, ", intent->shared_fields[index]);
         }
         firsts[number + 1] = firsts[number] + intent->field_names.count;
     }
-    SAY(exporter, "]\nconst INTENT_KEY = %s\n",
-        script_text(exporter, model->intent_key ? model->intent_key : ""));
-    SAY_INT(exporter, "INTENTS", count);
-    SAY_INT(exporter, "INTENT_FIELDS", model->intent_field_names.count);
-    SAY_INTS(exporter, "FIRST_FIELDS", count + 1, exporter->first_intent_field + firsts[index]);
-    SAY_NUMBERS(exporter, "FIELD_DEFAULTS", firsts[count],
-                fields[index].type->has_default ? fields[index].type->default_value : NAN);
-    SAY_NUMBERS(exporter, "ABSENT_FIELDS", model->intent_field_names.count,
-                input_absent_value(&model->intent_fields[index]));
+    EMIT(exporter, "]\nconst INTENT_KEY = %s\n",
+         script_text(exporter, model->intent_key ? model->intent_key : ""));
+    EMIT_INT(exporter, "INTENTS", count);
+    EMIT_INT(exporter, "INTENT_FIELDS", model->intent_field_names.count);
+    EMIT_INTS(exporter, "FIRST_FIELDS", count + 1, exporter->first_intent_field + firsts[index]);
+    EMIT_NUMBERS(exporter, "FIELD_DEFAULTS", firsts[count],
+                 fields[index].type->has_default ? fields[index].type->default_value : NAN);
+    EMIT_NUMBERS(exporter, "ABSENT_FIELDS", model->intent_field_names.count,
+                 input_absent_value(&model->intent_fields[index]));
 }
 
 /* ---- What every model shares with the library ---- */
@@ -291,24 +292,24 @@ static void write_vocabulary(Exporter *exporter) {
     static const char *const keys[LOG_COLUMN_COUNT] = {
         "TIME", "NPC", "ACTION", "TARGET", "STATUS", "EVENT", "REPLY", "PROFILE", "CLOCK", "STATE"};
     for (LogColumn column = LOG_TIME; column < LOG_COLUMN_COUNT; column++) {
-        SAY(exporter, "const %s_KEY = %s\n", keys[column],
-            script_text(exporter, log_key(exporter->model, column, exporter->arena)));
+        EMIT(exporter, "const %s_KEY = %s\n", keys[column],
+             script_text(exporter, log_key(exporter->model, column, exporter->arena)));
     }
-    SAY(exporter, "// Two numbers less than this far apart are equal.\nconst TOLERANCE = %s\n",
-        script_number(exporter, TOLERANCE));
-    SAY(exporter, "const MOST_SECONDS = %s\n", script_number(exporter, LIMIT_SECONDS));
-    SAY(exporter, "const LATEST_TIME = %s\n", script_number(exporter, LOG_LATEST_TIME));
-    SAY_INT(exporter, "MOST_TIMES", LIMIT_TIMES);
-    SAY_INT(exporter, "MOST_TARGETS", LIMIT_TARGETS);
-    SAY_INT(exporter, "LONGEST_ID", NPCWHY_TARGET_ID_LIMIT);
-    SAY_INT(exporter, "RESTING", LIMIT_RESTING);
-    SAY_INT(exporter, "RUNNING", NPCWHY_RUNNING);
-    SAY_INT(exporter, "FAILED", NPCWHY_FAILED);
-    SAY_INT(exporter, "CONTINUE", NPCWHY_CHANGE_CONTINUE);
-    SAY_TEXTS(exporter, "REASON_NAMES", NPCWHY_REASON_COUNT,
-              npcwhy_reason_name((npcwhy_reason)index));
-    SAY_TEXTS(exporter, "CHANGE_NAMES", NPCWHY_CHANGE_COUNT,
-              npcwhy_change_name((npcwhy_change)index));
+    EMIT(exporter, "// Two numbers less than this far apart are equal.\nconst TOLERANCE = %s\n",
+         script_number(exporter, TOLERANCE));
+    EMIT(exporter, "const MOST_SECONDS = %s\n", script_number(exporter, LIMIT_SECONDS));
+    EMIT(exporter, "const LATEST_TIME = %s\n", script_number(exporter, LOG_LATEST_TIME));
+    EMIT_INT(exporter, "MOST_TIMES", LIMIT_TIMES);
+    EMIT_INT(exporter, "MOST_TARGETS", LIMIT_TARGETS);
+    EMIT_INT(exporter, "LONGEST_ID", NPCWHY_TARGET_ID_LIMIT);
+    EMIT_INT(exporter, "RESTING", LIMIT_RESTING);
+    EMIT_INT(exporter, "RUNNING", NPCWHY_RUNNING);
+    EMIT_INT(exporter, "FAILED", NPCWHY_FAILED);
+    EMIT_INT(exporter, "CONTINUE", NPCWHY_CHANGE_CONTINUE);
+    EMIT_TEXTS(exporter, "REASON_NAMES", NPCWHY_REASON_COUNT,
+               npcwhy_reason_name((npcwhy_reason)index));
+    EMIT_TEXTS(exporter, "CHANGE_NAMES", NPCWHY_CHANGE_COUNT,
+               npcwhy_change_name((npcwhy_change)index));
 }
 
 static size_t longer(size_t length, const char *text) {
@@ -337,10 +338,10 @@ static int room_for_text(const Exporter *exporter) {
 }
 
 void facts_write(Exporter *exporter) {
-    SAY_INT(exporter, "LONGEST_TEXT", room_for_text(exporter));
-    SAY_TRUTH(exporter, "IS_TYPED", exporter->language->is_typed);
-    SAY_TRUTH(exporter, "HAS_LISTS", model_has_lists(exporter->model));
-    SAY_INT(exporter, "EVENTS", exporter->model->event_names.count);
+    EMIT_INT(exporter, "LONGEST_TEXT", room_for_text(exporter));
+    EMIT_TRUTH(exporter, "IS_TYPED", exporter->language->is_typed);
+    EMIT_TRUTH(exporter, "HAS_LISTS", model_has_lists(exporter->model));
+    EMIT_INT(exporter, "EVENTS", exporter->model->event_names.count);
     write_vocabulary(exporter);
     write_nodes(exporter);
     write_state(exporter);

@@ -150,7 +150,7 @@ static void enumerate_decisions(Describer *describer) {
     }
     exporter->actions =
         enumerate(describer, (EnumShape){"action", "none", actions, model->node_count});
-    SAY(exporter, "const HAS_NAMESAKES = %s\n", script_truth(has_namesakes));
+    EMIT(exporter, "const HAS_NAMESAKES = %s\n", script_truth(has_namesakes));
     if (has_namesakes) {
         Names bare = {.exact = true};
         number_bare_names(exporter, &bare);

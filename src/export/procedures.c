@@ -270,16 +270,16 @@ static void write_heading(Exporter *exporter, const char *name, const char *firs
                           const ProcedureFamily *family) {
     const ProcedureText *form = &family->form;
     if (family->is_inline) {
-        SAY(exporter, "inline %s {\n", name);
+        EMIT(exporter, "inline %s {\n", name);
         return;
     }
-    SAY(exporter, "fn %s(%s", name, first);
+    EMIT(exporter, "fn %s(%s", name, first);
     for (const char *rest = form->parameters; *rest; rest += strspn(rest, ", ")) {
         const int length = (int)strcspn(rest, ",");
-        SAY(exporter, "%.*s: int, ", length, rest);
+        EMIT(exporter, "%.*s: int, ", length, rest);
         rest += length;
     }
-    SAY(exporter, ")%s%s {\n", form->result ? ": " : "", form->result ? form->result : "");
+    EMIT(exporter, ")%s%s {\n", form->result ? ": " : "", form->result ? form->result : "");
 }
 
 /* Gives the statement that finds a member's row. */
@@ -290,17 +290,17 @@ static const char *write_table(const Printing *printing, const FamilyTable *tabl
     if (table->columns.count == 0) {
         return "";
     }
-    SAY(exporter, "table %s: %s[%d] = [\n", table->name, table->type, table->columns.count);
+    EMIT(exporter, "table %s: %s[%d] = [\n", table->name, table->type, table->columns.count);
     for (int member = 0; member < family->count; member++) {
         for (int column = 0; column < table->columns.count; column++) {
-            SAY(exporter, "%s, ",
-                cell_text(procedures, hole_of(procedures, family, member, table->holes[column])));
+            EMIT(exporter, "%s, ",
+                 cell_text(procedures, hole_of(procedures, family, member, table->holes[column])));
         }
         const char *subject = procedures->items[family->members[member]].subject;
-        SAY(exporter, "// %s\n",
-            *subject ? comment_text(subject, exporter->arena) : TEXT(exporter, "%d", member));
+        EMIT(exporter, "// %s\n",
+             *subject ? comment_text(subject, exporter->arena) : TEXT(exporter, "%d", member));
     }
-    SAY(exporter, "]\n");
+    EMIT(exporter, "]\n");
     return TEXT(exporter, "let %s = row_of(%s, index, %d)\n", table->row, table->name,
                 table->columns.count);
 }
@@ -321,8 +321,8 @@ static void write_family(Procedures *procedures, ProcedureFamily *family) {
     const bool is_step = family->form.is_step;
     write_heading(exporter, family->name, is_step ? "first: int, count: int" : "index: int, ",
                   family);
-    SAY(exporter, "%s%s%s%s%s}\n", is_step ? "for index in first..first + count {\n" : "", places,
-        values, body, is_step ? "}\n" : "");
+    EMIT(exporter, "%s%s%s%s%s}\n", is_step ? "for index in first..first + count {\n" : "", places,
+         values, body, is_step ? "}\n" : "");
 }
 
 /* A call costs an interpreter as much as a small variant does. */
@@ -355,10 +355,10 @@ void procedures_write(Procedures *procedures) {
             procedure->name = own_name(exporter, family->verb, procedure->subject);
             write_heading(exporter, procedure->name, "", family);
             if (family->is_inline) {
-                SAY(exporter, "// Deciding %s.\n",
-                    comment_text(procedure->subject, exporter->arena));
+                EMIT(exporter, "// Deciding %s.\n",
+                     comment_text(procedure->subject, exporter->arena));
             }
-            SAY(exporter, "%s}\n", body);
+            EMIT(exporter, "%s}\n", body);
         }
     }
 }
@@ -392,15 +392,15 @@ const char *procedures_dispatch(Procedures *procedures, const int *callees, int 
         words_in_style(own_name(exporter, "variant_rows", ""), "upper", exporter->arena);
     Names calls = {.exact = true};
     Buffer members = tool_buffer();
-    SAY(exporter, "list %s: int = [", ways);
+    EMIT(exporter, "list %s: int = [", ways);
     for (int key = 0; key < count; key++) {
         const char *call = call_text(procedures, &(Hole){HOLE_CALL, callees[key], .count = 1},
                                      TEXT(exporter, "%s[key]", rows));
         const int way = names_find(&calls, span_of(call));
-        SAY(exporter, "%d, ", way < 0 ? names_add(&calls, exporter->arena, call) : way);
+        EMIT(exporter, "%d, ", way < 0 ? names_add(&calls, exporter->arena, call) : way);
         buffer_format(&members, "%d, ", procedures->items[callees[key]].member);
     }
-    SAY(exporter, "]\nlist %s: int = [%s]\n", rows, buffer_finish(&members, exporter->arena));
+    EMIT(exporter, "]\nlist %s: int = [%s]\n", rows, buffer_finish(&members, exporter->arena));
     Buffer text = tool_buffer();
     buffer_format(&text, "way = %s[key]\n", ways);
     branch_among(calls.names, 0, calls.count, &text);

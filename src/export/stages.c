@@ -77,53 +77,53 @@ static const char *const row_names[] = {"target", "element"};
 
 void memo_recall(Body *body, int memo, Value value, const char *type) {
     const char *at = body_int(body, memo, NULL);
-    BODY_SAY(body, "if known[%s] == now", at);
+    BODY_EMIT(body, "if known[%s] == now", at);
     for (int index = 0; index < COUNT_OF(row_names); index++) {
         if (strstr(row_parameters(&body->decider->outline, value), row_names[index])) {
-            BODY_SAY(body, " and known_%s[%s] == %s", row_names[index], at, row_names[index]);
+            BODY_EMIT(body, " and known_%s[%s] == %s", row_names[index], at, row_names[index]);
         }
     }
     if (type) {
-        BODY_SAY(body, " { return %s[%s] }\n", shared_array(type), at);
+        BODY_EMIT(body, " { return %s[%s] }\n", shared_array(type), at);
     } else {
-        BODY_SAY(body, " { return }\nknown[%s] = now\n", at);
+        BODY_EMIT(body, " { return }\nknown[%s] = now\n", at);
     }
     body->text.result = type;
 }
 
 void memo_return(Body *body, int memo, Value value, const char *type, const char *result) {
     const char *at = body_int(body, memo, NULL);
-    BODY_SAY(body, "%s[%s] = %s\nknown[%s] = now\n", shared_array(type), at, result, at);
+    BODY_EMIT(body, "%s[%s] = %s\nknown[%s] = now\n", shared_array(type), at, result, at);
     for (int index = 0; index < COUNT_OF(row_names); index++) {
         if (strstr(row_parameters(&body->decider->outline, value), row_names[index])) {
-            BODY_SAY(body, "known_%s[%s] = %s\n", row_names[index], at, row_names[index]);
+            BODY_EMIT(body, "known_%s[%s] = %s\n", row_names[index], at, row_names[index]);
         }
     }
-    BODY_SAY(body, "return %s[%s]\n", shared_array(type), at);
+    BODY_EMIT(body, "return %s[%s]\n", shared_array(type), at);
 }
 
 /* ---- Lists ---- */
 
 static void write_rivals(Body *body, const Stage *stage, const Value *parts) {
     const char *at = body_int(body, stage_place(body->decider, stage)->first, NULL);
-    BODY_SAY(body, "begin_rivals(%s)\n", at);
+    BODY_EMIT(body, "begin_rivals(%s)\n", at);
     const char *looks = body_value(body, parts[ROW_START], "bool");
-    BODY_SAY(body, "if %s {\n", looks);
+    BODY_EMIT(body, "if %s {\n", looks);
     for (RowPart part = ROW_COUNTS; part < ROW_PARTS; part++) {
         body_hoist(body, parts[part], PROBE_TARGET);
     }
-    BODY_SAY(body, "let is_searching = true\nwhile is_searching {\nfor target in 0..%s {\n",
-             variable_code(body->decider->outline.exporter, stage->list));
+    BODY_EMIT(body, "let is_searching = true\nwhile is_searching {\nfor target in 0..%s {\n",
+              variable_code(body->decider->outline.exporter, stage->list));
     const char *passes = body_value(body, parts[ROW_PASSES], "bool");
-    BODY_SAY(body, "if %s { some_passes[%s] = true }\n", passes, at);
+    BODY_EMIT(body, "if %s { some_passes[%s] = true }\n", passes, at);
     const char *counts = body_value(body, parts[ROW_COUNTS], "bool");
-    BODY_SAY(body, "if %s {\n", counts);
+    BODY_EMIT(body, "if %s {\n", counts);
     const char *grade = body_value(body, parts[ROW_GRADE], "int");
     const char *score = body_value(body, parts[ROW_SCORE], "num");
     const char *meets = body_value(body, parts[ROW_MEETS], "bool");
-    BODY_SAY(body, "consider(%s, %d, target, %s, %s, %s, %s)\n}\n}\n", at, stage->list, grade,
-             score, meets, passes);
-    BODY_SAY(body, "is_searching = end_pass(%s, %d)\n}\n}\n", at, stage->list);
+    BODY_EMIT(body, "consider(%s, %d, target, %s, %s, %s, %s)\n}\n}\n", at, stage->list, grade,
+              score, meets, passes);
+    BODY_EMIT(body, "is_searching = end_pass(%s, %d)\n}\n}\n", at, stage->list);
 }
 
 static void write_running(Body *body, const Stage *stage, const Value *parts) {
@@ -131,9 +131,9 @@ static void write_running(Body *body, const Stage *stage, const Value *parts) {
     const char *may_hold =
         script_truth(stage_origin(body->decider, stage)->reads[COPIED_HELD] != VALUE_FALSE);
     const char *row = body_value(body, parts[ROW_START], "int");
-    BODY_SAY(body, "let target = %s\nif target < 0 {\nclear_option(%s)\noption_runs[%s] = false\n",
-             row, at, at);
-    BODY_SAY(body, "if %s { option_is_held[%s] = false }\nreturn\n}\n", may_hold, at);
+    BODY_EMIT(body, "let target = %s\nif target < 0 {\nclear_option(%s)\noption_runs[%s] = false\n",
+              row, at, at);
+    BODY_EMIT(body, "if %s { option_is_held[%s] = false }\nreturn\n}\n", may_hold, at);
     const char *codes[ROW_PARTS];
     for (RowPart part = ROW_GRADE; part < ROW_PARTS; part++) {
         codes[part] = body_value(body, parts[part],
@@ -141,10 +141,10 @@ static void write_running(Body *body, const Stage *stage, const Value *parts) {
                                  : part == ROW_SCORE ? "num"
                                                      : "bool");
     }
-    BODY_SAY(body, "set_option(%s, target, %s, %s, %s, %s)\noption_runs[%s] = %s\n", at,
-             codes[ROW_GRADE], codes[ROW_SCORE], codes[ROW_MEETS], codes[ROW_PASSES], at,
-             codes[ROW_RUNS]);
-    BODY_SAY(body, "if %s { option_is_held[%s] = %s }\n", may_hold, at, codes[ROW_IS_HELD]);
+    BODY_EMIT(body, "set_option(%s, target, %s, %s, %s, %s)\noption_runs[%s] = %s\n", at,
+              codes[ROW_GRADE], codes[ROW_SCORE], codes[ROW_MEETS], codes[ROW_PASSES], at,
+              codes[ROW_RUNS]);
+    BODY_EMIT(body, "if %s { option_is_held[%s] = %s }\n", may_hold, at, codes[ROW_IS_HELD]);
 }
 
 /* As runtime/aggregate.c has them. `term` is the element's, and `rows` and `count` the list's. */
@@ -169,11 +169,11 @@ static void write_fold(Body *body, const Stage *stage, Value term) {
     const char *type = outline->notes[stage->first_slot].type;
     memo_recall(body, place->memo, stage->first_slot, type);
     body_hoist(body, term, PROBE_ELEMENT);
-    BODY_SAY(body, "let rows = %d\nlet count = %s\nlet first = %s * (LIMBS + 1)\n", stage->list,
-             variable_code(outline->exporter, stage->list), body_int(body, place->first, NULL));
-    BODY_SAY(body, "let result = %s\nfor element in 0..count {\n", folds[stage->kind].start);
+    BODY_EMIT(body, "let rows = %d\nlet count = %s\nlet first = %s * (LIMBS + 1)\n", stage->list,
+              variable_code(outline->exporter, stage->list), body_int(body, place->first, NULL));
+    BODY_EMIT(body, "let result = %s\nfor element in 0..count {\n", folds[stage->kind].start);
     const char *code = body_value(body, term, folds[stage->kind].term);
-    BODY_SAY(body, "let term = %s\n%s\n}\n", code, folds[stage->kind].step);
+    BODY_EMIT(body, "let term = %s\n%s\n}\n", code, folds[stage->kind].step);
     memo_return(body, place->memo, stage->first_slot, type, folds[stage->kind].end);
 }
 
@@ -202,10 +202,10 @@ static void write_entry(Body *body, const Stage *stage, int entry, bool has_targ
     body_count(body, (Item){parts[0], false});
     body_count(body, (Item){parts[1], false});
     const char *score = body_value(body, parts[0], "num");
-    BODY_SAY(body, "scores[%s] = %s\n", at, score);
+    BODY_EMIT(body, "scores[%s] = %s\n", at, score);
     if (has_targets) {
         const char *row = body_value(body, parts[1], "int");
-        BODY_SAY(body, "entry_rows[%s] = %s\n", at, row);
+        BODY_EMIT(body, "entry_rows[%s] = %s\n", at, row);
     }
 }
 
@@ -231,7 +231,8 @@ static int write_ranking(Decider *decider, const Stage *stage) {
     }
     if (stage->row != VALUE_NONE) {
         const ItemNote *array = outline_note(&decider->outline, (Item){stage->row, false});
-        BODY_SAY(&body, "%s\n", procedure_call(&decider->procedures, &body.text, array->procedure));
+        BODY_EMIT(&body, "%s\n",
+                  procedure_call(&decider->procedures, &body.text, array->procedure));
     }
     for (int entry = 0; entry < inline_count; entry++) {
         write_entry(&body, stage, entry, has_targets);
@@ -240,8 +241,8 @@ static int write_ranking(Decider *decider, const Stage *stage) {
     if (place) {
         const char *ranking = body_int(&body, place->first, NULL),
                    *first = body_int(&body, place->first_entry, NULL);
-        BODY_SAY(&body, "rank(%s, %s, %s)\n", ranking, first,
-                 body_int(&body, place->first_entry + origin->read_count / ENTRY_PARTS, NULL));
+        BODY_EMIT(&body, "rank(%s, %s, %s)\n", ranking, first,
+                  body_int(&body, place->first_entry + origin->read_count / ENTRY_PARTS, NULL));
     }
     const int group = model->nodes[origin->nodes[0]].parent;
     return procedures_add(&decider->procedures, &body.text,

@@ -78,13 +78,13 @@ static void check_number(Exporter *exporter, int number, const char *given, bool
                          const char *place) {
     const Input *type = exporter->variables[number].type;
     const char *fallback = script_number(exporter, has_default ? type->default_value : NAN);
-    SAY(exporter,
-        "value = %s\nif not (may_be_number(value) and %s) {\n%sadmit(IS_TYPED ? value : "
-        "read_number(value, %s), %d)\n}\n",
-        convert(exporter, number, given, false), is_plain(exporter, type), place ? "value = " : "",
-        fallback, number);
+    EMIT(exporter,
+         "value = %s\nif not (may_be_number(value) and %s) {\n%sadmit(IS_TYPED ? value : "
+         "read_number(value, %s), %d)\n}\n",
+         convert(exporter, number, given, false), is_plain(exporter, type), place ? "value = " : "",
+         fallback, number);
     if (place) {
-        SAY(exporter, "%s = %s\n", place, as_float(exporter, type, "value"));
+        EMIT(exporter, "%s = %s\n", place, as_float(exporter, type, "value"));
     }
 }
 
@@ -93,13 +93,13 @@ static void check_flag(Exporter *exporter, int number, const char *given, bool h
     const bool is_true_by_default =
         has_default && exporter->variables[number].type->default_value != 0;
     if (!exporter->language->is_typed) {
-        SAY(exporter, "given = %s\nif not is_bool(given) {\n%sread_flag(given, %d, %s, %s)\n}\n",
-            given, place ? "given = " : "", number, script_truth(has_default),
-            script_truth(is_true_by_default));
+        EMIT(exporter, "given = %s\nif not is_bool(given) {\n%sread_flag(given, %d, %s, %s)\n}\n",
+             given, place ? "given = " : "", number, script_truth(has_default),
+             script_truth(is_true_by_default));
         given = "given";
     }
     if (place) {
-        SAY(exporter, "%s = %s\n", place, given);
+        EMIT(exporter, "%s = %s\n", place, given);
     }
 }
 
@@ -114,8 +114,8 @@ static void check(Exporter *exporter, int number, const char *given, const char 
         return;
     }
     const char *word = place ? place : "word";
-    SAY(exporter, "%s = %s\nif %s < 0 or %s >= %d { refuse_value(%d, 0) }\n", word,
-        convert(exporter, number, given, has_default), word, word, type->words.count, number);
+    EMIT(exporter, "%s = %s\nif %s < 0 or %s >= %d { refuse_value(%d, 0) }\n", word,
+         convert(exporter, number, given, has_default), word, word, type->words.count, number);
 }
 
 static const char *const check_locals = "let value = 0.0\nlet word = 0\nlet given: any = false\n";
@@ -159,36 +159,36 @@ const char *field_code(const Exporter *exporter, int list, int field, const char
 static void write_list_check(Exporter *exporter, int list) {
     const ExportVariable *variable = &exporter->variables[list];
     const char *name = variable->words;
-    SAY(exporter, "state rows_of_%s: %s\nfn check_%s() {\n%s", name,
-        script_native(exporter, FILL(exporter->language, "kept_list", variable->row_type)), name,
-        check_locals);
-    SAY(exporter, "if %s < 0 or %s > MOST_TARGETS { refuse_value(%d, 0) return }\n", name, name,
-        list);
-    SAY(exporter, "for row in 0..%s {\nchecked_row = row + 1\n", name);
-    SAY(exporter, "if not is_id(id_of(rows_of_%s, row)) { refuse_value(%d, 0) break }\n", name,
-        list);
+    EMIT(exporter, "state rows_of_%s: %s\nfn check_%s() {\n%s", name,
+         script_native(exporter, FILL(exporter->language, "kept_list", variable->row_type)), name,
+         check_locals);
+    EMIT(exporter, "if %s < 0 or %s > MOST_TARGETS { refuse_value(%d, 0) return }\n", name, name,
+         list);
+    EMIT(exporter, "for row in 0..%s {\nchecked_row = row + 1\n", name);
+    EMIT(exporter, "if not is_id(id_of(rows_of_%s, row)) { refuse_value(%d, 0) break }\n", name,
+         list);
     for (int field = 0; field < variable->type->field_names.count; field++) {
         const int number = variable->first_field + field;
         check(exporter, number, given_field(exporter, list, field, "row"), NULL);
         if (kept_word(exporter, number, "row")) {
-            SAY(exporter, "%s = word\n", kept_word(exporter, number, "row"));
+            EMIT(exporter, "%s = word\n", kept_word(exporter, number, "row"));
         }
     }
-    SAY(exporter, "}\nchecked_row = 0\n}\n");
+    EMIT(exporter, "}\nchecked_row = 0\n}\n");
     for (int field = 0; field < variable->type->field_names.count; field++) {
-        SAY(exporter, "scratch %s: any[2]\n",
-            exporter->variables[variable->first_field + field].words);
+        EMIT(exporter, "scratch %s: any[2]\n",
+             exporter->variables[variable->first_field + field].words);
     }
 }
 
 static void read_list(Exporter *exporter, const ExportVariable *list, const char *given) {
     const char *count =
         list->count_member ? FILL(exporter->language, "world.member", list->count_member) : "";
-    SAY(exporter, "rows_of_%s = %s\n", list->words, given);
-    SAY(exporter,
-        "%s = is_list(%s) ? count_of(%s, %s) : %s and is_absent(%s) ? 0 : -1\ncheck_%s()\n",
-        list->words, given, given, script_native(exporter, count),
-        script_truth(list->type->has_default), given, list->words);
+    EMIT(exporter, "rows_of_%s = %s\n", list->words, given);
+    EMIT(exporter,
+         "%s = is_list(%s) ? count_of(%s, %s) : %s and is_absent(%s) ? 0 : -1\ncheck_%s()\n",
+         list->words, given, given, script_native(exporter, count),
+         script_truth(list->type->has_default), given, list->words);
 }
 
 /* The runtime knows a list by its number among the inputs. */
@@ -206,25 +206,25 @@ static void write_list_lookups(Exporter *exporter) {
             buffer_format(&ids, "if %s { return id_of(rows_of_%s, row) }\n", test, list->words);
         }
     }
-    SAY(exporter, "fn count_in(rows: int): int {\n%sreturn 0\n}\n",
-        buffer_finish(&counts, exporter->arena));
-    SAY(exporter, "fn id_in(rows: int, row: int): text {\n%sreturn \"\"\n}\n",
-        buffer_finish(&ids, exporter->arena));
+    EMIT(exporter, "fn count_in(rows: int): int {\n%sreturn 0\n}\n",
+         buffer_finish(&counts, exporter->arena));
+    EMIT(exporter, "fn id_in(rows: int, row: int): text {\n%sreturn \"\"\n}\n",
+         buffer_finish(&ids, exporter->arena));
 }
 
 /* ---- All of them ---- */
 
 static void declare_variables(Exporter *exporter) {
-    SAY(exporter,
-        "// The inputs and params that tables point to.\nstate numbers: num[%d]\nstate flags: "
-        "bool[%d]\n",
-        exporter->slot_counts[0], exporter->slot_counts[1]);
+    EMIT(exporter,
+         "// The inputs and params that tables point to.\nstate numbers: num[%d]\nstate flags: "
+         "bool[%d]\n",
+         exporter->slot_counts[0], exporter->slot_counts[1]);
     for (int number = 0; number < exporter->event; number++) {
         const ExportVariable *variable = &exporter->variables[number];
         if (variable->slot) {
-            SAY(exporter, "const %s = %d\n", slot_name(exporter, variable), variable->slot - 1);
+            EMIT(exporter, "const %s = %d\n", slot_name(exporter, variable), variable->slot - 1);
         } else {
-            SAY(exporter, "state %s: %s\n", variable->words, variable_script_type(variable->type));
+            EMIT(exporter, "state %s: %s\n", variable->words, variable_script_type(variable->type));
         }
         if (variable->type->type == TYPE_LIST) {
             write_list_check(exporter, number);
@@ -233,7 +233,7 @@ static void declare_variables(Exporter *exporter) {
 }
 
 static void write_reader(Exporter *exporter) {
-    SAY(exporter, "inline read_world {\n%s", check_locals);
+    EMIT(exporter, "inline read_world {\n%s", check_locals);
     for (int number = 0; number < exporter->event; number++) {
         const ExportVariable *variable = &exporter->variables[number];
         const char *given =
@@ -245,43 +245,43 @@ static void write_reader(Exporter *exporter) {
             check(exporter, number, given, variable_code(exporter, number));
         }
     }
-    SAY(exporter, "}\n");
+    EMIT(exporter, "}\n");
 }
 
 static void write_param_setter(Exporter *exporter) {
-    SAY(exporter, "fn set_params(first: int) {\n");
+    EMIT(exporter, "fn set_params(first: int) {\n");
     for (int number = exporter->first_param; number < exporter->event; number++) {
         const Input *type = exporter->variables[number].type;
-        SAY(exporter, "set_param(%s, %s(PARAM_VALUES[first + %d])%s)\n",
-            script_native(exporter, exporter->variables[number].member),
-            is_given_as_int(exporter, type) ? "whole" : "", number - exporter->first_param,
-            type->type == TYPE_BOOL ? " != 0" : "");
+        EMIT(exporter, "set_param(%s, %s(PARAM_VALUES[first + %d])%s)\n",
+             script_native(exporter, exporter->variables[number].member),
+             is_given_as_int(exporter, type) ? "whole" : "", number - exporter->first_param,
+             type->type == TYPE_BOOL ? " != 0" : "");
     }
-    SAY(exporter, "}\n");
+    EMIT(exporter, "}\n");
 }
 
 static void put_member(Exporter *exporter, const char *function, const char *key, int number,
                        const Input *type, const char *code) {
-    SAY(exporter, "%s(%s, %d, %s%s)\n", function, script_text(exporter, key), number, code,
-        type->type == TYPE_BOOL ? " ? 1 : 0" : "");
+    EMIT(exporter, "%s(%s, %d, %s%s)\n", function, script_text(exporter, key), number, code,
+         type->type == TYPE_BOOL ? " ? 1 : 0" : "");
 }
 
 static void put_list(Exporter *exporter, int list) {
     const ExportVariable *variable = &exporter->variables[list];
-    SAY(exporter, "put_key(%s)\nput_item(\"[\")\nfor row in 0..%s {\n",
-        script_text(exporter, variable->name), variable->words);
-    SAY(exporter, "put_item(\"{\")\nput_key(\"id\")\nput_text(id_of(rows_of_%s, row))\n",
-        variable->words);
+    EMIT(exporter, "put_key(%s)\nput_item(\"[\")\nfor row in 0..%s {\n",
+         script_text(exporter, variable->name), variable->words);
+    EMIT(exporter, "put_item(\"{\")\nput_key(\"id\")\nput_text(id_of(rows_of_%s, row))\n",
+         variable->words);
     for (int field = 0; field < variable->type->field_names.count; field++) {
         const Input *type = &variable->type->fields[field];
         put_member(exporter, "put_member", type->name, variable->first_field + field, type,
                    admitted_field(exporter, list, field, "row"));
     }
-    SAY(exporter, "put_closer(\"}\")\n}\nput_closer(\"]\")\n");
+    EMIT(exporter, "put_closer(\"}\")\n}\nput_closer(\"]\")\n");
 }
 
 static void write_logger(Exporter *exporter) {
-    SAY(exporter, "fn put_world() {\n");
+    EMIT(exporter, "fn put_world() {\n");
     for (int param = 0; param < exporter->model->param_names.count; param++) {
         const int number = exporter->first_param + param;
         put_member(exporter, "put_param", log_param_key(exporter->model, param, exporter->arena),
@@ -296,7 +296,7 @@ static void write_logger(Exporter *exporter) {
                        variable_code(exporter, input));
         }
     }
-    SAY(exporter, "}\n");
+    EMIT(exporter, "}\n");
 }
 
 void world_write(Exporter *exporter) {

@@ -66,8 +66,8 @@ run 0 npcwhy diff guard.json cases/guard
 run 1 npcwhy export cases/guard -o gone.json --check
 check "--check writes nothing" test ! -e gone.json
 run 2 npcwhy export cases/guard --check
-run 2 npcwhy export cases/guard -o guard.cs
-complains 'cannot write a .cs file'
+run 2 npcwhy export cases/guard -o guard.py
+complains 'cannot write a .py file'
 run 0 npcwhy export cases/guard
 json '[.actions[].name] == ["flee", "idle", "sulk", "patrol"] and .actions[0].score == "fear * 1"'
 json 'has("extends") or has("templates") | not'

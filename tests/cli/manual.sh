@@ -60,7 +60,7 @@ export GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1
 unset $(git rev-parse --local-env-vars)
 cp -R "$TOP/cases" "$TOP/golden" . && ln -s "$(dirname "$NPCWHY")" build
 git init -q && git add . && git -c user.name=test -c user.email=test commit -qm cases
-for page in "$TOP/README.md" "$TOP"/man/npcwhy.[157]; do
+for page in "$TOP/README.md" "$TOP"/man/npcwhy*.[157]; do
     cp -R "$scratch/work" "$scratch/${page##*/}" && cd "$scratch/${page##*/}" || exit 1
     before=$((passed + failed))
     try_page "$page"

@@ -110,6 +110,24 @@ READING_TEST(a_state_that_has_gained_targets_keeps_its_place_in_the_table) {
     npcwhy_model_free(model);
 }
 
+READING_TEST(nobody_rests_for_an_action_that_was_saved_without_its_target) {
+    npcwhy_model *model = fixture_load(reading_quote(
+        reading, "{~inputs~: {~foes~: {~each~: {}}}, ~actions~: [{~name~: ~aim~, ~targets~: ~foes~,"
+                 " ~score~: 1, ~cooldown~: {~seconds~: 2, ~per~: ~target~}}]}"));
+    npcwhy_world *world = npcwhy_world_create(model);
+    npcwhy_state *state = npcwhy_state_create(model);
+    restore_and_save(reading, state, reading_quote(reading, "{~current~: ~aim~}"));
+    npcwhy_decision decision;
+    npcwhy_set_targets(world, 0, 0, NULL, NULL);
+    assert_int_equal(npcwhy_decide(world, state, &decision, state), NPCWHY_OK);
+    char saved[LONGEST_STATE];
+    npcwhy_state_save(state, saved, sizeof saved, NULL);
+    assert_contains(saved, "\"cooldowns\": {}");
+    npcwhy_state_free(state);
+    npcwhy_world_free(world);
+    npcwhy_model_free(model);
+}
+
 static void restore_each_line(Reading *reading, const npcwhy_model *model, const char *path) {
     FILE *file = fopen(path, "r");
     require(file, "%s cannot be opened", path);
@@ -144,6 +162,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         reading_test(all_that_still_fits_is_restored_and_the_rest_is_listed),
         reading_test(a_state_that_has_gained_targets_keeps_its_place_in_the_table),
+        reading_test(nobody_rests_for_an_action_that_was_saved_without_its_target),
         reading_test(states_that_version_1_0_0_saved_are_restored_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
