@@ -4,17 +4,9 @@
 # The lines below it are its output, which may be a finding; "..." stands for any text.
 # A command with no lines below it must succeed, whatever it prints.
 # A block of a man page that follows the comment `.\" file: PATH` is written to that file.
+. tests/support/pages.sh
 . tests/support/harness.sh
 set -o pipefail
-
-# A page's blocks as plain text, each after a line "@block" or "@block PATH".
-blocks() {
-    awk '/^(\.Ed$|```$)/ && inside { inside = 0; next }
-         inside { gsub(/\\&/, ""); gsub(/\\e/, "\\"); print; next }
-         /^\.\\" file: / { path = " " $3 }
-         /^(\.Bd -literal|```)/ { inside = 1; print "@block" path; path = "" }' "$1"
-    echo @block
-}
 
 matches() {
     local pattern

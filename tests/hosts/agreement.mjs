@@ -31,7 +31,7 @@ function modelPaths() {
   }
   const modelsIn = (place) =>
     fs.readdirSync(place).flatMap((name) => (name.endsWith(".model.json") ? [join(place, name)] : []));
-  return ["cases", ...modelsIn("tests/hosts/models"), ...modelsIn(folder)];
+  return ["cases", ...["tests/hosts/models", "tests/data/released/states", folder].flatMap(modelsIn)];
 }
 
 const seeds = process.env.SEEDS ?? `1+${16 * (process.env.SOAK ?? 1)}`;
@@ -90,7 +90,18 @@ function sourcesFor(host) {
     return ["Driver.cs", ...models.map(([, number]) => `m${number}.cs`)];
   }
   const scripts = { node: ["driver.mjs"], godot: ["driver.gd"] };
-  return host.startsWith("lua") ? ["driver.lua"] : (scripts[host] ?? sourcesInC("driver.c"));
+  return host.startsWith("lua") ? ["driver.lua"] : (scripts[host] ?? sourcesInC(`driver.${host === "c" ? "c" : "cc"}`));
+}
+
+// As C99 and as C++, with the warnings that engines turn on.
+function compileStrictly() {
+  const includes = models.map(([, number]) => `#include "m${number}.h"\n`).join("");
+  const warnings = "-Wall -Wextra -pedantic -Wshadow -Wconversion -Wundef -Wcast-qual -Wdouble-promotion -Werror";
+  const compilers = ["gcc -xc -std=c99", "clang -xc -std=c99", "g++ -xc++ -std=c++11", "clang++ -xc++ -std=c++20"];
+  for (const compiler of compilers) {
+    const [program, ...options] = `${compiler} ${warnings} -fsyntax-only -`.split(" ");
+    execFileSync(program, options, { cwd: folder, input: includes, stdio: ["pipe", "inherit", "inherit"] });
+  }
 }
 
 // ---- Comparing ----
@@ -122,6 +133,7 @@ function compare(host, lines) {
 }
 
 for (const host of hosts) {
+  if (host === "c++") compileStrictly();
   const run = build(host, folder, sourcesFor(host));
   compare(host, run([], { seconds: 90 * (process.env.SOAK ?? 1), mayComplain: host === "godot" }).trimEnd().split("\n"));
 }

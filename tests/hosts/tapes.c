@@ -399,12 +399,28 @@ static void record_cases(Recorder *recorder, Models *models, Cases cases) {
     }
 }
 
+/* The lines of NAME.saved.jsonl, beside NAME.model.json, were saved by an earlier version or model.
+ */
+static void restore_stored_states(Recorder *recorder, const char *model_path) {
+    const int stem = (int)(strlen(model_path) - strlen("model.json"));
+    Span text = {0};
+    if (file_read_regular(arena_format(&recorder->arena, "%.*ssaved.jsonl", stem, model_path),
+                          &recorder->arena, &text)) {
+        return;
+    }
+    for (size_t length = 0; text.length > 0; text = span_skip(text, length + 1)) {
+        length = span_find(text, "\n");
+        restore(recorder, arena_copy_text(&recorder->arena, text.start, length));
+    }
+}
+
 static void record_path(Recorder *recorder, const char *path) {
     Models models = models_make();
     Cases cases = {0};
     const npcwhy_model *model =
         is_model_path(path) ? models_load(&models, path, &recorder->diagnostics) : NULL;
     if (model && begin_model(recorder, model, EXPORT_SHAPE_BEST, path)) {
+        restore_stored_states(recorder, path);
         end_model(recorder);
     }
     const Paths files =

@@ -49,6 +49,14 @@ function gcc(folder, files, flags) {
   return [resolve(folder, "program")];
 }
 
+// This one is for finding faults, not for speed.
+function gxx(folder, files, flags) {
+  const sanitizers = ["-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all"];
+  const sources = files.filter((file) => !file.endsWith(".h"));
+  execute(["g++", "-Wall", "-Werror", ...sanitizers, ...flags, ...sources, "-o", "program"], folder);
+  return [resolve(folder, "program")];
+}
+
 const CSHARP = ["-optimize+", "-warn:4", "-warnaserror+"];
 
 function mono(folder, files, flags) {
@@ -113,6 +121,7 @@ function godot(folder, files, flags) {
 // `extension` is that of the exported file.
 export const TOOLCHAINS = {
   c: { extension: ".h", prepare: gcc },
+  "c++": { extension: ".h", prepare: gxx },
   mono: { extension: ".cs", prepare: mono },
   dotnet: { extension: ".cs", prepare: dotnet },
   node: { extension: ".mjs", prepare: interpreter("node") },

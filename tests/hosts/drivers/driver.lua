@@ -1,10 +1,12 @@
 -- Plays the tape of ../tapes.c on the exports in Lua.
+os.setlocale("", "numeric")
+local function digits(number) return (("%.17g"):format(number):gsub(",", ".")) end
 local word = assert(io.open("tape")):read("*a"):gmatch("%S+")
 local function int() return tonumber(word()) end
 local function number() return int() * 2.0 ^ int() end
 
 local function text()
-  return (word():sub(2):gsub("..", function(digits) return string.char(tonumber(digits, 16)) end))
+  return (word():sub(2):gsub("..", function(pair) return string.char(tonumber(pair, 16)) end))
 end
 
 local function hex(chars)
@@ -66,7 +68,7 @@ while word() == "model" do
   function commands.profile() brain:set_profile(profiles[int() + 1]) end
   function commands.advance() brain:advance(number()) end
   function commands.propose() brain:propose(text()) end
-  function commands.decimal() print(("decimal %.17g"):format(Brain.decimal(number()))) end
+  function commands.decimal() print("decimal " .. digits(Brain.decimal(number()))) end
 
   function commands.param()
     local param = params[int() + 1]
@@ -89,7 +91,7 @@ while word() == "model" do
     refusing(function()
       local line = "scores"
       for node, score in pairs(brain:scores(world, event)) do
-        line = ("%s %s %.17g"):format(line, hex(node), score)
+        line = ("%s %s %s"):format(line, hex(node), digits(score))
       end
       print(line)
       local result = brain:decide(world, event)
