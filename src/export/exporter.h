@@ -82,9 +82,9 @@ void facts_write(Exporter *exporter);
 
 /* world.c */
 /* Where the script keeps an input or a param. */
-const char *variable_code(const Exporter *exporter, int variable);
+const char *variable_code(const Exporter *exporter, int number);
 /* Puts it in an array, where a table can point to it, and gives its place there. */
-int variable_slot(Exporter *exporter, int variable);
+int variable_slot(Exporter *exporter, int number);
 /* A field of a list, admitted, in the row that this code gives. */
 const char *field_code(const Exporter *exporter, int list, int field, const char *row);
 const char *variable_script_type(const Input *type);

@@ -28,12 +28,12 @@ static const struct {
 
 const char *language_find(const Language *language, const char *key) {
     const int number = names_find(&language->keys, span_of(key));
-    return number < 0 ? NULL : language->templates[number];
+    return number < 0 || !language->templates ? NULL : language->templates[number];
 }
 
 void language_define(Language *language, const char *key, const char *text) {
     int count = language->keys.count;
-    const int number = names_find(&language->keys, span_of(key));
+    const int number = count > 0 ? names_find(&language->keys, span_of(key)) : -1;
     if (number >= 0) {
         language->templates[number] = text;
         return;
@@ -48,12 +48,13 @@ static const char *copy_of(const Language *language, Span text) {
 
 /* Gives what follows the line of dashes. */
 static const char *read_table(Language *language, const char *text) {
-    const char *key = NULL;
+    const char *key = "";
     for (; *text && *text != '-'; text = strchr(text, '\n') + 1) {
         const Span line = {text, strcspn(text, "\n")};
         const size_t equals = span_find(line, " =");
         if (*text == '|') {
             const char *before = language_find(language, key);
+            assert(before); /* a table starts with a key */
             language_define(language, key,
                             arena_format(language->arena, "%s%s%.*s", before, *before ? "\n" : "",
                                          SPAN_ARGUMENTS(span_skip(line, 1))));

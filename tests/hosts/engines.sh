@@ -27,7 +27,8 @@ replays() {
     run 0 npcwhy replay guard.json "$1" --format json
     json '.rows >= 100 and .agree == .rows'
     check "replay has a remark" test ! -s "$scratch/err"
-    run 0 npcwhy replay guard.json "$1" --line 90
+    run 0 npcwhy replay guard.json "$1" --line 90 -o moment.json
+    run 0 npcwhy explain moment.json
     prints 'attack:player'
 }
 
