@@ -134,6 +134,7 @@ static Value shown_score(Draft *draft, const NodeRecord *record) {
                       : draft_apply(draft, OPERATION_SELECT, competes, higher, highest);
         any = draft_apply(draft, OPERATION_OR, any, competes, 0);
     }
+    any = draft_apply(draft, OPERATION_AND, any, record->reached, 0);
     return draft_apply(draft, OPERATION_SELECT, any, highest, draft_constant(draft, NAN));
 }
 
@@ -202,9 +203,9 @@ static int write_next_value(DecisionWriter *writer, Value value, int position) {
     }
     writer->has_pending = true;
     body_remember(&body, value, position);
-    return procedures_add(
-        &writer->decider.procedures, &body.text, "next",
-        words_of(exporter->position_names[position] + strlen("AT_"), exporter->arena));
+    return procedures_add(&writer->decider.procedures, &body.text, "next",
+                          words_of(exporter->position_names[position] + strlen("AT_"),
+                                   FOREIGN_DROPPED, exporter->arena));
 }
 
 static void write_outcome(Body *body, const Value *results) {

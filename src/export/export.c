@@ -20,7 +20,7 @@ const char *script_number(const Exporter *exporter, double number) {
 }
 
 const char *own_name(Exporter *exporter, const char *stem, const char *text) {
-    const char *words = words_of(text, exporter->arena);
+    const char *words = words_of(text, FOREIGN_DROPPED, exporter->arena);
     const char *wanted = TEXT(exporter, "%s%s%s", stem, *words && *stem ? "_" : "", words);
     const char *name = wanted;
     if (!*wanted || names_find(&exporter->own_names, span_of(name)) >= 0) {
@@ -51,17 +51,39 @@ static bool refuse_plans(const Model *model, Diagnostics *diagnostics) {
 
 static void name_the_file(Language *language, const Model *model, const char *name) {
     Arena *arena = language->arena;
-    const char *words = words_of(name ? name : model->name, arena);
+    const char *words = words_of(name ? name : model->name, FOREIGN_DROPPED, arena);
     if (!*words || is_digit(*words)) {
         words = arena_format(arena, "npc%s%s", *words ? "_" : "", words);
     }
     language_define(language, "prefix", words);
     language_define(language, "PREFIX", words_in_style(words, "upper", arena));
-    language_define(language, "Name", words_in_style(words, "pascal", arena));
+    const size_t length = strlen(words), suffix = strlen("_brain");
+    const bool has_suffix = length > suffix && strcmp(words + length - suffix, "_brain") == 0;
+    language_define(
+        language, "Name",
+        words_in_style(arena_copy_text(arena, words, has_suffix ? length - suffix : length),
+                       "pascal", arena));
     language_define(language, "model", comment_text(model->name, arena));
     language_define(language, "file", comment_text(path_last_part(model->source.name), arena));
     language_define(language, "version", NPCWHY_VERSION);
     language_define(language, "mark", EXPORT_MARK);
+}
+
+static const char *const runtime[] = {numbers_script, text_script,  inputs_script,
+                                      choices_script, saves_script, brain_script};
+enum { RUNTIME_BEFORE_MODEL = 4 };
+
+/* So that nothing is named as the runtime names something, whatever the model calls it. */
+static void reserve_runtime_names(Exporter *exporter) {
+    for (int index = 0; index < COUNT_OF(runtime); index++) {
+        for (const ScriptToken *token = script_scan(runtime[index], exporter->arena);
+             token->kind != SCRIPT_END; token++) {
+            if (token->kind == SCRIPT_NAME &&
+                names_find(&exporter->own_names, span_of(token->text)) < 0) {
+                names_add(&exporter->own_names, exporter->arena, token->text);
+            }
+        }
+    }
 }
 
 /* The script of the model alone. */
@@ -69,6 +91,7 @@ static Buffer write_script(const npcwhy_model *compiled, Language *language, boo
     Exporter exporter = {
         compiled,        &compiled->model,        &compiled->layout,       language,
         language->arena, .script = tool_buffer(), .type_names.exact = true};
+    reserve_runtime_names(&exporter);
     interface_describe(&exporter);
     facts_lay_out_memory(&exporter);
     facts_write(&exporter);
@@ -102,8 +125,11 @@ bool export_model(const npcwhy_model *model, const ExportOptions *options, Buffe
     name_the_file(&language, &model->model, options->name);
     Buffer own = write_best_script(model, &language, options->shape);
     Buffer script = tool_buffer();
-    BUFFER_JOIN(&script, language_find(&language, "script"), "\n", numbers_script, text_script,
-                inputs_script, choices_script, buffer_string(&own), saves_script, brain_script);
+    BUFFER_JOIN(&script, language_find(&language, "script"), "\n");
+    for (int index = 0; index < COUNT_OF(runtime); index++) {
+        BUFFER_JOIN(&script, index == RUNTIME_BEFORE_MODEL ? buffer_string(&own) : "",
+                    runtime[index]);
+    }
     const char *fault = script_translate(buffer_string(&script), &language, output);
     if (fault) {
         report(diagnostics, (Place){0}, "internal error in export: %s", fault);

@@ -65,8 +65,9 @@ void facts_lay_out_memory(Exporter *exporter) {
     const StateLayout *layout = exporter->layout;
     exporter->node_words = ARENA_NEW(exporter->arena, const char *, exporter->model->node_count);
     for (int node = 0; node < exporter->model->node_count; node++) {
-        exporter->node_words[node] =
-            node == ROOT ? "root" : words_of(exporter->model->nodes[node].name, exporter->arena);
+        exporter->node_words[node] = node == ROOT ? "root"
+                                                  : words_of(exporter->model->nodes[node].name,
+                                                             FOREIGN_DROPPED, exporter->arena);
     }
     exporter->positions = ARENA_NEW(exporter->arena, int, layout->count);
     exporter->position_names = ARENA_NEW(exporter->arena, const char *, layout->count);

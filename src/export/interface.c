@@ -1,6 +1,6 @@
 /* The types that a game sees: the world, the rows of its lists, the params, and an enum for each
- * set of names. A user's name is kept where the language allows it. Any other is spelled in ASCII,
- * gets an underscore if it is reserved, and a number if it is taken. */
+ * set of names. A user's name is kept where the language allows it. Any other is spelled as its
+ * words, gets an underscore if it is reserved, and a number if it is taken. */
 #include "export/exporter.h"
 
 #include "runtime/state_json.h"
@@ -15,8 +15,17 @@ typedef struct {
 
 /* ---- Names ---- */
 
-static const char *words_or(const Exporter *exporter, const char *text, const char *fallback) {
-    const char *words = words_of(text, exporter->arena);
+/* A name must not depend on its place in the model, or reordering that would swap two in the game's
+ * code. Godot warns of a name that mixes Latin letters with others. */
+static const char *words_or(const Exporter *exporter, const char *text, const char *fallback,
+                            bool stands_alone) {
+    const bool has_latin = *words_of(text, FOREIGN_DROPPED, exporter->arena) != '\0';
+    const char *numbered = words_of(text, FOREIGN_NUMBERED, exporter->arena);
+    const char *kept = words_of(text, FOREIGN_KEPT, exporter->arena);
+    const bool may_keep = stands_alone && !has_latin &&
+                          language_find(exporter->language, "takes_any_letters") &&
+                          !*words_of(kept, FOREIGN_DROPPED, exporter->arena);
+    const char *words = may_keep ? kept : numbered;
     if (*words && !is_digit(*words)) {
         return words;
     }
@@ -61,8 +70,9 @@ static const char *claim_member(Exporter *exporter, const char *record, const ch
                    : TEXT(exporter, "[%s]", language_string(language, name));
     }
     return claim(exporter, record,
-                 is_plain ? name
-                          : language_name(language, "local", words_or(exporter, name, "value")));
+                 is_plain
+                     ? name
+                     : language_name(language, "local", words_or(exporter, name, "value", true)));
 }
 
 static const char *access_to(const Exporter *exporter, const char *member) {
@@ -76,6 +86,8 @@ typedef struct {
     const char *none;         /* the name of -1, or NULL */
     const char *const *names; /* NULL where a number is not a member */
     int count;
+    bool starts_at_none; /* the game counts from there, so that a field which is never set means
+                            none */
 } EnumShape;
 
 /* C puts every member in one scope, and the type's name in the member's. */
@@ -84,11 +96,12 @@ static void add_member(Describer *describer, Enumeration *enumeration, EnumShape
     Exporter *exporter = describer->exporter;
     const Language *language = exporter->language;
     const char *name = number < 0 ? shape.none : shape.names[number];
-    const char *words = words_or(exporter, name, "number");
+    const char *words = words_or(exporter, name, "number", true);
     const char *wanted = FILL(language, "enum.name", language_name(language, "member", words),
                               words_in_style(enumeration->type, "upper", exporter->arena));
     const char *member = claim(exporter, FILL(language, "enum.scope", enumeration->type), wanted);
-    const char *digits = TEXT(exporter, "%d", number), *quoted = language_string(language, name);
+    const char *digits = TEXT(exporter, "%d", number + shape.starts_at_none),
+               *quoted = language_string(language, name);
     enumeration->uses[number + 1] = FILL(language, "enum.use", member, enumeration->type, quoted);
     enumeration->codes[number + 1] = TEXT(
         exporter, "int%s",
@@ -96,7 +109,7 @@ static void add_member(Describer *describer, Enumeration *enumeration, EnumShape
     if (number < 0 && !language->is_typed) {
         return;
     }
-    const bool is_obvious = strcmp(words, name) == 0 && member[strlen(member) - 1] > '9';
+    const bool is_obvious = strcmp(words, name) == 0 && strcmp(member, wanted) == 0;
     const char *note =
         is_obvious
             ? ""
@@ -149,12 +162,12 @@ static void enumerate_decisions(Describer *describer) {
         has_namesakes |= node_is_action(node) && strcmp(node->name, node->does) != 0;
     }
     exporter->actions =
-        enumerate(describer, (EnumShape){"action", "none", actions, model->node_count});
+        enumerate(describer, (EnumShape){"action", "none", actions, .count = model->node_count});
     EMIT(exporter, "const HAS_NAMESAKES = %s\n", script_truth(has_namesakes));
     if (has_namesakes) {
         Names bare = {.exact = true};
         number_bare_names(exporter, &bare);
-        enumerate(describer, (EnumShape){"does", "none", bare.names, bare.count});
+        enumerate(describer, (EnumShape){"does", "none", bare.names, .count = bare.count});
     }
     const char *reasons[NPCWHY_REASON_COUNT], *changes[NPCWHY_CHANGE_COUNT];
     for (npcwhy_reason reason = 0; reason < NPCWHY_REASON_COUNT; reason++) {
@@ -164,9 +177,9 @@ static void enumerate_decisions(Describer *describer) {
         changes[change] = npcwhy_change_name(change);
     }
     exporter->reasons =
-        enumerate(describer, (EnumShape){"reason", NULL, reasons, COUNT_OF(reasons)});
+        enumerate(describer, (EnumShape){"reason", NULL, reasons, .count = COUNT_OF(reasons)});
     exporter->changes =
-        enumerate(describer, (EnumShape){"change", NULL, changes, COUNT_OF(changes)});
+        enumerate(describer, (EnumShape){"change", NULL, changes, .count = COUNT_OF(changes)});
 }
 
 /* ---- Variables ---- */
@@ -290,9 +303,9 @@ static void add_to_record(Describer *describer, RecordText *record, int number, 
     ExportVariable *variable = &exporter->variables[number];
     const Input *type = variable->type;
     if (type->type == TYPE_WORD) {
-        const char *words = TEXT(exporter, "%s_word", words_or(exporter, name, "input"));
-        variable->choices =
-            enumerate(describer, (EnumShape){words, "unset", type->words.names, type->words.count});
+        const char *words = TEXT(exporter, "%s_word", words_or(exporter, name, "input", false));
+        variable->choices = enumerate(
+            describer, (EnumShape){words, "unset", type->words.names, .count = type->words.count});
     }
     const char *member = claim_member(exporter, record->type, name);
     variable->member = access_to(exporter, member);
@@ -300,8 +313,9 @@ static void add_to_record(Describer *describer, RecordText *record, int number, 
     add_line(exporter, record, member, given_as(exporter, variable, value),
              describe_member(exporter, type, name, member), !isnan(value) && !is_param);
     if (type->type == TYPE_LIST && language_find(exporter->language, "lists_have_counts")) {
-        member = claim_member(exporter, record->type,
-                              TEXT(exporter, "%s_count", words_of(member, exporter->arena)));
+        member = claim_member(
+            exporter, record->type,
+            TEXT(exporter, "%s_count", words_of(member, FOREIGN_DROPPED, exporter->arena)));
         variable->count_member = access_to(exporter, member);
         add_line(exporter, record, member, (Given){"int", isnan(value) ? "-1" : "0"}, "", false);
     }
@@ -331,8 +345,8 @@ static const char *end_record(Describer *describer, RecordText *record, const ch
 
 static void describe_rows(Describer *describer, ExportVariable *list) {
     Exporter *exporter = describer->exporter;
-    RecordText row =
-        begin_record(exporter, TEXT(exporter, "%s_row", words_or(exporter, list->name, "list")));
+    RecordText row = begin_record(
+        exporter, TEXT(exporter, "%s_row", words_or(exporter, list->name, "list", false)));
     list->row_type = row.type;
     add_line(exporter, &row, claim_member(exporter, row.type, "id"),
              (Given){FILL(exporter->language, "given.id", ""), "\"\""}, "", false);
@@ -366,7 +380,8 @@ static void enumerate_argument(Describer *describer, int number, const char *wor
                                const char *none) {
     ExportVariable *variable = &describer->exporter->variables[number];
     const Names *names = &variable->type->words;
-    variable->choices = enumerate(describer, (EnumShape){words, none, names->names, names->count});
+    variable->choices = enumerate(describer, (EnumShape){words, none, names->names, names->count,
+                                                         number == describer->exporter->profile});
 }
 
 void interface_describe(Exporter *exporter) {

@@ -6,7 +6,6 @@
 #include <assert.h>
 #include <ctype.h>
 #include <float.h>
-#include <stdlib.h>
 #include <utf8proc.h>
 
 EMBED(table_of_c, "src/export/languages/c.txt");
@@ -244,23 +243,43 @@ const char *comment_text(const char *text, Arena *arena) {
 
 /* ---- Names ---- */
 
-const char *words_of(const char *text, Arena *arena) {
-    enum { LONGEST = 60 };
-    utf8proc_uint8_t *plain = NULL;
-    utf8proc_map((const utf8proc_uint8_t *)text, 0, &plain,
-                 UTF8PROC_NULLTERM | UTF8PROC_DECOMPOSE | UTF8PROC_STRIPMARK);
+/* 0 unless it is a letter or a digit, or a Latin letter with an accent. */
+static char as_ascii(utf8proc_int32_t code) {
+    utf8proc_int32_t parts[8] = {0};
+    int boundary = 0;
+    utf8proc_decompose_char(code, parts, COUNT_OF(parts), UTF8PROC_DECOMPOSE, &boundary);
+    return (char)(*parts < 0x80 && isalnum(*parts) ? *parts : 0);
+}
+
+const char *words_of(const char *text, ForeignLetters foreign, Arena *arena) {
+    enum { LONGEST = 80 };
     Buffer words = tool_buffer();
-    for (int at = 0, before = 0; plain && plain[at] && words.length < LONGEST;
-         before = plain[at++]) {
-        if (!isalnum(plain[at])) {
-            continue;
+    bool starts_word = false;
+    char before = 0;
+    while (*text && words.length < LONGEST) {
+        utf8proc_int32_t code = 0;
+        const utf8proc_ssize_t length = utf8proc_iterate((const utf8proc_uint8_t *)text, -1, &code);
+        const utf8proc_category_t category = utf8proc_category(code);
+        const char letter = as_ascii(code);
+        const bool is_foreign =
+            !letter && foreign != FOREIGN_DROPPED && category >= UTF8PROC_CATEGORY_LU &&
+            (category <= UTF8PROC_CATEGORY_MC || category == UTF8PROC_CATEGORY_SO);
+        const bool is_kept =
+            is_foreign && foreign == FOREIGN_KEPT && code <= 0xFFFF &&
+            category <= (words.length > 0 ? UTF8PROC_CATEGORY_MC : UTF8PROC_CATEGORY_LO);
+        starts_word |= (isupper(letter) && !isupper(before)) || (is_foreign && !is_kept);
+        buffer_text(&words, words.length > 0 && starts_word && (letter || is_foreign) ? "_" : "");
+        if (letter) {
+            buffer_character(&words, (char)tolower(letter));
+        } else if (is_kept) {
+            buffer_append(&words, text, (size_t)length);
+        } else if (is_foreign) {
+            buffer_format(&words, "u%04x", (unsigned)code);
         }
-        if (words.length > 0 && (!isalnum(before) || (isupper(plain[at]) && !isupper(before)))) {
-            buffer_character(&words, '_');
-        }
-        buffer_character(&words, (char)tolower(plain[at]));
+        starts_word = !letter && !is_kept;
+        before = letter;
+        text += length > 0 ? length : 1;
     }
-    free(plain);
     return buffer_finish(&words, arena);
 }
 

@@ -45,8 +45,11 @@ const char *language_string(const Language *language, const char *text);
  */
 const char *comment_text(const char *text, Arena *arena);
 
-/* The ASCII words of any text, as `go_to_salve`; or "" if it has none. */
-const char *words_of(const char *text, Arena *arena);
+/* What becomes of letters that are not Latin. Numbered, as `u751f`, they still tell names apart. */
+typedef enum { FOREIGN_DROPPED, FOREIGN_NUMBERED, FOREIGN_KEPT } ForeignLetters;
+
+/* The words of any text, as `go_to_salve`; or "" if it has none. */
+const char *words_of(const char *text, ForeignLetters foreign, Arena *arena);
 /* Such words in a style: snake, camel, pascal or upper. */
 const char *words_in_style(const char *words, const char *style, Arena *arena);
 /* The same, in the style that the table gives under `case.KIND`. */

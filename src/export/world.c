@@ -114,8 +114,9 @@ static void check(Exporter *exporter, int number, const char *given, const char 
         return;
     }
     const char *word = place ? place : "word";
-    EMIT(exporter, "%s = %s\nif %s < 0 or %s >= %d { refuse_value(%d, 0) }\n", word,
-         convert(exporter, number, given, has_default), word, word, type->words.count, number);
+    EMIT(exporter, "%s = %s\nif %s < 0 or %s >= %d { refuse_word(%d, %s) }\n", word,
+         convert(exporter, number, given, has_default), word, word, type->words.count, number,
+         exporter->language->is_typed ? "\"\"" : given);
 }
 
 static const char *const check_locals = "let value = 0.0\nlet word = 0\nlet given: any = false\n";
@@ -174,7 +175,7 @@ static void write_list_check(Exporter *exporter, int list) {
             EMIT(exporter, "%s = word\n", kept_word(exporter, number, "row"));
         }
     }
-    EMIT(exporter, "}\nchecked_row = 0\n}\n");
+    EMIT(exporter, "}\nchecked_row = 0\ncheck_ids(%d)\n}\n", list);
     for (int field = 0; field < variable->type->field_names.count; field++) {
         EMIT(exporter, "scratch %s: any[2]\n",
              exporter->variables[variable->first_field + field].words);

@@ -74,10 +74,14 @@ static Value may_be_sound(Lowering *lowering, const Option *probe) {
     return graph_and(graph, may_run, graph_select(graph, cuts_zero, may_score, VALUE_TRUE));
 }
 
-/* Any other row matters only to an explanation, unless a rule can pick it or it can be passed over.
- */
+/* Any other row matters only to an explanation, unless a rule can pick it or it can be passed over;
+ * or unless the node is a machine, which gives its own reason for selecting nothing. */
 static bool only_sound_rows_matter(const Lowering *lowering, const Option *probe) {
-    return lowering->is_structured && !model_is_named_by_rule(lowering->model, probe->node) &&
+    const Model *model = lowering->model;
+    const Node *node = &model->nodes[probe->node];
+    const bool is_machine =
+        model->nodes[node->parent].choose == CHOOSE_ALL && !node_is_action(node);
+    return lowering->is_structured && !is_machine && !model_is_named_by_rule(model, probe->node) &&
            probe->passes == VALUE_FALSE;
 }
 

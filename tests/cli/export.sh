@@ -23,11 +23,11 @@ for extension in cs gd mjs lua h; do
     complains 'the C library'
     check "a refused model left a file" test ! -e "plan.$extension"
 
-    # No name reaches the code as it was typed, and only a comment has more than ASCII.
+    # No name reaches the code as it was typed, and no string has more than ASCII.
     run 0 npcwhy export "$TOP/tests/hosts/models/names.model.json" --format "$extension"
     omits '</script>'
     omits '??/'
-    check "code is not ASCII" test -z "$(output | sed -E 's,(//|#|-- ) ?.*,,' | LC_ALL=C grep -P '[^\t -~]')"
+    check "a string is not ASCII" test -z "$(output | sed -E 's,(//|#|-- ) ?.*,,' | LC_ALL=C grep -P '"[^"]*[^\t -~]')"
 done
 
 run 0 npcwhy export cases/robot --format csharp --name 'pump bot'
@@ -36,6 +36,13 @@ prints 'public Number battery'
 prints 'public bool doorReachable'
 run 0 npcwhy export cases/robot --format h --name 3
 prints 'npc_3_decide('
+run 0 npcwhy export cases/robot --format cs --name RobotBrain
+prints 'class RobotBrain '
+# A name is not told by its place, which would let a reordering swap two in the game's code.
+run 0 npcwhy export "$TOP/tests/hosts/models/names.model.json" --format cs
+prints 'public Number 生命 '
+run 0 npcwhy export "$TOP/tests/hosts/models/names.model.json" --format h
+prints 'double u751f_u547d;'
 run 2 npcwhy export cases/robot --name bot
 complains 'for source code'
 

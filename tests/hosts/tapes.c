@@ -133,7 +133,7 @@ static void expect_scores(const Recorder *recorder) {
                 highest = fmax(highest, frame[option->score]);
             }
         }
-        if (!isnan(highest) && node_is_scored(&model->model, node)) {
+        if (!isnan(highest) && frame[record->reached] != 0 && node_is_scored(&model->model, node)) {
             put_text(recorder->expected, model->model.nodes[node].name);
             fprintf(recorder->expected, " %.17g", highest + 0.0);
         }

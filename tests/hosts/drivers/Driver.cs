@@ -77,10 +77,10 @@ static class Driver {
     }
 
     static void Obey(string command) {
-        if (command == "profile") Call("SetProfile", Member("Profile", Int()));
+        if (command == "profile") Call("SetProfile", Member("Profile", Int() + 1));
         if (command == "advance") Call("Advance", AsNumber(Number()));
         if (command == "propose") Call("Propose", Text());
-        if (command == "decimal") output.WriteLine("decimal " + AsNumber((float)Number()));
+        if (command == "decimal") output.WriteLine("decimal " + AsNumber((float)Number()).ToString());
         if (command == "param") {
             FieldInfo field = Fields(type.GetNestedType("Params"))[Int()];
             field.SetValue(type.GetField("Parameters").GetValue(brain), Value(field.FieldType));

@@ -75,7 +75,7 @@ func restore(saved: String, time: float) -> void:
 
 func obey(command: String) -> void:
 	match command:
-		"profile": brain.set_profile(whole())
+		"profile": brain.set_profile(whole() + 1)
 		"param": assign(brain.params, members(brain.params)[whole()])
 		"advance": brain.advance(number())
 		"propose": brain.propose(text())

@@ -39,10 +39,12 @@ static class Interface {
         Refused(() => brain.Decide(new World {need = 0, mood = (MoodWord)2}));
         Refused(() => brain.Decide(WithBuyers(10)));
         Refused(() => brain.Decide(new World {need = 0, buyers = {null}}));
+        var ann = new BuyersRow {id = "ann", coins = 1};
+        Refused(() => brain.Decide(new World {need = 0, buyers = {ann, ann}}));
         brain.Parameters.margin = 2;
         Refused(() => brain.Decide(new World {need = 0}));
-        brain.SetProfile(Profile.None);
-        Refused(() => brain.Finish(Status.Done));
+        brain.SetProfile(default(Profile));
+        brain.Finish(Status.Done);
         Refused(() => brain.Advance(-1));
         Refused(() => brain.Restore("{\"format\": 2}"));
 

@@ -25,12 +25,14 @@ func _init() -> void:
 	odd.mood = Brain.MoodWord.UNSET
 	var holed := world(0)
 	holed.buyers.append(null)
-	for wrong: Brain.World in [Brain.World.new(), world(1.5), odd, world(0, [1, 10]), holed]:
+	var twins := world(0, [1, 1])
+	twins.buyers[1].id = "ann"
+	for wrong: Brain.World in [Brain.World.new(), world(1.5), odd, world(0, [1, 10]), holed, twins]:
 		refused(brain.decide(wrong) == null)
 	brain.params.margin = 2
 	refused(brain.decide(world(0)) == null)
 	brain.set_profile(Brain.Profile.NONE)
-	refused(not brain.finish(Brain.Status.DONE))
+	brain.finish(Brain.Status.DONE)
 	refused(not brain.advance(-1))
 	refused(brain.restore('{"format": 2}') == -1)
 

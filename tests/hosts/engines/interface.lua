@@ -7,18 +7,26 @@ local function refused(work)
 end
 
 local buyers = { { id = "ann", coins = 1 }, { id = "ben", coins = 2 } }
-refused(function() brain:decide({}) end)
+refused(function() brain:decide({ need = "0.5" }) end)
 refused(function() brain:decide({ need = 1.5 }) end)
-refused(function() brain:decide({ need = 0, mood = "glad" }) end)
+refused(function() brain:decide({ need = 0, mood = 1 }) end)
 refused(function() brain:decide({ need = 0, buyers = { buyers[1], { id = "ben", coins = 10 } } }) end)
-refused(function() brain:decide({ need = 0, buyers = { { coins = 1 } } }) end)
+refused(function() brain:decide({ need = 0, buyers = { false } }) end)
+refused(function() brain:decide({ need = 0, buyers = { buyers[1], buyers[1] } }) end)
 brain.params.margin = 2
 refused(function() brain:decide({ need = 0 }) end)
 brain:set_profile(nil)
-refused(function() brain:finish("done") end)
+brain:finish("done")
 refused(function() brain:advance(-1) end)
 refused(function() brain:restore('{"format": 2}') end)
 assert(not pcall(function() brain.params.margins = 0 end))
+for message, world in pairs({
+  ["need is missing"] = {},
+  ["buyers.coins is missing, or is not a number"] = { need = 0, buyers = { { id = "ann", coins = true } } },
+  ["buyers is missing, or is not a list"] = { need = 0, buyers = { ann = buyers[1] } },
+}) do
+  assert(select(2, pcall(brain.decide, brain, world)):find(message, 1, true), message)
+end
 
 brain:decide({ need = 0 })
 local led = brain:decide({ need = Brain.decimal(0.949999988079071) })

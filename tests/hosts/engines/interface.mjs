@@ -1,4 +1,4 @@
-import { throws } from "node:assert";
+import { equal, throws } from "node:assert";
 import { Brain } from "./trader.mjs";
 
 const brain = new Brain();
@@ -6,16 +6,27 @@ const refused = (work) => throws(work, (error) => (console.log(error.message), e
 const buyers = [{ id: "ann", coins: 1 }, { id: "ben", coins: 2 }];
 refused(() => brain.decide({ need: "0.5" }));
 refused(() => brain.decide({ need: 1.5 }));
-refused(() => brain.decide({ need: 0, mood: "glad" }));
+refused(() => brain.decide({ need: 0, mood: 1 }));
 refused(() => brain.decide({ need: 0, buyers: [buyers[0], { id: "ben", coins: 10 }] }));
 refused(() => brain.decide({ need: 0, buyers: [null] }));
+refused(() => brain.decide({ need: 0, buyers: [buyers[0], buyers[0]] }));
 brain.params.margin = 2;
 refused(() => brain.decide({ need: 0 }));
 brain.setProfile(null);
-refused(() => brain.finish("done"));
+brain.finish("done");
 refused(() => brain.advance(-1));
 refused(() => brain.restore({ format: 2 }));
 throws(() => (brain.params.margins = 0), TypeError);
+throws(() => brain.decide({ need: 0, mood: "glad" }), /calm, cross; not "glad"/);
+throws(() => brain.setProfile("hard"), /the profile must be left out.*; not "hard"/);
+throws(() => brain.restore({ currant: null }), /unknown key: "currant"/);
+throws(() => brain.decide(5), /there is no world/);
+const crowd = Array.from({ length: 40 }, (_, row) => ({ id: row % 39, coins: row % 39 ? 1 : 9 }));
+throws(() => [0, 1].map(() => brain.decide({ need: 0, buyers: crowd })), /the same id: "0"/);
+brain.propose({ intent: "offer", price: 0, firm: true, words: "" });
+brain.restore({});
+brain.decide({ need: 0 });
+equal(brain.accepted(), false, "a proposal outlasted a restore");
 
 brain.decide({ need: 0 });
 const led = brain.decide({ need: Brain.decimal(Math.fround(0.95)) });
