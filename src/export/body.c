@@ -109,6 +109,11 @@ static const char *stage_slot(Body *body, const Stage *stage, Value value) {
     if (!body_find_held(body, stage_key(stage))) {
         BODY_EMIT(body, "%s\n", body_call(body, note_of(body, value)));
         body_hold(body, stage_key(stage), (Snippet){0});
+        const Value displaced = stage_displaced(body->decider, stage);
+        if (displaced >= 0 && is_type(outline_of(body)->notes[displaced].type, "num")) {
+            const char *ranking = body_int(body, stage_place(body->decider, stage)->first, NULL);
+            body_hold(body, displaced, (Snippet){FORMAT(body, "displaced[%s]", ranking), "num"});
+        }
     }
     return stage->kind == STAGE_RANK ? body_ranked_slot(body, stage_place(body->decider, stage),
                                                         (Ranked)(value - stage->first_slot))

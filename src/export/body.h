@@ -70,6 +70,9 @@ void stages_start(Decider *decider);
 const Stage *stage_origin(const Decider *decider, const Stage *stage);
 const StagePlace *stage_place(Decider *decider, const Stage *stage);
 
+/* The score that a ranking takes out of its array, and leaves in `displaced`, so that the running
+ * action's need not be worked out twice; or -1. */
+Value stage_displaced(const Decider *decider, const Stage *stage);
 /* Gives the procedure. */
 int stage_write(Decider *decider, const Stage *stage);
 /* A region returns at once if it has run in this decision, for the same rows. */

@@ -209,44 +209,94 @@ static void write_entry(Body *body, const Stage *stage, int entry, bool has_targ
     }
 }
 
-/* A variant's ranking fills the array, and then changes the few entries that differ from it. */
+Value stage_displaced(const Decider *decider, const Stage *stage) {
+    const Outline *outline = &decider->outline;
+    if (stage->kind != STAGE_RANK || stage->row == VALUE_NONE || stage->read_count != ENTRY_PARTS ||
+        outline->exporter->model->machine_count > 1) {
+        return -1;
+    }
+    const Value score =
+        outline->notes[stage->row].parts.items[1 + 2 * position_of(decider, stage, 0)];
+    return outline_note(outline, (Item){score, false})->weight > 1 ? score : -1;
+}
+
+/* A few entries, or the few of many that take no work, are not worth a call each. */
+static bool *find_inline_entries(const Decider *decider, const Stage *stage) {
+    enum { FEW = 2 };
+    const Outline *outline = &decider->outline;
+    const int count = stage->read_count / ENTRY_PARTS;
+    bool *is_inline = ARENA_NEW(outline->exporter->arena, bool, count);
+    int inline_count = 0;
+    for (int entry = 0; entry < count; entry++) {
+        const Value score = outline->notes[stage->first_slot].parts.items[1 + 2 * entry];
+        is_inline[entry] = count <= FEW || outline_note(outline, (Item){score, false})->weight == 0;
+        inline_count += is_inline[entry];
+    }
+    return inline_count <= FEW ? is_inline : ARENA_NEW(outline->exporter->arena, bool, count);
+}
+
+static Values write_steps(Decider *decider, const Stage *stage, const bool *is_inline,
+                          bool has_targets) {
+    const Exporter *exporter = decider->outline.exporter;
+    Values steps = {0};
+    for (int entry = 0; entry < stage->read_count / ENTRY_PARTS; entry++) {
+        if (is_inline[entry]) {
+            continue;
+        }
+        const int node = stage_origin(decider, stage)->nodes[position_of(decider, stage, entry)];
+        Body step = body_begin(decider, "", NULL);
+        step.text.is_step = true;
+        write_entry(&step, stage, entry, has_targets);
+        values_add(&steps,
+                   procedures_add(&decider->procedures, &step.text, "score",
+                                  exporter->model->nodes[node].name),
+                   exporter->arena);
+    }
+    return steps;
+}
+
+static void begin_ranking(Body *body, const Stage *stage, const StagePlace *place) {
+    Decider *decider = body->decider;
+    memo_recall(body, place->memo, stage->first_slot, NULL);
+    if (stage->row != VALUE_NONE) {
+        const ItemNote *array = outline_note(&decider->outline, (Item){stage->row, false});
+        BODY_EMIT(body, "%s\n",
+                  procedure_call(&decider->procedures, &body->text, array->procedure));
+    }
+    if (stage_displaced(decider, stage) >= 0) {
+        const char *ranking = body_int(body, place->first, NULL);
+        BODY_EMIT(body, "displaced[%s] = scores[%s]\n", ranking,
+                  body_int(body, place->first_entry + position_of(decider, stage, 0), NULL));
+    }
+}
+
+/* Or an array. A variant's ranking fills the array, and then changes the few entries that differ.
+ */
 static int write_ranking(Decider *decider, const Stage *stage) {
     const Model *model = decider->outline.exporter->model;
     const Stage *origin = stage_origin(decider, stage);
     const StagePlace *place = stage->kind == STAGE_RANK ? stage_place(decider, stage) : NULL;
-    const bool has_targets = ranks_targets(origin);
-    const int count = stage->read_count / ENTRY_PARTS, inline_count = count <= 2 ? count : 0;
-    int *steps = ARENA_NEW(decider->outline.exporter->arena, int, count);
-    for (int entry = inline_count; entry < count; entry++) {
-        Body step = body_begin(decider, "", NULL);
-        step.text.is_step = true;
-        write_entry(&step, stage, entry, has_targets);
-        steps[entry] =
-            procedures_add(&decider->procedures, &step.text, "score",
-                           model->nodes[origin->nodes[position_of(decider, stage, entry)]].name);
-    }
+    const bool has_targets = ranks_targets(origin),
+               *is_inline = find_inline_entries(decider, stage);
+    const Values steps = write_steps(decider, stage, is_inline, has_targets);
     Body body = body_begin(decider, "", NULL);
     if (place) {
-        memo_recall(&body, place->memo, stage->first_slot, NULL);
+        begin_ranking(&body, stage, place);
     }
-    if (stage->row != VALUE_NONE) {
-        const ItemNote *array = outline_note(&decider->outline, (Item){stage->row, false});
-        BODY_EMIT(&body, "%s\n",
-                  procedure_call(&decider->procedures, &body.text, array->procedure));
+    for (int entry = 0; entry < stage->read_count / ENTRY_PARTS; entry++) {
+        if (is_inline[entry]) {
+            write_entry(&body, stage, entry, has_targets);
+        }
     }
-    for (int entry = 0; entry < inline_count; entry++) {
-        write_entry(&body, stage, entry, has_targets);
-    }
-    procedure_run(&decider->procedures, &body.text, steps, count - inline_count);
+    procedure_run(&decider->procedures, &body.text, steps.items, steps.count);
     if (place) {
-        const char *ranking = body_int(&body, place->first, NULL),
-                   *first = body_int(&body, place->first_entry, NULL);
+        const char *ranking = body_int(&body, place->first, NULL);
+        const char *first = body_int(&body, place->first_entry, NULL);
         BODY_EMIT(&body, "rank(%s, %s, %s)\n", ranking, first,
                   body_int(&body, place->first_entry + origin->read_count / ENTRY_PARTS, NULL));
     }
     const int group = model->nodes[origin->nodes[0]].parent;
-    return procedures_add(&decider->procedures, &body.text,
-                          stage->kind == STAGE_RANK ? "rank_in" : "scores_in",
+    return procedures_add(&decider->procedures, &body.text, place ? "rank_in" : "scores_in",
                           group == ROOT ? "root" : model->nodes[group].name);
 }
 

@@ -66,10 +66,10 @@ static const char *as_float(const Exporter *exporter, const Input *type, const c
 /* Whether `value` needs no admitting. */
 static const char *is_plain(const Exporter *exporter, const Input *type) {
     if (type->maximum == DBL_MAX && type->minimum == -DBL_MAX && !type->whole) {
-        return "value > -INF and value < INF";
+        return "is_number_finite(value)";
     }
-    return TEXT(exporter, "value >= %s and value <= %s%s", script_number(exporter, type->minimum),
-                script_number(exporter, type->maximum),
+    return TEXT(exporter, "%s(value, %s, %s)%s", type->minimum == 0 ? "is_from_zero" : "is_between",
+                script_number(exporter, type->minimum), script_number(exporter, type->maximum),
                 type->whole && !is_given_as_int(exporter, type) ? " and value == floor(value)"
                                                                 : "");
 }

@@ -81,7 +81,7 @@ function findDotnetCompiler() {
 // The compiler alone takes a fraction of the time of `dotnet build`.
 function dotnet(folder, files, flags) {
   const { csc, references } = (dotnetCompiler ??= findDotnetCompiler());
-  const options = ["-nologo", ...CSHARP, "-warn:8", "-define:NETCOREAPP", ...flags, "-out:program.dll"];
+  const options = ["-nologo", ...CSHARP, "-warn:8", "-define:NET6_0_OR_GREATER", ...flags, "-out:program.dll"];
   const framework = { name: "Microsoft.NETCore.App", version: "8.0.0" };
   writeFileSync(join(folder, "references.rsp"), references.map((line) => `"${line}"\n`).join(""));
   writeFileSync(

@@ -148,6 +148,18 @@ TEST(deep_and_wide_random_models_decide_alike) {
     }
 }
 
+TEST(a_machine_with_targets_gives_its_own_reason_for_selecting_nothing) {
+    static const char json[] =
+        "{\"inputs\": {\"free\": \"bool\", \"things\": {\"each\": {\"near\": \"bool\"}}},"
+        " \"choose\": \"all\", \"actions\": [{\"name\": \"hands\", \"targets\": \"things\","
+        "   \"rules\": [{\"when\": \"target.near\", \"do\": \"take\"}],"
+        "   \"actions\": [{\"name\": \"take\", \"score\": 1, \"requires\": \"free\"}]}]}";
+    Structure seen = {0};
+    for (uint64_t seed = 0; seed < 3; seed++) {
+        compare(json, seed, &seen);
+    }
+}
+
 TEST(every_function_and_curve_decides_alike) {
     Structure seen = {0};
     for (uint64_t seed = 0; seed < 3; seed++) {
@@ -280,6 +292,7 @@ int main(void) {
         cmocka_unit_test(casts_decide_alike),
         cmocka_unit_test(large_models_decide_alike),
         cmocka_unit_test(deep_and_wide_random_models_decide_alike),
+        cmocka_unit_test(a_machine_with_targets_gives_its_own_reason_for_selecting_nothing),
         cmocka_unit_test(every_function_and_curve_decides_alike),
         cmocka_unit_test(scores_in_lanes_have_the_same_bits),
         cmocka_unit_test(a_state_costs_the_same_in_a_table_of_any_size),
