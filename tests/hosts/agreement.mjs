@@ -90,7 +90,7 @@ function sourcesFor(host) {
     return ["Driver.cs", ...models.map(([, number]) => `m${number}.cs`)];
   }
   const scripts = { node: ["driver.mjs"], godot: ["driver.gd"] };
-  return host.startsWith("lua") ? ["driver.lua"] : (scripts[host] ?? sourcesInC(`driver.${host === "c" ? "c" : "cc"}`));
+  return host.startsWith("lua") ? ["driver.lua"] : (scripts[host] ?? sourcesInC(`driver.${host === "c++" ? "cc" : "c"}`));
 }
 
 // As C99 and as C++, with the warnings that engines turn on.
@@ -132,9 +132,12 @@ function compare(host, lines) {
   }
 }
 
+// With these, a compiler fuses multiplications and additions unless the header stops it.
+const FUSING = ["-std=gnu11", "-march=native"];
+
 for (const host of hosts) {
   if (host === "c++") compileStrictly();
-  const run = build(host, folder, sourcesFor(host));
+  const run = build(host, folder, sourcesFor(host), host === "c" || host === "clang" ? FUSING : []);
   compare(host, run([], { seconds: 90 * (process.env.SOAK ?? 1), mayComplain: host === "godot" }).trimEnd().split("\n"));
 }
 const decisions = expected.filter((line) => line.startsWith("scores")).length;

@@ -23,7 +23,7 @@ run/engines/%: $(BUILD)/npcwhy
 	$(call run_test,bash tests/hosts/engines.sh $*,$*)
 
 SMALL_HOSTS := $(addprefix run/hosts/,c c++ node_lua5.1_lua5.4_luajit_mono) $(addprefix run/engines/,c web lua unity)
-LARGE_HOSTS := run/hosts/dotnet_godot $(addprefix run/engines/,dotnet godot love)
+LARGE_HOSTS := run/hosts/clang run/hosts/dotnet_godot $(addprefix run/engines/,dotnet godot love)
 
 test: $(SMALL_HOSTS)
 test-hosts: $(SMALL_HOSTS) hosts

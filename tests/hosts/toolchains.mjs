@@ -42,12 +42,12 @@ function installed(name) {
 
 // ---- Each of these builds the files, and gives the command that runs them. ----
 
-function gcc(folder, files, flags) {
+const compilerOfC = (compiler) => (folder, files, flags) => {
   const options = ["-std=c11", "-O2", "-Wall", "-Wextra", "-Wpedantic", "-Werror", ...flags];
   const sources = files.filter((file) => !file.endsWith(".h"));
-  execute(["gcc", ...options, ...sources, "-lm", "-o", "program"], folder);
+  execute([compiler, ...options, ...sources, "-lm", "-o", "program"], folder);
   return [resolve(folder, "program")];
-}
+};
 
 // This one is for finding faults, not for speed.
 function gxx(folder, files, flags) {
@@ -120,7 +120,8 @@ function godot(folder, files, flags) {
 
 // `extension` is that of the exported file.
 export const TOOLCHAINS = {
-  c: { extension: ".h", prepare: gcc },
+  c: { extension: ".h", prepare: compilerOfC("gcc") },
+  clang: { extension: ".h", prepare: compilerOfC("clang") },
   "c++": { extension: ".h", prepare: gxx },
   mono: { extension: ".cs", prepare: mono },
   dotnet: { extension: ".cs", prepare: dotnet },

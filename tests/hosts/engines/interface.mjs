@@ -20,7 +20,7 @@ throws(() => (brain.params.margins = 0), TypeError);
 throws(() => brain.decide({ need: 0, mood: "glad" }), /calm, cross; not "glad"/);
 throws(() => brain.setProfile("hard"), /the profile must be left out.*; not "hard"/);
 throws(() => brain.restore({ currant: null }), /unknown key: "currant"/);
-throws(() => brain.decide(5), /there is no world/);
+for (const world of [5, [], new Map([["need", 0]])]) throws(() => brain.decide(world), /there is no world/);
 const crowd = Array.from({ length: 40 }, (_, row) => ({ id: row % 39, coins: row % 39 ? 1 : 9 }));
 throws(() => [0, 1].map(() => brain.decide({ need: 0, buyers: crowd })), /the same id: "0"/);
 brain.propose({ intent: "offer", price: 0, firm: true, words: "" });
