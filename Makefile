@@ -26,7 +26,8 @@ SONAME := libnpcwhy.so.$(firstword $(subst ., ,$(VERSION)))
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
 	-Wmissing-prototypes -Wformat=2 -Wundef -Wvla -Wwrite-strings
-LANGUAGE := -std=c11 -D_XOPEN_SOURCE=700 -Iinclude -Isrc
+DIALECT := -std=c11 -D_XOPEN_SOURCE=700
+LANGUAGE := $(DIALECT) -Iinclude -Isrc
 # These come last, so that they win. Any part of fast math, or a fused multiply-add, would make a
 # decision depend on the compiler and the processor. And objects must hold machine code: under
 # -flto, objcopy cannot hide the library's inner names, and the linker loses embedded files.
@@ -38,8 +39,11 @@ BRIEFLY = $(if $(V),,$(if $(findstring s,$(firstword -$(MAKEFLAGS))),@,@echo 'bu
 
 sources_in = $(sort $(wildcard $(patsubst %,src/%/*.c,$1)))
 objects_of = $(patsubst %.c,$(BUILD)/%.o,$1)
-LIBRARY_SOURCES := $(call sources_in,base program model select structure runtime explain)
-TOOL_SOURCES := $(call sources_in,platform scenario search analyze analyze/* suite export render render/* cli)
+# src/CMakeLists.txt reads these two lines, and those of DIALECT, CODE and FAST_MATH, as plain words.
+LIBRARY_FOLDERS := base program model select structure runtime explain
+TOOL_FOLDERS := platform scenario search analyze analyze/* suite export render render/* cli
+LIBRARY_SOURCES := $(call sources_in,$(LIBRARY_FOLDERS))
+TOOL_SOURCES := $(call sources_in,$(TOOL_FOLDERS))
 LIBRARY_OBJECTS := $(call objects_of,$(LIBRARY_SOURCES))
 TOOL_OBJECTS := $(call objects_of,$(TOOL_SOURCES))
 LIBRARY_LIBS := -lcjson -lm -pthread

@@ -26,24 +26,33 @@ $(call $2,libnpcwhy.so.$(VERSION),$(LIBDIR)/$(SONAME))
 $(call $2,$(SONAME),$(LIBDIR)/libnpcwhy.so)
 $(call $1,644,include/npcwhy.h,$(INCLUDEDIR)/npcwhy.h)
 $(call $1,644,src/packaging/npcwhy.pc,$(PC_FILE))
+$(call $1,644,src/packaging/npcwhy-config.cmake,$(CMAKE_FILE).cmake)
+$(call $1,644,src/packaging/npcwhy-config-version.cmake,$(CMAKE_FILE)-version.cmake)
 $(call $1,644,src/packaging/completion.bash,$(DATADIR)/bash-completion/completions/npcwhy)
 $(call $1,644,src/packaging/completion.zsh,$(ZSHDIR)/_npcwhy)
 $(foreach page,$(wildcard man/*.[1-7]),$(call $1,644,$(page),$(MANDIR)/man$(subst .,,$(suffix $(page)))/$(notdir $(page)))$(newline))
 endef
 
 PC_FILE = $(LIBDIR)/pkgconfig/npcwhy.pc
+CMAKE_FILE = $(LIBDIR)/cmake/npcwhy/npcwhy-config
 ZSHDIR ?= $(DATADIR)/zsh/site-functions
 
 install_file = install -D -m $1 $2 "$(DESTDIR)$3"
 install_link = ln -sf $1 "$(DESTDIR)$2"
 remove_file = $(RM) "$(DESTDIR)$3"
 remove_link = $(RM) "$(DESTDIR)$2"
+# Writes the installed file $1 again, with the lines $2 before those of its source.
+head_with = @printf '%s\n' $2 | cat - src/packaging/$(lastword $(subst /, ,$1)) >"$(DESTDIR)$1"
+from_libdir = \"$$(realpath -ms --relative-to="$(LIBDIR)" "$1")\"
 refresh_loader = @[ -n "$(DESTDIR)" ] || [ "$$(id -u)" != 0 ] || $(LDCONFIG) || true
 
 install: all
 	$(call each_installed,install_file,install_link)
-	@printf '%s\n' "prefix=$(PREFIX)" "libdir=$(LIBDIR)" "includedir=$(INCLUDEDIR)" \
-		"version=$(VERSION)" "needs=$(LIBRARY_LIBS)" | cat - src/packaging/npcwhy.pc >"$(DESTDIR)$(PC_FILE)"
+	$(call head_with,$(PC_FILE),"prefix=$(PREFIX)" "libdir=$(LIBDIR)" "includedir=$(INCLUDEDIR)" \
+		"version=$(VERSION)" "needs=$(LIBRARY_LIBS)")
+	$(call head_with,$(CMAKE_FILE).cmake,"set(npcwhy_include $(call from_libdir,$(INCLUDEDIR)))" \
+		"set(npcwhy_bin $(call from_libdir,$(BINDIR)))")
+	$(call head_with,$(CMAKE_FILE)-version.cmake,"set(PACKAGE_VERSION $(VERSION))")
 	$(refresh_loader)
 
 uninstall:

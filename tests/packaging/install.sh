@@ -13,6 +13,8 @@ does_its_job() {
     run 0 "$program" test npc
     run 0 "$program" report npc -o page.html
     check "the page has its style" grep -q prefers-color-scheme page.html
+    run 0 "$program" export npc/cases/*/model.json -o npc/npc.mjs
+    run 0 node npc/npc.mjs
     run 0 "$program" schema model
     json '.properties.actions'
     for page in "$TOP"/man/*.[1-7]; do
@@ -44,6 +46,28 @@ example() {
         sed 's/\\e/\\/g'
 }
 
+# plays_with_cmake FIRST_LINE OPTION...: builds the manual's game in ./built, by the manual's lines of
+# CMake with that one first, and runs it. It also has the tool export a model.
+plays_with_cmake() {
+    rm -rf built
+    cat >CMakeLists.txt <<END
+cmake_minimum_required(VERSION 3.18)
+project(game C)
+add_compile_options(-ffast-math)
+add_link_options(-ffast-math)
+add_executable(game game.c)
+$1
+$(grep '^target_link_libraries' "$TOP/man/npcwhy.3")
+add_custom_target(robot ALL npcwhy::tool export "$TOP/cases/robot/model.json" -o robot.lua)
+END
+    run 0 cmake -B built "${@:2}"
+    run 0 cmake --build built -j 2
+    run 0 built/game "$TOP/cases/robot/model.json"
+    check "what the robot does" test "$(output | xargs)" = 'repair charge'
+    run 0 npcwhy export "$TOP/cases/robot/model.json" -o built/robot.lua --check
+}
+find_package=$(grep '^find_package' "$TOP/man/npcwhy.3")
+
 example 1 | tee game.c >game.cpp
 example 3 | tee describe.c >describe.cpp
 
@@ -66,6 +90,13 @@ echo mine >stage/opt/npc/bin/other
 run 0 make -s -C "$source" uninstall PREFIX=/opt/npc DESTDIR="$here/stage"
 check "uninstall removes its own files only" test "$(find stage ! -type d)" = stage/opt/npc/bin/other
 run 0 make -s -C "$source" deb PACKAGE_DIR="$here" DEBFULLNAME='A Packager' DEBEMAIL=packager@example.org
+plays_with_cmake "add_subdirectory($source/src)" -DCMAKE_C_FLAGS='-O1 -funsafe-math-optimizations' -DCMAKE_UNITY_BUILD=ON
+run 0 env -C "$source" "$here/built/$source/src/npcwhy" test
+run 0 nm "built/$source/src/libnpcwhy.so" "built/$source/src/npcwhy"
+omits set_fast_math
+touch "$source/src/export/languages/lua.txt"
+run 0 cmake --build built
+check "an embedded file rebuilds its own object" test "$(output | grep -o '[a-z_]*\.c\.o')" = language.c.o
 rm -r "$source"
 
 does_its_job "$prefix"
@@ -74,6 +105,11 @@ check "pkg-config has the version" test "$(pkg-config --modversion npcwhy)" = "$
 eval "shared=($(pkg-config --cflags --libs npcwhy)) static=($(pkg-config --cflags --libs --static npcwhy))"
 plays "$prefix/lib" cc c -std=c11 "${shared[@]}"
 plays "$prefix/lib" c++ cpp "${shared[@]}"
+plays_with_cmake "$find_package" -DCMAKE_PREFIX_PATH="$prefix"
+for wanted in 0.9 1.99 2; do
+    sed -i "s/^find_package.*/find_package(npcwhy $wanted REQUIRED)/" CMakeLists.txt
+    run 1 cmake -B built
+done
 rm "$prefix"/lib/libnpcwhy.so*
 plays "" cc c -std=c11 "${static[@]}"
 plays "" c++ cpp "${static[@]}"
@@ -89,6 +125,7 @@ check "it has the changelog" cmp <(zcat unpacked/usr/share/doc/npcwhy/changelog.
 does_its_job "$here/unpacked/usr"
 libraries=$(echo "$here"/unpacked/usr/lib/*)
 plays "$libraries" cc c -Iunpacked/usr/include -L"$libraries" -lnpcwhy
+plays_with_cmake "$find_package" -DCMAKE_PREFIX_PATH="$here/unpacked/usr"
 
 # The manual's workflow, in a project from `npcwhy init`. Its sudo changes nothing on this machine:
 # apt only works out whether the package could be installed, and the program comes from the package.
