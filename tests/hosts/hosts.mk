@@ -22,8 +22,22 @@ run/hosts/%: $(TAPES) $(BUILD)/locale/comma/LC_NUMERIC
 run/engines/%: $(BUILD)/npcwhy
 	$(call run_test,bash tests/hosts/engines.sh $*,$*)
 
+# The tool, and the unit tests of the code that differs by processor, built for Arm and run under QEMU.
+.PHONY: run/arm
+
+ARM := $(BUILD)/aarch64
+ARM_ROOT = $(abspath $(HOSTS))/aarch64
+ARM_TESTS := $(addprefix $(ARM)/tests/unit/,crowd elementary evaluators host_floats list_lanes number same_everywhere structure)
+
+run/arm: $(BUILD)/npcwhy
+	@sh .ci/hosts $(HOSTS) aarch64
+	@$(MAKE) -s $(ARM)/npcwhy $(ARM_TESTS) BUILD=$(ARM) CC=aarch64-linux-gnu-gcc \
+		AR=aarch64-linux-gnu-ar CPPFLAGS='-idirafter $(ARM_ROOT)/usr/include' \
+		LDFLAGS='-L$(ARM_ROOT)/usr/lib/aarch64-linux-gnu'
+	$(call run_test,bash tests/hosts/arm.sh $(abspath $(HOSTS)/bin/aarch64 $(ARM)/npcwhy $(ARM_TESTS)),arm)
+
 SMALL_HOSTS := $(addprefix run/hosts/,c c++ node_lua5.1_lua5.4_luajit_mono) $(addprefix run/engines/,c web lua unity)
-LARGE_HOSTS := run/hosts/clang run/hosts/dotnet_godot $(addprefix run/engines/,dotnet godot love)
+LARGE_HOSTS := run/arm run/hosts/clang run/hosts/dotnet_godot $(addprefix run/engines/,dotnet godot love)
 
 test: $(SMALL_HOSTS)
 test-hosts: $(SMALL_HOSTS) hosts
