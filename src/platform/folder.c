@@ -1,5 +1,6 @@
 /* For the type in a folder's entry, which saves a system call for each file. */
-#define _DEFAULT_SOURCE // NOLINT(bugprone-reserved-identifier): the C library asks for this name
+#define _DEFAULT_SOURCE  // NOLINT(bugprone-reserved-identifier): the C library asks for this name
+#define _DARWIN_C_SOURCE // NOLINT(bugprone-reserved-identifier): and macOS for this one
 
 #include "platform/folder.h"
 
@@ -13,6 +14,10 @@
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
+
+#ifdef __APPLE__
+#define st_ctim st_ctimespec
+#endif
 
 typedef struct {
     Paths *found;

@@ -1,3 +1,6 @@
+/* For the number of processors. */
+#define _DARWIN_C_SOURCE // NOLINT(bugprone-reserved-identifier): macOS asks for this name
+
 #include "platform/threads.h"
 
 #include <pthread.h>

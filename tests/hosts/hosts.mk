@@ -36,8 +36,17 @@ run/arm: $(BUILD)/npcwhy
 		LDFLAGS='-L$(ARM_ROOT)/usr/lib/aarch64-linux-gnu'
 	$(call run_test,bash tests/hosts/arm.sh $(abspath $(HOSTS)/bin/aarch64 $(ARM)/npcwhy $(ARM_TESTS)),arm)
 
+# For macOS, every source is only compiled.
+.PHONY: run/macos
+
+run/macos:
+	@sh .ci/hosts $(HOSTS) macos
+	@$(MAKE) -s -o packages $(patsubst %.c,$(BUILD)/macos/%.o,$(LIBRARY_SOURCES) $(TOOL_SOURCES)) \
+		BUILD=$(BUILD)/macos CC=$(abspath $(HOSTS))/bin/macos CFLAGS=-O0 WARNINGS='-Wall -Werror'
+	@echo "every source compiles  ($(BUILD): macos)"
+
 SMALL_HOSTS := $(addprefix run/hosts/,c c++ node_lua5.1_lua5.4_luajit_mono) $(addprefix run/engines/,c web lua unity)
-LARGE_HOSTS := run/arm run/hosts/clang run/hosts/dotnet_godot $(addprefix run/engines/,dotnet godot love)
+LARGE_HOSTS := run/arm run/macos run/hosts/clang run/hosts/dotnet_godot $(addprefix run/engines/,dotnet godot love)
 
 test: $(SMALL_HOSTS)
 test-hosts: $(SMALL_HOSTS) hosts
