@@ -19,10 +19,6 @@ typedef struct {
 
 /* ---- Roots ---- */
 
-static int key_count(const Exporter *exporter, const MachineLayout *machine) {
-    return variant_key(machine, exporter->model->nodes[machine->root].end, false);
-}
-
 static void take_whole_program(DecisionWriter *writer) {
     Draft *draft = &writer->decider.outline.draft;
     const int count = writer->exporter->model->machine_count;
@@ -34,8 +30,8 @@ static void take_whole_program(DecisionWriter *writer) {
         const MachineLayout *machine = &writer->exporter->layout->machines[index];
         structure->variants[index].results = record_results(&draft->record, index, &draft->arena);
         structure->variant_numbers[index] =
-            ARENA_NEW(&draft->arena, int, key_count(writer->exporter, machine));
-        for (int key = 0; key < key_count(writer->exporter, machine); key++) {
+            ARENA_NEW(&draft->arena, int, variant_key_count(writer->exporter->model, machine));
+        for (int key = 0; key < variant_key_count(writer->exporter->model, machine); key++) {
             structure->variant_numbers[index][key] = index;
         }
     }
@@ -57,7 +53,7 @@ static void name_variants(DecisionWriter *writer) {
     for (int index = 0; index < exporter->model->machine_count; index++) {
         const MachineLayout *machine = &exporter->layout->machines[index];
         const bool is_whole = writer->structure.variant_count == exporter->model->machine_count;
-        for (int key = key_count(exporter, machine) - 1; key >= 0; key--) {
+        for (int key = variant_key_count(exporter->model, machine) - 1; key >= 0; key--) {
             const int variant = variant_at(writer, index, key);
             const char *name =
                 key < 2 ? "nothing" : exporter->model->nodes[machine->root + key / 2 - 1].name;
@@ -69,14 +65,6 @@ static void name_variants(DecisionWriter *writer) {
             }
         }
     }
-}
-
-static bool has_stack(const StateLayout *layout) {
-    bool found = false;
-    for (int index = layout->first_node_variable; index < layout->count; index++) {
-        found |= layout->variables[index].kind == STATE_STACK_RANK;
-    }
-    return found;
 }
 
 /* The runtime sees to a machine's own variables, and without a stack to its timers too. Each result
@@ -105,7 +93,7 @@ static void drop_needless_results(DecisionWriter *writer, int number, Value *res
 }
 
 static void need_variants(DecisionWriter *writer) {
-    const bool keeps_timers = has_stack(writer->exporter->layout);
+    const bool keeps_timers = layout_keeps(writer->exporter->layout, STATE_STACK_RANK);
     for (int variant = 0; variant < writer->structure.variant_count; variant++) {
         const int machine = writer->machines[variant];
         Value *results = writer->structure.variants[variant].results;
@@ -275,7 +263,7 @@ static int write_overlay(DecisionWriter *writer, const Value *scores) {
 static const char *dispatch(DecisionWriter *writer, int index, const int *procedures) {
     Exporter *exporter = writer->exporter;
     const MachineLayout *machine = &exporter->layout->machines[index];
-    const int count = key_count(exporter, machine);
+    const int count = variant_key_count(exporter->model, machine);
     int *callees = ARENA_NEW(exporter->arena, int, count);
     for (int key = 0; key < count; key++) {
         const int variant = variant_at(writer, index, key);

@@ -92,14 +92,6 @@ static int position(const Exporter *exporter, int variable) {
     return variable < 0 ? -1 : exporter->positions[variable];
 }
 
-static bool keeps(const StateLayout *layout, StateKind kind) {
-    bool found = false;
-    for (int index = 0; index < layout->count; index++) {
-        found |= layout->variables[index].kind == kind;
-    }
-    return found;
-}
-
 static const StateVariable *target_variable(const StateLayout *layout, int target) {
     return &layout->variables[layout->targets[target]];
 }
@@ -116,11 +108,11 @@ static void write_state(Exporter *exporter) {
     const StateLayout *layout = exporter->layout;
     const NodeLayout *nodes = layout->nodes;
     const int count = exporter->model->node_count;
-    EMIT_TRUTH(exporter, "HAS_COOLDOWNS", keeps(layout, STATE_COOLDOWN));
-    EMIT_TRUTH(exporter, "HAS_RESTING", keeps(layout, STATE_RESTING));
-    EMIT_TRUTH(exporter, "HAS_RETRIES", keeps(layout, STATE_RETRIES));
-    EMIT_TRUTH(exporter, "HAS_REPEATS", keeps(layout, STATE_REPEATS));
-    EMIT_TRUTH(exporter, "HAS_STACK", keeps(layout, STATE_STACK_RANK));
+    EMIT_TRUTH(exporter, "HAS_COOLDOWNS", layout_keeps(layout, STATE_COOLDOWN));
+    EMIT_TRUTH(exporter, "HAS_RESTING", layout_keeps(layout, STATE_RESTING));
+    EMIT_TRUTH(exporter, "HAS_RETRIES", layout_keeps(layout, STATE_RETRIES));
+    EMIT_TRUTH(exporter, "HAS_REPEATS", layout_keeps(layout, STATE_REPEATS));
+    EMIT_TRUTH(exporter, "HAS_STACK", layout_keeps(layout, STATE_STACK_RANK));
     EMIT_INT(exporter, "TARGETS", layout->target_count);
     EMIT_INTS(exporter, "TIMERS", exporter->model->machine_count,
               position(exporter, layout->machines[index].elapsed));
@@ -183,13 +175,9 @@ static void write_nodes(Exporter *exporter) {
     const Model *model = exporter->model;
     const Node *nodes = model->nodes;
     const int count = model->node_count;
-    int deepest = 0;
-    for (int index = 0; index < count; index++) {
-        deepest = nodes[index].depth > deepest ? nodes[index].depth : deepest;
-    }
     const int *bare_numbers = number_bare_names(exporter, &(Names){.exact = true});
     EMIT_INT(exporter, "NODES", count);
-    EMIT_INT(exporter, "DEEPEST", deepest);
+    EMIT_INT(exporter, "DEEPEST", model_depth(model));
     EMIT_INT(exporter, "MACHINES", model->machine_count);
     EMIT_TRUTH(exporter, "IS_ALL", nodes[ROOT].choose == CHOOSE_ALL);
     EMIT_TRUTH(exporter, "HAS_TARGETS", log_has_target(model));
@@ -281,8 +269,7 @@ static void write_intents(Exporter *exporter) {
     EMIT_INT(exporter, "INTENTS", count);
     EMIT_INT(exporter, "INTENT_FIELDS", model->intent_field_names.count);
     EMIT_INTS(exporter, "FIRST_FIELDS", count + 1, exporter->first_intent_field + firsts[index]);
-    EMIT_NUMBERS(exporter, "FIELD_DEFAULTS", firsts[count],
-                 fields[index].type->has_default ? fields[index].type->default_value : NAN);
+    EMIT_NUMBERS(exporter, "FIELD_DEFAULTS", firsts[count], input_default(fields[index].type));
     EMIT_NUMBERS(exporter, "ABSENT_FIELDS", model->intent_field_names.count,
                  input_absent_value(&model->intent_fields[index]));
 }

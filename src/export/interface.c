@@ -321,10 +321,6 @@ static void add_to_record(Describer *describer, RecordText *record, int number, 
     }
 }
 
-static double default_of(const Input *type) {
-    return type->has_default ? type->default_value : NAN;
-}
-
 static RecordText begin_record(Exporter *exporter, const char *words) {
     return (RecordText){claim_type(exporter, words), tool_buffer(), tool_buffer()};
 }
@@ -352,7 +348,8 @@ static void describe_rows(Describer *describer, ExportVariable *list) {
              (Given){FILL(exporter->language, "given.id", ""), "\"\""}, "", false);
     for (int index = 0; index < list->type->field_names.count; index++) {
         const Input *field = &list->type->fields[index];
-        add_to_record(describer, &row, list->first_field + index, field->name, default_of(field));
+        add_to_record(describer, &row, list->first_field + index, field->name,
+                      input_default(field));
     }
     end_record(describer, &row, "record");
 }
@@ -366,7 +363,7 @@ static void describe_records(Describer *describer) {
         if (type->type == TYPE_LIST) {
             describe_rows(describer, &exporter->variables[input]);
         }
-        add_to_record(describer, &world, input, type->name, default_of(type));
+        add_to_record(describer, &world, input, type->name, input_default(type));
     }
     end_record(describer, &world, "record");
     for (int index = 0; index < model->param_names.count; index++) {

@@ -365,11 +365,9 @@ Item outline_operand(const Outline *outline, Item item, int index) {
 static bool visit(Outline *outline, Item item) {
     ItemNote *note = outline_note(outline, item);
     const Stage *stage = outline_stage(outline, item.value);
-    note->readers++;
-    if (note->is_seen) {
+    if (note->readers++ > 0) {
         return false;
     }
-    note->is_seen = true;
     if (item.is_selection) {
         prepare_selection(outline, item.value);
     } else if (stage) {

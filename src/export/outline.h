@@ -39,7 +39,7 @@ typedef struct {
     int readers;
     int weight; /* the operations under it that are not in regions */
     int calls;  /* the paths from it to a region */
-    bool is_seen, is_region;
+    bool is_region;
     int procedure;       /* of a region, once it is written */
     int uses, pass;      /* within the procedure in hand */
     int walk, walk_uses; /* the last walk that met it, and how often that did */

@@ -328,14 +328,15 @@ static void write_family(Procedures *procedures, ProcedureFamily *family) {
 /* A call costs an interpreter as much as a small variant does. */
 static void choose_inlining(Procedures *procedures) {
     size_t length = 0;
-    for (int pass = 0; pass < 2; pass++) {
-        for (int number = 0; number < procedures->texts.count; number++) {
-            ProcedureFamily *family = &procedures->families[number];
-            const size_t copies = family->has_table ? 1 : (size_t)family->count;
-            length += pass == 0 && family->form.is_variant ? copies * strlen(family->body) : 0;
-            family->is_inline = family->form.is_variant && length <= MOST_INLINED &&
-                                procedures->exporter->model->machine_count == 1;
-        }
+    for (int number = 0; number < procedures->texts.count; number++) {
+        const ProcedureFamily *family = &procedures->families[number];
+        const size_t copies = family->has_table ? 1 : (size_t)family->count;
+        length += family->form.is_variant ? copies * strlen(family->body) : 0;
+    }
+    const bool inlines = length <= MOST_INLINED && procedures->exporter->model->machine_count == 1;
+    for (int number = 0; number < procedures->texts.count; number++) {
+        ProcedureFamily *family = &procedures->families[number];
+        family->is_inline = inlines && family->form.is_variant;
     }
 }
 

@@ -172,4 +172,8 @@ static inline bool is_type(const char *type, const char *name) {
     return strcmp(type, name) == 0;
 }
 
+static inline bool is_text(const char *type) {
+    return is_type(type, "text") || is_type(type, "id");
+}
+
 #endif

@@ -48,10 +48,6 @@ Code script_constant(const Script *script, const char *type, double number) {
     return (Code){text, type, BINDS_ATOM, true, .number = number};
 }
 
-static bool is_text(const char *type) {
-    return is_type(type, "text") || is_type(type, "id");
-}
-
 Code script_coerce(ScriptReader *reader, Code code, const char *type) {
     if (is_type(code.type, "int") && is_type(type, "num")) {
         return code.is_constant ? script_constant(reader->script, type, code.number)

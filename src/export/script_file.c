@@ -35,8 +35,7 @@ static Code zero_of(const Script *script, const char *type) {
     if (is_type(type, "bool") || is_type(type, "int") || is_type(type, "num")) {
         return script_constant(script, type, 0);
     }
-    const bool is_text = is_type(type, "text") || is_type(type, "id");
-    return (Code){is_text ? "\"\"" : language_find(script->language, "null"), type,
+    return (Code){is_text(type) ? "\"\"" : language_find(script->language, "null"), type,
                   .binding = BINDS_ATOM};
 }
 

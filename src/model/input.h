@@ -43,6 +43,10 @@ static inline double input_admit(const Input *input, double value) {
     return number_equal(bounded, rint(bounded)) ? rint(bounded) : NAN;
 }
 
+static inline double input_default(const Input *type) {
+    return type->has_default ? type->default_value : NAN;
+}
+
 /* What an expression reads of an intent's field when no accepted proposal gives it. */
 static inline double input_absent_value(const Input *field) {
     if (field->has_default) {

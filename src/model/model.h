@@ -350,6 +350,14 @@ static inline bool model_has_lists(const Model *model) {
     return found;
 }
 
+static inline int model_depth(const Model *model) {
+    int deepest = 0;
+    for (int index = ROOT; index < model->node_count; index++) {
+        deepest = model->nodes[index].depth > deepest ? model->nodes[index].depth : deepest;
+    }
+    return deepest;
+}
+
 /* As the `do` or the `else` of one of its group's rules. */
 static inline bool model_is_named_by_rule(const Model *model, int node) {
     const Node *group = &model->nodes[model->nodes[node].parent];

@@ -16,8 +16,7 @@ void world_store_input(npcwhy_world *world, int input, double value) {
 void world_reset_input(npcwhy_world *world, int input, bool allows_default) {
     const Input *declared = &world->model->model.inputs[input];
     world->lists[input] = (TargetList){0};
-    world_store_input(world, input,
-                      allows_default && declared->has_default ? declared->default_value : NAN);
+    world_store_input(world, input, allows_default ? input_default(declared) : NAN);
 }
 
 static bool fill(npcwhy_world *world) {

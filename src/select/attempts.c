@@ -146,11 +146,7 @@ void lower_attempts(Lowering *lowering) {
     if (!has_attempts(model)) {
         return;
     }
-    int deepest = 0;
-    for (int index = ROOT; index < model->node_count; index++) {
-        deepest = model->nodes[index].depth > deepest ? model->nodes[index].depth : deepest;
-    }
-    for (int depth = deepest; depth >= 0; depth--) {
+    for (int depth = model_depth(model); depth >= 0; depth--) {
         judge_depth(lowering, depth);
     }
     lowering->scopes = own;

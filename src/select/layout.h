@@ -72,6 +72,14 @@ bool layout_build(StateLayout *layout, const Model *model, Arena *arena);
 int layout_target_list(const StateLayout *layout, const Model *model, const double *values,
                        int target);
 
+static inline bool layout_keeps(const StateLayout *layout, StateKind kind) {
+    bool found = false;
+    for (int index = 0; index < layout->count; index++) {
+        found |= layout->variables[index].kind == kind;
+    }
+    return found;
+}
+
 static inline int layout_cell(const StateLayout *layout, int cell) {
     return layout->first_cell + 2 * cell;
 }

@@ -151,12 +151,14 @@ static bool goes_on(const Draft *draft, Graph *graph) {
     return !graph->arena->failed;
 }
 
+enum { LEAST_RANKED = 2 }; /* any group with rivals has a ranking */
+
 bool structure_build(Structure *structure, Graph *graph, const Record *flat, int effort) {
     *structure = (Structure){.kernel = choose_kernel()};
     Draft draft;
     Copier copier = {&draft, structure, .graph = graph};
     Terms terms;
-    if (draft_start(&draft, flat, 2, graph->arena->allocator)) {
+    if (draft_start(&draft, flat, LEAST_RANKED, graph->arena->allocator)) {
         variants_make(&draft, structure, effort, graph->arena);
     }
     if (goes_on(&draft, graph)) {

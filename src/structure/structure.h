@@ -119,6 +119,10 @@ static inline int variant_key(const MachineLayout *machine, int action, bool has
     return 2 * (action < 0 ? 0 : action - machine->root + 1) + has_ended;
 }
 
+static inline int variant_key_count(const Model *model, const MachineLayout *machine) {
+    return variant_key(machine, model->nodes[machine->root].end, false);
+}
+
 /* `graph` holds `flat`, whose slots were the first that it was given. `effort` bounds the variants'
  * size, as a multiple of the flat program's. False when the graph's arena fails. */
 bool structure_build(Structure *structure, Graph *graph, const Record *flat, int effort);

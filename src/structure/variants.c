@@ -262,8 +262,7 @@ static void vary_machine(Specialiser *specialiser, Values results, long allowanc
      */
     const Through through = {machine_bit(specialiser->machine), .most = allowance + 1};
     const Residue whole = residue_of(draft, results, through, &scratch);
-    int *numbers = ARENA_NEW(specialiser->arena, int,
-                             variant_key(machine, model->nodes[machine->root].end, false));
+    int *numbers = ARENA_NEW(specialiser->arena, int, variant_key_count(model, machine));
     specialiser->structure->variant_numbers[specialiser->machine] = numbers;
     const Interval statuses[] = {interval_of(NPCWHY_RUNNING),
                                  interval_between(NPCWHY_DONE, NPCWHY_FAILED)};

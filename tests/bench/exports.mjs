@@ -13,7 +13,7 @@ import { writeGame } from "./decisions.mjs";
 import { LANGUAGES } from "./exports/languages.mjs";
 import { GAMES } from "./games.mjs";
 import { built, count, duration, npcwhy, printTable, scratch, times, top } from "./harness.mjs";
-import { verdict, versus, within, write } from "./harness.mjs";
+import { verdict, versus, wanted, within, write } from "./harness.mjs";
 import { seeded } from "./workloads.mjs";
 
 // The most that an export's time may be over the peer's.
@@ -39,14 +39,6 @@ const LOADED = "300x4";
 
 const source = (name) => join(top, "tests/bench/exports", name);
 const languageOf = (host) => LANGUAGES[TOOLCHAINS[host].extension];
-
-function wanted(variable, known) {
-  const names = process.env[variable]?.match(/\S+/g) ?? known;
-  if (!names.every((name) => known.includes(name))) {
-    throw new Error(`${variable} must be one or more of: ${known.join(" ")}`);
-  }
-  return names;
-}
 
 // Writes the game's files, and its export for the host.
 const written = new Set();

@@ -91,3 +91,12 @@ export function printTable(headings, rows) {
   const rule = widths.map((width) => "-".repeat(width));
   console.log([headings, rule, ...rows].map(line).join("\n") + "\n");
 }
+
+// The names that an environment variable chooses, or else all that are known.
+export function wanted(variable, known) {
+  const names = process.env[variable]?.match(/\S+/g) ?? known;
+  if (!names.every((name) => known.includes(name))) {
+    throw new Error(`${variable} must be one or more of: ${known.join(" ")}`);
+  }
+  return names;
+}

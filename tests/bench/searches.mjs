@@ -16,6 +16,7 @@ import {
   versus,
   within,
   write,
+  wanted,
 } from "./harness.mjs";
 import { MODELS, tuned } from "./searched_models.mjs";
 import * as work from "./workloads.mjs";
@@ -195,11 +196,7 @@ function search(command, cwd, target) {
 }
 
 export function searches() {
-  const names = process.env.MODELS?.match(/\S+/g) ?? Object.keys(MODELS);
-  assert(
-    names.every((name) => Object.hasOwn(MODELS, name)),
-    `MODELS must be one or more of: ${Object.keys(MODELS).join(" ")}`,
-  );
+  const names = wanted("MODELS", Object.keys(MODELS));
   const rows = names.flatMap((name) => {
     const { label, make, seed, target } = MODELS[name];
     const model = make(seed);

@@ -119,15 +119,15 @@ function meaning(line, model) {
 }
 
 function compare(host, lines) {
-  let [model, lastLog] = ["", ""];
+  let model = "";
   for (const [index, line] of expected.entries()) {
     model = line.startsWith("model") ? line : model;
     try {
       deepStrictEqual(meaning(lines[index] ?? "", line), meaning(line, line));
     } catch {
-      lastLog = expected.slice(index).find((later) => later.startsWith('json {"time'));
+      const nextLog = expected.slice(index).find((later) => later.startsWith('json {"time'));
       const before = expected.slice(0, index).findLast((earlier) => earlier.startsWith("json"));
-      throw new Error(`${host}, ${model}, line ${index + 1}:\n  gave ${lines[index]}\n  not  ${line}\nafter ${before}\nfor ${lastLog}`);
+      throw new Error(`${host}, ${model}, line ${index + 1}:\n  gave ${lines[index]}\n  not  ${line}\nafter ${before}\nfor ${nextLog}`);
     }
   }
 }

@@ -200,16 +200,12 @@ static void decide(Recorder *recorder, const Case *now) {
 
 /* ---- Random play ---- */
 
-static bool one_in(Player *player, int chance) {
-    return random_below(&player->random, chance) == 0;
-}
-
 static void let_time_pass(Recorder *recorder, Player *player) {
     const double steps[] = {0, 1.0 / 30, 0.1, 0.25, 0.5, 1, 1, 2, 7.3};
     const double seconds = steps[random_below(&player->random, COUNT_OF(steps))];
     for (int machine = 0; machine < player->model->machine_count; machine++) {
-        const npcwhy_status status = one_in(player, 3) ? NPCWHY_FAILED : NPCWHY_DONE;
-        if (one_in(player, 3) &&
+        const npcwhy_status status = player_one_in(player, 3) ? NPCWHY_FAILED : NPCWHY_DONE;
+        if (player_one_in(player, 3) &&
             npcwhy_state_set_status(recorder->state, machine, status) == NPCWHY_OK) {
             fprintf(recorder->tape, "\nfinish %d %d", machine, status);
         }
@@ -281,17 +277,17 @@ static void play(Recorder *recorder, uint64_t seed) {
     player_vary_lists(&player);
     for (int tick = 0; tick < TICKS; tick++) {
         player_let_things_happen(&player, true);
-        if (player.now.intent && one_in(&player, 3)) {
+        if (player.now.intent && player_one_in(&player, 3)) {
             player.now.intent = spoil(recorder, &player, player.now.intent);
         }
-        if (one_in(&player, 20)) {
+        if (player_one_in(&player, 20)) {
             change_settings(&player);
         }
-        if (one_in(&player, 10)) {
+        if (player_one_in(&player, 10)) {
             jump(recorder, &player);
         }
         let_time_pass(recorder, &player);
-        if (player.model->input_names.count > 0 && one_in(&player, 12)) {
+        if (player.model->input_names.count > 0 && player_one_in(&player, 12)) {
             decide_on_strays(recorder, &player);
         } else {
             decide(recorder, &player.now);

@@ -8,7 +8,7 @@
 
 enum { USUAL_MOST_TARGETS = 8, LONGEST_LIST = 2000, FINE_STEPS = 2000, ROUND_STEPS = 20 };
 
-static bool one_in(Player *player, int count) {
+bool player_one_in(Player *player, int count) {
     return random_below(&player->random, count) == 0;
 }
 
@@ -62,7 +62,8 @@ static double near_a_number(Player *player, double step) {
 
 double player_draw(Player *player, const Input *type) {
     const double width = type->maximum - type->minimum;
-    for (int tries = type->type == TYPE_NUMBER && one_in(player, 2) ? 4 : 0; tries > 0; tries--) {
+    for (int tries = type->type == TYPE_NUMBER && player_one_in(player, 2) ? 4 : 0; tries > 0;
+         tries--) {
         const double near =
             number_round(near_a_number(player, type->step), type->whole ? 0 : PLACES_EXACT);
         if (near >= type->minimum && near <= type->maximum) {
@@ -72,7 +73,7 @@ double player_draw(Player *player, const Input *type) {
     if (type->whole) {
         return type->minimum + floor(random_fraction(&player->random) * (width + 1));
     }
-    const int steps = one_in(player, 2) ? ROUND_STEPS : FINE_STEPS;
+    const int steps = player_one_in(player, 2) ? ROUND_STEPS : FINE_STEPS;
     const double share = (double)random_below(&player->random, steps + 1) / steps;
     return number_round(type->minimum + share * width, PLACES_EXACT);
 }
@@ -83,11 +84,11 @@ void player_vary_inputs(Player *player, int chance) {
         const Input *type = &player->model->inputs[input];
         const int width = type->field_names.count;
         for (int cell = 0; cell < now->lists[input].count * width; cell++) {
-            if (one_in(player, chance)) {
+            if (player_one_in(player, chance)) {
                 now->lists[input].fields[cell] = player_draw(player, &type->fields[cell % width]);
             }
         }
-        if (type->type != TYPE_LIST && one_in(player, chance)) {
+        if (type->type != TYPE_LIST && player_one_in(player, chance)) {
             now->inputs[input] = player_draw(player, type);
         }
     }
@@ -96,7 +97,7 @@ void player_vary_inputs(Player *player, int chance) {
 /* A question that reads the target takes the square of the length. */
 static int draw_length(Player *player) {
     const int longest = player->model->aggregate_count > 0 ? LONGEST_LIST / 10 : LONGEST_LIST;
-    for (int tries = player->long_lists && one_in(player, 40) ? 50 : 0; tries > 0; tries--) {
+    for (int tries = player->long_lists && player_one_in(player, 40) ? 50 : 0; tries > 0; tries--) {
         const double length = rint(near_a_number(player, 1));
         if (length > 100 && length <= longest) {
             return (int)length;
@@ -157,7 +158,7 @@ void player_let_things_happen(Player *player, bool with_failures) {
     Random *random = &player->random;
     Case *now = &player->now;
     /* A long list makes each decision slow, so it does not stay. */
-    if (one_in(player, 8) || (player->long_lists && has_long_list(player))) {
+    if (player_one_in(player, 8) || (player->long_lists && has_long_list(player))) {
         player_vary_lists(player);
     }
     player_vary_inputs(player, 1 + random_below(random, 8));
@@ -170,7 +171,7 @@ void player_let_things_happen(Player *player, bool with_failures) {
     }
     npcwhy_state_advance(now->state, draw_seconds(player));
     now->event = random_below(random, player->model->event_names.count + 1) - 1;
-    const bool proposes = player->model->intent_names.count > 0 && one_in(player, 3);
+    const bool proposes = player->model->intent_names.count > 0 && player_one_in(player, 3);
     now->intent = proposes ? draw_reply(player) : NULL;
 }
 
@@ -215,13 +216,13 @@ void player_jump(Player *player, bool any_memory) {
                    player->model->nodes[variable->owner].cooldown_per_target) {
             *value = 0;
         } else if (variable->kind == STATE_COOLDOWN) {
-            *value = one_in(player, 4) ? draw_seconds(player) : 0;
+            *value = player_one_in(player, 4) ? draw_seconds(player) : 0;
         } else if (variable->kind == STATE_CELL && variable->whole) {
-            *value = one_in(player, 2);
+            *value = player_one_in(player, 2);
         } else if (variable->kind == STATE_CELL && any_memory) {
             *value = near_a_number(player, 1);
         } else if (variable->kind == STATE_STACK_RANK) {
-            *value = any_memory && one_in(player, 6) ? ++rank : 0;
+            *value = any_memory && player_one_in(player, 6) ? ++rank : 0;
         }
     }
 }

@@ -41,6 +41,9 @@ void player_jump(Player *player, bool any_memory);
 /* With no event and no proposal. */
 void player_fall_silent(Player *player);
 
+/* True by chance, once in `count` draws. */
+bool player_one_in(Player *player, int count);
+
 bool player_has_status(const Player *player, npcwhy_status status);
 
 /* Prints the situation as a case to standard error, to reproduce a failure with. */

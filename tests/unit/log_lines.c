@@ -289,10 +289,6 @@ typedef struct {
     Microseconds time;
 } Actor;
 
-static bool one_in(Actor *actor, int count) {
-    return random_below(&actor->player.random, count) == 0;
-}
-
 /* The player advances its state by a time that it does not tell, so this does that part again. */
 static void let_time_pass(Game *game, Actor *actor) {
     static const Microseconds waits[] = {0, 1, 33333, SECOND / 2, SECOND, 7000000};
@@ -303,8 +299,9 @@ static void let_time_pass(Game *game, Actor *actor) {
     player_let_things_happen(player, true);
     npcwhy_state_copy(state, game->state);
     for (int machine = 0; machine < player->model->machine_count; machine++) {
-        if (one_in(actor, 3)) {
-            npcwhy_state_set_status(state, machine, one_in(actor, 3) ? NPCWHY_FAILED : NPCWHY_DONE);
+        if (player_one_in(&actor->player, 3)) {
+            npcwhy_state_set_status(state, machine,
+                                    player_one_in(&actor->player, 3) ? NPCWHY_FAILED : NPCWHY_DONE);
         }
     }
     npcwhy_state_advance(state, to_seconds(wait));
@@ -328,12 +325,12 @@ static void set_world(const Game *game, Actor *actor) {
                        random_below(&player->random, player->model->profile_names.count + 1) - 1);
     for (int index = 0; index < player->model->param_names.count; index++) {
         const Param *param = &player->model->params[index];
-        if (one_in(actor, 4)) {
+        if (player_one_in(&actor->player, 4)) {
             npcwhy_set_param(game->world, index,
                              param->type ? player_draw(player, param->type) : param->value / 3);
         }
     }
-    if (one_in(actor, 10)) {
+    if (player_one_in(&actor->player, 10)) {
         npcwhy_set_intent(game->world, "", 0);
     }
 }
@@ -349,7 +346,7 @@ static const char *explain_and_log(Game *game, const Actor *actor) {
 
 static void take_turn(Game *game, Actor *actor) {
     npcwhy_state *state = actor->player.now.state;
-    if (one_in(actor, 12)) {
+    if (player_one_in(&actor->player, 12)) {
         player_jump(&actor->player, false);
         const char *text = saved(game, state);
         assert_int_equal(npcwhy_state_restore(state, text, strlen(text), NULL), NPCWHY_OK);
@@ -359,7 +356,7 @@ static void take_turn(Game *game, Actor *actor) {
     let_time_pass(game, actor);
     give_hostile_ids(actor);
     set_world(game, actor);
-    const char *explained = one_in(actor, 4) ? explain_and_log(game, actor) : NULL;
+    const char *explained = player_one_in(&actor->player, 4) ? explain_and_log(game, actor) : NULL;
     const char *line = decide_and_log(game, state, to_seconds(actor->time), actor->name);
     assert_string_equal(explained ? explained : line, line);
 }
