@@ -68,20 +68,20 @@ Population population_make(const Space *space, const Value *results, int count, 
     }
     const double each = (double)population.batch->cost / COLUMN_LANES + 2 * population.drawn_count;
     const double affordable = fmax(fmin(MOST_SAMPLES, work / each), FEWEST_SAMPLES);
-    population.total = (long)fmin(size, affordable);
+    population.total = (int64_t)fmin(size, affordable);
     population.is_enumerated = size <= affordable;
     space_move_inside(worlds, population.point);
     return population;
 }
 
 /* To visit every world, its number is read in mixed radix, with a digit for each dimension. */
-static void place_world(Population *population, long number) {
+static void place_world(Population *population, int64_t number) {
     const Dimension *dimensions = population->batch->space->dimensions;
     double *point = population->point;
     for (int turn = 0; turn < population->drawn_count; turn++) {
         const int index = population->drawn[turn];
         if (population->is_enumerated) {
-            const long size = (long)(dimensions[index].high - dimensions[index].low) + 1;
+            const int64_t size = (int64_t)(dimensions[index].high - dimensions[index].low) + 1;
             point[index] = dimensions[index].low + (double)(number % size);
             number /= size;
         } else {

@@ -14,7 +14,7 @@ typedef struct {
     const Space *origin;
     Batch *batch;
     bool is_enumerated;
-    long total, placed;
+    int64_t total, placed;
     double *point;
     int *drawn, *resting; /* the dimensions that vary */
     int drawn_count, resting_count;

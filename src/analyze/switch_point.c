@@ -73,10 +73,10 @@ static SearchResult search_between(SwitchSearch *search, double from, double to,
     dimension->low = fmin(start, to);
     dimension->high = fmax(start, to);
     const SearchOptions options = {.budget = SEARCH_QUICK +
-                                             (long)BUDGET_PER_VALUE * trial->space->graph->count,
+                                             (int64_t)BUDGET_PER_VALUE * trial->space->graph->count,
                                    .any_witness = true};
     const SearchResult result = search_find(trial->space, search->truth, &options, &trial->scratch);
-    trial->spent += result.spent + (long)SET_UP_PER_VALUE * trial->space->graph->count;
+    trial->spent += result.spent + (int64_t)SET_UP_PER_VALUE * trial->space->graph->count;
     *witness = result.point ? result.point[index] : NAN;
     return result;
 }

@@ -12,9 +12,9 @@ enum {
     MOST_TERMS = 100000000, /* that are counted, so that a cost cannot overflow */
 };
 
-static long count_target_options(const Case *subject) {
+static int64_t count_target_options(const Case *subject) {
     const Model *model = &subject->model->model;
-    long count = 0;
+    int64_t count = 0;
     for (const Node *node = model->nodes; node < model->nodes + model->node_count; node++) {
         count += node->targets >= 0 ? subject->lists[node->targets].count : 0;
     }
@@ -71,14 +71,14 @@ static void add_space(Trial *trial) {
 
 Trial *trial_create(const Case *subject, Arena *arena) {
     const npcwhy_model *model = subject->model;
-    const long options = count_target_options(subject);
+    const int64_t options = count_target_options(subject);
     const double terms = fmin(case_count_terms(subject), MOST_TERMS);
     Trial *trial = ARENA_NEW(arena, Trial, 1);
     *trial = (Trial){.subject = case_copy(subject, arena),
                      .world = npcwhy_world_create(model),
                      .decisions = ARENA_NEW(arena, npcwhy_decision, model->model.machine_count),
                      .decision_cost =
-                         model->graph.count + TARGET_COST * options + TERM_COST * (long)terms,
+                         model->graph.count + TARGET_COST * options + TERM_COST * (int64_t)terms,
                      .key = tool_buffer(),
                      .arena = arena,
                      .scratch = tool_arena()};

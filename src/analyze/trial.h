@@ -34,8 +34,8 @@ typedef struct {
     Names selection_keys;
     const Selection **selections;
     int selection_count;
-    long spent;         /* operations evaluated */
-    long decision_cost; /* the operations that one real decision counts as */
+    int64_t spent;         /* operations evaluated */
+    int64_t decision_cost; /* the operations that one real decision counts as */
     Buffer key;
     Arena *arena;
     Arena scratch;

@@ -155,24 +155,24 @@ void json_write_tree(const Json *json, JsonWriter *writer, const char *key) {
 }
 
 /* What is left of `room` once the value is on the line, escapes aside. It gives up below 0. */
-static long room_after(const Json *json, const char *key, long room) {
-    room -= key ? (long)strlen(key) + 4 : 0;
+static int64_t room_after(const Json *json, const char *key, int64_t room) {
+    room -= key ? (int64_t)strlen(key) + 4 : 0;
     if (json->kind == JSON_STRING) {
-        return room - (long)strlen(json->text) - 2;
+        return room - (int64_t)strlen(json->text) - 2;
     }
     if (json->kind == JSON_NUMBER) {
-        return room - (long)strlen(number_shortest(json->number).text);
+        return room - (int64_t)strlen(number_shortest(json->number).text);
     }
     for (int index = 0; index < json->count && room >= 0; index++) {
         room = room_after(&json->items[index], json->items[index].key, room - 2);
     }
-    return json->count > 0 ? room : room - (long)strlen("false");
+    return json->count > 0 ? room : room - (int64_t)strlen("false");
 }
 
 void json_write_fitted(const Json *json, JsonWriter *writer, const char *key) {
     enum { COLUMNS = 100 };
     writer->broken_levels = writer->depth;
-    if (json->count == 0 || room_after(json, key, COLUMNS - 1 - 2L * writer->depth) >= 0) {
+    if (json->count == 0 || room_after(json, key, COLUMNS - 1 - INT64_C(2) * writer->depth) >= 0) {
         json_write_tree(json, writer, key);
         return;
     }

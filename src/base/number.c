@@ -1,7 +1,6 @@
 #include "base/number.h"
 
 #include <assert.h>
-#include <locale.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -59,29 +58,23 @@ static size_t skip_sign(Span text, size_t offset) {
            (offset < text.length && strchr("+-", text.start[offset]) && text.start[offset]);
 }
 
-/* strtod and printf follow the thread's locale, which belongs to the host game.
- * This switches this thread to the C locale, and gives what locale_leave needs to switch back. */
-static locale_t locale_enter(void) {
-    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    return plain ? uselocale(plain) : (locale_t)0;
-}
-
-static void locale_leave(locale_t previous) {
-    if (previous) {
-        freelocale(uselocale(previous));
-    }
-}
-
-static bool parse_with_library(Span text, double *value) {
-    char copy[LONGEST_NUMBER];
-    if (text.length >= sizeof copy) {
+/* strtod follows the locale, which belongs to the host game, in one thing: the decimal mark. So it
+ * is given whole digits and a power of ten, as "125e-2" for "1.25". */
+static bool parse_with_library(Span text, size_t point, size_t end, double *value) {
+    enum { FARTHEST_POWER = 9999 }; /* past which every number is 0 or infinite */
+    if (text.length >= LONGEST_NUMBER) {
         return false;
     }
-    memcpy(copy, text.start, text.length);
-    copy[text.length] = '\0';
-    const locale_t previous = locale_enter();
+    double power = 0;
+    if (end < text.length) {
+        read_digits(text, skip_sign(text, end + 1), &power);
+        power = fmin(power, FARTHEST_POWER) * (text.start[end + 1] == '-' ? -1 : 1);
+    }
+    const int places = end > point ? (int)(end - point - 1) : 0;
+    char copy[LONGEST_NUMBER + sizeof "e-99999"];
+    snprintf(copy, sizeof copy, "%.*s%.*se%d", (int)point, text.start, places,
+             text.start + end - places, (int)power - places);
     *value = strtod(copy, NULL);
-    locale_leave(previous);
     return isfinite(*value);
 }
 
@@ -103,7 +96,7 @@ bool number_parse(Span text, double *value) {
         return false;
     }
     if (end < text.length || digits >= EXACT_LIMIT || places > LARGEST_EXACT_POWER) {
-        return parse_with_library(text, value);
+        return parse_with_library(text, point, end, value);
     }
     /* Both operands are exact, so the one rounding of the division is the right one. */
     *value = (text.start[0] == '-' ? -digits : digits) / powers_of_ten[places] + 0.0;
@@ -131,15 +124,21 @@ static NumberText write_decimal(double units, int places) {
 }
 
 static NumberText write_with_library(double value) {
+    static const char symbols[] = "0123456789+-e";
     NumberText result = {{0}};
-    const locale_t previous = locale_enter();
     for (int digits = 15; digits <= 17; digits++) {
         snprintf(result.text, sizeof result.text, "%.*g", digits, value);
         if (strtod(result.text, NULL) == value) {
             break;
         }
     }
-    locale_leave(previous);
+    /* Whatever is no digit, sign or exponent is the locale's decimal mark, of one byte or more. */
+    char *mark = result.text + strspn(result.text, symbols);
+    if (*mark) {
+        const char *rest = mark + strcspn(mark, symbols);
+        memmove(mark + 1, rest, strlen(rest) + 1);
+        *mark = '.';
+    }
     return result;
 }
 

@@ -79,7 +79,8 @@ static const char *describe_share(const Diff *diff, const DiffChange *change, Ar
         return "-";
     }
     if (diff->basis >= DIFF_ON_CASES) {
-        return arena_format(arena, "%ld (%s)", change->count, percent(diff, change, arena));
+        return arena_format(arena, "%lld (%s)", (long long)change->count,
+                            percent(diff, change, arena));
     }
     return change->count > 0 ? percent(diff, change, arena) : "not in the sample";
 }
@@ -513,7 +514,7 @@ static void add_example(Document *document, const DiffChange *change) {
     }
     if (change->names.count > NAMES_SHOWN) {
         document_text(document, BLOCK_DETAIL, COLOUR_NONE,
-                      arena_format(arena, "and %ld more", change->count - NAMES_SHOWN));
+                      arena_format(arena, "and %lld more", (long long)change->count - NAMES_SHOWN));
     }
     const char *scores = scores_text(&change->account, arena);
     document_text(document, BLOCK_DETAIL, COLOUR_NONE, *scores ? scores : NULL);
@@ -561,7 +562,7 @@ static const char *summary_of(const Diff *diff, Arena *arena) {
         return "No change was found, but that is not proved.";
     }
     if (diff->verdict == DIFF_SAME && !searched) {
-        return arena_format(arena, "Nothing changes in %ld %s%s.", diff->compared, unit,
+        return arena_format(arena, "Nothing changes in %lld %s%s.", (long long)diff->compared, unit,
                             plural(diff->compared));
     }
     if (diff->verdict == DIFF_SAME) {
@@ -580,11 +581,12 @@ static const char *summary_of(const Diff *diff, Arena *arena) {
     const char *rest = searched && !diff->obstacle ? closing : "";
     if (searched && diff->changed == 0) {
         return arena_format(arena,
-                            "The decision changes, though in none of the %ld %s%s counted.%s",
-                            diff->compared, unit, plural(diff->compared), rest);
+                            "The decision changes, though in none of the %lld %s%s counted.%s",
+                            (long long)diff->compared, unit, plural(diff->compared), rest);
     }
-    return arena_format(arena, "The decision changes in %ld of %ld %s%s%s.%s", diff->changed,
-                        diff->compared, unit, plural(diff->compared),
+    return arena_format(arena, "The decision changes in %lld of %lld %s%s%s.%s",
+                        (long long)diff->changed, (long long)diff->compared, unit,
+                        plural(diff->compared),
                         diff->basis == DIFF_SAMPLED ? ", so shares are estimates" : "", rest);
 }
 

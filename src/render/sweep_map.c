@@ -148,7 +148,7 @@ static void add_picture(Sketch *sketch) {
 }
 
 static void add_key(const Sketch *sketch, Table *table, const Selection *selection, bool held,
-                    long cells) {
+                    int64_t cells) {
     const double share = 100.0 * (double)cells / sketch->map->x.count / sketch->map->y.count;
     const char symbol[] = {symbol_of(sketch, selection->number, held), '\0'};
     TABLE_ROW(table, colour_of(selection->number), symbol,
@@ -175,7 +175,8 @@ static void add_heading(const Sketch *sketch) {
     const int count = sketch->map->region_count;
     Buffer text = tool_buffer();
     for (int index = 0; index < count && index < REGIONS_IN_HEADING; index++) {
-        buffer_format(&text, "%s%ld %s", index > 0 ? ", " : "", sketch->sorted[index]->cells,
+        buffer_format(&text, "%s%lld %s", index > 0 ? ", " : "",
+                      (long long)sketch->sorted[index]->cells,
                       sketch->sorted[index]->selection->name);
     }
     if (count > REGIONS_IN_HEADING) {
@@ -220,7 +221,7 @@ static void write_counts(JsonWriter *writer, const char *key, const Map *map, bo
     const int machine_count = map->subject->model->model.machine_count;
     const Region **regions = map_sorted_regions(map, arena);
     Names names = {.exact = true};
-    long *counts = ARENA_NEW(arena, long, (long)map->region_count *machine_count);
+    int64_t *counts = ARENA_NEW(arena, int64_t, (int64_t)map->region_count * machine_count);
     for (int machine = 0; machine < machine_count; machine++) {
         for (int index = 0; index < map->region_count; index++) {
             const char *name = regions[index]->selection->names[machine];

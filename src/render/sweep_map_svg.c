@@ -169,7 +169,7 @@ static int make_legend(Drawing *drawing, LegendEntry *legend, Arena *arena) {
     const Map *map = drawing->map;
     const Region **sorted = map_sorted_regions(map, arena);
     int count = 0;
-    long held = 0;
+    int64_t held = 0;
     for (int index = 0; index < map->region_count; index++) {
         const Selection *selection = sorted[index]->selection;
         const int series = selection->is_nothing ? SERIES_NOTHING : index;
@@ -177,7 +177,7 @@ static int make_legend(Drawing *drawing, LegendEntry *legend, Arena *arena) {
         held += sorted[index]->held_cells;
         if (index < MOST_LEGEND_ENTRIES) {
             const char *name =
-                arena_format(arena, "%s (%ld)", selection->name, sorted[index]->cells);
+                arena_format(arena, "%s (%lld)", selection->name, (long long)sorted[index]->cells);
             legend[count++] = (LegendEntry){name, series, false};
         }
     }
@@ -186,7 +186,7 @@ static int make_legend(Drawing *drawing, LegendEntry *legend, Arena *arena) {
         legend[count++] = (LegendEntry){name, SERIES_NOTHING, true};
     }
     if (held > 0) {
-        const char *name = arena_format(arena, "held only by the margin (%ld)", held);
+        const char *name = arena_format(arena, "held only by the margin (%lld)", (long long)held);
         legend[count++] = (LegendEntry){name, SERIES_HATCH, false};
     }
     return count;

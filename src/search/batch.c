@@ -51,8 +51,8 @@ static void compile_columns(Batch *batch, bool frees_all, Arena *arena) {
                 columns_input(batch->columns, input);
         }
     }
-    batch->cost =
-        COLUMN_LANES * (columns_step_count(batch->columns) + 8L * count) / LANES_PER_OPERATION;
+    batch->cost = COLUMN_LANES * (columns_step_count(batch->columns) + INT64_C(8) * count) /
+                  LANES_PER_OPERATION;
 }
 
 static void prepare_slice(Batch *batch, bool frees_all, Arena *arena) {
@@ -66,7 +66,7 @@ static void prepare_slice(Batch *batch, bool frees_all, Arena *arena) {
             batch->lanes[index] = ARENA_NEW(arena, double, COLUMN_LANES);
         }
     }
-    batch->cost = COLUMN_LANES * (space->graph->count / 2L + SPACE_PLANNER_COST);
+    batch->cost = COLUMN_LANES * (space->graph->count / INT64_C(2) + SPACE_PLANNER_COST);
 }
 
 Batch *batch_create(const Space *space, const Value *results, int count, bool frees_all,

@@ -24,7 +24,7 @@ bool space_holds_at(const Space *space, Value truth, const double *point);
 typedef struct {
     const Space *space;
     double **lanes; /* for each dimension: its value in each lane, or NULL where it has no effect */
-    long spent;
+    int64_t spent;
 
     const Value *results;
     int result_count;
@@ -32,7 +32,7 @@ typedef struct {
     Columns *columns; /* NULL in a space with planners, whose lanes go through the slice */
     Slice slice;
     double *point, *numbers;
-    long cost; /* of a run */
+    int64_t cost; /* of a run */
 } Batch;
 
 /* Unless `frees_all`, a fixed dimension keeps its value. The graph is not read again. */

@@ -429,8 +429,8 @@ static double *climb_from(const Climber *climber, Contest contest, int variant,
     climb.point[climber->by_margin] = contest.by_margin;
     start_climb(&climb, starts, count);
     const int rounds = 1 + climber->lever_count / COLUMN_LANES;
-    const long depth = climber->space.record->model->nodes[contest.first].depth;
-    long steps_left = search_scaled(rounds * (MOST_STEPS + 10 * depth));
+    const int64_t depth = climber->space.record->model->nodes[contest.first].depth;
+    int64_t steps_left = search_scaled(rounds * (MOST_STEPS + 10 * depth));
     for (int stalls = 0; steps_left > 0; steps_left--) {
         stalls = take_step(&climb, stalls >= rounds) ? 0 : stalls + 1;
         if (stalls < (climb.wins && !climb.is_clear ? rounds * PATIENCE : rounds) &&

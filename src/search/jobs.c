@@ -1,6 +1,5 @@
 #include "search/jobs.h"
 
-#include <limits.h>
 #include <stdatomic.h>
 
 enum {
@@ -76,10 +75,10 @@ typedef struct {
     Worker workers[MOST_THREADS];
     int *open; /* the jobs of this round; each becomes -1 once it is settled */
     int open_count;
-    long most; /* for one search */
+    int64_t most; /* for one search */
     atomic_int next;
-    long *costs; /* of each job of the round */
-    long limit;  /* for them all */
+    int64_t *costs; /* of each job of the round */
+    int64_t limit;  /* for them all */
     atomic_long spent;
 } Round;
 
@@ -105,7 +104,7 @@ static void work(void *context, int thread) {
 
 /* Gives how many jobs count, and keeps open those of them that are not settled. Other threads may
  * have run a few past the one that reached the limit, which do not count. */
-static int run_round(Round *round, long most, long limit) {
+static int run_round(Round *round, int64_t most, int64_t limit) {
     const int count = round->open_count;
     round->most = most;
     round->limit = limit;
@@ -113,7 +112,7 @@ static int run_round(Round *round, long most, long limit) {
     round->next = 0;
     threads_run(count < threads_count() ? count : threads_count(), work, round);
     int position = round->open_count = 0;
-    for (long spent = 0; position < count && spent < limit; spent += round->costs[position++]) {
+    for (int64_t spent = 0; position < count && spent < limit; spent += round->costs[position++]) {
         round->open[round->open_count] = round->open[position];
         round->open_count += round->open[position] >= 0;
     }
@@ -127,14 +126,15 @@ bool jobs_are_few(int count) {
 /* The second round's budget is fixed, so that it gives a job the same among few others or many. */
 static void run_later_rounds(Round *round) {
     if (round->open_count > 0 && jobs_are_few(round->open_count)) {
-        run_round(round, (long)GROWTH * SEARCH_QUICK, LONG_MAX);
+        run_round(round, (int64_t)GROWTH * SEARCH_QUICK, INT64_MAX);
     }
     while (round->open_count > 0 && round->most > SEARCH_QUICK) {
-        const long most = (long)fmin((double)LATER_ROUND_LIMIT / round->open_count, SEARCH_USUAL);
+        const int64_t most =
+            (int64_t)fmin((double)LATER_ROUND_LIMIT / round->open_count, SEARCH_USUAL);
         if (most < GROWTH * round->most) {
             return;
         }
-        run_round(round, most, LONG_MAX);
+        run_round(round, most, INT64_MAX);
     }
 }
 
@@ -150,7 +150,7 @@ static void run_with_z3(Round *round, Budget *budget) {
 
 int jobs_run(Jobs jobs, Arena *arena) {
     Round round = {&jobs, .open = ARENA_NEW(arena, int, jobs.count), .open_count = jobs.count,
-                   .costs = ARENA_NEW(arena, long, jobs.count)};
+                   .costs = ARENA_NEW(arena, int64_t, jobs.count)};
     for (int index = 0; index < jobs.count; index++) {
         round.open[index] = index;
     }
@@ -158,7 +158,7 @@ int jobs_run(Jobs jobs, Arena *arena) {
         round.workers[number] = (Worker){number, .results = tool_arena(), .scratch = tool_arena()};
     }
     const int count = run_round(&round, SEARCH_QUICK,
-                                jobs.may_stop ? search_scaled(FIRST_ROUND_LIMIT) : LONG_MAX);
+                                jobs.may_stop ? search_scaled(FIRST_ROUND_LIMIT) : INT64_MAX);
     run_later_rounds(&round);
     if (jobs.budget) {
         run_with_z3(&round, jobs.budget);

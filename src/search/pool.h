@@ -29,7 +29,7 @@ typedef struct {
 
 struct Pool {
     PooledPoint latest[POOL_SIZE]; /* a ring, in which each new point replaces the oldest */
-    long added;
+    int64_t added;
     /* For each node, and shared between threads. NULL unless many of the model's scores vary by
      * degrees, since only there does climbing do better than the sampler and the solver. */
     Winner *winners;

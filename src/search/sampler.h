@@ -11,7 +11,7 @@ typedef struct {
     double *frame;          /* the point, and every value there */
     const double *anchor;   /* for each dimension: what it holds if the tape has no slot for it */
     Random random;
-    long spent;
+    int64_t spent;
     Value frozen;    /* a slot that steps leave alone, or VALUE_FALSE */
     bool stays_near; /* no move goes further than it needs to */
     Worklist stale;  /* the values whose operands have changed */

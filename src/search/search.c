@@ -41,12 +41,12 @@ void search_set_effort(double factor) {
     effort = factor;
 }
 
-long search_scaled(long budget) {
-    return (long)ceil((double)budget * effort);
+int64_t search_scaled(int64_t budget) {
+    return (int64_t)ceil((double)budget * effort);
 }
 
 /* Runs the sampler from where it stands, and then from random points, for longer each time. */
-static bool sample_with_restarts(Sampler *sampler, int steps, long limit) {
+static bool sample_with_restarts(Sampler *sampler, int steps, int64_t limit) {
     sampler->ranges = sampler->tape->ranges;
     for (int length = FIRST_STEPS; steps > 0 && sampler->spent < limit; length += length / 4) {
         if (sampler_run(sampler, length)) {
@@ -59,23 +59,23 @@ static bool sample_with_restarts(Sampler *sampler, int steps, long limit) {
     return false;
 }
 
-static void take_turns(Sampler *sampler, long budget, SearchResult *result, Arena *scratch) {
+static void take_turns(Sampler *sampler, int64_t budget, SearchResult *result, Arena *scratch) {
     /* A step would stray from a witness that only the real planner shows to be one. */
     if (sampler_holds(sampler) || sample_with_restarts(sampler, FIRST_STEPS, budget)) {
         result->verdict = SEARCH_FOUND;
         return;
     }
     Solver solver = solver_make(sampler, scratch);
-    long allowance = 200L * sampler->tape->count + 20000;
+    int64_t allowance = INT64_C(200) * sampler->tape->count + 20000;
     int steps = GROWTH * FIRST_STEPS;
     for (bool is_last = false; result->verdict == SEARCH_UNDECIDED && !is_last;) {
         /* A turn that would leave too little for the next takes all that there is. */
-        const long left = (budget - solver_spent(&solver)) / 2;
+        const int64_t left = (budget - solver_spent(&solver)) / 2;
         is_last = allowance * GROWTH > left;
         allowance = is_last ? left : allowance;
         for (int is_thorough = 0; is_thorough < 2 && result->verdict == SEARCH_UNDECIDED;
              is_thorough++) {
-            const long share =
+            const int64_t share =
                 is_thorough && !solver.needs_numbers ? allowance / SLIGHT_SHARE : allowance;
             result->verdict = solver_run(&solver, is_thorough, solver_spent(&solver) + share);
         }
@@ -181,10 +181,10 @@ static SearchResult search_tape(const Space *space, Value truth, const SearchOpt
                            .obstacle = tape.has_plan ? SEARCH_NEEDS_PLAN : SEARCH_OUT_OF_BUDGET};
     Sampler sampler = sampler_make(&tape, make_anchor(space, options->near, scratch), scratch);
     if (result.verdict == SEARCH_UNDECIDED) {
-        const long budget = search_scaled(options->budget ? options->budget : SEARCH_USUAL);
+        const int64_t budget = search_scaled(options->budget ? options->budget : SEARCH_USUAL);
         sampler_load(&sampler, options->hint ? options->hint : sampler.anchor);
-        take_turns(&sampler, budget + search_scaled((long)BUDGET_PER_VALUE * tape.count), &result,
-                   scratch);
+        take_turns(&sampler, budget + search_scaled((int64_t)BUDGET_PER_VALUE * tape.count),
+                   &result, scratch);
         sampler.ranges = tape.ranges;
     }
     if (result.verdict == SEARCH_UNDECIDED && options->use_z3) {
@@ -193,7 +193,8 @@ static SearchResult search_tape(const Space *space, Value truth, const SearchOpt
     if (result.verdict == SEARCH_FOUND) {
         result.point = finish_witness(&sampler, options, scratch);
     }
-    result.spent += sampler.spent + (COMPILE_COST + (long)tape.count / CACHED_VALUES) * tape.count +
+    result.spent += sampler.spent +
+                    (COMPILE_COST + (int64_t)tape.count / CACHED_VALUES) * tape.count +
                     space->graph->count;
     return result;
 }
@@ -233,8 +234,8 @@ static double *rounder_witness(const Space *space, Value truth, double *point, A
  * share of the budget. */
 static SearchResult climb_first(const Space *space, Value truth, SearchOptions options,
                                 Arena *scratch) {
-    const long budget = options.budget ? options.budget : SEARCH_USUAL;
-    const long cost = (long)CLIMB_COST * space->record_end;
+    const int64_t budget = options.budget ? options.budget : SEARCH_USUAL;
+    const int64_t cost = (int64_t)CLIMB_COST * space->record_end;
     double *point = pool_climb(space, options.contest, 0, scratch);
     int failures = 0;
     while (!point && ++failures * cost < search_scaled(budget)) {

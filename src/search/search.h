@@ -19,11 +19,11 @@ enum { SEARCH_QUICK = 1000000, SEARCH_USUAL = 30000000 };
 
 /* Every budget of the process is multiplied by this, which is 1 until it is set. */
 void search_set_effort(double factor);
-long search_scaled(long budget);
+int64_t search_scaled(int64_t budget);
 
 /* All zeros, or a NULL pointer to it, gives the defaults. */
 typedef struct {
-    long budget; /* 0 is SEARCH_USUAL */
+    int64_t budget; /* 0 is SEARCH_USUAL */
     /* NULL wants the roundest witness. Otherwise the search starts here, and the witness is as near
      * as it can be pulled: few dimensions changed, each by little, and then round. */
     const double *near;
@@ -53,7 +53,7 @@ typedef struct {
     const char *culprit;     /* the name of that trace or list */
     bool used_z3, wanted_z3; /* it gave the verdict; it would have been asked, but is missing */
     bool is_hopeless;        /* it is one that more effort than it had seldom settles */
-    long spent;
+    int64_t spent;
 } SearchResult;
 
 /* Over each dimension's low..high, where space->valid holds. Thin sets, such as a lead that equals
@@ -78,10 +78,10 @@ SearchResult search_everywhere(const Space *space, Value truth, Extent extent,
 
 /* Shares effort among the many searches of one command, so that the whole has a limit too. */
 typedef struct {
-    long most;          /* for one search */
-    long spare;         /* that may be wasted before the rest are cut short; twice that ends them */
-    long spent, wasted; /* on all of them, and on proofs that settled nothing */
-    int z3_questions;   /* that are left */
+    int64_t most;  /* for one search */
+    int64_t spare; /* that may be wasted before the rest are cut short; twice that ends them */
+    int64_t spent, wasted; /* on all of them, and on proofs that settled nothing */
+    int z3_questions;      /* that are left */
     bool wanted_z3;
 } Budget;
 

@@ -87,11 +87,11 @@ static bool widen(Space *wide, const Space *space, Extent extent, const bool *re
 }
 
 /* Each row adds options, and lengthens the work on every other. */
-static long widened_budget(const Space *space, Extent extent, long budget) {
+static int64_t widened_budget(const Space *space, Extent extent, int64_t budget) {
     const double rows =
         space->reads_lengths ? space->list_bound : fmin(extent.rows, space->list_bound);
     const double growth = fmin(fmax(rows / SPACE_USUAL_ROWS, 1), 2);
-    return (long)((double)(budget ? budget : SEARCH_USUAL) * growth * growth);
+    return (int64_t)((double)(budget ? budget : SEARCH_USUAL) * growth * growth);
 }
 
 /* The next size at which to stop a dimension that has been widened. */
@@ -284,14 +284,14 @@ const char *budget_advice(bool wanted_z3) {
 }
 
 Budget budget_make(bool use_z3) {
-    return (Budget){SEARCH_USUAL, (long)FULL_SEARCHES * SEARCH_USUAL,
+    return (Budget){SEARCH_USUAL, (int64_t)FULL_SEARCHES * SEARCH_USUAL,
                     .z3_questions = use_z3 ? (int)search_scaled(Z3_QUESTIONS) : 0};
 }
 
 SearchResult budget_search(Budget *budget, const Space *space, Value truth, Extent extent,
                            SearchOptions options, Arena *arena) {
-    const long overdrawn = budget->wasted / search_scaled(budget->spare);
-    const long most = overdrawn > 0 ? budget->most / CUT_SHORT : budget->most;
+    const int64_t overdrawn = budget->wasted / search_scaled(budget->spare);
+    const int64_t most = overdrawn > 0 ? budget->most / CUT_SHORT : budget->most;
     if (overdrawn > 1 && truth != VALUE_FALSE) {
         return (SearchResult){.verdict = SEARCH_UNDECIDED};
     }

@@ -250,7 +250,7 @@ static bool advance(Solver *solver, bool is_thorough) {
     return false;
 }
 
-SearchVerdict solver_run(Solver *solver, bool is_thorough, long limit) {
+SearchVerdict solver_run(Solver *solver, bool is_thorough, int64_t limit) {
     Box *box = &solver->box;
     if (box->implications.depth > 0) {
         box_backtrack(box, solver->levels[0].checkpoint);

@@ -60,12 +60,12 @@ typedef struct {
     int *causes;
     LearnedClause *clauses;
     int clause_count;
-    long learned;
+    int64_t learned;
     double *activity; /* for each value: how much it has had to do with recent conflicts */
     Value *active;    /* the values that have had anything to do with one */
     int active_count;
     double bump;
-    long spent;
+    int64_t spent;
 } ImplicationGraph;
 
 ImplicationGraph implications_make(int value_count, Arena *arena);
@@ -129,7 +129,7 @@ typedef struct {
     bool empty;    /* it holds no witness, and `conflict` says why */
     Antecedent conflict;
     ImplicationGraph implications;
-    long spent;
+    int64_t spent;
 
     const Interval *breakpoints; /* see solver_perturbation.c */
     Worklist forward, backward;  /* the operations that are yet to be run each way */
@@ -215,14 +215,14 @@ typedef struct {
 Solver solver_make(Sampler *sampler, Arena *arena);
 void solver_release(Solver *solver);
 
-static inline long solver_spent(const Solver *solver) {
+static inline int64_t solver_spent(const Solver *solver) {
     return solver->box.spent + solver->box.implications.spent + solver->sampler->spent;
 }
 
 /* Starts again from the whole box, keeping what it has learned, and goes on until it has spent
  * `limit` in all. Unless `is_thorough`, it relates numbers to each other only where it has no truth
  * left to branch on. On SEARCH_FOUND the sampler stands on a witness. */
-SearchVerdict solver_run(Solver *solver, bool is_thorough, long limit);
+SearchVerdict solver_run(Solver *solver, bool is_thorough, int64_t limit);
 
 /* An estimate, from 0 to 1, of how much is proved to hold no witness. */
 static inline double solver_covered(const Solver *solver) {

@@ -174,5 +174,5 @@ void box_find_congruences(Box *box) {
         }
         assert(box->representatives[value] <= value);
     }
-    box->spent += 2L * box->tape->count;
+    box->spent += INT64_C(2) * box->tape->count;
 }

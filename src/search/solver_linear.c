@@ -47,7 +47,7 @@ typedef struct {
     double *table;
     int *line_variables, *column_variables;
     LinearTerm *variables; /* `start` is the present value */
-    long spent;
+    int64_t spent;
 } Tableau;
 
 static double *line_of(const Tableau *tableau, int line) {
@@ -164,7 +164,7 @@ static const double *weights_of(const Tableau *tableau, int line, double change,
 
 /* A weight for each row, or NULL. In the weighted sum, the most that the rows' bounds allow
  * seems to be less than the least that the terms' bounds allow. It adds its work to `spent`. */
-static const double *simplex_find_contradiction(const LinearSystem *system, long *spent,
+static const double *simplex_find_contradiction(const LinearSystem *system, int64_t *spent,
                                                 Arena *arena) {
     Tableau tableau = tableau_make(system, arena);
     const double *weights = NULL;
@@ -546,7 +546,7 @@ void linear_refute(Box *box, const double *frame, Arena *scratch) {
     relaxation->term_of = ARENA_NEW(scratch, int, box->tape->count);
     relaxation->leaves_left = MOST_LEAVES;
     relax(relaxation);
-    box->spent += box->tape->count / 2 + 4L * relaxation->row_count + 200;
+    box->spent += box->tape->count / 2 + INT64_C(4) * relaxation->row_count + 200;
     const LinearSystem system = {relaxation->rows, relaxation->row_count, relaxation->terms,
                                  relaxation->term_count};
     const double *weights = simplex_find_contradiction(&system, &box->spent, scratch);

@@ -309,7 +309,7 @@ static Deviation *find_deviations(Box *box, Arena *arena) {
         assert(deviation.reference <= value);
         pairing.deviations[value] = deviation;
     }
-    box->spent += 2L * tape->count;
+    box->spent += INT64_C(2) * tape->count;
     return pairing.deviations;
 }
 

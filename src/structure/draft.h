@@ -79,7 +79,7 @@ Value draft_stage(Draft *draft, Stage stage, int origin);
 typedef struct {
     uint64_t machines;
     bool probed;
-    long most; /* unless it is 0, the walk gives up once it has found more */
+    int64_t most; /* unless it is 0, the walk gives up once it has found more */
 } Through;
 
 /* What the roots need, in no order. It holds the values at which the walk stopped too, and a

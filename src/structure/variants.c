@@ -20,8 +20,8 @@ enum { PARTS = 4 };
 
 typedef struct {
     Values results;
-    Values open; /* in rising order */
-    long size;   /* about how much a pass over it can add */
+    Values open;  /* in rising order */
+    int64_t size; /* about how much a pass over it can add */
 } Residue;
 
 typedef struct {
@@ -214,11 +214,11 @@ static void add_variant(const Specialiser *specialiser, Values results, Actions 
 }
 
 /* Gives how much of the allowance it used. */
-static long split(const Specialiser *specialiser, Residue residue, Actions actions,
-                  long allowance) {
+static int64_t split(const Specialiser *specialiser, Residue residue, Actions actions,
+                     int64_t allowance) {
     Draft *draft = specialiser->draft;
     const int parts = actions.count < PARTS ? actions.count : PARTS;
-    long used = parts * residue.size;
+    int64_t used = parts * residue.size;
     if (draft->arena.failed || !residue.results.items) {
         return 0;
     }
@@ -252,7 +252,7 @@ static Actions actions_of(const Model *model, const MachineLayout *machine, Aren
 }
 
 /* Most decisions are made while the action runs, so those variants get the most. */
-static void vary_machine(Specialiser *specialiser, Values results, long allowance) {
+static void vary_machine(Specialiser *specialiser, Values results, int64_t allowance) {
     Draft *draft = specialiser->draft;
     const MachineLayout *machine = machine_in_hand(specialiser);
     const Model *model = draft->record.model;
@@ -328,8 +328,8 @@ void variants_make(Draft *draft, Structure *structure, int effort, Arena *arena)
     draft->pass++;
     rebuild(&specialiser, whole.open);
     Value *results = images_of(draft, whole.results, &draft->arena).items;
-    const long counted = LEAST_SIZE + (whole.size < MOST_SIZE ? whole.size : MOST_SIZE);
-    const long allowance = effort == 0 ? 0 : effort * counted + LEAST_EFFORT * whole.size;
+    const int64_t counted = LEAST_SIZE + (whole.size < MOST_SIZE ? whole.size : MOST_SIZE);
+    const int64_t allowance = effort == 0 ? 0 : effort * counted + LEAST_EFFORT * whole.size;
     for (; results && specialiser.machine < model->machine_count && !draft->arena.failed &&
            !arena->failed;
          specialiser.machine++) {

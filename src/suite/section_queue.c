@@ -23,7 +23,7 @@ typedef struct {
     Arena arena;
     Case cases[MOST_IN_BATCH];
     int count;
-    long weight;
+    int64_t weight;
 } CaseBatch;
 
 /* What one thread keeps. */
@@ -127,9 +127,9 @@ static bool is_wanted(const SectionQueue *queue, const Case *subject) {
             text_contains_any_case(queue->path, suite->filter));
 }
 
-static long weight_of(const Case *subject) {
+static int64_t weight_of(const Case *subject) {
     const Model *model = &subject->model->model;
-    long targets = 0;
+    int64_t targets = 0;
     for (int input = 0; input < model->input_names.count; input++) {
         targets += subject->lists[input].count;
     }
@@ -188,7 +188,7 @@ static void write_batch(SectionQueue *queue) {
     queue->written = queue->read;
     queue->read = spent;
     queue->next_to_write = queue->next_to_give = 0;
-    const long useful = 1 + queue->written->weight / WEIGHT_FOR_A_THREAD;
+    const int64_t useful = 1 + queue->written->weight / WEIGHT_FOR_A_THREAD;
     threads_run(useful < queue->thread_count ? (int)useful : queue->thread_count, work, queue);
 }
 

@@ -290,7 +290,7 @@ void check_chatter(Checker *checker) {
         graph_and(checker->graph, jitter.truth, goes_back_and_forth(checker, jitter.second));
     /* If it succeeds, this one search spares one for each input. That is worth little among few. */
     enum { MANY_INPUTS = 12 };
-    const long most = checker->budget->most;
+    const int64_t most = checker->budget->most;
     checker->budget->most = jitter.input_count >= MANY_INPUTS ? 2 * most : most / 4;
     const Answer all = ask_about(checker, &jitter, 0, jitter.dimension_count,
                                  (SearchOptions){.any_witness = true});

@@ -87,8 +87,8 @@ static bool run_lints(const CheckOptions *options, const Case *base, CheckReport
     space_describe_traces(space, &report->bounds, arena);
     add_random_worlds(space);
     Budget budget = budget_make(options->use_z3 && space->record_end < LARGE_DECISION);
-    budget.most =
-        (long)((double)budget.most * fmin(MOST_SHARES, (double)LARGE_DECISION / space->record_end));
+    budget.most = (int64_t)((double)budget.most *
+                            fmin(MOST_SHARES, (double)LARGE_DECISION / space->record_end));
     Checker checker = {.progress = options->progress,
                        .model = report->model,
                        .space = space,
@@ -150,9 +150,9 @@ static void merge_profiles(CheckReport *report, int set_count, Arena *arena) {
     Names questions = {.exact = true};
     for (int index = 0; index < report->count; index++) {
         const CheckResult *result = &report->results[index];
-        const char *key = arena_format(&scratch, "%d %p %lu %s", (int)result->kind,
-                                       (const void *)result->place.source,
-                                       (unsigned long)result->place.offset, result->name);
+        const char *key =
+            arena_format(&scratch, "%d %p %zu %s", (int)result->kind,
+                         (const void *)result->place.source, result->place.offset, result->name);
         const int known = names_find(&questions, span_of(key));
         question_of[index] = known < 0 ? names_add(&questions, &scratch, key) : known;
         Outcome *outcome = &outcomes[question_of[index]];

@@ -184,7 +184,7 @@ static void find_state_changes(Comparison *comparison) {
 
 static bool is_among_commonest(const Comparison *comparison, const DiffChange *change) {
     const Diff *diff = comparison->diff;
-    const long most =
+    const int64_t most =
         search_scaled(ROUNDING_WORK / comparison->space->graph->count) + FEWEST_ROUNDED;
     int commoner = 0;
     for (int index = 0; index < diff->change_count && commoner < most; index++) {

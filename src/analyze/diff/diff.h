@@ -19,8 +19,8 @@ typedef struct {
     const char *value;
     int taken_by;
     const char *profile; /* that a search was under, or NULL */
-    long out_of;         /* all that were compared under that profile */
-    long count;          /* of the worlds, cases or rows that were compared */
+    int64_t out_of;      /* all that were compared under that profile */
+    int64_t count;       /* of the worlds, cases or rows that were compared */
     Case examples[2];    /* the same world, for the old model and for the new */
     Sentences names;     /* of the first few cases or rows */
     /* From diff_find_causes. */
@@ -37,7 +37,7 @@ typedef struct {
     DiffBasis basis;
     DiffChange *changes; /* by profile, and then the commonest first */
     int change_count;
-    long compared, changed;
+    int64_t compared, changed;
     const char *obstacle;  /* why it is undecided, or why there may be more changes; or NULL */
     bool leaves_near_ties; /* changes are left out that need two scores within the tolerance */
     Sentences bounds;      /* what limits a search's verdict */

@@ -31,7 +31,7 @@ typedef struct {
     Comparison *comparison;
     Subcase *cases;
     int count;
-    long room; /* for so many more cases to be searched, these included */
+    int64_t room; /* for so many more cases to be searched, these included */
 } Split;
 
 static bool is_first_action(const Model *model, int node) {
@@ -150,9 +150,10 @@ static bool search_case(void *context, Worker *worker, int index) {
     const Split *split = context;
     const Comparison *comparison = split->comparison;
     Subcase *own = &split->cases[index];
-    const long allowance = !is_pair(own) && comparison->space->pool->winners
-                               ? 0
-                               : search_scaled(FINDING_WORK / split->count + worker->budget.most);
+    const int64_t allowance =
+        !is_pair(own) && comparison->space->pool->winners
+            ? 0
+            : search_scaled(FINDING_WORK / split->count + worker->budget.most);
     const bool is_single = is_one_change(comparison, own);
     Space *space = worker_space(worker, comparison->space);
     while ((own->last = find_in_case(comparison, space, &worker->budget, own)).point) {
@@ -203,11 +204,11 @@ static void add_cases(Split *split, const Subcase *whole, int side, bool of_susp
 static bool has_too_many_pairs(const Split *split) {
     const Comparison *comparison = split->comparison;
     const int node_count = comparison->diff->models[OLD]->node_count;
-    long pairs = 0;
+    int64_t pairs = 0;
     for (int node = ROOT + 1; node < node_count; node++) {
         pairs += comparison->suspects[OLD][node] ? node_count : 0;
     }
-    return comparison->space->pool->winners && pairs > search_scaled(2L * MOST_CASES);
+    return comparison->space->pool->winners && pairs > search_scaled(INT64_C(2) * MOST_CASES);
 }
 
 /* False if the case cannot be split, or there is no room for its parts. */
@@ -297,7 +298,7 @@ static bool may_hide_at_near_ties(const Comparison *comparison) {
     const Value near =
         graph_unless(space->graph, comparison->difference.possible, comparison->difference.sure);
     Budget budget = budget_make(false);
-    const SearchOptions options = {2L * SEARCH_QUICK, .any_witness = true};
+    const SearchOptions options = {INT64_C(2) * SEARCH_QUICK, .any_witness = true};
     return space->pool->winners ||
            comparison_find(comparison, space, &budget, graph_and(space->graph, near, unknown),
                            false, options)
@@ -325,7 +326,7 @@ void comparison_find_rare_changes(Comparison *comparison) {
     comparison->sought = comparison->difference.possible;
     const double most = fmin(MOST_CASES, 1 + (double)CASES_WORK / comparison->space->graph->count);
     Split split = {comparison, &(Subcase){.actions = {ANY_ACTION, ANY_ACTION}}, 1,
-                   search_scaled((long)most)};
+                   search_scaled((int64_t)most)};
     while (split.count > 0) {
         /* Z3 only wastes its time on the many rivals that call for climbing. */
         const bool asks_z3 = comparison->region_count == 0 || !comparison->space->pool->winners;

@@ -180,7 +180,7 @@ static void move_inside(Evolution *evolution, double *setting) {
 }
 
 /* Until all hold, or it has stalled. `least` is the number that fail at `best`. */
-static void run_round(Evolution *evolution, double *best, int *least, long limit,
+static void run_round(Evolution *evolution, double *best, int *least, int64_t limit,
                       int *generations) {
     const int patience = PATIENCE + PATIENCE_EACH * evolution->count;
     int own_least = INT32_MAX;
@@ -231,9 +231,9 @@ static Evolution evolution_make(Fitter *fitter, const bool *free, const double *
     return evolution;
 }
 
-bool evolve(Fitter *fitter, const bool *free, double *setting, long budget) {
+bool evolve(Fitter *fitter, const bool *free, double *setting, int64_t budget) {
     Evolution evolution = evolution_make(fitter, free, setting);
-    const long limit = fitter->spent + budget;
+    const int64_t limit = fitter->spent + budget;
     int least = INT32_MAX, generations = 0;
     for (int round = 0; least > 0 && (generations < FEWEST_GENERATIONS || fitter->spent <= limit);
          round++) {

@@ -9,8 +9,6 @@
  *      wish, and it all starts again. */
 #include "analyze/fit/fitter.h"
 
-#include <limits.h>
-
 const char *const fit_verdict_names[FIT_VERDICT_COUNT] = {"already", "found", "impossible",
                                                           "not-found"};
 
@@ -64,9 +62,9 @@ typedef struct {
     Fitter *fitter;
     WishSet unmet; /* at home, so the set must have a say in each */
     bool *free;
-    long limit;   /* on what the fitter has spent */
-    double *best; /* or NULL */
-    double least; /* that settle has against it */
+    int64_t limit; /* on what the fitter has spent */
+    double *best;  /* or NULL */
+    double least;  /* that settle has against it */
 } Subsets;
 
 static bool has_say_in_all(const Subsets *subsets) {
@@ -190,7 +188,7 @@ static Solution add_dials(Subsets *subsets) {
     Fitter *fitter = subsets->fitter;
     bool *waiting = dials_with_a_say(fitter);
     Solution solution = {SEARCH_UNDECIDED, .setting = setting_copy(fitter, fitter->home)};
-    const long limit = fitter->spent + search_scaled(ADDING_BUDGET);
+    const int64_t limit = fitter->spent + search_scaled(ADDING_BUDGET);
     for (int dial = 0; solution.verdict != SEARCH_FOUND &&
                        (dial = move_best_dial(fitter, waiting, solution.setting)) >= 0;) {
         waiting[dial] = false;
@@ -212,7 +210,7 @@ static Solution propose(Fitter *fitter) {
     if (subsets.unmet.count == 0) {
         return (Solution){SEARCH_FOUND, .setting = setting_copy(fitter, fitter->home)};
     }
-    subsets.limit = LONG_MAX;
+    subsets.limit = INT64_MAX;
     try_subsets(&subsets, 0, 1);
     if (subsets.best) {
         return (Solution){SEARCH_FOUND, .setting = subsets.best};

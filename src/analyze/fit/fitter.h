@@ -47,7 +47,7 @@ typedef struct {
     Stencil *stencils;
     int stencil_count;
     npcwhy_world *worlds[MOST_THREADS];
-    long spent;
+    int64_t spent;
     Random random;
 } Fitter;
 
@@ -106,10 +106,10 @@ typedef struct {
 } Solution;
 
 /* Moves only the dials that are `free`, from `start`. `budget` is in operations. */
-Solution solve(Fitter *fitter, const bool *free, const double *start, long budget);
+Solution solve(Fitter *fitter, const bool *free, const double *start, int64_t budget);
 /* The same for all the dials that have a say. Of its conflict no wish can be left out, and it is as
  * small as a quick look finds. */
-Solution solve_or_refute(Fitter *fitter, const bool *free, const double *start, long budget);
+Solution solve_or_refute(Fitter *fitter, const bool *free, const double *start, int64_t budget);
 
 /* For which values a conflict is proved: within dial_bounds, up to FURTHEST_CLAIMED, or for all. */
 typedef enum {
@@ -124,7 +124,7 @@ ConflictReach conflict_reach(Fitter *fitter, WishSet conflict);
 
 /* Moves `setting` to the best that it meets, and gives whether all wishes hold there. If they do,
  * it also lies well inside the region in which they do, where that has an inside. */
-bool evolve(Fitter *fitter, const bool *free, double *setting, long budget);
+bool evolve(Fitter *fitter, const bool *free, double *setting, int64_t budget);
 
 /* Tries 64 values of each dial that is `free`, alone, and moves the one that leaves the fewest
  * failures. Gives that dial, or -1 if none does better than `setting`. */

@@ -36,7 +36,7 @@ static void set_ranges(const Fitter *fitter, const bool *free, const double *set
 
 /* `free` is NULL for all the dials. A witness is written to `setting`, and is near to it. */
 static SearchVerdict ask(Fitter *fitter, WishSet wishes, const bool *free, double *setting,
-                         Reach reach, long budget) {
+                         Reach reach, int64_t budget) {
     Arena scratch = tool_arena();
     Value all = VALUE_TRUE;
     for (int index = 0; index < wishes.count; index++) {
@@ -68,8 +68,8 @@ static WishSet false_wishes(Fitter *fitter, const double *setting, Arena *arena)
 
 /* FOUND means only that every truth holds at `setting`. `asked` grows. */
 static SearchVerdict refine(Fitter *fitter, const bool *free, double *setting, WishSet *asked,
-                            int questions, long budget) {
-    const long limit = fitter->spent + search_scaled(budget);
+                            int questions, int64_t budget) {
+    const int64_t limit = fitter->spent + search_scaled(budget);
     Arena scratch = tool_arena();
     SearchVerdict verdict = SEARCH_FOUND;
     for (WishSet failing; verdict == SEARCH_FOUND &&
@@ -90,7 +90,7 @@ static SearchVerdict refine(Fitter *fitter, const bool *free, double *setting, W
 
 /* A turn of the solver, from the best setting so far. False if that settles nothing. */
 static bool consult(Fitter *fitter, const bool *free, Solution *solution, int questions,
-                    long budget) {
+                    int64_t budget) {
     double *setting = setting_copy(fitter, solution->setting);
     const SearchVerdict verdict =
         refine(fitter, free, setting, &solution->conflict, questions, budget);
@@ -102,7 +102,7 @@ static bool consult(Fitter *fitter, const bool *free, Solution *solution, int qu
     return solution->verdict != SEARCH_UNDECIDED;
 }
 
-Solution solve(Fitter *fitter, const bool *free, const double *start, long budget) {
+Solution solve(Fitter *fitter, const bool *free, const double *start, int64_t budget) {
     Solution solution = {.setting = setting_copy(fitter, start)};
     if (!consult(fitter, free, &solution, FIRST_QUESTIONS, SEARCH_QUICK)) {
         if (evolve(fitter, free, solution.setting, search_scaled(budget))) {
@@ -120,7 +120,7 @@ Solution solve(Fitter *fitter, const bool *free, const double *start, long budge
 
 /* ---- Conflicts ---- */
 
-static bool conflicts(Fitter *fitter, WishSet wishes, Reach reach, long budget) {
+static bool conflicts(Fitter *fitter, WishSet wishes, Reach reach, int64_t budget) {
     return ask(fitter, wishes, NULL, setting_copy(fitter, fitter->home), reach, budget) ==
            SEARCH_NONE;
 }
@@ -173,7 +173,7 @@ static WishSet tiny_conflict(Fitter *fitter, const double *best) {
     return tiniest;
 }
 
-Solution solve_or_refute(Fitter *fitter, const bool *free, const double *start, long budget) {
+Solution solve_or_refute(Fitter *fitter, const bool *free, const double *start, int64_t budget) {
     Solution solution = solve(fitter, free, start, budget);
     if (solution.verdict == SEARCH_NONE) {
         solution.conflict = without_needless(fitter, solution.conflict);

@@ -125,8 +125,8 @@ static const char *failure_in(const Fitter *fitter, const Wish *wish, const doub
     return failures.count > 0 ? failures.messages[0] : NULL;
 }
 
-static long cost_of_run(const Fitter *fitter, const Wish *wish) {
-    return (long)audition_decisions(wish->audition) * fitter->model->graph.count;
+static int64_t cost_of_run(const Fitter *fitter, const Wish *wish) {
+    return (int64_t)audition_decisions(wish->audition) * fitter->model->graph.count;
 }
 
 const char *wish_failure(Fitter *fitter, const Wish *wish, const double *setting, Arena *arena) {
@@ -150,7 +150,7 @@ void wishes_mark_unmet(Fitter *fitter, const double *setting) {
 typedef struct {
     int wish;
     bool is_unmet;
-    long cost;
+    int64_t cost;
     atomic_uint_least64_t ran, failed; /* lanes */
 } Run;
 
@@ -246,7 +246,7 @@ LaneSet wishes_judge(Fitter *fitter, const double *settings, int count, LaneSet 
         }
     }
     batch_run(batch, count);
-    fitter->spent += batch->cost + (long)COLUMN_LANES * fitter->dial_count * fitter->dial_count;
+    fitter->spent += batch->cost + (int64_t)COLUMN_LANES * fitter->dial_count * fitter->dial_count;
     LaneSet holding = batch->used;
     for (int index = 0; index < fitter->wish_count; index++) {
         failing[index] =

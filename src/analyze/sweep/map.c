@@ -49,7 +49,7 @@ typedef struct CellDecider {
     double *numbers;                      /* the key of the cell in hand */
     double *recent_numbers[RECENT_COUNT]; /* a ring of keys, and the cell of each */
     MapCell recent_cells[RECENT_COUNT];
-    long remembered; /* how many have been put in the ring */
+    int64_t remembered; /* how many have been put in the ring */
 } CellDecider;
 
 static void add_to_key(CellKey *key, Value value, Arena *arena) {
@@ -199,8 +199,8 @@ static MapCell decided_cell(const CellDecider *decider) {
  * decision, which the caller has made already if there are no columns. */
 static MapCell identify(CellDecider *decider, int column, int row) {
     const size_t size = (size_t)decider->real_key.count * sizeof(double);
-    for (long age = 1; age <= RECENT_COUNT && age <= decider->remembered; age++) {
-        const long index = (decider->remembered - age) % RECENT_COUNT;
+    for (int64_t age = 1; age <= RECENT_COUNT && age <= decider->remembered; age++) {
+        const int64_t index = (decider->remembered - age) % RECENT_COUNT;
         if (memcmp(decider->recent_numbers[index], decider->numbers, size) == 0) {
             return decider->recent_cells[index];
         }
@@ -208,7 +208,7 @@ static MapCell identify(CellDecider *decider, int column, int row) {
     if (decider->columns) {
         decide_cell(decider, column, row);
     }
-    const long index = decider->remembered++ % RECENT_COUNT;
+    const int64_t index = decider->remembered++ % RECENT_COUNT;
     memcpy(decider->recent_numbers[index], decider->numbers, size);
     decider->recent_cells[index] = decided_cell(decider);
     return decider->recent_cells[index];
@@ -310,7 +310,7 @@ typedef struct {
     Raster raster;
     Arena *arena;
     double done;
-    long unreported;
+    int64_t unreported;
 } Survey;
 
 Map *map_create(const Case *subject, Axes axes, const Progress *progress, Arena *arena) {
@@ -373,7 +373,7 @@ static void fill(Survey *survey, Block block, MapCell cell) {
         const Region region = {.selection = map->trial->selections[map->region_count]};
         *TOOL_PUSH(map->trial->arena, map->regions, map->region_count) = region;
     }
-    const long area = (long)block.width * block.height;
+    const int64_t area = (int64_t)block.width * block.height;
     const uint64_t weight =
         span_weight(0, block.column, block.width) * span_weight(1, block.row, block.height);
     Region *region = &map->regions[cell_selection(cell)];
@@ -418,13 +418,13 @@ static int first_half(int length) {
 static void survey_block(Survey *survey, Block block) {
     MapCell cell = 0;
     Block rest = block;
-    const long area = (long)block.width * block.height;
+    const int64_t area = (int64_t)block.width * block.height;
     if (area <= COLUMN_LANES) {
         survey_tile(survey, block);
         return;
     }
     /* For two tiles, an interval run would most likely fail, and cost more than it could save. */
-    if (area > 2L * COLUMN_LANES && cells_alike(survey->map->decider, block, &cell)) {
+    if (area > INT64_C(2) * COLUMN_LANES && cells_alike(survey->map->decider, block, &cell)) {
         fill(survey, block, cell);
         return;
     }

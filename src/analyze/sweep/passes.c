@@ -250,7 +250,7 @@ static bool cycle_changes(void *context) {
 /* Where the state never comes round, each sample costs the full limit of decisions. */
 static double count_samples(const PassWalk *walk) {
     const int rounds = cycle_round_limit(trial_model(walk->trial));
-    const long affordable = SAMPLING_BUDGET / (walk->trial->decision_cost * rounds);
+    const int64_t affordable = SAMPLING_BUDGET / (walk->trial->decision_cost * rounds);
     if (walk->cycle.period > 0 || affordable > MOST_SAMPLES) {
         return MOST_SAMPLES;
     }

@@ -137,7 +137,7 @@ static inline int raster_cell(int position, int count, int kept) {
 /* All the cells that have one selection. */
 typedef struct {
     const Selection *selection;
-    long cells, held_cells;
+    int64_t cells, held_cells;
     uint64_t weight, held_weight; /* for the fingerprint: sums over those cells, modulo 2^64 */
 } Region;
 

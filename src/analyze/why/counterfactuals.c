@@ -15,7 +15,7 @@
 #include <assert.h>
 
 /* Several seconds' worth of operations. Inputs that come after it is spent are not tried. */
-#define WHY_BUDGET 2000000000L
+#define WHY_BUDGET INT64_C(2000000000)
 
 enum {
     FEW_TARGETS = 32,           /* a list of up to this many has the fields of every target tried */
@@ -317,7 +317,7 @@ void find_other_starts(WhyQuery *query, const Route *route) {
     const Variable *variables =
         route->list < 0 && has_own_moves(route) ? list_variables(query, &count) : NULL;
     why->skipped_targets = skipped_targets;
-    const long limit = query->trial->spent + WHY_BUDGET / 10;
+    const int64_t limit = query->trial->spent + WHY_BUDGET / 10;
     for (int index = 0; index < count && query->trial->spent < limit; index++) {
         const Axis *axis = query_axis(query, variables[index]);
         bool holds = false;

@@ -301,7 +301,7 @@ bool step_finder_ask(StepFinder *finder, StepAim aim, RouteMeans means, RouteSte
     const Value allowed =
         graph_and(space->graph, finder->allowed, lower_plain_event(finder, step->event));
     const Value truth = graph_and(space->graph, allowed, lower_aim(finder, aim));
-    const SearchOptions options = {.budget = (long)BUDGET_PER_VALUE * space->graph->count,
+    const SearchOptions options = {.budget = (int64_t)BUDGET_PER_VALUE * space->graph->count,
                                    .near = start};
     const SearchResult result = search_find(space, truth, &options, &trial->scratch);
     trial->spent += result.spent;

@@ -91,7 +91,7 @@ typedef enum {
 } RouteMeans;
 
 /* NULL if it finds no route. It works in a trial of its own, made from `subject`. */
-Route *route_search(const WhyQuery *asked, const Case *subject, RouteMeans means, long budget);
+Route *route_search(const WhyQuery *asked, const Case *subject, RouteMeans means, int64_t budget);
 /* Whether a route with the case's own lists meets the goal with this move in place of its own. */
 bool route_holds_with_only(WhyQuery *query, const Route *route, Move move);
 /* True if proved that no decision to come meets the goal. Unless `with_failures` is set, the proof

@@ -566,11 +566,11 @@ static bool ask_solver(RouteSearch *search, int from, StepAim aim) {
     return aim != AIM_GOAL;
 }
 
-static void run_search(RouteSearch *search, long budget) {
+static void run_search(RouteSearch *search, int64_t budget) {
     /* However costly a long list makes each decision, the plainest routes are looked for. */
-    const long least =
+    const int64_t least =
         search->means == MEANS_EVENTS ? FEWEST_DECISIONS * search->trial->decision_cost : 0;
-    const long limit = search->trial->spent + (budget > least ? budget : least);
+    const int64_t limit = search->trial->spent + (budget > least ? budget : least);
     int expanded = 0;
     int asked[AIM_COUNT] = {0}; /* for each aim, how many visits have no more to give */
     while (!search->arrived && search->trial->spent < limit) {
@@ -602,7 +602,7 @@ static Route *trace_back(const RouteSearch *search) {
     return route;
 }
 
-Route *route_search(const WhyQuery *asked, const Case *subject, RouteMeans means, long budget) {
+Route *route_search(const WhyQuery *asked, const Case *subject, RouteMeans means, int64_t budget) {
     WhyQuery query = *asked;
     query.subject = subject;
     query.trial = trial_create(subject, asked->arena);
