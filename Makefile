@@ -11,6 +11,8 @@ MAKEFLAGS += -j$(shell getconf _NPROCESSORS_ONLN)
 endif
 
 BUILD ?= build
+# `make windows` makes it windows.
+SYSTEM := posix
 CFLAGS ?= -O2 -g
 # `NDEBUG=` leaves the assertions in, as the quick, sanitized and fuzzing builds do.
 NDEBUG ?= -DNDEBUG
@@ -27,32 +29,36 @@ SONAME := libnpcwhy.so.$(firstword $(subst ., ,$(VERSION)))
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
 	-Wmissing-prototypes -Wformat=2 -Wundef -Wvla -Wwrite-strings
 DIALECT := -std=c11 -D_XOPEN_SOURCE=700
+# What each system adds. GCC for Windows keeps vectors on a stack that it has not aligned for them.
+CODE_windows := -D_FILE_OFFSET_BITS=64 -DNPCWHY_BUILDING -Wa,-muse-unaligned-vector-move -includeplatform/windows/classify.h
+LINK_windows := -static-libgcc -Wl,--stack,8388608
+LIBS_posix := -lm -ldl -pthread
 LANGUAGE := $(DIALECT) -Iinclude -Isrc
 # These come last, so that they win. Any part of fast math, or a fused multiply-add, would make a
 # decision depend on the compiler and the processor. And objects must hold machine code: under
 # -flto, objcopy cannot hide the library's inner names, and the linker loses embedded files.
 CODE := -fno-fast-math -ffp-contract=off -fno-math-errno -fno-lto -fPIC -fvisibility=hidden
-COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(NDEBUG) $(CFLAGS) $(CODE) -MMD -MP
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(NDEBUG) $(CFLAGS) $(CODE) $(CODE_$(SYSTEM)) -MMD -MP
 
 # `make V=1` shows each command in full.
 BRIEFLY = $(if $(V),,$(if $(findstring s,$(firstword -$(MAKEFLAGS))),@,@echo 'build $@';))
 
 sources_in = $(sort $(wildcard $(patsubst %,src/%/*.c,$1)))
 objects_of = $(patsubst %.c,$(BUILD)/%.o,$1)
-# src/CMakeLists.txt reads these two lines, and those of DIALECT, CODE and FAST_MATH, as plain words.
-LIBRARY_FOLDERS := base program model select structure runtime explain
-TOOL_FOLDERS := platform scenario search analyze analyze/* suite export render render/* cli
+# src/CMakeLists.txt reads these two lines, and those of the flags above, as plain words.
+LIBRARY_FOLDERS := platform/$(SYSTEM)/library base program model select structure runtime explain
+TOOL_FOLDERS := platform platform/$(SYSTEM) scenario search analyze analyze/* suite export render render/* cli
 LIBRARY_SOURCES := $(call sources_in,$(LIBRARY_FOLDERS))
 TOOL_SOURCES := $(call sources_in,$(TOOL_FOLDERS))
 LIBRARY_OBJECTS := $(call objects_of,$(LIBRARY_SOURCES))
 TOOL_OBJECTS := $(call objects_of,$(TOOL_SOURCES))
-LIBRARY_LIBS := -lcjson -lm -pthread
+LIBRARY_LIBS := -lcjson $(LIBS_$(SYSTEM))
 TOOL_LIBS := -lutf8proc -lcsv $(LIBRARY_LIBS)
 
 all: $(BUILD)/npcwhy $(BUILD)/libnpcwhy.a $(BUILD)/libnpcwhy.so
 
 # `make` only names what is missing. These goals install it, before anything is compiled.
-INSTALLING_GOALS := demo quick test test-hosts lint bench bench-game fuzz
+INSTALLING_GOALS := demo quick test test-hosts lint bench bench-game fuzz windows
 PACKAGES = sh .ci/packages $(if $(filter $(INSTALLING_GOALS),$(MAKECMDGOALS)),install,check)
 
 .PHONY: packages

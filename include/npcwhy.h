@@ -13,7 +13,9 @@
 extern "C" {
 #endif
 
-#if defined(__GNUC__)
+#if defined(_WIN32) && defined(NPCWHY_BUILDING)
+#define NPCWHY_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
 #define NPCWHY_API __attribute__((visibility("default")))
 #else
 #define NPCWHY_API

@@ -7,7 +7,12 @@
 #include <stdarg.h>
 #include <string.h>
 
+/* To GCC, plain "printf" means that of the target's own C library, which may be older than C11. */
+#ifdef __clang__
 #define PRINTF_LIKE(format_index, first) __attribute__((format(printf, format_index, first)))
+#else
+#define PRINTF_LIKE(format_index, first) __attribute__((format(gnu_printf, format_index, first)))
+#endif
 
 typedef struct {
     npcwhy_allocator allocator;

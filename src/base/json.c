@@ -6,13 +6,12 @@
 #include "base/json_scan.h"
 #include "base/limits.h"
 #include "base/number.h"
+#include "base/system.h"
 
 #include <cjson/cJSON.h>
-#include <pthread.h>
 
 /* Comparing every pair of keys is quicker than a table up to here. */
 enum { FEW_KEYS = 16 };
-enum { TRIES_BEFORE_SLEEP = 2000 };
 
 typedef struct {
     const Source *source;
@@ -21,19 +20,44 @@ typedef struct {
     Diagnostics *diagnostics;
 } Converter;
 
+/* A game's own copy of cJSON may be of any version, with any limits and allocator, and the linker
+ * may put it in place of ours. So only two functions are used, each found by own_cjson_function,
+ * and each in a way that calls no other by name. Both are set under the lock, before the first
+ * parse. */
+typedef cJSON *Parse(const char *text, size_t size, const char **end, cJSON_bool must_end);
+typedef void Delete(cJSON *node);
+static Parse *cjson_parse;
+static Delete *cjson_delete;
+
+/* Every parse writes cJSON's global error position. */
 static cJSON *parse_alone(const char *text) {
-    /* Every parse writes cJSON's global error position. */
-    static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
-    /* A case is parsed sooner than a thread falls asleep and wakes. */
-    int tries = 0;
-    while (pthread_mutex_trylock(&mutex) != 0 && ++tries < TRIES_BEFORE_SLEEP) {
+    const size_t size = strlen(text) + 1;
+    lock_take(LOCK_CJSON);
+    if (!cjson_parse) {
+        cjson_parse = (Parse *)own_cjson_function("cJSON_ParseWithLengthOpts",
+                                                  (AnyFunction *)cJSON_ParseWithLengthOpts);
+        cjson_delete = (Delete *)own_cjson_function("cJSON_Delete", (AnyFunction *)cJSON_Delete);
     }
-    if (tries == TRIES_BEFORE_SLEEP) {
-        pthread_mutex_lock(&mutex);
-    }
-    cJSON *tree = cJSON_Parse(text);
-    pthread_mutex_unlock(&mutex);
+    cJSON *tree = cjson_parse(text, size, NULL, false);
+    lock_release(LOCK_CJSON);
     return tree;
+}
+
+static void delete_tree(cJSON *node);
+
+static void delete_first_child(cJSON *node) {
+    cJSON *child = node->child;
+    node->child = child->next;
+    child->next = NULL;
+    delete_tree(child);
+}
+
+/* Leaves first, since cJSON would call itself by name for a node that has children. */
+static void delete_tree(cJSON *node) {
+    while (node && node->child) {
+        delete_first_child(node);
+    }
+    cjson_delete(node);
 }
 
 /* A source need not be terminated, so its last number cannot be scanned in place. */
@@ -83,7 +107,10 @@ static bool is_duplicate(Converter *converter, const Json *items, int count, Nam
 static bool convert(Converter *converter, cJSON *node, Json *json);
 
 static bool convert_items(Converter *converter, cJSON *node, Json *json) {
-    const int count = cJSON_GetArraySize(node);
+    int count = 0;
+    for (const cJSON *child = node->child; child; child = child->next) {
+        count++;
+    }
     Json *items = ARENA_NEW(converter->arena, Json, count);
     Names keys = {0};
     json->items = items;
@@ -94,7 +121,7 @@ static bool convert_items(Converter *converter, cJSON *node, Json *json) {
         Names *many = count > FEW_KEYS ? &keys : NULL;
         json->count += !child->string || !is_duplicate(converter, items, json->count, many);
         /* Freed as it goes, so that the two trees are never whole at once. */
-        cJSON_Delete(cJSON_DetachItemViaPointer(node, child));
+        delete_first_child(node);
     }
     return items != NULL;
 }
@@ -137,7 +164,7 @@ static const Json *build_tree(const JsonScan *scan, const char *text, Arena *are
     cJSON *tree = parse_alone(text);
     Json *root = ARENA_NEW(arena, Json, 1);
     const bool built = tree && root && convert(&converter, tree, root);
-    cJSON_Delete(tree);
+    delete_tree(tree);
     arena->failed |= !built;
     return built ? root : NULL;
 }

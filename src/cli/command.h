@@ -55,6 +55,7 @@ typedef struct {
     const char *help;    /* lines of at most 80 columns, each ended */
     const char *example; /* whole command lines, each ended */
     int least_operands, most_operands;
+    bool names_follow; /* only the first operand is a path */
     const CommandOption *options;
     int option_count;
     const CommandOption *repeating; /* the one of them that may be given many times, or NULL */

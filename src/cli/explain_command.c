@@ -126,6 +126,7 @@ const Command explain_command = {
                "npcwhy explain cases/robot/margin.json --set requestUrgency=0.95\n",
     .least_operands = 1,
     .most_operands = 2,
+    .names_follow = true,
     .takes = TAKES_USUAL | TAKES_ALL,
     .formats = FORMATS_ALL,
     .run = run,

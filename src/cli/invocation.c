@@ -93,7 +93,7 @@ void console_complain(Console *console, const char *lines) {
     progress_line_erase(&console->progress);
     Buffer defused = tool_buffer();
     workflow_defuse(&defused, span_of(lines));
-    fputs(buffer_string(&defused), stderr);
+    standard_error_write(buffer_string(&defused));
     buffer_release(&defused);
 }
 

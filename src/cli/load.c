@@ -123,7 +123,7 @@ const Variable *find_set_variables(Invocation *invocation, const Case *subject) 
  * file finds the nearest model.json by itself. */
 const char *saved_model_path(Invocation *invocation, const npcwhy_model *model) {
     const char *path = model->model.source.name;
-    if (!invocation->output_path && *path == '/') {
+    if (!invocation->output_path && path_is_absolute(path)) {
         return path;
     }
     if (!invocation->output_path && strcmp(path_last_part(path), "model.json") == 0) {

@@ -1,4 +1,5 @@
 #include "cli/files.h"
+#include "platform/host.h"
 #include "search/claim.h"
 
 static const Command *const commands[] = {
@@ -99,21 +100,22 @@ static ExitStatus report_refuted_claims(Invocation *invocation, ExitStatus statu
     return refuted.count > 0 ? EXIT_INTERNAL_ERROR : status;
 }
 
-int main(int count, char **arguments) {
+int main(int count, char **words) {
     file_handle_signals();
     Arena arena = tool_arena();
+    const Arguments arguments = host_begin((Arguments){words, count}, &arena);
     Buffer output = tool_buffer();
     Models models = models_make();
     Console console = {0};
     const Progress progress = progress_line_begin(&console.progress);
-    Invocation invocation = {.program = arguments[0],
+    Invocation invocation = {.program = arguments.words[0],
                              .arena = &arena,
                              .output = {TEXT_FORMAT, &output, .arena = &arena},
                              .diagnostics = &(Diagnostics){.arena = &arena},
                              .models = &models,
                              .progress = &progress,
                              .console = &console};
-    ExitStatus status = dispatch(&invocation, count - 1, arguments + 1);
+    ExitStatus status = dispatch(&invocation, arguments.count - 1, arguments.words + 1);
     status = console_finish(&invocation, report_refuted_claims(&invocation, status));
     models_release(&models);
     buffer_release(&output);

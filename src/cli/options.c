@@ -1,5 +1,6 @@
 /* A command's options: reading them, and listing them in its help. */
 #include "cli/command.h"
+#include "platform/host.h"
 #include "platform/path.h"
 #include "search/search.h"
 
@@ -52,6 +53,11 @@ static int argument_rule(const CommandOption *option) {
         return no_argument;
     }
     return option->argument[0] == '[' ? optional_argument : required_argument;
+}
+
+static bool takes_path(const CommandOption *option) {
+    static const char *const words[] = {"FILE", "DIR", "PATH", "CASES|LOG"};
+    return option->argument && name_index(words, COUNT_OF(words), span_of(option->argument)) >= 0;
 }
 
 static bool offers(const Command *command, const Format *format) {
@@ -146,6 +152,9 @@ static void take_option(Invocation *invocation, const char **values, int index) 
     const CommandOption *option = option_at(invocation->command, index);
     Overrides *overrides = &invocation->overrides;
     const char *value = option->argument && optarg ? optarg : "";
+    if (takes_path(option)) {
+        value = host_typed_path(value, invocation->arena);
+    }
     if (index == COMMON_SET) {
         *TOOL_PUSH(invocation->arena, overrides->assignments, overrides->assignment_count) = value;
     } else if (argument_rule(option) == required_argument && !*value && index != COMMON_CURRENT) {
@@ -170,15 +179,23 @@ static int next_argument(int count, char **arguments, const char *letters,
     return optind < count ? getopt_long(count, arguments, letters, options, NULL) : -1;
 }
 
+static void add_operand(const Invocation *invocation, Paths *operands, const char *word) {
+    if (operands->count == 0 || !invocation->command->names_follow) {
+        host_add_typed_paths(operands, word, invocation->arena);
+    } else {
+        *TOOL_PUSH(invocation->arena, operands->items, operands->count) = word;
+    }
+}
+
 static void read_arguments(Invocation *invocation, const char **values, int count,
                            char **arguments) {
     const Command *command = invocation->command;
     const struct option *options = long_options(command, invocation->arena);
     const char *letters = takes(command, COMMON_OUTPUT) ? "-:ho:" : "-:h";
-    invocation->operands = ARENA_NEW(invocation->arena, const char *, count);
+    Paths operands = {0};
     for (int code = 0; (code = next_argument(count, arguments, letters, options)) != -1;) {
         if (code == OPERAND) {
-            invocation->operands[invocation->operand_count++] = optarg;
+            add_operand(invocation, &operands, optarg);
         } else if (code == '?') {
             refuse_option(invocation, arguments[optind - 1]);
         } else if (code == ':') {
@@ -189,8 +206,11 @@ static void read_arguments(Invocation *invocation, const char **values, int coun
         }
     }
     while (optind < count) {
-        invocation->operands[invocation->operand_count++] = arguments[optind++];
+        add_operand(invocation, &operands, arguments[optind++]);
     }
+    invocation->operand_count = operands.count;
+    *TOOL_PUSH(invocation->arena, operands.items, operands.count) = NULL;
+    invocation->operands = operands.items;
 }
 
 /* Text under one of these extensions would be a file that its program cannot open. */

@@ -109,6 +109,7 @@ const Command sweep_command = {
                "npcwhy sweep cases/robot/margin.json leakSeverity requestUrgency=0.5:1:0.01\n",
     .least_operands = 1,
     .most_operands = ANY_NUMBER,
+    .names_follow = true,
     .takes = TAKES_USUAL | TAKES_EFFORT,
     .formats = FORMATS_ALL,
     .run = run_sweep,

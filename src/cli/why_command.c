@@ -60,6 +60,7 @@ const Command why_command = {
                "npcwhy why cases/robot/margin.json\n",
     .least_operands = 1,
     .most_operands = 2,
+    .names_follow = true,
     .takes = TAKES_USUAL | TAKES_EFFORT | TAKES_ALL,
     .formats = FORMATS_TABLES,
     .run = run_why,

@@ -2,11 +2,9 @@
 
 #include "base/limits.h"
 #include "platform/path.h"
+#include "platform/system.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum { CHUNK_BYTES = 1 << 16 };
@@ -21,7 +19,7 @@ const char *file_display_name(const char *path) {
 
 static const char *describe_error(const char *verb, int error) {
     const bool too_large = error == EFBIG && strcmp(verb, "read") == 0;
-    return too_large ? "it is larger than the limit of 256 MB" : strerror(error);
+    return too_large ? "it is larger than the limit of 256 MB" : system_error_text(error);
 }
 
 void report_file_error(Diagnostics *diagnostics, const char *path, const char *verb, int error) {
@@ -30,12 +28,32 @@ void report_file_error(Diagnostics *diagnostics, const char *path, const char *v
            describe_error(verb, error));
 }
 
-FILE *file_open(const char *path, Diagnostics *diagnostics) {
-    FILE *stream = is_standard_input(path) ? stdin : fopen(path, "rb");
+static FILE *opened(FILE *stream, const char *path, Diagnostics *diagnostics) {
     if (!stream) {
         report_file_error(diagnostics, path, "read", errno);
     }
     return stream;
+}
+
+FILE *file_open(const char *path, Diagnostics *diagnostics) {
+    if (is_standard_input(path)) {
+        return stdin;
+    }
+    const int descriptor = system_open_to_read(path);
+    return opened(descriptor < 0 ? NULL : fdopen(descriptor, "rb"), path, diagnostics);
+}
+
+FILE *file_open_replaceable(const char *path, Diagnostics *diagnostics) {
+    FILE *stream = file_open(path, diagnostics);
+    return stream ? opened(system_detach(stream), path, diagnostics) : NULL;
+}
+
+FILE *file_open_scratch(void) {
+    return system_scratch_stream();
+}
+
+bool file_seek(FILE *stream, size_t offset) {
+    return fseeko(stream, (off_t)offset, SEEK_SET) == 0;
 }
 
 void file_close(FILE *stream) {
@@ -50,7 +68,7 @@ static int fill(int descriptor, char *room, size_t size, Span *text) {
     *text = (Span){room, 0};
     ssize_t count = 1;
     while (count > 0 && text->length < size) {
-        count = read(descriptor, room + text->length, size - text->length);
+        count = read(descriptor, room + text->length, (unsigned)(size - text->length));
         text->length += count > 0 ? (size_t)count : 0;
     }
     return count < 0 ? errno : 0;
@@ -77,21 +95,20 @@ static int read_stream(int descriptor, Arena *arena, Span *text) {
 }
 
 static int read_descriptor(int descriptor, Arena *arena, Span *text) {
-    struct stat status;
-    if (fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0) {
+    const uint64_t size = system_open_size(descriptor);
+    if (size == 0) {
         return read_stream(descriptor, arena, text);
     }
-    if (status.st_size > LIMIT_JSON_BYTES) {
+    if (size > LIMIT_JSON_BYTES) {
         return EFBIG;
     }
-    const size_t size = (size_t)status.st_size;
     return fill(descriptor, ARENA_NEW(arena, char, size + 1), size, text);
 }
 
 const Source *file_read(const char *path, Arena *arena, Diagnostics *diagnostics) {
     Source *source = ARENA_NEW(arena, Source, 1);
     source->name = arena_text(arena, file_display_name(path));
-    const int descriptor = is_standard_input(path) ? dup(STDIN_FILENO) : open(path, O_RDONLY);
+    const int descriptor = is_standard_input(path) ? dup(STDIN_FILENO) : system_open_to_read(path);
     const int error = descriptor < 0 ? errno : read_descriptor(descriptor, arena, &source->text);
     if (descriptor >= 0) {
         close(descriptor);
@@ -106,7 +123,7 @@ const char *file_read_regular(const char *path, Arena *arena, Span *text) {
     if (path_exists(path) && !path_is_regular_file(path)) {
         return path_is_folder(path) ? "it is a folder" : "it is not a regular file";
     }
-    const int descriptor = open(path, O_RDONLY);
+    const int descriptor = system_open_to_read(path);
     const int error = descriptor < 0 ? errno : read_descriptor(descriptor, arena, text);
     if (descriptor >= 0) {
         close(descriptor);
@@ -115,38 +132,28 @@ const char *file_read_regular(const char *path, Arena *arena, Span *text) {
 }
 
 bool file_delete(const char *path, Diagnostics *diagnostics) {
-    const bool deleted = unlink(path) == 0 || errno == ENOENT;
+    const bool deleted = system_delete(path) || errno == ENOENT;
     if (!deleted) {
         report_file_error(diagnostics, path, "delete", errno);
     }
     return deleted;
 }
 
-enum { GATHERED_BYTES = 1 << 16, ANYONE_MAY_WRITE = 0666, ANYONE_MAY_ENTER = 0777 };
+enum { GATHERED_BYTES = 1 << 16 };
 
 /* The temporary files that exist now: a golden, and the file of -o. */
 static const char *volatile temporaries[2];
 
-static void remove_temporaries(int number) {
+static void remove_temporaries(void) {
     for (int index = 0; index < COUNT_OF(temporaries); index++) {
         if (temporaries[index]) {
-            unlink(temporaries[index]);
+            system_delete(temporaries[index]);
         }
     }
-    signal(number, SIG_DFL);
-    raise(number);
 }
 
 void file_handle_signals(void) {
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
-    static const int endings[] = {SIGHUP, SIGINT, SIGTERM};
-    for (int index = 0; index < COUNT_OF(endings); index++) {
-        /* One that is ignored, as under nohup, stays so. */
-        if (signal(endings[index], remove_temporaries) == SIG_IGN) {
-            signal(endings[index], SIG_IGN);
-        }
-    }
+    system_before_ending(remove_temporaries);
 }
 
 static void track_temporary(FileWriter *writer, const char *name) {
@@ -171,25 +178,22 @@ static void open_temporary(FileWriter *writer) {
     const char *name = NULL;
     int attempt = 0;
     do {
-        name = arena_format(arena, "%s/.npcwhy-%ld-%d.tmp", folder, (long)getpid(), attempt++);
-        writer->descriptor = open(name, O_RDWR | O_CREAT | O_EXCL, ANYONE_MAY_WRITE);
+        name = path_join(arena, folder,
+                         arena_format(arena, ".npcwhy-%d-%d.tmp", (int)getpid(), attempt++));
+        writer->descriptor = system_create(name, writer->destination);
     } while (writer->descriptor < 0 && errno == EEXIST);
     track_temporary(writer, writer->descriptor < 0 ? NULL : name);
 }
 
 FileWriter file_writer_open(const char *path) {
     FileWriter writer = {.path = path, .arena = tool_arena()};
-    struct stat status;
-    const bool exists = stat(path, &status) == 0;
-    if (exists && (!S_ISREG(status.st_mode) || strcmp(path, "/dev/stdout") == 0)) {
-        writer.descriptor = open(path, O_WRONLY | O_APPEND);
+    const EntryKind kind = system_facts(path).kind;
+    if (kind != ENTRY_NONE && (kind != ENTRY_FILE || strcmp(path, "/dev/stdout") == 0)) {
+        writer.descriptor = system_open_device(path);
     } else {
         open_temporary(&writer);
     }
     note_error(&writer, writer.descriptor < 0);
-    if (exists && writer.temporary) {
-        fchmod(writer.descriptor, status.st_mode & ANYONE_MAY_ENTER);
-    }
     return writer;
 }
 
@@ -202,12 +206,16 @@ FileWriter file_writer_standard_output(void) {
 
 static void write_all(FileWriter *writer, Span bytes) {
     while (!writer->error && bytes.length > 0) {
-        const ssize_t count = write(writer->descriptor, bytes.start, bytes.length);
+        const int64_t count = system_write(writer->descriptor, bytes);
         note_error(writer, count < 0 && errno != EINTR);
         if (count > 0) {
             bytes = (Span){bytes.start + count, bytes.length - (size_t)count};
         }
     }
+}
+
+void standard_error_write(const char *text) {
+    write_all(&(FileWriter){.descriptor = STDERR_FILENO}, span_of(text));
 }
 
 static bool is_ascii(Span bytes) {
@@ -228,8 +236,9 @@ static void insert_at_start(FileWriter *writer, Span bytes) {
     for (off_t end = lseek(writer->descriptor, 0, SEEK_END); end > 0 && !writer->error;) {
         const size_t length = end < GATHERED_BYTES ? (size_t)end : GATHERED_BYTES;
         end -= (off_t)length;
+        seek_to(writer, end, SEEK_SET);
         errno = EIO; /* for a short read */
-        note_error(writer, pread(writer->descriptor, chunk, length, end) != (ssize_t)length);
+        note_error(writer, read(writer->descriptor, chunk, (unsigned)length) != (ssize_t)length);
         seek_to(writer, end + (off_t)bytes.length, SEEK_SET);
         write_all(writer, (Span){chunk, length});
     }
@@ -247,7 +256,9 @@ void file_writer_append(FileWriter *writer, Span bytes) {
 }
 
 void file_writer_amend(FileWriter *writer, size_t offset, char byte) {
-    note_error(writer, !writer->error && pwrite(writer->descriptor, &byte, 1, (off_t)offset) != 1);
+    seek_to(writer, (off_t)offset, SEEK_SET);
+    write_all(writer, (Span){&byte, 1});
+    seek_to(writer, 0, SEEK_END);
 }
 
 static void close_descriptor(FileWriter *writer) {
@@ -258,7 +269,7 @@ static void close_descriptor(FileWriter *writer) {
 void file_writer_abandon(FileWriter *writer) {
     close_descriptor(writer);
     if (writer->temporary) {
-        unlink(writer->temporary);
+        system_delete(writer->temporary);
         track_temporary(writer, NULL);
     }
     arena_release(&writer->arena);
@@ -267,7 +278,7 @@ void file_writer_abandon(FileWriter *writer) {
 bool file_writer_commit(FileWriter *writer, Diagnostics *diagnostics) {
     close_descriptor(writer);
     if (!writer->error && writer->temporary) {
-        note_error(writer, rename(writer->temporary, writer->destination) != 0);
+        note_error(writer, !system_replace(writer->destination, writer->temporary));
     }
     if (writer->error) {
         report_file_error(diagnostics, writer->path, "write", writer->error);
@@ -310,7 +321,7 @@ bool file_make_parents(const char *path, Diagnostics *diagnostics) {
     const char *folder = path_folder(&arena, path);
     bool made = strcmp(folder, path) == 0 || path_is_folder(folder);
     if (!made && file_make_parents(folder, diagnostics)) {
-        const int error = mkdir(folder, ANYONE_MAY_ENTER) == 0 ? 0 : errno;
+        const int error = system_make_folder(folder) ? 0 : errno;
         /* Another run may have made it in the meantime. */
         made = path_is_folder(folder);
         if (!made) {

@@ -11,6 +11,12 @@
 const char *file_display_name(const char *path);
 /* NULL on failure. */
 FILE *file_open(const char *path, Diagnostics *diagnostics);
+/* The same for a file that may be replaced while it is read. The stream stays as the file was. */
+FILE *file_open_replaceable(const char *path, Diagnostics *diagnostics);
+/* An empty file to write and read back, which is gone once it is closed. NULL sets errno. */
+FILE *file_open_scratch(void);
+/* False sets errno. */
+bool file_seek(FILE *stream, size_t offset);
 void file_close(FILE *stream);
 /* Terminated, and owned by `arena`. NULL on failure, or past the limit of 256 MB. */
 const Source *file_read(const char *path, Arena *arena, Diagnostics *diagnostics);
@@ -44,6 +50,8 @@ void file_writer_append(FileWriter *writer, Span bytes);
 void file_writer_amend(FileWriter *writer, size_t offset, char byte);
 bool file_writer_commit(FileWriter *writer, Diagnostics *diagnostics);
 void file_writer_abandon(FileWriter *writer);
+
+void standard_error_write(const char *text);
 
 /* All three steps at once. */
 bool file_write(const char *path, Span bytes, Diagnostics *diagnostics);

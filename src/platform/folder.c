@@ -1,23 +1,12 @@
-/* For the type in a folder's entry, which saves a system call for each file. */
-#define _DEFAULT_SOURCE  // NOLINT(bugprone-reserved-identifier): the C library asks for this name
-#define _DARWIN_C_SOURCE // NOLINT(bugprone-reserved-identifier): and macOS for this one
-
 #include "platform/folder.h"
 
 #include "base/random.h"
 #include "platform/file.h"
 #include "platform/path.h"
+#include "platform/system.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <time.h>
-#include <unistd.h>
-
-#ifdef __APPLE__
-#define st_ctim st_ctimespec
-#endif
 
 typedef struct {
     Paths *found;
@@ -30,39 +19,38 @@ typedef struct {
 
 typedef struct {
     const char *path;
-    int type;
+    EntryKind kind;
 } Entry;
 
 static int compare_entries(const void *left, const void *right) {
     return strcmp(((const Entry *)left)->path, ((const Entry *)right)->path);
 }
 
-/* Some file systems leave the type unknown. */
-static int entry_type(const struct dirent *entry, const char *path) {
-    struct stat status;
-    const bool asked = entry->d_type == DT_UNKNOWN && lstat(path, &status) == 0;
-    return asked ? (int)IFTODT(status.st_mode) : entry->d_type;
+typedef struct {
+    const char *folder;
+    Entry *entries;
+    int count;
+    Arena *arena;
+} Listing;
+
+static void add_entry(void *context, const char *name, EntryKind kind) {
+    Listing *listing = context;
+    Arena *arena = listing->arena;
+    if (name[0] != '.') {
+        const char *path = path_join(arena, listing->folder, arena_text(arena, name));
+        *TOOL_PUSH(arena, listing->entries, listing->count) = (Entry){path, kind};
+    }
 }
 
-static int list_folder(const Walk *walk, const char *folder, Entry **entries) {
-    int count = 0;
-    DIR *listing = opendir(folder);
-    if (!listing) {
+static Listing list_folder(const Walk *walk, const char *folder) {
+    Listing listing = {folder, .arena = walk->arena};
+    if (!system_list(folder, add_entry, &listing)) {
         report_file_error(walk->diagnostics, folder, "read", errno);
-        return 0;
     }
-    for (const struct dirent *entry = NULL; (entry = readdir(listing));) {
-        if (entry->d_name[0] != '.') {
-            const char *path =
-                path_join(walk->arena, folder, arena_text(walk->arena, entry->d_name));
-            *TOOL_PUSH(walk->arena, *entries, count) = (Entry){path, entry_type(entry, path)};
-        }
+    if (listing.count > 0) {
+        qsort(listing.entries, (size_t)listing.count, sizeof(Entry), compare_entries);
     }
-    closedir(listing);
-    if (count > 0) {
-        qsort(*entries, (size_t)count, sizeof **entries, compare_entries);
-    }
-    return count;
+    return listing;
 }
 
 /* A folder inside or above one that is being walked would be a repeat or a loop. */
@@ -70,7 +58,8 @@ static bool claim_tree(Walk *walk, const char *folder) {
     const char *resolved = path_resolve(walk->arena, folder);
     for (int index = 0; index < walk->trees.count; index++) {
         const char *tree = walk->trees.items[index];
-        if (!strcmp(tree, resolved) || path_below(tree, resolved) || path_below(resolved, tree)) {
+        if (path_equals(tree, resolved) || path_below(tree, resolved) ||
+            path_below(resolved, tree)) {
             return false;
         }
     }
@@ -79,18 +68,17 @@ static bool claim_tree(Walk *walk, const char *folder) {
 }
 
 static void descend(Walk *walk, const char *folder) {
-    Entry *entries = NULL;
-    const int count = list_folder(walk, folder, &entries);
-    for (int index = 0; index < count; index++) {
-        const char *path = entries[index].path;
-        const int type = entries[index].type;
-        if (type == DT_DIR) {
+    const Listing listing = list_folder(walk, folder);
+    for (int index = 0; index < listing.count; index++) {
+        const char *path = listing.entries[index].path;
+        const EntryKind kind = listing.entries[index].kind;
+        if (kind == ENTRY_FOLDER) {
             descend(walk, path);
-        } else if (type == DT_LNK && path_is_folder(path)) {
+        } else if (kind == ENTRY_LINK && path_is_folder(path)) {
             if (walk->follows_links && claim_tree(walk, path)) {
                 descend(walk, path);
             }
-        } else if ((type == DT_REG || type == DT_LNK) && walk->wanted(path)) {
+        } else if ((kind == ENTRY_FILE || kind == ENTRY_LINK) && walk->wanted(path)) {
             *TOOL_PUSH(walk->arena, walk->found->items, walk->found->count) = path;
         }
     }
@@ -104,14 +92,14 @@ void walk_folder(Paths *found, const char *folder, bool (*wanted)(const char *pa
 }
 
 bool folder_enter(const char *folder, Diagnostics *diagnostics) {
-    const bool entered = chdir(folder) == 0;
+    const bool entered = system_enter_folder(folder);
     if (!entered) {
         report_file_error(diagnostics, folder, "enter", errno);
     }
     return entered;
 }
 
-enum { POLL_NANOSECONDS = 200 * 1000 * 1000, SETTLE_NANOSECONDS = 50 * 1000 * 1000 };
+enum { POLL_MILLISECONDS = 200, SETTLE_MILLISECONDS = 50 };
 
 Watch watch_make(bool (*wanted)(const char *path)) {
     return (Watch){.arena = tool_arena(), .paths.exact = true, .wanted = wanted};
@@ -122,12 +110,11 @@ void watch_release(Watch *watch) {
 }
 
 static uint64_t file_fingerprint(const char *path) {
-    struct stat status;
-    if (stat(path, &status) != 0) {
+    const FileFacts file = system_facts(path);
+    if (file.kind == ENTRY_NONE) {
         return 0;
     }
-    const uint64_t facts[] = {(uint64_t)status.st_ino, (uint64_t)status.st_size,
-                              (uint64_t)status.st_ctim.tv_sec, (uint64_t)status.st_ctim.tv_nsec};
+    const uint64_t facts[] = {file.number, file.size, file.changed};
     uint64_t mixed = name_hash(span_of(path));
     for (int index = 0; index < COUNT_OF(facts); index++) {
         mixed = random_next(&(Random){mixed ^ facts[index]});
@@ -158,8 +145,8 @@ void watch_add(Watch *watch, const char *path) {
     }
 }
 
-static bool changes_within(Watch *watch, long nanoseconds) {
-    nanosleep(&(struct timespec){.tv_nsec = nanoseconds}, NULL);
+static bool changes_within(Watch *watch, int milliseconds) {
+    system_sleep(milliseconds);
     const uint64_t before = watch->fingerprint;
     watch->fingerprint = 0;
     for (int index = 0; index < watch->paths.count; index++) {
@@ -169,8 +156,8 @@ static bool changes_within(Watch *watch, long nanoseconds) {
 }
 
 void watch_wait(Watch *watch) {
-    while (!changes_within(watch, POLL_NANOSECONDS)) {
+    while (!changes_within(watch, POLL_MILLISECONDS)) {
     }
-    while (changes_within(watch, SETTLE_NANOSECONDS)) {
+    while (changes_within(watch, SETTLE_MILLISECONDS)) {
     }
 }

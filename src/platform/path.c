@@ -1,69 +1,136 @@
 #include "platform/path.h"
 
-#include <fnmatch.h>
-#include <stdlib.h>
+#include "platform/system.h"
+
 #include <strings.h>
-#include <sys/stat.h>
+#include <utf8proc.h>
 
 bool path_exists(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0;
+    return system_facts(path).kind != ENTRY_NONE;
 }
 
 bool path_is_taken(const char *path) {
-    struct stat status;
-    return lstat(path, &status) == 0;
+    return system_entry_kind(path) != ENTRY_NONE;
 }
 
 bool path_is_regular_file(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+    return system_facts(path).kind == ENTRY_FILE;
 }
 
 bool path_has_content(const char *path) {
-    struct stat status;
-    return strcmp(path, "/dev/stdout") != 0 && stat(path, &status) == 0 &&
-           S_ISREG(status.st_mode) && status.st_size > 0;
+    return strcmp(path, "/dev/stdout") != 0 && path_size(path) > 0;
 }
 
 size_t path_size(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode) ? (size_t)status.st_size : 0;
+    const FileFacts facts = system_facts(path);
+    return facts.kind == ENTRY_FILE ? (size_t)facts.size : 0;
 }
 
 bool path_is_folder(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    return system_facts(path).kind == ENTRY_FOLDER;
 }
 
+/* Some network drives give all their files one number, so the other facts must agree too. */
 bool path_is_same_file(const char *left, const char *right) {
-    struct stat first;
-    struct stat second;
-    return stat(left, &first) == 0 && S_ISREG(first.st_mode) && stat(right, &second) == 0 &&
-           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+    const FileFacts first = system_facts(left);
+    if (first.kind != ENTRY_FILE) {
+        return false;
+    }
+    const FileFacts second = system_facts(right);
+    return second.kind == ENTRY_FILE && first.device == second.device &&
+           first.number == second.number &&
+           (first.number != 0 || (first.size == second.size && first.changed == second.changed));
+}
+
+bool path_is_absolute(const char *path) {
+    return system_root_length(path) > 0;
+}
+
+bool path_is_outermost(const char *path) {
+    return path[system_root_length(path)] == '\0' || strcmp(path, ".") == 0;
+}
+
+const char *path_with_slashes(Arena *arena, const char *path) {
+    char *copy = arena_text(arena, path);
+    for (char *backslash = copy; (backslash = strchr(backslash, '\\'));) {
+        *backslash = '/';
+    }
+    return copy;
 }
 
 const char *path_last_part(const char *path) {
+    path += system_root_length(path);
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
 }
 
 const char *path_folder(Arena *arena, const char *path) {
+    const size_t root = system_root_length(path);
     size_t length = (size_t)(path_last_part(path) - path);
-    while (length > 1 && path[length - 1] == '/') {
+    while (length > root && path[length - 1] == '/') {
         length--;
     }
     return length > 0 ? arena_copy_text(arena, path, length) : ".";
 }
 
 const char *path_join(Arena *arena, const char *folder, const char *path) {
-    if (path[0] == '/' || folder[0] == '\0' || strcmp(folder, ".") == 0) {
+    if (path_is_absolute(path) || folder[0] == '\0' || strcmp(folder, ".") == 0) {
         return path;
     }
-    char *joined = ARENA_NEW(arena, char, strlen(folder) + strlen(path) + 2);
-    char *end = stpcpy(joined, folder);
-    stpcpy(end[-1] == '/' ? end : stpcpy(end, "/"), path);
-    return joined;
+    Span parts[] = {span_of(folder), span_of("/"), span_of(path)};
+    parts[1].length = folder[parts[0].length - 1] != '/';
+    return pieces_join((Pieces){parts, COUNT_OF(parts)}, arena).start;
+}
+
+/* ---- Comparing names as the file system does ---- */
+
+/* Takes one character off the text. Bytes that are not UTF-8 stand for themselves. */
+static utf8proc_int32_t take_capital(const char **text) {
+    utf8proc_int32_t code = 0;
+    const utf8proc_ssize_t length = utf8proc_iterate((const utf8proc_uint8_t *)*text, -1, &code);
+    code = length > 0 ? utf8proc_toupper(code) : (unsigned char)**text;
+    *text += length > 0 ? length : 1;
+    return code;
+}
+
+/* What follows `start` in `path`, or NULL if it does not begin so. */
+static const char *after_start(const char *start, const char *path) {
+    if (!system_ignores_case) {
+        const size_t length = strlen(start);
+        return strncmp(start, path, length) == 0 ? path + length : NULL;
+    }
+    while (*start) {
+        if (take_capital(&start) != take_capital(&path)) {
+            return NULL;
+        }
+    }
+    return path;
+}
+
+bool path_equals(const char *left, const char *right) {
+    const char *rest = after_start(left, right);
+    return rest && *rest == '\0';
+}
+
+const char *path_key(Arena *arena, const char *path) {
+    if (!system_ignores_case) {
+        return path;
+    }
+    Buffer key = tool_buffer();
+    while (*path) {
+        utf8proc_uint8_t bytes[4];
+        const utf8proc_ssize_t length = utf8proc_encode_char(take_capital(&path), bytes);
+        buffer_append(&key, (const char *)bytes, (size_t)length);
+    }
+    return buffer_finish(&key, arena);
+}
+
+bool path_contains(const char *path, const char *part) {
+    Arena arena = tool_arena();
+    const bool found =
+        text_contains_any_case(path, strchr(part, '\\') ? path_with_slashes(&arena, part) : part);
+    arena_release(&arena);
+    return found;
 }
 
 bool path_ends_with(const char *path, const char *ending) {
@@ -86,48 +153,42 @@ static const char *follow_last_part(Arena *arena, const char *folder, const char
 }
 
 const char *path_resolve(Arena *arena, const char *path) {
-    char *real = realpath(path, NULL);
-    if (real) {
-        const char *copy = arena_text(arena, real);
-        free(real);
-        return copy;
+    const char *real = system_real_path(path, arena);
+    if (real || path_is_outermost(path)) {
+        return real ? real : path;
     }
-    const char *folder = path_folder(arena, path);
-    if (strcmp(folder, path) == 0) {
-        return path;
-    }
-    return follow_last_part(arena, path_resolve(arena, folder), path);
+    return follow_last_part(arena, path_resolve(arena, path_folder(arena, path)), path);
 }
 
 const char *path_below(const char *folder, const char *path) {
-    const size_t length = strlen(folder);
-    if (length == 0 || strncmp(folder, path, length) != 0) {
-        return NULL;
+    const char *rest = *folder ? after_start(folder, path) : NULL;
+    if (!rest || rest[-1] == '/') {
+        return rest;
     }
-    if (folder[length - 1] == '/') {
-        return path + length;
-    }
-    return path[length] == '/' ? path + length + 1 : NULL;
+    return *rest == '/' ? rest + 1 : NULL;
 }
 
 const char *path_absolute(Arena *arena, const char *path) {
-    const char *folder = path_folder(arena, path);
-    if (strcmp(folder, path) == 0) {
-        return path_resolve(arena, path);
+    if (path_is_outermost(path)) {
+        return path_resolve(arena, *path ? path : ".");
     }
-    return follow_last_part(arena, path_absolute(arena, folder), path);
+    return follow_last_part(arena, path_absolute(arena, path_folder(arena, path)), path);
 }
 
 const char *path_between(Arena *arena, const char *folder, const char *path) {
-    if (folder[0] != '/' || path[0] != '/') {
+    if (!path_is_absolute(folder) || !path_is_absolute(path)) {
         return path;
     }
     const char *way_up = ".";
-    while (strcmp(folder, path) != 0 && !path_below(folder, path)) {
+    while (!path_equals(folder, path) && !path_below(folder, path)) {
+        /* No way leads from one drive to another. */
+        if (path_is_outermost(folder)) {
+            return path;
+        }
         way_up = path_join(arena, way_up, "..");
         folder = path_folder(arena, folder);
     }
-    return strcmp(folder, path) == 0 ? way_up : path_join(arena, way_up, path_below(folder, path));
+    return path_equals(folder, path) ? way_up : path_join(arena, way_up, path_below(folder, path));
 }
 
 const char *path_relative(Arena *arena, const char *folder, const char *path) {
@@ -135,7 +196,26 @@ const char *path_relative(Arena *arena, const char *folder, const char *path) {
 }
 
 bool text_matches(const char *pattern, const char *text) {
-    return fnmatch(pattern, text, 0) == 0;
+    /* After a mismatch, the last star takes one more byte. No earlier one need be tried again. */
+    const char *after_star = NULL, *star_end = NULL;
+    while (*text) {
+        if (*pattern == '*') {
+            after_star = ++pattern;
+            star_end = text;
+        } else if (*pattern == '?') {
+            pattern++;
+            take_capital(&text);
+        } else if (*pattern == *text) {
+            pattern++;
+            text++;
+        } else if (after_star) {
+            pattern = after_star;
+            text = ++star_end;
+        } else {
+            return false;
+        }
+    }
+    return pattern[strspn(pattern, "*")] == '\0';
 }
 
 bool text_contains_any_case(const char *text, const char *part) {

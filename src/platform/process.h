@@ -6,7 +6,7 @@
 
 typedef enum {
     PROCESS_EXITED,      /* the code is its exit status */
-    PROCESS_CRASHED,     /* the code is the signal */
+    PROCESS_CRASHED,     /* the code is the signal, or on Windows the exception */
     PROCESS_NOT_STARTED, /* the code is an errno */
     PROCESS_TOO_SLOW,
     PROCESS_TOO_WORDY,
@@ -18,7 +18,7 @@ typedef struct {
 } ProcessResult;
 
 typedef struct {
-    char *const *arguments; /* ended by NULL; the first is looked for on the path */
+    char *const *arguments; /* plain words, ended by NULL; the first is looked for on the path */
     Span input;
     double most_seconds;
     size_t most_output; /* bytes */

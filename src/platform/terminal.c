@@ -1,9 +1,10 @@
 #include "platform/terminal.h"
 
 #include "base/number.h"
+#include "platform/file.h"
 #include "platform/host.h"
+#include "platform/system.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -12,11 +13,11 @@ static const double REDRAW_SECONDS = 0.1;
 
 static bool is_capable_terminal(int descriptor) {
     const char *terminal = getenv("TERM");
-    return isatty(descriptor) && !(terminal && strcmp(terminal, "dumb") == 0);
+    return !(terminal && strcmp(terminal, "dumb") == 0) && system_enable_escapes(descriptor);
 }
 
 bool output_is_terminal(void) {
-    return isatty(STDOUT_FILENO);
+    return system_is_terminal(STDOUT_FILENO);
 }
 
 bool output_wants_colour(void) {
@@ -26,7 +27,7 @@ bool output_wants_colour(void) {
 
 void progress_line_erase(ProgressLine *line) {
     if (line->is_shown) {
-        fputs("\r\033[K", stderr);
+        standard_error_write("\r\033[K");
     }
     line->is_shown = false;
     line->next_drawing = seconds_now() + QUIET_SECONDS;
@@ -39,10 +40,11 @@ static void draw_progress(void *context, const char *task, double done, double t
         return;
     }
     Buffer text = tool_buffer();
+    buffer_character(&text, '\r');
     text_append_visible(&text, span_of(task));
     const double shown = total > 0 ? floor(100 * fmin(done / total, 1)) : done;
-    fprintf(stderr, "\r%s: %s%s\033[K", buffer_string(&text), number_text(shown, 0).text,
-            total > 0 ? "%" : "");
+    BUFFER_JOIN(&text, ": ", number_text(shown, 0).text, total > 0 ? "%" : "", "\033[K");
+    standard_error_write(buffer_string(&text));
     buffer_release(&text);
     line->is_shown = true;
     line->next_drawing = now + REDRAW_SECONDS;

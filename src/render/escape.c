@@ -1,5 +1,6 @@
 #include "render/escape.h"
 
+#include "platform/host.h"
 #include "platform/memory.h"
 #include "scenario/csv.h"
 
@@ -205,7 +206,7 @@ static bool is_visible(Span text) {
     return same;
 }
 
-void escape_shell(Buffer *output, const char *text) {
+static void escape_posix_shell(Buffer *output, const char *text) {
     static const char plain[] =
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/@%";
     if (*text && *text != '=' && text[strspn(text, plain)] == '\0') {
@@ -220,6 +221,42 @@ void escape_shell(Buffer *output, const char *text) {
             buffer_format(output, strchr(plain, *text) ? "%c" : "\\%03o", (unsigned char)*text);
         }
         buffer_character(output, '\'');
+    }
+}
+
+/* cmd.exe and PowerShell share only double quotes, and each still acts on some characters inside
+ * them. Those become `?`, which in a path matches them, and elsewhere does no harm. */
+void escape_windows_shell(Buffer *output, const char *text) {
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.:/\\";
+    if (*text && text[strspn(text, plain)] == '\0') {
+        buffer_text(output, text);
+        return;
+    }
+    buffer_character(output, '"');
+    for (Span rest = span_of(text); rest.length > 0;) {
+        const size_t bytes = text_character_length(rest);
+        const Span character = {rest.start, bytes > 0 ? bytes : 1};
+        /* PowerShell also takes U+201C to U+201E for quotes. */
+        const bool is_curly_quote = bytes == 3 && memcmp(rest.start, "\xE2\x80", 2) == 0 &&
+                                    strchr("\x9C\x9D\x9E", rest.start[2]);
+        const bool is_active = strchr("\"%!$`", *rest.start) || is_curly_quote ||
+                               (*rest.start == '\\' && rest.length == 1);
+        if (is_active || !is_visible(character) || starts_old_command(rest.start)) {
+            buffer_character(output, '?');
+        } else {
+            buffer_append(output, character.start, character.length);
+        }
+        rest = (Span){rest.start + character.length, rest.length - character.length};
+    }
+    buffer_character(output, '"');
+}
+
+void escape_shell(Buffer *output, const char *text) {
+    if (host_shell == SHELL_WINDOWS) {
+        escape_windows_shell(output, text);
+    } else {
+        escape_posix_shell(output, text);
     }
 }
 

@@ -13,6 +13,8 @@ void escape_markdown(Buffer *output, const char *text);
 void escape_csv(Buffer *output, const char *text);
 /* One word of a shell command, quoted if need be. */
 void escape_shell(Buffer *output, const char *text);
+/* What that is on Windows. */
+void escape_windows_shell(Buffer *output, const char *text);
 /* ` OPTION VALUE` for such a command, or nothing if the value is NULL. */
 void append_shell_option(Buffer *output, const char *option, const char *value);
 

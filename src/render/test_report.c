@@ -1,11 +1,11 @@
 #include "render/test_report.h"
 
+#include "platform/host.h"
 #include "platform/path.h"
 #include "render/escape.h"
 #include "render/line_diff.h"
 
 #include <limits.h>
-#include <stdlib.h>
 
 /* In brief, so that the report of one edit fits on a screen. */
 enum { MOST_LISTED = 6, MOST_COMPARED = 2, MOST_DIFFERING_LINES = 8, MOST_TRIED = 1000 };
@@ -220,7 +220,7 @@ static void write_json_findings(const TestFindings *findings, JsonWriter *writer
 
 static void annotate(const TestFinding *finding, Arena *arena, Buffer *output) {
     /* GitHub takes a path from the top of the repository, wherever the step runs. */
-    const char *top = getenv("GITHUB_WORKSPACE");
+    const char *top = host_variable("GITHUB_WORKSPACE", arena);
     const char *below =
         top && *top ? path_below(path_resolve(arena, top), path_resolve(arena, finding->path))
                     : NULL;

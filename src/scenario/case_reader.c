@@ -124,8 +124,8 @@ static const npcwhy_model *find_model(CaseReader *reader, const char *path, Plac
         return models_load(reader->models, reader->overrides.model, reader->diagnostics);
     }
     const char *folder = path_folder(arena, reader->source->name);
-    const char *found =
-        path ? path_join(arena, folder, path) : models_find_nearest(reader->models, folder, arena);
+    const char *found = path ? path_join(arena, folder, path_with_slashes(arena, path))
+                             : models_find_nearest(reader->models, folder, arena);
     if (!found) {
         report(reader->diagnostics, (Place){reader->source, NO_OFFSET},
                "there is no model.json in this file's folder or above it; name the model with "

@@ -185,7 +185,7 @@ const char *models_find_nearest(const Models *models, const char *folder, Arena 
             return path;
         }
         const char *resolved = path_resolve(arena, folder);
-        if (resolved[0] != '/' || resolved[1] == '\0') {
+        if (!path_is_absolute(resolved) || path_is_outermost(resolved)) {
             return NULL;
         }
         folder = folder_above(folder, arena);

@@ -18,7 +18,8 @@ bool is_case_path(const char *path) {
 
 const char *case_folder_of(const char *path, Arena *arena) {
     const char *inner = path_join(arena, path, "cases");
-    const bool inside = strstr(arena_format(arena, "/%s/", path), "/cases/");
+    const bool inside =
+        strstr(path_key(arena, arena_format(arena, "/%s/", path)), path_key(arena, "/cases/"));
     return !inside && path_is_folder(inner) ? inner : path;
 }
 
@@ -30,11 +31,11 @@ static void add_path(Paths *paths, const char *path, Arena *arena) {
  * folder's; or else NULL. */
 static const char *project_of(const char *path, Arena *arena) {
     const char *working = path_resolve(arena, ".");
-    for (const char *folder = path_absolute(arena, path); strlen(folder) > 1;) {
+    for (const char *folder = path_absolute(arena, path); !path_is_outermost(folder);) {
         folder = path_folder(arena, folder);
         const char *cases = path_join(arena, folder, "cases");
         if (path_is_folder(cases)) {
-            return path[0] == '/' ? cases : path_between(arena, working, cases);
+            return path_is_absolute(path) ? cases : path_between(arena, working, cases);
         }
     }
     return path_is_folder("cases") ? "cases" : NULL;
@@ -155,7 +156,7 @@ static Paths without_repeats(Paths paths, Arena *arena) {
     Paths kept = {0};
     Names seen = {.exact = true};
     for (int index = 0; index < paths.count; index++) {
-        const char *absolute = path_absolute(arena, paths.items[index]);
+        const char *absolute = path_key(arena, path_absolute(arena, paths.items[index]));
         if (names_find(&seen, span_of(absolute)) < 0) {
             names_add(&seen, arena, absolute);
             add_path(&kept, paths.items[index], arena);

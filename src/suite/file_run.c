@@ -307,15 +307,16 @@ bool file_runner_run(FileRunner *runner, const GoldenPairs *pairs, int number, S
                    pairs->file_count,
                    processor_seconds(),
                    .file = file_result_for(pairs->files[number])};
-    run.filtered =
-        suite->only || (suite->filter && !text_contains_any_case(run.file.path, suite->filter));
+    run.filtered = suite->only || (suite->filter && !path_contains(run.file.path, suite->filter));
     run.diagnostics = &(Diagnostics){.arena = arena};
     run.source = file_read(run.file.path, arena, run.diagnostics);
     if (survey && survey_finds_model(survey, run.file.path, run.source)) {
         return false;
     }
     if (path_exists(run.file.golden_path)) {
-        run.golden_stream = file_open(run.file.golden_path, run.diagnostics);
+        run.golden_stream = suite->update == UPDATE_NONE
+                                ? file_open(run.file.golden_path, run.diagnostics)
+                                : file_open_replaceable(run.file.golden_path, run.diagnostics);
     }
     FileRun first = run;
     run_pass(&first);
@@ -324,7 +325,7 @@ bool file_runner_run(FileRunner *runner, const GoldenPairs *pairs, int number, S
         run.file.settled = first.file.settled;
         run.file.blocked = first.file.blocked;
         if (run.golden_stream) {
-            fseek(run.golden_stream, 0, SEEK_SET);
+            file_seek(run.golden_stream, 0);
         }
         run_pass(&run);
     }

@@ -75,7 +75,7 @@ static Span read_section(GoldenReader *golden, size_t offset) {
         return current_section(golden);
     }
     if (offset != golden->next) {
-        if (fseek(golden->stream, (long)offset, SEEK_SET) != 0) {
+        if (!file_seek(golden->stream, offset)) {
             golden->read_fault = strerror(errno);
         }
         lines_restart(&golden->lines, golden->stream, offset);

@@ -12,10 +12,6 @@ typedef struct {
     Diagnostics *diagnostics;
 } Finder;
 
-static bool is_outermost(const char *folder, Arena *arena) {
-    return strcmp(path_folder(arena, folder), folder) == 0;
-}
-
 /* The working folder's own `cases` if it holds `folder`, or else the nearest of that name. */
 static bool find_cases_above(const Finder *finder, const char *folder, const char **cases) {
     const char *own = path_join(finder->arena, finder->working_folder, "cases");
@@ -23,8 +19,8 @@ static bool find_cases_above(const Finder *finder, const char *folder, const cha
         *cases = own;
         return true;
     }
-    while (strcmp(path_last_part(folder), "cases") != 0) {
-        if (is_outermost(folder, finder->arena)) {
+    while (!path_equals(path_last_part(folder), "cases")) {
+        if (path_is_outermost(folder)) {
             return false;
         }
         folder = path_folder(finder->arena, folder);
@@ -51,7 +47,7 @@ static const char *suite_above(const Finder *finder, const char *folder) {
     if (!finder->golden_folder && path_is_folder(path_join(arena, folder, "golden"))) {
         return folder;
     }
-    for (const char *top = folder; !is_outermost(top, arena);) {
+    for (const char *top = folder; !path_is_outermost(top);) {
         top = path_folder(arena, top);
         if (has_mirror(finder, top, folder)) {
             return top;
@@ -71,7 +67,7 @@ static GoldenPair pair_folder(const Finder *finder, const char *folder) {
     const char *root = finder->golden_folder;
     if (!root) {
         root = path_join(arena, in_cases ? path_folder(arena, top) : top, "golden");
-        root = folder[0] == '/' ? root : path_between(arena, finder->working_folder, root);
+        root = path_is_absolute(folder) ? root : path_between(arena, finder->working_folder, root);
     }
     const char *below = path_below(top, absolute);
     return (GoldenPair){folder, below && *below ? path_join(arena, root, below) : root, root};
@@ -93,14 +89,14 @@ static void add_files(Finder *finder, GoldenPair folder, Paths files) {
         const char *below = path_below(folder.path, path);
         const char *name = golden_name(path, below ? below : path, arena);
         const GoldenPair pair = {path, path_join(arena, folder.golden, name), folder.golden_root};
-        const char *absolute = path_join(arena, absolute_folder, name);
+        const char *absolute = path_key(arena, path_join(arena, absolute_folder, name));
         const int earlier = names_find(&finder->pairs.claimed, span_of(absolute));
         const char *other =
             earlier < 0 || !finder->pairs.files ? NULL : finder->pairs.files[earlier].path;
         if (!other) {
             names_add(&finder->pairs.claimed, arena, absolute);
             *TOOL_PUSH(arena, finder->pairs.files, finder->pairs.file_count) = pair;
-        } else if (strcmp(path_resolve(arena, other), path_resolve(arena, path)) != 0) {
+        } else if (!path_equals(path_resolve(arena, other), path_resolve(arena, path))) {
             report(finder->diagnostics, (Place){0}, "%s and %s would share the golden %s", other,
                    path, pair.golden);
         }
@@ -147,9 +143,9 @@ static bool is_text_path(const char *path) {
     return path_ends_with(path, ".txt");
 }
 
-static bool carries_header(const char *path) {
+static bool carries_header(const char *path, Arena *arena) {
     char start[64];
-    FILE *stream = fopen(path, "rb");
+    FILE *stream = file_open(path, &(Diagnostics){.arena = arena});
     const size_t length = stream ? fread(start, 1, sizeof start, stream) : 0;
     file_close(stream);
     return golden_has_header((Span){start, length});
@@ -168,10 +164,12 @@ GoldenPairs golden_pairs_find_orphans(const GoldenPairs *pairs, Arena *arena,
         for (int file = 0; file < found.count; file++) {
             const char *path = found.items[file];
             const char *below = path_below(folder.golden, path);
-            const char *absolute = path_join(arena, absolute_folder, below ? below : path);
+            const char *absolute =
+                path_key(arena, path_join(arena, absolute_folder, below ? below : path));
             const int owner = names_find(&pairs->claimed, span_of(absolute));
             if ((owner < 0 || !pairs->files[owner].path) &&
-                names_find(&orphans.claimed, span_of(absolute)) < 0 && carries_header(path)) {
+                names_find(&orphans.claimed, span_of(absolute)) < 0 &&
+                carries_header(path, arena)) {
                 names_add(&orphans.claimed, arena, absolute);
                 *TOOL_PUSH(arena, orphans.files, orphans.file_count) =
                     (GoldenPair){NULL, path, folder.golden_root};

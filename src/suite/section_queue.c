@@ -124,7 +124,7 @@ static bool is_wanted(const SectionQueue *queue, const Case *subject) {
     return (!suite->is_scout || case_kind(subject) == CASE_SNAPSHOT) &&
            (!suite->only || name_is(subject->name, suite->only)) &&
            (!suite->filter || text_contains_any_case(subject->name, suite->filter) ||
-            text_contains_any_case(queue->path, suite->filter));
+            path_contains(queue->path, suite->filter));
 }
 
 static int64_t weight_of(const Case *subject) {

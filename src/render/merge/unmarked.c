@@ -74,7 +74,8 @@ static bool is_copy(const OldTable *table, const MergeRow *row) {
     for (size_t length = strlen(row->name); row->namesake < 0 && length-- > 0;) {
         if (strchr(" ,;", row->name[length]) &&
             names_find(&table->names, (Span){row->name, length}) >= 0) {
-            return !text_matches(" ([2-9])", row->name + length);
+            const char *rest = row->name + length;
+            return !text_matches(" (?)", rest) || !strchr("23456789", rest[2]);
         }
     }
     return false;
