@@ -7,15 +7,25 @@ option(NPCWHY_TOOL "Build the command-line tool, which needs utf8proc and libcsv
 get_filename_component(top .. ABSOLUTE)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${top}/Makefile")
 
+if(MSVC)
+    message(FATAL_ERROR "npcwhy needs GCC's vector extensions. With Microsoft's compiler, use "
+        "find_package on the folder of npcwhy's zip for Windows.")
+elseif(WIN32)
+    set(SYSTEM windows)
+else()
+    set(SYSTEM posix)
+endif()
+
 # Sets `name` to the words of the Makefile's line `name := ...`.
 function(read_from_makefile name)
     file(STRINGS "${top}/Makefile" line REGEX "^${name} := ")
     string(REPLACE "${name} := " "" line "${line}")
+    string(REPLACE "$(SYSTEM)" ${SYSTEM} line "${line}")
     separate_arguments(words UNIX_COMMAND "${line}")
     set(${name} ${words} PARENT_SCOPE)
 endfunction()
 
-foreach(name LIBRARY_FOLDERS TOOL_FOLDERS DIALECT CODE FAST_MATH)
+foreach(name LIBRARY_FOLDERS TOOL_FOLDERS DIALECT CODE CODE_${SYSTEM} LINK_${SYSTEM} LIBS_${SYSTEM} FAST_MATH)
     read_from_makefile(${name})
 endforeach()
 
@@ -41,9 +51,11 @@ endforeach()
 # Files use the same static names, so they cannot be compiled as one.
 set(CMAKE_UNITY_BUILD OFF)
 set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
-add_compile_options(${DIALECT} ${CODE})
-# The assembler looks for embedded files in the last of these.
-include_directories(BEFORE "${top}/include" "${top}/src" "${top}")
+add_compile_options(${DIALECT} ${CODE} ${CODE_${SYSTEM}})
+add_link_options(${LINK_${SYSTEM}})
+# These replace the game's folders, which may hold its own cJSON. The assembler looks for embedded
+# files in the last.
+set_property(DIRECTORY PROPERTY INCLUDE_DIRECTORIES "${top}/include" "${top}/src" "${top}")
 
 function(add_folders target)
     list(TRANSFORM ARGN APPEND "/*.c" OUTPUT_VARIABLE patterns)
@@ -63,11 +75,10 @@ function(use_library target name header)
     target_link_libraries(${target} PRIVATE "${NPCWHY_${name}_LIBRARY}")
 endfunction()
 
-find_package(Threads REQUIRED)
 add_library(npcwhy_objects OBJECT)
 add_folders(npcwhy_objects ${LIBRARY_FOLDERS})
 use_library(npcwhy_objects cjson cjson/cJSON.h)
-target_link_libraries(npcwhy_objects PRIVATE Threads::Threads m)
+target_link_libraries(npcwhy_objects PRIVATE ${LIBS_${SYSTEM}})
 
 # Shared, since an archive of these objects would let its inner names clash with the game's own.
 add_library(npcwhy SHARED)

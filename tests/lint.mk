@@ -10,6 +10,11 @@ lint-format: | packages
 lint-manual: | packages
 	mandoc -T lint -W warning $(wildcard man/*.[1-7])
 
+# Code for Windows is read by clang with MinGW's headers, which are far smaller than its compiler.
+WINDOWS_LINTS := lint/src/platform/windows/%.c lint/tests/hosts/windows/%.c
+$(WINDOWS_LINTS): private CC := clang
+$(WINDOWS_LINTS): private LANGUAGE += --target=x86_64-w64-mingw32 -nostdlibinc -isystem /usr/share/mingw-w64/include
+
 # `make lint/src/base/arena.c` checks one file. Some of GCC's warnings need the optimiser.
 lint/%.c: %.c | packages
 	@$(CC) $(LANGUAGE) -Itests $(WARNINGS) -Werror -O2 -S $< -o /dev/null

@@ -24,7 +24,7 @@ void *memory_allocate(const npcwhy_allocator *allocator, size_t size) {
     if (!allocator->allocate) {
         return malloc(size);
     }
-    fenv_t *host = floats_suspend();
+    WholeFloats *host = floats_suspend();
     void *memory = allocator->allocate(allocator->context, size);
     floats_resume(host);
     return memory;
@@ -34,7 +34,7 @@ void memory_release(const npcwhy_allocator *allocator, void *memory) {
     if (!allocator->allocate) {
         free(memory);
     } else if (memory && allocator->release) {
-        fenv_t *host = floats_suspend();
+        WholeFloats *host = floats_suspend();
         allocator->release(allocator->context, memory);
         floats_resume(host);
     }

@@ -78,13 +78,19 @@ static inline void floats_leave(HostFloats host) {
 
 #endif
 
+/* Both, since the fegetenv and fesetenv of some C libraries for x86 know only the x87 unit. */
+typedef struct {
+    HostFloats quick;
+    fenv_t rest;
+} WholeFloats;
+
 /* The whole pair, for all other calls. These may nest. */
-void floats_enter_whole(fenv_t *host);
-void floats_leave_whole(const fenv_t *host);
+void floats_enter_whole(WholeFloats *host);
+void floats_leave_whole(const WholeFloats *host);
 
 /* Around a call back into the host, which gets its own environment and may change it. */
-fenv_t *floats_suspend(void);
-void floats_resume(fenv_t *host);
+WholeFloats *floats_suspend(void);
+void floats_resume(WholeFloats *host);
 
 /* Each is the whole body of a public function, and returns what `call` gives. */
 #define RETURN_WITH_DEFAULT_FLOATS(call)                                                           \
@@ -94,7 +100,7 @@ void floats_resume(fenv_t *host);
     return returned
 
 #define RETURN_WITH_WHOLE_DEFAULT_FLOATS(call)                                                     \
-    fenv_t host;                                                                                   \
+    WholeFloats host;                                                                              \
     floats_enter_whole(&host);                                                                     \
     const __typeof__(call) returned = (call);                                                      \
     floats_leave_whole(&host);                                                                     \

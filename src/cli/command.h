@@ -149,6 +149,14 @@ void console_complain(Console *console, const char *lines);
 bool options_read(Invocation *invocation, int count, char **arguments);
 void options_write_help(const Command *command, Arena *arena, Buffer *output);
 
+void help_write_overview(const Command *const *commands, int count, Arena *arena, Buffer *output);
+void help_write_topics(Arena *arena, Buffer *output);
+/* Its options, and its part of the manual. */
+void help_write_command(const Command *command, Arena *arena, Buffer *output);
+/* A page, or each section with the topic in its heading. False if there is none. */
+bool help_write_topic(const char *topic, Arena *arena, Buffer *output);
+void help_add_topics(Sentences *topics, Arena *arena);
+
 /* An option that `check` and `diff` share. */
 #define NO_Z3_OPTION                                                                               \
     { "no-z3", NULL, "never run Z3" }

@@ -25,7 +25,7 @@ static const char next_steps[] =
     "  npcwhy sweep cases/guard/noise.json       # where the choice switches\n"
     "  npcwhy check cases/guard/model.json       # what holds in every world\n"
     "  npcwhy report -o report.html              # all of it, as a page\n"
-    "\nThen edit cases/guard/model.json. The tutorial is: man 7 npcwhy\n";
+    "\nThen edit cases/guard/model.json. The tutorial is: npcwhy help tutorial\n";
 
 static const char *folder_of(const Invocation *invocation) {
     return invocation->operand_count > 0 ? invocation->operands[0] : ".";

@@ -9,48 +9,64 @@ static const Command *const commands[] = {
     &bench_command,   &export_command, &init_command,       &schema_command,
 };
 
-static void write_overview(Arena *arena, Buffer *output) {
-    buffer_text(output, "Usage: npcwhy COMMAND [OPTIONS] [OPERANDS]\n\n"
-                        "Tests and explains how a game NPC picks its action.\n\nCommands:\n");
-    Table table = TABLE_MAKE(arena, "", "", "");
-    table.headless = table.wraps = true;
+static Sentences command_names(Arena *arena) {
+    Sentences names = {0};
     for (int index = 0; index < COUNT_OF(commands); index++) {
-        TABLE_ROW(&table, COLOUR_NONE, "", commands[index]->name, commands[index]->summary);
+        sentences_add(&names, commands[index]->name, arena);
     }
-    text_write_table(&table, false, output);
-    buffer_text(output, "\nStart with: npcwhy init my-npc\n"
-                        "See also:   npcwhy COMMAND --help, npcwhy --version, man npcwhy\n"
-                        "Exit status: 0 fine, 1 a finding, 2 bad usage or input, 3 undecided,\n"
-                        "             4 an internal error.\n");
+    return names;
 }
 
-static const Command *require_command(Invocation *invocation, const char *name) {
-    const char *names[COUNT_OF(commands)];
-    for (int index = 0; index < COUNT_OF(commands); index++) {
-        names[index] = commands[index]->name;
-    }
-    const int found = name_index(names, COUNT_OF(names), span_of(name));
-    if (found >= 0) {
-        return commands[found];
-    }
-    const char *nearest = name_nearest(names, COUNT_OF(names), span_of(name));
+static const Command *find_command(const char *name, Arena *arena) {
+    const int found = name_index(command_names(arena).items, COUNT_OF(commands), span_of(name));
+    return found >= 0 ? commands[found] : NULL;
+}
+
+/* `lister` is the word after npcwhy that lists the known ones. */
+static void refuse_unknown(Invocation *invocation, const char *kind, const char *name,
+                           Sentences known, const char *lister) {
+    const char *nearest = name_nearest(known.items, known.count, span_of(name));
     if (nearest) {
-        invocation_refuse(invocation, "unknown command \"%s\"; did you mean \"%s\"?", name,
+        invocation_refuse(invocation, "unknown %s \"%s\"; did you mean \"%s\"?", kind, name,
                           nearest);
     } else {
-        invocation_refuse(invocation, "unknown command \"%s\"; npcwhy --help lists them", name);
+        invocation_refuse(invocation, "unknown %s \"%s\"; npcwhy %s lists them", kind, name,
+                          lister);
     }
-    return NULL;
 }
 
-static ExitStatus show_help(Invocation *invocation, const char *name) {
-    const Command *command = name ? require_command(invocation, name) : NULL;
+/* A topic may be several words, as "exit status" is. */
+static void show_topic(Invocation *invocation, char **words) {
+    Arena *arena = invocation->arena;
+    const Command *command = find_command(words[0], arena);
     if (command) {
-        options_write_help(command, invocation->arena, invocation->output.text);
-    } else if (!name) {
-        write_overview(invocation->arena, invocation->output.text);
+        help_write_command(command, arena, invocation->output.text);
+        return;
     }
-    return EXIT_FINE;
+    const char *topic = *words;
+    while (*++words) {
+        topic = arena_format(arena, "%s %s", topic, *words);
+    }
+    if (!help_write_topic(topic, arena, invocation->output.text)) {
+        Sentences topics = command_names(arena);
+        help_add_topics(&topics, arena);
+        refuse_unknown(invocation, "topic", topic, topics, "help");
+    }
+}
+
+static void write_overview(Invocation *invocation) {
+    help_write_overview(commands, COUNT_OF(commands), invocation->arena, invocation->output.text);
+}
+
+static void show_help(Invocation *invocation, char **arguments) {
+    if (arguments[1]) {
+        show_topic(invocation, arguments + 1);
+        return;
+    }
+    write_overview(invocation);
+    if (arguments[0][0] != '-') {
+        help_write_topics(invocation->arena, invocation->output.text);
+    }
 }
 
 static ExitStatus run_command(Invocation *invocation) {
@@ -70,21 +86,26 @@ static ExitStatus run_command(Invocation *invocation) {
 }
 
 static ExitStatus dispatch(Invocation *invocation, int count, char **arguments) {
-    static const char *const help_words[] = {"--help", "-h", "help"};
+    static const char *const help_words[] = {"--help", "-h", "help", "/?"};
     if (count < 1) {
-        write_overview(invocation->arena, invocation->output.text);
+        write_overview(invocation);
         console_complain(invocation->console,
                          buffer_take(invocation->output.text, invocation->arena));
         return EXIT_BAD_INPUT;
     }
     if (name_index(help_words, COUNT_OF(help_words), span_of(arguments[0])) >= 0) {
-        return show_help(invocation, arguments[1]);
+        show_help(invocation, arguments);
+        return EXIT_FINE;
     }
     if (strcmp(arguments[0], "--version") == 0) {
         buffer_text(invocation->output.text, "npcwhy " NPCWHY_VERSION "\n");
         return EXIT_FINE;
     }
-    invocation->command = require_command(invocation, arguments[0]);
+    invocation->command = find_command(arguments[0], invocation->arena);
+    if (!invocation->command) {
+        refuse_unknown(invocation, "command", arguments[0], command_names(invocation->arena),
+                       "--help");
+    }
     const bool ready = invocation->command && options_read(invocation, count, arguments);
     return ready ? run_command(invocation) : EXIT_FINE;
 }

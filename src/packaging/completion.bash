@@ -4,7 +4,8 @@
 _npcwhy_words() {
     local program=$1 command=$2 previous=$3 current=$4 help
     if [[ $COMP_CWORD = 1 || $command = help ]]; then
-        "$program" --help | sed -n 's/^  \([a-z]\{1,\}\)  .*/\1/p'
+        [[ $COMP_CWORD = 1 ]] && help=--help || help=help
+        "$program" $help | sed -n 's/^  \([a-z]\{1,\}\)  .*/\1/p'
         [[ $current != -* ]] || echo --help --version
         return
     fi

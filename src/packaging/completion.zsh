@@ -6,7 +6,9 @@ local -a match mbegin mend specs
 local MATCH MBEGIN MEND
 
 if (( CURRENT == 2 )) || [[ $words[2] == help ]]; then
-    for line in ${(f)"$($program --help 2>/dev/null)"}; do
+    local lister=--help
+    (( CURRENT == 2 )) || lister=help
+    for line in ${(f)"$($program $lister 2>/dev/null)"}; do
         [[ $line =~ '^  ([a-z]+)  +(.*)' ]] && specs+=("$match[1]:$match[2]")
     done
     _describe command specs

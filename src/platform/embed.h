@@ -3,8 +3,8 @@
 #define PLATFORM_EMBED_H
 
 #if defined(__APPLE__)
-#define EMBED_BEGIN ".pushsection __TEXT,__const\n_" /* where C's names begin with an underscore   \
-                                                      */
+/* There, C's names begin with an underscore. */
+#define EMBED_BEGIN ".pushsection __TEXT,__const\n_"
 #define EMBED_END ".popsection"
 #elif defined(_WIN32)
 #define EMBED_BEGIN ".section .rdata,\"dr\"\n"

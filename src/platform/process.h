@@ -5,8 +5,8 @@
 #include "base/text.h"
 
 typedef enum {
-    PROCESS_EXITED,      /* the code is its exit status */
-    PROCESS_CRASHED,     /* the code is the signal, or on Windows the exception */
+    PROCESS_EXITED,  /* the code is its exit status */
+    PROCESS_CRASHED, /* the code is the signal, or on Windows the exception, which is negative */
     PROCESS_NOT_STARTED, /* the code is an errno */
     PROCESS_TOO_SLOW,
     PROCESS_TOO_WORDY,

@@ -165,6 +165,8 @@ void terminal_line(Buffer *output, bool coloured, Colour colour, const char *tex
 /* Around text that is written some other way. */
 void colour_begin(Buffer *output, bool coloured, Colour colour);
 void colour_end(Buffer *output, bool coloured, Colour colour);
+/* The bytes of the most whole words that fit in `room` columns, and of at least one. */
+size_t first_line_length(Span text, size_t room);
 /* Columns aligned with spaces. */
 void text_write_table(const Table *table, bool coloured, Buffer *output);
 

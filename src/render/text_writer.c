@@ -84,8 +84,7 @@ static void end_line(Buffer *output) {
     buffer_character(output, '\n');
 }
 
-/* The most whole words that fit, and at least one. */
-static size_t first_line_length(Span text, size_t room) {
+size_t first_line_length(Span text, size_t room) {
     size_t length = 0;
     size_t width = 0;
     while (length < text.length) {

@@ -54,7 +54,7 @@ typedef struct {
 static const char *read_from_host(void *context, const char *path, Span *text) {
     const HostReader *reader = context;
     size_t length = 0;
-    fenv_t *host = floats_suspend();
+    WholeFloats *host = floats_suspend();
     const char *start = reader->read(reader->context, path, &length);
     floats_resume(host);
     *text = (Span){start, start ? length : 0};

@@ -280,7 +280,11 @@ static void judge_ending(ProcessResult result) {
         }
         break;
     case PROCESS_CRASHED:
-        give_up("it was ended by signal %d", result.code);
+        if (result.code < 0) {
+            give_up("it crashed with the exception %#x", (unsigned)result.code);
+        } else {
+            give_up("it was ended by signal %d", result.code);
+        }
         break;
     case PROCESS_NOT_STARTED:
         /* Any folder of the path that cannot be searched gives EACCES. */

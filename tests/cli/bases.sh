@@ -81,8 +81,10 @@ for base in common/folk.json cases/parts/*.json cases/cat/model.json; do
 done
 
 # Through a link, ".." is the parent of the folder that it leads to.
-ln -s cases/cook linked
-run 0 npcwhy diff linked cases/cook
+if on_linux; then
+    ln -s cases/cook linked
+    run 0 npcwhy diff linked cases/cook
+fi
 echo '{"extends": "cases"}' >folder.json
 run 2 npcwhy check folder.json
 complains 'folder.json:1:13: cannot read the base cases: it is a folder'

@@ -52,7 +52,9 @@ ask lingers &
 
 refused silent 'exit 0' 'it gave no answer'
 refused fails 'exit 127' 'it exited with status 127'
-refused crashes "$whole; kill -KILL \$\$" 'it was ended by signal 9'
+crash='it was ended by signal 9'
+on_linux || crash='it crashed with the exception 0xc0000005'
+refused crashes "$whole; exec 2>&-; kill -KILL \$\$" "$crash"
 refused garbles 'printf "\033[2Jhello\n"' 'it gave a wrong or unfinished answer, which starts "\x1b[2Jhello"'
 refused complains "echo '(error \"line 1\")'; $whole" 'it gave a wrong or unfinished answer, which starts "(error'
 refused deaf 'echo unsat' 'it gave a wrong or unfinished answer, which starts "unsat"'
@@ -74,12 +76,14 @@ run 0 replay sound
 json '.results[0] | .verdict == "proved" and .z3'
 
 # Ending npcwhy ends z3.
-mock interrupted 'echo $$ >interrupted/helper; kill -TERM $PPID; exec sleep 100'
-ask interrupted 2>/dev/null
-run 143 replay interrupted
-check "z3 is stopped" is_gone "$(cat interrupted/helper)"
+if on_linux; then
+    mock interrupted 'echo $$ >interrupted/helper; kill -TERM $PPID; exec sleep 100'
+    ask interrupted 2>/dev/null
+    run 143 replay interrupted
+    check "z3 is stopped" is_gone "$(cat interrupted/helper)"
+fi
 
 wait
 judged hangs 1 'it had not ended after 8 seconds'
-check "what it started is stopped" is_gone "$(cat hangs/helper)"
+! on_linux || check "what it started is stopped" is_gone "$(cat hangs/helper)"
 judged lingers 2 'it had not ended after 8 seconds'

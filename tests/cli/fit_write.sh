@@ -94,8 +94,8 @@ printf '{%s, "params": {"fear": 0.5}}' "$body" >real.json
 chmod 640 real.json
 ln -sf ../real.json cases/model.json
 run 0 npcwhy fit --write
-check 'the link is kept' test -L cases/model.json
-check 'the mode is kept' test "$(stat -c %a real.json)" = 640
+! on_linux || check 'the link is kept' test -L cases/model.json
+! on_linux || check 'the mode is kept' test "$(stat -c %a real.json)" = 640
 check 'the value is written' grep -qF 0.61 real.json
 
 printf '{%s, "params": {"fear": 0.5, "calm": 1}}' "$body" >real.json

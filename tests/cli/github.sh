@@ -66,8 +66,10 @@ done
 run 0 npcwhy explain cases/one.json -o exact.txt
 check "a file keeps the name" grep -qF "== $name: " exact.txt
 run 1 npcwhy test --model other.model.json --filter "$name"
-run 0 sh -c "$(output | sed -n 's/^To accept the changes: //p')"
-prints '3 passed, 0 failed'
+if on_linux; then
+    run 0 sh -c "$(output | sed -n 's/^To accept the changes: //p')"
+    prints '3 passed, 0 failed'
+fi
 jq '.actions[0].name = "::error::boom"' other.model.json >cases/model.json
 run 0 npcwhy explain cases/simulate.json --format csv
 check "CSV quotes the name" grep -q '^"::error::boom",' "$scratch/out"

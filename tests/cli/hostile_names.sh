@@ -2,6 +2,8 @@
 . tests/support/harness.sh
 
 hostile=$'=1+1<script>]]>&"\'|[a](b)\e[2J'
+file=$hostile
+on_linux || file=${hostile//[<>\"|$'\e']/}
 mkdir cases
 jq -n --arg h "$hostile" '{name: $h,
     inputs: {x: {min: -1, max: 1, unit: $h}, y: {min: 0, max: 1}, mood: ["calm", $h], foes: {each: {near: "bool"}}},
@@ -15,7 +17,7 @@ jq -n --arg h "$hostile" '{name: $h, current: $h, profile: $h,
 jq '.steps = [{at: 0, name}, {at: 1, world: {x: 1}}]' cases/one.json >cases/steps.json
 jq '.simulate = {seconds: 2, tick: 0.5, drift: {x: 1}}' cases/one.json >cases/simulate.json
 jq '.sweep = "x y"' cases/one.json >cases/map.json
-jq '.expect = .name' cases/one.json >"cases/$hostile.json"
+jq '.expect = .name' cases/one.json >"cases/$file.json"
 jq -c '{time: 0, npc: .name, action: .name} + (.world | del(.foes)) + {"foes.orc.near": true, (.name): 1}' cases/one.json >log.jsonl
 
 printed() { cat "$scratch/out" "$scratch/err"; }
@@ -71,7 +73,7 @@ run 1 npcwhy report
 check "an escape gets through" is_text
 check "the page has one script" test "$(output | grep -c '<script')" = 1
 prints '=1+1&lt;script&gt;]]&gt;&amp;&quot;&#39;'
-rm "cases/$hostile.json"
+rm "cases/$file.json"
 stays_text 'text json' mutate
 run 2 npcwhy explain cases/one.json --set "$hostile" --current "$hostile!" --model "$hostile"
 check "an escape gets through" is_text

@@ -4,7 +4,7 @@
 run 0 npcwhy init 'my npc'
 prints 'wrote my npc/golden/guard/choices.txt'
 output | sed -n 's/^  //p' >suggested
-check "it suggests going there" test "$(head -n 1 suggested)" = "cd 'my npc'"
+check "it suggests going there" test "$(head -n 1 suggested)" = "cd $(quoted 'my npc')"
 cd 'my npc' || exit 1
 run 0 npcwhy test
 prints '7 passed, 0 failed'
@@ -29,9 +29,11 @@ echo mine >taken/golden/guard/noise.txt
 run 2 npcwhy init taken
 complains 'taken/golden/guard/noise.txt already exists, so nothing was written'
 check "nothing is written" test "$(find taken -type f -exec cat {} +)" = mine
-ln -s ../../../elsewhere linked/cases/guard/model.json
-run 2 npcwhy init linked
-check "the link is not followed" test ! -e elsewhere
+if on_linux; then
+    ln -s ../../../elsewhere linked/cases/guard/model.json
+    run 2 npcwhy init linked
+    check "the link is not followed" test ! -e elsewhere
+fi
 run 2 npcwhy init suggested
 complains 'suggested'
 

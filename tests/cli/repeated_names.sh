@@ -25,7 +25,7 @@ explain 2 '{"current": "walk"}'
 complains 'one.json:1:13: "walk" is ambiguous; write "get food/walk" or "get water/walk"'
 explain 2 '{"cooldowns": {"walk": 1}}'
 explain 2 '{"current": "get food/drink"}'
-run 2 npcwhy why <(echo {}) walk --model cases/model.json
+run 2 npcwhy why - walk --model cases/model.json <<<{}
 complains "is ambiguous"
 explain 0 '{"current": {"action": "walk", "elapsed": 1, "groups": {"get water": 2}}}'
 json '.action == "get water/walk" and .change == "continue"'

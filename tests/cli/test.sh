@@ -64,7 +64,7 @@ prints "::error file=cases/robot/a.json,line=$line,title=inside::repair -> help"
 prints 'title=calm%3A yes::'
 
 run 1 npcwhy test cases --filter 'CALM: y'
-prints "npcwhy test --update --filter 'CALM: y' cases"
+prints "npcwhy test --update --filter $(quoted 'CALM: y') cases"
 run 0 npcwhy test --filter calm --update
 prints '1 passed, 0 failed'
 run 1 npcwhy test
@@ -146,9 +146,11 @@ rm golden/robot
 mkdir golden/robot
 cp saved $golden
 edit cases/robot/a.json '.cases += [range(300) | {}]'
-run 2 bash -c 'ulimit -f 16; npcwhy test --update'
-complains 'golden/robot/a.txt: cannot write'
-unchanged
+if on_linux; then
+    run 2 bash -c 'ulimit -f 16; npcwhy test --update'
+    complains 'golden/robot/a.txt: cannot write'
+    unchanged
+fi
 npcwhy test --update >/dev/null &
 run 0 npcwhy test --update
 check "the other run succeeds too" wait $!

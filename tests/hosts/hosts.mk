@@ -27,7 +27,8 @@ run/engines/%: $(BUILD)/npcwhy
 
 ARM := $(BUILD)/aarch64
 ARM_ROOT = $(abspath $(HOSTS))/aarch64
-ARM_TESTS := $(addprefix $(ARM)/tests/unit/,crowd elementary evaluators host_floats list_lanes number same_everywhere structure)
+PROCESSOR_TESTS := crowd elementary evaluators list_lanes number same_everywhere structure
+ARM_TESTS := $(addprefix $(ARM)/tests/unit/,$(PROCESSOR_TESTS) host_floats)
 
 run/arm: $(BUILD)/npcwhy
 	@sh .ci/hosts $(HOSTS) aarch64
@@ -46,7 +47,7 @@ run/macos:
 	@echo "every source compiles  ($(BUILD): macos)"
 
 SMALL_HOSTS := $(addprefix run/hosts/,c c++ node_lua5.1_lua5.4_luajit_mono) $(addprefix run/engines/,c web lua unity)
-LARGE_HOSTS := run/arm run/macos run/hosts/clang run/hosts/dotnet_godot $(addprefix run/engines/,dotnet godot love)
+LARGE_HOSTS := run/windows run/arm run/macos run/hosts/clang run/hosts/dotnet_godot $(addprefix run/engines/,dotnet godot love)
 
 test: $(SMALL_HOSTS)
 test-hosts: $(SMALL_HOSTS) hosts

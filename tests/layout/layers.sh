@@ -40,9 +40,14 @@ for file in up sibling child system unlisted; do
     prints "$file.c includes"
 done
 
+# Only `platform` asks which system it is on. On Windows `long` has 32 bits, so only that folder has one.
+elsewhere() { grep -rnE --include='*.[ch]' --exclude-dir=platform "$@" "$TOP/src"; }
+run 1 elsewhere '_WIN32|__APPLE__|__linux__'
+run 1 elsewhere '(^ *(static |const |unsigned )*long \*?[a-z_]+( =|[;,(])|\((unsigned )?long\)|LONG_MAX)'
+
 # Forwards and backwards, so that no header leans on one that happens to come before it.
 for order in '' -r; do
-    find "$TOP/src" "$TOP/include" -name '*.h' | sort $order | sed 's/.*/#include "&"/' >all.c
+    find "$TOP/src" "$TOP/include" -name '*.h' ! -path '*/windows/*' | sort $order | sed 's/.*/#include "&"/' >all.c
     run 0 cc -std=c11 -D_XOPEN_SOURCE=700 -I"$TOP/include" -I"$TOP/src" -Werror -fsyntax-only all.c
 done
 

@@ -1,5 +1,5 @@
 # Tests of the library as a game gets it: from other compilers, and under the game's locale.
-.PHONY: test-library run/library/exports run/library/locale
+.PHONY: test-library run/library/exports run/library/own_cjson run/library/locale
 
 SAME_SUPPORT := $(patsubst %,$(BUILD)/tests/support/%.o,fixture parade random_model random_model_write)
 # These unit tests need only the library, so they are quick to build in other ways.
@@ -19,8 +19,8 @@ $(BUILD)/locale/comma/LC_NUMERIC: | packages
 run/library/locale: $(BUILD)/tests/library/host_locale $(BUILD)/locale/comma/LC_NUMERIC
 	$(call run_test,LOCPATH=$(BUILD)/locale $<,host_locale)
 
-run/library/exports: $(BUILD)/libnpcwhy.a $(BUILD)/libnpcwhy.so
-	$(call run_test,bash tests/library/exports.sh,exports)
+run/library/exports run/library/own_cjson: run/library/%: $(BUILD)/libnpcwhy.a $(BUILD)/libnpcwhy.so
+	$(call run_test,bash tests/library/$*.sh,$*)
 
 $(SAME_TESTS:%=run/library/%): run/library/%: $(BUILD)/tests/library/%
 	$(call run_test,$<,$*)
@@ -36,7 +36,7 @@ OPTIONS_clang-fast := CC=clang CFLAGS='-Ofast -fassociative-math -flto' LDFLAGS=
 run/build/%: | packages
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/$* $(OPTIONS_$*)
 
-test-library: run/library/exports run/library/locale $(OTHER_BUILDS:%=run/build/%)
+test-library: run/library/exports run/library/own_cjson run/library/locale $(OTHER_BUILDS:%=run/build/%)
 test: test-library
 
 -include $(BUILD)/tests/library/host_locale.d

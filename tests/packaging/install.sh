@@ -15,6 +15,8 @@ does_its_job() {
     check "the page has its style" grep -q prefers-color-scheme page.html
     run 0 "$program" export npc/cases/*/model.json -o npc/npc.mjs
     run 0 node npc/npc.mjs
+    run 0 "$program" help tutorial
+    prints 'This builds a deer'
     run 0 "$program" schema model
     json '.properties.actions'
     for page in "$TOP"/man/*.[1-7]; do
@@ -97,8 +99,17 @@ omits set_fast_math
 touch "$source/src/export/languages/lua.txt"
 run 0 cmake --build built
 check "an embedded file rebuilds its own object" test "$(output | grep -o '[a-z_]*\.c\.o')" = language.c.o
-rm -r "$source"
 
+# A clone has only what git keeps, with the line ends that Git for Windows would ask for.
+git_here() { git -c user.name=test -c user.email=test@example.org -c init.defaultBranch=main "$@"; }
+(cd "$source" && git_here init -q && git_here add -A && git_here commit -qm all)
+run 0 git_here clone -q -c core.autocrlf=true "file://$here/$source" clone
+mkdir clone/build && cp -R "$built/src" clone/build
+run 0 make -s -C clone install PREFIX="$here/cloned" LDCONFIG=true
+run 0 env -C clone "$here/cloned/bin/npcwhy" test
+rm -rf "$source" clone
+
+does_its_job "$here/cloned"
 does_its_job "$prefix"
 export PKG_CONFIG_PATH=$prefix/lib/pkgconfig
 check "pkg-config has the version" test "$(pkg-config --modversion npcwhy)" = "$version"

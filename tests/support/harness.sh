@@ -41,6 +41,11 @@ run() {
     check "exit status $status, not $expected" test "$status" = "$expected"
 }
 
+# Under Wine, the tests leave out what only Linux has: its links, modes, limits and names of files.
+on_linux() { [ -z "${WINE:-}" ]; }
+# quoted TEXT: as a command that npcwhy suggests has it.
+quoted() { if on_linux; then echo "'$1'"; else echo "\"$1\""; fi; }
+
 output() { cat "$scratch/out"; }
 absent() { ! grep -qF -- "$@"; }
 jq_holds() { [ -s "$scratch/out" ] && jq -e "$@" "$scratch/out" >/dev/null; }

@@ -112,6 +112,8 @@ READING_TEST(paths_are_worked_out_by_their_text) {
     assert_string_equal(path_between(arena, "/a/b", "/a"), "..");
     assert_string_equal(path_between(arena, "/", "/a"), "a");
     assert_string_equal(path_absolute(arena, "/no/such/../such//place/./"), "/no/such/place");
+    assert_true(text_matches("*: *, not ?", "a: b, c, not \xC3\xA9"));
+    assert_false(text_matches("* is done", "it is done twice"));
     assert_string_equal(path_folder(arena, "a"), ".");
     assert_string_equal(path_folder(arena, "/a"), "/");
     assert_string_equal(path_without_extension(arena, "a.b/c"), "a.b/c");

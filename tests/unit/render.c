@@ -92,6 +92,13 @@ READING_TEST(shell_words_are_quoted_only_where_needed) {
     assert_escaped(escape_shell, "a\n'", "$'a\\012\\047'");
 }
 
+READING_TEST(nothing_in_a_word_for_windows_is_obeyed_by_either_shell) {
+    assert_escaped(escape_windows_shell, "C:/npc/a-b.json", "C:/npc/a-b.json");
+    assert_escaped(escape_windows_shell, "", "\"\"");
+    assert_escaped(escape_windows_shell, "it's a & b, \xC3\xA9", "\"it's a & b, \xC3\xA9\"");
+    assert_escaped(escape_windows_shell, "\"%A%!B!$(c)`\n\xE2\x80\x9D\\", "\"??A??B?\?(c)????\"");
+}
+
 READING_TEST(a_diff_shows_only_what_differs) {
     const LineDiff diff =
         line_diff(span_of("a\nb\nc\nd\ne\n"), span_of("a\nB\nc\ne\nf\n"), &reading->arena);
@@ -138,6 +145,7 @@ int main(void) {
         reading_test(csv_never_holds_a_formula),
         reading_test(markup_stays_text),
         reading_test(shell_words_are_quoted_only_where_needed),
+        reading_test(nothing_in_a_word_for_windows_is_obeyed_by_either_shell),
         reading_test(a_diff_shows_only_what_differs),
         reading_test(a_diff_holds_both_texts),
     };

@@ -1,5 +1,5 @@
-/* Comes before every source. MinGW's macros that classify a number go through the x87 unit, which is
- * several times as slow as what the compiler has built in. */
+/* Comes before every source. MinGW's macros that classify a number go through the x87 unit, which
+ * is several times as slow as what the compiler has built in. */
 #ifndef PLATFORM_WINDOWS_CLASSIFY_H
 #define PLATFORM_WINDOWS_CLASSIFY_H
 

@@ -110,10 +110,11 @@ FileFacts system_facts(const char *path) {
     return facts;
 }
 
-/* The files of OneDrive and its like are reparse points too, but only a link stands for a name. */
+/* The files of OneDrive and its like are reparse points too, but only a link stands for a name.
+ * Wine gives its links no tag. */
 static EntryKind listed_kind(const WIN32_FIND_DATAW *entry) {
     if ((entry->dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT) &&
-        IsReparseTagNameSurrogate(entry->dwReserved0)) {
+        (entry->dwReserved0 == 0 || IsReparseTagNameSurrogate(entry->dwReserved0))) {
         return ENTRY_LINK;
     }
     return entry->dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY ? ENTRY_FOLDER : ENTRY_FILE;
@@ -261,9 +262,6 @@ static int why_denied(const wchar_t *path) {
     if (has_attribute(path, FILE_ATTRIBUTE_DIRECTORY)) {
         return EISDIR;
     }
-    if (has_attribute(path, FILE_ATTRIBUTE_READONLY)) {
-        return EROFS;
-    }
     HANDLE alone = CreateFileW(path, DELETE, 0, NULL, OPEN_EXISTING, 0, NULL);
     if (alone == INVALID_HANDLE_VALUE) {
         return GetLastError() == ERROR_SHARING_VIOLATION ? EBUSY : EACCES;
@@ -278,7 +276,8 @@ static bool take_place_of(const char *path, const char *replacement) {
     Arena arena = tool_arena();
     const wchar_t *wide = wide_path(path, &arena);
     const wchar_t *source = replacement ? wide_path(replacement, &arena) : NULL;
-    int error = EBUSY;
+    /* That is how Perforce marks a file that has not been checked out. */
+    int error = has_attribute(wide, FILE_ATTRIBUTE_READONLY) ? EROFS : EBUSY;
     for (int tries = 0; error == EBUSY && tries < TRIES_WHILE_BUSY; tries++) {
         if (tries > 0) {
             Sleep(BUSY_MILLISECONDS);

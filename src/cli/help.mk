@@ -1,0 +1,1 @@
+$(BUILD)/src/cli/help.o: $(wildcard man/*.[1-7])
