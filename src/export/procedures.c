@@ -48,7 +48,7 @@ void procedure_run(const Procedures *procedures, ProcedureText *text, const int 
     for (int index = 0; index < count; index++) {
         sorted[index] = procedures->items[steps[index]];
     }
-    qsort(sorted, (size_t)count, sizeof *sorted, compare_steps);
+    sort_stably(sorted, (size_t)count, sizeof *sorted, compare_steps);
     for (int first = 0, end = 1; first < count; first = end++) {
         while (end < count && sorted[end].family == sorted[first].family &&
                sorted[end].member == sorted[end - 1].member + 1) {

@@ -44,6 +44,34 @@ const char *arena_format(Arena *arena, const char *format, ...) {
     return text;
 }
 
+typedef struct {
+    const char *item;
+    int (*compare)(const void *, const void *);
+} SortKey;
+
+static int compare_keys(const void *left_key, const void *right_key) {
+    const SortKey *left = left_key, *right = right_key;
+    const int order = left->compare(left->item, right->item);
+    return order != 0 ? order : (left->item > right->item) - (left->item < right->item);
+}
+
+void sort_stably(void *items, size_t count, size_t size,
+                 int (*compare)(const void *, const void *)) {
+    if (count < 2) {
+        return;
+    }
+    SortKey *keys = allocate_or_exit(NULL, count * (sizeof *keys + size));
+    char *unsorted = memcpy(keys + count, items, count * size);
+    for (size_t index = 0; index < count; index++) {
+        keys[index] = (SortKey){unsorted + index * size, compare};
+    }
+    qsort(keys, count, sizeof *keys, compare_keys);
+    for (size_t index = 0; index < count; index++) {
+        memcpy((char *)items + index * size, keys[index].item, size);
+    }
+    free(keys);
+}
+
 Span pieces_join(Pieces pieces, Arena *arena) {
     size_t length = 0;
     for (int index = 0; index < pieces.count; index++) {

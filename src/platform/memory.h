@@ -35,6 +35,11 @@ const char *arena_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3
 const char *arena_format_list(Arena *arena, const char *format, va_list arguments)
     PRINTF_LIKE(2, 0);
 
+/* As qsort, but items that compare equal keep their order, so that no result depends on the C
+ * library. `items` may be NULL if there are none. */
+void sort_stably(void *items, size_t count, size_t size,
+                 int (*compare)(const void *, const void *));
+
 /* A text in parts, so that a long one need not be copied to be joined. */
 typedef struct {
     Span *items;

@@ -8,8 +8,6 @@
 #include "platform/width.h"
 #include "render/phrases.h"
 
-#include <stdlib.h>
-
 enum { MOST_DEMANDS = 5, WIDEST_CAUSE = 56, PAGE_WIDTH = 98 };
 
 /* What one action needs of a cause's subject: `above 30`, or just `3`. */
@@ -189,7 +187,7 @@ static int compare_demands(const void *left_item, const void *right_item) {
 
 /* ` 1 or 3`, or ` above 10, 20 or 30`. */
 static void append_demands(Buffer *text, Demand *demands, int count) {
-    qsort(demands, (size_t)count, sizeof *demands, compare_demands);
+    sort_stably(demands, (size_t)count, sizeof *demands, compare_demands);
     int distinct = 0;
     for (int index = 0; index < count; index++) {
         if (distinct == 0 || compare_demands(&demands[distinct - 1], &demands[index]) != 0) {

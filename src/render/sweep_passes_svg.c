@@ -2,8 +2,6 @@
 #include "analyze/sweep/sweep.h"
 #include "render/sweep.h"
 
-#include <stdlib.h>
-
 enum {
     CURVE_POINTS = 200,
     MOST_CURVES = 16,
@@ -57,7 +55,7 @@ static void choose_values(Figure *figure) {
             add_value(figure, pass->stretches[index].point.first);
         }
     }
-    qsort(figure->values, (size_t)figure->value_count, sizeof(double), compare_numbers);
+    sort_stably(figure->values, (size_t)figure->value_count, sizeof(double), compare_numbers);
 }
 
 static double *track_scores(const Figure *figure, int pass, int track) {

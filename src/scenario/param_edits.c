@@ -5,8 +5,6 @@
 #include "platform/file.h"
 #include "scenario/project.h"
 
-#include <stdlib.h>
-
 /* Text in place of some bytes of a file, which may be none. */
 typedef struct {
     const Source *source;
@@ -146,7 +144,7 @@ static Splices list_splices(ParamEdits edits, Arena *arena) {
         splices.items[splices.count++] =
             insert_at(model->json, path, 1 + in_profile, additions, added, arena);
     }
-    qsort(splices.items, (size_t)splices.count, sizeof *splices.items, compare_splices);
+    sort_stably(splices.items, (size_t)splices.count, sizeof *splices.items, compare_splices);
     return splices;
 }
 

@@ -807,9 +807,7 @@ Revisions revisions_find(const Model *const models[2], Arena *arena) {
                                           revision->copies);
         }
     }
-    if (result->site_count > 0) {
-        qsort(result->sites, (size_t)result->site_count, sizeof *result->sites, compare_sites);
-    }
+    sort_stably(result->sites, (size_t)result->site_count, sizeof *result->sites, compare_sites);
     arena_release(&scratch);
     return *result;
 }

@@ -8,7 +8,6 @@
 #include "search/pool.h"
 
 #include <assert.h>
-#include <stdlib.h>
 
 enum { LETTER_COUNT = 26 };
 
@@ -101,7 +100,7 @@ static void sort_list(CaseList *list, int width, Arena *arena) {
     for (int row = 0; row < list->count; row++) {
         order[row] = &list->ids[row];
     }
-    qsort(order, (size_t)list->count, sizeof *order, compare_ids);
+    sort_stably(order, (size_t)list->count, sizeof *order, compare_ids);
     for (int row = 0; row < list->count; row++) {
         sorted.ids[row] = *order[row];
         for (int field = 0; field < width; field++) {

@@ -78,6 +78,16 @@ READING_TEST(an_impossible_size_fails_the_arena) {
     assert_true(reading->arena.failed);
 }
 
+static int compare_without_case(const void *left, const void *right) {
+    return (*(const char *)left | ' ') - (*(const char *)right | ' ');
+}
+
+TEST(ties_keep_their_order) {
+    char letters[] = "bCaBcAbBaC";
+    sort_stably(letters, strlen(letters), 1, compare_without_case);
+    assert_string_equal(letters, "aAabBbBCcC");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_well_formed_utf8_is_text),
@@ -86,6 +96,7 @@ int main(void) {
         reading_test(exact_names_compare_bytes),
         cmocka_unit_test(the_nearest_name_is_a_likely_slip),
         cmocka_unit_test(arrays_and_buffers_grow_or_say_that_they_cannot),
+        cmocka_unit_test(ties_keep_their_order),
         reading_test(an_impossible_size_fails_the_arena),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -4,7 +4,6 @@
 #include "scenario/case.h"
 
 #include <assert.h>
-#include <stdlib.h>
 
 enum { NAMES_KEPT = 100 };
 
@@ -110,9 +109,7 @@ void diff_give_verdict(Diff *diff) {
 }
 
 void diff_finish(Diff *diff) {
-    if (diff->change_count > 0) {
-        qsort(diff->changes, (size_t)diff->change_count, sizeof *diff->changes, compare_changes);
-    }
+    sort_stably(diff->changes, (size_t)diff->change_count, sizeof *diff->changes, compare_changes);
     for (int index = 0; index < diff->change_count; index++) {
         diff->changes[index].out_of = diff->compared;
     }

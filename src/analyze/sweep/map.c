@@ -15,7 +15,6 @@
 #include "search/claim.h"
 
 #include <assert.h>
-#include <stdlib.h>
 
 enum {
     TILE_SIDE = 8, /* a square tile of this side fills the lanes of the column evaluator */
@@ -470,7 +469,7 @@ const Region **map_sorted_regions(const Map *map, Arena *arena) {
     for (int index = 0; index < map->region_count; index++) {
         sorted[index] = &map->regions[index];
     }
-    qsort(sorted, (size_t)map->region_count, sizeof(const Region *), compare_regions);
+    sort_stably(sorted, (size_t)map->region_count, sizeof(const Region *), compare_regions);
     return sorted;
 }
 

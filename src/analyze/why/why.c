@@ -9,8 +9,6 @@
 
 #include "search/claim.h"
 
-#include <stdlib.h>
-
 enum {
     ROUTE_BUDGET = 150000000,       /* operations for one search: about a second's worth */
     LIST_BUDGET = ROUTE_BUDGET / 3, /* for one with a list of another length */
@@ -248,7 +246,7 @@ static WhyVerdict find_ways(WhyQuery *query) {
         }
         return verdict;
     }
-    qsort(why->changes, (size_t)why->change_count, sizeof *why->changes, compare_changes);
+    sort_stably(why->changes, (size_t)why->change_count, sizeof *why->changes, compare_changes);
     check_single_input_proofs(query);
     if (why->wanted) {
         /* Again, since the changes tell which of several like targets comes nearest. */
