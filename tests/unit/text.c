@@ -1,4 +1,5 @@
 /* Text, names, buffers and arenas. */
+#include "platform/memory.h"
 #include "support/reading.h"
 #include "support/scarce_memory.h"
 #include "support/testing.h"
