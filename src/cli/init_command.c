@@ -1,6 +1,7 @@
 #include "cli/files.h"
 #include "platform/embed.h"
 #include "platform/folder.h"
+#include "platform/host.h"
 #include "platform/path.h"
 #include "render/escape.h"
 
@@ -18,14 +19,16 @@ static const struct {
     {"cases/guard/noise.json", "golden/guard/noise.txt", starter_noise},
 };
 
-static const char next_steps[] =
-    "  npcwhy test                               # every case passes\n"
-    "  npcwhy explain cases/guard/choices.json   # what the guard picks, and why\n"
-    "  npcwhy test --set margin=0.3              # what a wider margin would change\n"
-    "  npcwhy sweep cases/guard/noise.json       # where the choice switches\n"
-    "  npcwhy check cases/guard/model.json       # what holds in every world\n"
-    "  npcwhy report -o report.html              # all of it, as a page\n"
-    "\nThen edit cases/guard/model.json. The tutorial is: npcwhy help tutorial\n";
+static const struct {
+    const char *command, *comment;
+} next_steps[] = {
+    {"npcwhy test", "every case passes"},
+    {"npcwhy explain cases/guard/choices.json", "what the guard picks, and why"},
+    {"npcwhy test --set margin=0.3", "what a wider margin would change"},
+    {"npcwhy sweep cases/guard/noise.json", "where the choice switches"},
+    {"npcwhy check cases/guard/model.json", "what holds in every world"},
+    {"npcwhy report -o report.html", "all of it, as a page"},
+};
 
 static const char *folder_of(const Invocation *invocation) {
     return invocation->operand_count > 0 ? invocation->operands[0] : ".";
@@ -80,15 +83,28 @@ static void write_goldens(Invocation *invocation) {
     }
 }
 
+/* cmd.exe has no comments with "#", and its cd stays on one drive. */
 static void suggest(Invocation *invocation) {
     const char *folder = folder_of(invocation);
-    buffer_text(invocation->output.text, "\nTry next:\n");
+    Buffer *output = invocation->output.text;
+    const bool is_posix = host_shell == SHELL_POSIX;
+    buffer_text(output, "\nTry next:\n");
     if (strcmp(folder, ".") != 0) {
-        buffer_text(invocation->output.text, folder[0] == '-' ? "  cd ./" : "  cd ");
-        escape_shell(invocation->output.text, folder);
-        buffer_character(invocation->output.text, '\n');
+        BUFFER_JOIN(output, !is_posix && path_is_absolute(folder) ? "  pushd " : "  cd ",
+                    folder[0] == '-' ? "./" : "");
+        escape_shell(output, folder);
+        buffer_character(output, '\n');
     }
-    buffer_text(invocation->output.text, next_steps);
+    for (int index = 0; index < COUNT_OF(next_steps); index++) {
+        if (is_posix) {
+            buffer_format(output, "  %-42s# %s\n", next_steps[index].command,
+                          next_steps[index].comment);
+        } else {
+            buffer_format(output, "  %s\n", next_steps[index].command);
+        }
+    }
+    buffer_text(output,
+                "\nThen edit cases/guard/model.json. The tutorial is: npcwhy help tutorial\n");
 }
 
 static void check_room(Invocation *invocation) {

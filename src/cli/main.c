@@ -86,7 +86,7 @@ static ExitStatus run_command(Invocation *invocation) {
 }
 
 static ExitStatus dispatch(Invocation *invocation, int count, char **arguments) {
-    static const char *const help_words[] = {"--help", "-h", "help", "/?"};
+    static const char *const help_words[] = {"--help", "-h", "help"};
     if (count < 1) {
         write_overview(invocation);
         console_complain(invocation->console,

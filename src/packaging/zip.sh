@@ -21,12 +21,13 @@ printf '%s\n' 'set(npcwhy_include "../include")' 'set(npcwhy_bin "..")' |
 echo "set(PACKAGE_VERSION $version)" |
     cat - src/packaging/npcwhy-config-version.cmake >"$cmake/npcwhy-config-version.cmake"
 
+# Only our own pages are there to link to.
 for page in man/*.[1-7]; do
-    mandoc -T html -I os="npcwhy $version" -O toc,man=%N.%S.html,style=manual.css "$page" \
-        >"$root/manual/${page#man/}.html"
+    mandoc -T html -I os="npcwhy $version" -O toc,man=%N.%S.html,style=manual.css "$page" |
+        sed '/href="npcwhy/!s/ href="[a-z0-9]*\.[1-8]\.html"//' >"$root/manual/${page#man/}.html"
 done
 cp src/packaging/manual.css man/CHANGELOG.md "$root/manual"
-cp -R "$libraries/notices" "$root"
+cp -R "$libraries/notices" cases golden "$root"
 sed "s/VERSION/$version/; s/\$/\r/" src/packaging/windows.txt >"$root/README.txt"
 
 (cd "$stage" && find "npcwhy-$version" | LC_ALL=C sort | zip -qX9 whole.zip -@)

@@ -224,8 +224,19 @@ static void escape_posix_shell(Buffer *output, const char *text) {
     }
 }
 
-/* cmd.exe and PowerShell share only double quotes, and each still acts on some characters inside
- * them. Those become `?`, which in a path matches them, and elsewhere does no harm. */
+/* Whether cmd.exe or PowerShell would act on the first character, inside double quotes. */
+static bool is_active_on_windows(const char *text, Span character) {
+    /* No variable's name starts with a space or a slash, and none is empty. */
+    const bool starts_name = text[1] != '\0' && text[1] != ' ' && text[1] != '/';
+    /* PowerShell also takes U+201C to U+201E for quotes. */
+    const bool is_curly_quote = character.length == 3 && memcmp(text, "\xE2\x80", 2) == 0 &&
+                                strchr("\x9C\x9D\x9E", text[2]);
+    return strchr("\"`", *text) || is_curly_quote || (strchr("%$", *text) && starts_name) ||
+           (*text == '\\' && text[1] == '\0') || !is_visible(character) || starts_old_command(text);
+}
+
+/* The two shells share only double quotes, and no way to escape inside them. So a character that
+ * needs one becomes a gap for the person to fill, which no file's name can match. */
 void escape_windows_shell(Buffer *output, const char *text) {
     static const char plain[] =
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.:/\\";
@@ -234,20 +245,12 @@ void escape_windows_shell(Buffer *output, const char *text) {
         return;
     }
     buffer_character(output, '"');
-    for (Span rest = span_of(text); rest.length > 0;) {
-        const size_t bytes = text_character_length(rest);
-        const Span character = {rest.start, bytes > 0 ? bytes : 1};
-        /* PowerShell also takes U+201C to U+201E for quotes. */
-        const bool is_curly_quote = bytes == 3 && memcmp(rest.start, "\xE2\x80", 2) == 0 &&
-                                    strchr("\x9C\x9D\x9E", rest.start[2]);
-        const bool is_active = strchr("\"%!$`", *rest.start) || is_curly_quote ||
-                               (*rest.start == '\\' && rest.length == 1);
-        if (is_active || !is_visible(character) || starts_old_command(rest.start)) {
-            buffer_character(output, '?');
-        } else {
-            buffer_append(output, character.start, character.length);
-        }
-        rest = (Span){rest.start + character.length, rest.length - character.length};
+    for (const char *end = text + strlen(text); text < end;) {
+        const size_t bytes = text_character_length((Span){text, (size_t)(end - text)});
+        const Span character = {text, bytes > 0 ? bytes : 1};
+        const Span shown = is_active_on_windows(text, character) ? span_of("<?>") : character;
+        buffer_append(output, shown.start, shown.length);
+        text += character.length;
     }
     buffer_character(output, '"');
 }

@@ -1,8 +1,8 @@
 # npcwhy help shows the manual, with the words that mandoc gives it.
 . tests/support/harness.sh
 
-# Bullets and quotation marks are the printer's own, and "##[" is never printed as it is.
-words() { sed "s/[‘’]/'/g; s/[“”]/\"/g; s/•\|–/-/g; s/\\\\u0023#/##/" | tr -s ' \n' '\n' | grep .; }
+# Bullets and quotation marks are the printer's own.
+words() { sed "s/[‘’]/'/g; s/[“”]/\"/g; s/•\|–/-/g" | tr -s ' \n' '\n' | grep .; }
 for page in "$TOP"/man/*.[1-7]; do
     run 0 npcwhy help "${page##*/}"
     check "${page##*/} has other words" diff <(output | words) \
@@ -29,6 +29,13 @@ prints 'From npcwhy(5)'
 prints '    "curves": {'
 omits 'Modifiers'
 check "prose is folded" test "$(output | wc -L)" -lt 80
+run 0 npcwhy help simulate
+prints 'Simulations'
+run 0 npcwhy help model
+prints 'MODELS'
+omits 'bench model'
+run 0 npcwhy help latch
+check "it names the section" test "$(output | sed -n 2p | xargs)" = 'npcwhy help Memory'
 run 0 npcwhy help exit status
 prints 'EXIT STATUS'
 run 2 npcwhy help tutorail

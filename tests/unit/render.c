@@ -96,7 +96,9 @@ READING_TEST(nothing_in_a_word_for_windows_is_obeyed_by_either_shell) {
     assert_escaped(escape_windows_shell, "C:/npc/a-b.json", "C:/npc/a-b.json");
     assert_escaped(escape_windows_shell, "", "\"\"");
     assert_escaped(escape_windows_shell, "it's a & b, \xC3\xA9", "\"it's a & b, \xC3\xA9\"");
-    assert_escaped(escape_windows_shell, "\"%A%!B!$(c)`\n\xE2\x80\x9D\\", "\"??A??B?\?(c)????\"");
+    assert_escaped(escape_windows_shell, "50% off!/c$", "\"50% off!/c$\"");
+    assert_escaped(escape_windows_shell, "\"%A $(b)", "\"<?><?>A <?>(b)\"");
+    assert_escaped(escape_windows_shell, "`\n\xE2\x80\x9D\\", "\"<?><?><?><?>\"");
 }
 
 READING_TEST(a_diff_shows_only_what_differs) {

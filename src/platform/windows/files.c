@@ -67,7 +67,10 @@ const char *system_error_text(int error) {
 HANDLE open_shared(const wchar_t *path, DWORD access, DWORD disposition, DWORD flags) {
     const DWORD sharing = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE;
     HANDLE file = CreateFileW(path, access, sharing, NULL, disposition, flags, NULL);
-    checked(file != INVALID_HANDLE_VALUE);
+    /* No file has a name that Windows refuses, such as a wildcard that matched nothing. */
+    if (!checked(file != INVALID_HANDLE_VALUE) && errno == EILSEQ && disposition == OPEN_EXISTING) {
+        errno = ENOENT;
+    }
     return file;
 }
 

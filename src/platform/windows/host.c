@@ -141,7 +141,9 @@ Arguments host_begin(Arguments given, Arena *arena) {
     while (*(line += strspn(line, " \t"))) {
         Buffer word = tool_buffer();
         line = read_word(line, &word);
-        *TOOL_PUSH(arena, read.words, read.count) = arena_text(arena, buffer_string(&word));
+        const char *text = buffer_string(&word);
+        *TOOL_PUSH(arena, read.words, read.count) =
+            arena_text(arena, strcmp(text, "/?") == 0 ? "--help" : text);
         buffer_release(&word);
     }
     if (read.count == 0) {

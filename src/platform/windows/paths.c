@@ -162,7 +162,8 @@ static void expand_entry(void *context, const char *name, EntryKind kind) {
     (void)kind;
     const Expansion *expansion = context;
     Arena *arena = expansion->arena;
-    if (name[0] != '.' && text_matches(expansion->part, path_key(arena, name))) {
+    const bool takes_all = strcmp(expansion->part, "*.*") == 0; /* with a dot or without */
+    if (name[0] != '.' && (takes_all || text_matches(expansion->part, path_key(arena, name)))) {
         expand(expansion->found,
                arena_format(arena, "%s%s%s", expansion->folder, name, expansion->rest), arena);
     }

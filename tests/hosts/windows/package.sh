@@ -13,9 +13,10 @@ run 0 diff <(grep -o '\bnpcwhy_[a-z_]*(' "$folder/include/npcwhy.h" | tr -d '(' 
 for notice in cJSON.txt utf8proc.txt mingw-w64.txt libcsv/COPYING.LESSER libcsv/libcsv.c; do
     check "it has $notice" test -s "$folder/notices/$notice"
 done
-for link in $(cat "$folder"/manual/*.html | grep -o 'href="npcwhy[^"#]*' | cut -d'"' -f2 | sort -u); do
+for link in $(cat "$folder"/manual/*.html | grep -o 'href="[^"#]*\.\(html\|css\)' | cut -d'"' -f2 | sort -u); do
     check "the manual has $link" test -s "$folder/manual/$link"
 done
+run 0 env -C "$folder" "$WINE" npcwhy.exe test
 for command in 'init npc' 'test npc' 'export npc\cases\guard -o npc\guard.mjs'; do
     run 0 "$WINE" "$folder/npcwhy.exe" $command
 done

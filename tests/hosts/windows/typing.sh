@@ -16,7 +16,18 @@ for path in "$project" ".\\$project\\" "我的 npc éA\\CASES\\Guard" "z:$PWD/$p
     run 0 npcwhy test "$path"
     prints '7 passed, 0 failed'
 done
+run 0 npcwhy test "$project\\cases\\*.*"
+run 2 npcwhy test "$project\\cases\\*.json"
+complains 'No such file'
+run 0 npcwhy test '/?'
+prints 'Usage: npcwhy test'
 mv "$project" 'my npc'
+
+# What init suggests can be pasted, from another drive too.
+run 0 npcwhy init "$(on_drive "$PWD")\\a & b!"
+run 0 typed "$(printf 'C:\r\n%s' "$(output | sed -n 's/^  //p' | head -n 2)")"
+prints '7 passed, 0 failed'
+
 run 0 typed 'npcwhy test "my npc\" --format json'
 json '.passed == 7'
 run 2 typed 'npcwhy why "my npc\cases\guard\noise.json" "a \"b\" ""c"" d\\"'

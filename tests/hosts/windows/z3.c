@@ -18,8 +18,9 @@ static const char *named(const char *extension) {
 }
 
 static void copy(FILE *from, FILE *to) {
-    for (int byte = 0; (byte = getc(from)) != EOF;) {
-        putc(byte, to);
+    static char bytes[1 << 16];
+    for (size_t length = 0; (length = fread(bytes, 1, sizeof bytes, from)) > 0;) {
+        fwrite(bytes, 1, length, to);
     }
 }
 
