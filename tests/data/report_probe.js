@@ -1,7 +1,5 @@
-// Uses the report as a reader would, then replaces the page with what it saw, as JSON.
-'use strict';
+// Uses the report as a reader would, and tells what it saw.
 
-const all = (selector, within = document) => Array.from(within.querySelectorAll(selector));
 const shown = () => all('#cases details');
 const names = () => shown().map((entry) => entry.querySelector('b').textContent);
 
@@ -9,22 +7,6 @@ function enter(selector, value, event) {
   const control = document.querySelector(`#cases ${selector}`);
   control.value = value;
   control.dispatchEvent(new Event(event));
-}
-
-function luminance(colour) {
-  const [red, green, blue] = colour.match(/[\d.]+/g).map((part) => ((part / 255 + 0.055) / 1.055) ** 2.4);
-  return 0.2126 * red + 0.7152 * green + 0.0722 * blue;
-}
-
-function backgroundOf(element) {
-  const colour = getComputedStyle(element).backgroundColor;
-  return colour === 'rgba(0, 0, 0, 0)' ? backgroundOf(element.parentElement) : colour;
-}
-
-function contrast(element) {
-  const style = getComputedStyle(element);
-  const pair = [element.tagName === 'text' ? style.fill : style.color, backgroundOf(element)].map(luminance);
-  return (Math.max(...pair) + 0.05) / (Math.min(...pair) + 0.05);
 }
 
 function openNeedle() {
@@ -64,8 +46,7 @@ function probe() {
   seen.noMatch = document.querySelector('#cases output').value;
   seen.needle = openNeedle();
   seen.ran = 'ran' in window;
-  document.documentElement.removeAttribute('lang');
-  document.documentElement.textContent = JSON.stringify(seen);
+  tell(seen);
 }
 
 probe();

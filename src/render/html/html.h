@@ -1,9 +1,14 @@
-/* The parts of the report's page. Every `text` is the user's own, and is escaped here. */
+/* The parts of a page that needs no other file. Every `text` is the user's own, and is escaped here. */
 #ifndef RENDER_HTML_HTML_H
 #define RENDER_HTML_HTML_H
 
 #include "explain/explanation.h"
 #include "render/document.h"
+
+/* Write the page's body between these two. Its `style` follows shell.css, and its `script` follows
+ * shell.js. Both are written as they are. */
+void html_page_begin(Buffer *output, const char *title, const char *style);
+void html_page_end(Buffer *output, const char *script);
 
 /* Its blocks are written as HTML. It has no arena. */
 Document html_document(Buffer *output);

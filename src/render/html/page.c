@@ -1,18 +1,9 @@
 #include "render/html/page.h"
 
 #include "platform/embed.h"
-#include "render/svg.h"
 
 EMBED(page_style, "src/render/html/page.css");
 EMBED(page_script, "src/render/html/page.js");
-
-/* Pictures take the page's colours in place of their own. */
-#define RECOLOUR(colour, variable)                                                                 \
-    "[fill=\"" colour "\"] { fill: var(" variable "); } [stroke=\"" colour                         \
-    "\"] { stroke: var(" variable "); }\n"
-
-static const char picture_style[] = RECOLOUR(SVG_PAPER, "--card") RECOLOUR(SVG_INK, "--ink")
-    RECOLOUR(SVG_FAINT_INK, "--faint") RECOLOUR(SVG_GRID, "--line");
 
 static const struct {
     const char *id, *title;
@@ -21,17 +12,6 @@ static const struct {
     {"cases", "Cases"},       {"pictures", "Sweeps and timelines"},
     {"models", "Models"},
 };
-
-static void write_head(const ReportPage *page, Buffer *output) {
-    buffer_text(output,
-                "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
-                "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-                "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
-                "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n");
-    buffer_format(output, "<title>npcwhy: %d passed, %d failed</title>\n", page->passed,
-                  page->failed);
-    BUFFER_JOIN(output, "<style>\n", page_style, picture_style, "</style>\n</head>\n");
-}
 
 static void write_header(const ReportPage *page, Buffer *output) {
     buffer_text(output, "<header><div><h1>npcwhy report</h1>");
@@ -60,8 +40,9 @@ static void write_part(const ReportPage *page, int part, Buffer *output) {
 }
 
 void report_page_write(const ReportPage *page, Buffer *output) {
-    write_head(page, output);
-    buffer_text(output, "<body>\n");
+    char title[64];
+    snprintf(title, sizeof title, "npcwhy: %d passed, %d failed", page->passed, page->failed);
+    html_page_begin(output, title, page_style);
     write_header(page, output);
     buffer_text(output, "<main>\n<noscript><p class=\"note\">Without JavaScript, only the start "
                         "of each list is shown.</p></noscript>\n");
@@ -70,5 +51,6 @@ void report_page_write(const ReportPage *page, Buffer *output) {
             write_part(page, part, output);
         }
     }
-    BUFFER_JOIN(output, "</main>\n<script>\n", page_script, "</script>\n</body>\n</html>\n");
+    buffer_text(output, "</main>\n");
+    html_page_end(output, page_script);
 }

@@ -1,11 +1,6 @@
 // Filters and pages the lists. All that the page shows was decided and worded by npcwhy.
-'use strict';
 
 const MORE = 200;
-
-function make(tag, properties) {
-  return Object.assign(document.createElement(tag), properties);
-}
 
 function parse(html) {
   return make('template', {innerHTML: html}).content;
