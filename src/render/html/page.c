@@ -40,9 +40,10 @@ static void write_part(const ReportPage *page, int part, Buffer *output) {
 }
 
 void report_page_write(const ReportPage *page, Buffer *output) {
-    char title[64];
-    snprintf(title, sizeof title, "npcwhy: %d passed, %d failed", page->passed, page->failed);
-    html_page_begin(output, title, page_style);
+    Buffer title = tool_buffer();
+    buffer_format(&title, "npcwhy: %d passed, %d failed", page->passed, page->failed);
+    html_page_begin(output, buffer_string(&title), page_style);
+    buffer_release(&title);
     write_header(page, output);
     buffer_text(output, "<main>\n<noscript><p class=\"note\">Without JavaScript, only the start "
                         "of each list is shown.</p></noscript>\n");
