@@ -25,6 +25,9 @@ Brief brief_make(const Explanation *whole, Room room);
 /* The wanted nodes in full, and the choice. It has no `rest`. */
 Brief brief_of_nodes(const Explanation *whole, Detail detail);
 
+/* explanation.c. The summary, if it has one, and then the tables. */
+void document_brief(Document *document, const Brief *brief);
+
 /* rest.c. `folded` has a row for each action or group to be counted. It adds to `reads` what the
  * causes that it names depend on. */
 Table rest_by_cause(const Explanation *whole, const ExplainedRow *const *folded, int count,

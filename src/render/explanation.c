@@ -207,7 +207,7 @@ static void add_tables(Document *document, const Explanation *explanation, bool 
     buffer_release(&page.text);
 }
 
-static void add_brief(Document *document, const Brief *brief) {
+void document_brief(Document *document, const Brief *brief) {
     document_paragraph(document, COLOUR_BOLD, brief->shown.summary);
     add_tables(document, &brief->shown, true);
     document_table(document, &brief->rest);
@@ -226,7 +226,7 @@ static int count_rows(const Explanation *explanation) {
 /* As text, where long cells fold. */
 static int count_lines(const Brief *brief) {
     Buffer text = tool_buffer();
-    add_brief(&(Document){text_write_block, &text, .arena = brief->shown.arena}, brief);
+    document_brief(&(Document){text_write_block, &text, .arena = brief->shown.arena}, brief);
     int count = 0;
     for (size_t offset = 0; offset < text.length; offset++) {
         count += text.bytes[offset] == '\n';
@@ -256,10 +256,10 @@ void document_explanation(Document *document, const Explanation *explanation,
     }
     if (detail.wanted) {
         const Brief brief = brief_of_nodes(explanation, detail);
-        add_brief(document, &brief);
+        document_brief(document, &brief);
     } else if (detail.is_brief && count_rows(explanation) > SCREENFUL) {
         const Brief brief = fit_screen(explanation);
-        add_brief(document, &brief);
+        document_brief(document, &brief);
         document_paragraph(document, COLOUR_DIM, detail.advice);
     } else {
         add_tables(document, explanation, false);

@@ -14,6 +14,7 @@ const Format formats[] = {
     {"csv", NULL, FORMAT_CSV, NULL},
     {"md", "markdown", FORMAT_MARKUP, markdown_write_block},
     {"svg", NULL, FORMAT_SVG, NULL},
+    {"html", NULL, FORMAT_PAGE, NULL},
     {"cs", "csharp", FORMAT_SOURCE, NULL},
     {"gd", "gdscript", FORMAT_SOURCE, NULL},
     {"mjs", "js", FORMAT_SOURCE, NULL},

@@ -11,6 +11,7 @@ typedef enum {
     FORMAT_CSV,
     FORMAT_MARKUP, /* any format of documents but text, such as Markdown */
     FORMAT_SVG,
+    FORMAT_PAGE,   /* HTML with scripts of its own, which is no mere document */
     FORMAT_SOURCE, /* a programming language */
 } FormatKind;
 

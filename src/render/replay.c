@@ -26,33 +26,31 @@ static const char *model_action_name(const Report *report, const Mismatch *misma
                : name;
 }
 
-static const char *outcome(const Report *report) {
-    const Replay *replay = report->replay;
+static const char *outcome(const Replay *replay, Arena *arena) {
     if (replay->disagree > 0) {
-        return arena_format(report->arena, "the game and the model disagree on %lld of %lld row%s",
+        return arena_format(arena, "the game and the model disagree on %lld of %lld row%s",
                             (long long)replay->disagree, (long long)replay->rows,
                             plural(replay->rows));
     }
     if (replay->bad > 0) {
-        return arena_format(report->arena, "%lld of %lld row%s could not be checked",
+        return arena_format(arena, "%lld of %lld row%s could not be checked",
                             (long long)replay->bad, (long long)replay->rows, plural(replay->rows));
     }
     return replay->never_logged.count > 0 ? "no row disagrees"
                                           : "the game does what the model says";
 }
 
-static const char *headline(const Report *report) {
-    const Replay *replay = report->replay;
+const char *replay_headline(const Replay *replay, Arena *arena) {
     Buffer text = tool_buffer();
     if (replay->never_logged.count > 0) {
-        BUFFER_JOIN(&text, describe_never_logged(&replay->never_logged, report->arena), "; ");
+        BUFFER_JOIN(&text, describe_never_logged(&replay->never_logged, arena), "; ");
     }
-    buffer_text(&text, outcome(report));
+    buffer_text(&text, outcome(replay, arena));
     if (replay->unfinished_count > 0) {
         BUFFER_JOIN(&text, replay->disagree + replay->bad > 0 ? "; " : ", but ",
-                    attempts_text(&replay->unfinished->attempts, report->model, report->arena));
+                    attempts_text(&replay->unfinished->attempts, &replay->model->model, arena));
     }
-    return buffer_finish(&text, report->arena);
+    return buffer_finish(&text, arena);
 }
 
 static void add_habits(Document *document, const Report *report) {
@@ -178,14 +176,19 @@ static void explain_mismatch(Document *document, const Report *report, const Mis
                                       choice_name(report->model, mismatch->game, report->arena)));
 }
 
+void document_replay_summary(Document *document, const Replay *replay, npcwhy_world *world) {
+    const Report report = {replay, &replay->model->model, .world = world, .arena = document->arena};
+    add_counts(document, &report);
+    add_mismatches(document, &report);
+    add_habits(document, &report);
+    add_flappers(document, &report);
+}
+
 static void build_document(const void *result, Document *document) {
     const Report *report = result;
     const Replay *replay = report->replay;
-    document_heading(document, report->names.log_name, headline(report));
-    add_counts(document, report);
-    add_mismatches(document, report);
-    add_habits(document, report);
-    add_flappers(document, report);
+    document_heading(document, report->names.log_name, replay_headline(replay, report->arena));
+    document_replay_summary(document, replay, report->world);
     for (int index = 0; index < replay->mismatch_count && index < MOST_KINDS_SHOWN; index++) {
         if (!replay->mismatches[index].close) {
             explain_mismatch(document, report, &replay->mismatches[index]);

@@ -81,6 +81,9 @@ typedef struct {
 /* CSV has the table of mismatches alone. */
 void render_replay(const Replay *replay, ReplayNames names, npcwhy_world *world,
                    const Output *output);
+/* For its page: the outcome in a few words, and the tables that follow that in its document. */
+const char *replay_headline(const Replay *replay, Arena *arena);
+void document_replay_summary(Document *document, const Replay *replay, npcwhy_world *world);
 /* One row of a log as a case. Text is JSON too, so that it can be saved as a case file. */
 void render_logged_case(const Case *row, const char *model_path, const Output *output);
 

@@ -10,8 +10,8 @@ enum { FONT_SIZE = 12, PLACES_PIXELS = 2, TITLE_MARGIN = 16 };
 #define STRAIGHT_WITHIN 0.05
 
 /* Okabe and Ito's colours, which people with any common colour blindness can tell apart. */
-static const char *const colours[] = {"#0072b2", "#e69f00", "#009e73", "#cc79a7",
-                                      "#56b4e9", "#d55e00", "#f0e442", "#555555"};
+static const char *const colours[SERIES_COLOURS] = {"#0072b2", "#e69f00", "#009e73", "#cc79a7",
+                                                    "#56b4e9", "#d55e00", "#f0e442", "#555555"};
 
 /* What marks each round of the colours: a tile of 8 by 8 for fills, and dashes for lines. */
 static const struct {
@@ -23,7 +23,7 @@ static const struct {
 
 enum { SERIES_COUNT = COUNT_OF(colours) * COUNT_OF(rounds) };
 
-static const char *series_colour(int series) {
+const char *series_colour(int series) {
     return series < 0 ? "#dddddd" : colours[series % COUNT_OF(colours)];
 }
 

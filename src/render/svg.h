@@ -21,6 +21,10 @@ enum {
     SERIES_HATCH = -2,   /* dark stripes, to lay over another fill */
 };
 
+enum { SERIES_COLOURS = 8 };
+
+const char *series_colour(int series);
+
 typedef struct {
     Buffer *output;
     const char *id;

@@ -111,12 +111,29 @@ static void close_streak(Onlooker *onlooker, const CycleWatch *watch, int length
     }
     if (find_rotation(&cycle, &cycle, 1) == length) {
         add_cycle(onlooker, &cycle);
+        if (onlooker->listener) {
+            onlooker->listener(onlooker->context, &cycle);
+        }
     }
+}
+
+static bool is_cycle(const CycleWatch *watch, int length) {
+    return watch->streaks[length].repeats >= (int64_t)(LEAST_ROUNDS - 1) * length;
+}
+
+bool conduct_is_in_cycle(const Onlooker *onlooker, const Conduct *conduct) {
+    bool is = false;
+    for (int machine = 0; machine < onlooker->model->machine_count; machine++) {
+        for (int length = 2; length <= LONGEST_CYCLE; length++) {
+            is |= is_cycle(&conduct->watches[machine], length);
+        }
+    }
+    return is;
 }
 
 static void end_streak(Onlooker *onlooker, CycleWatch *watch, int length, int npc,
                        Microseconds now) {
-    if (watch->streaks[length].repeats >= (int64_t)(LEAST_ROUNDS - 1) * length) {
+    if (is_cycle(watch, length)) {
         close_streak(onlooker, watch, length, npc, now);
     }
     watch->streaks[length].repeats = 0;

@@ -80,13 +80,18 @@ typedef struct {
     int attempt_count;
 } Conduct;
 
+/* Hears of each spell when it is over, as a cycle whose `longest` is that spell. */
+typedef void CycleListener(void *context, const Cycle *cycle);
+
 /* What all the NPCs of a run share. */
 typedef struct {
     const Model *model;
     Arena *arena;
     Cycles cycles;
-    int moments_left;  /* that may yet be kept */
-    bool needs_record; /* a status alone does not say how an action of this model has ended */
+    int moments_left;        /* that may yet be kept */
+    bool needs_record;       /* a status alone does not say how an action of this model has ended */
+    CycleListener *listener; /* or NULL */
+    void *context;
 } Onlooker;
 
 Onlooker onlooker_make(const Model *model, Arena *arena);
@@ -107,6 +112,8 @@ void conduct_see(Onlooker *onlooker, Conduct *conduct, const Turn *turn);
 /* For a turn that is only rehearsed, as a run ends: notes what is done by then, and nothing else.
  */
 void conduct_see_finishes(const Onlooker *onlooker, Conduct *conduct, const Turn *turn);
+/* Whether some machine has gone round a cycle often enough for it to count, and still does. */
+bool conduct_is_in_cycle(const Onlooker *onlooker, const Conduct *conduct);
 /* Closes the cycles that are still going round. */
 void conduct_end(Onlooker *onlooker, Conduct *conduct, Microseconds time);
 /* The same where the NPC jumps to another state: no cycle reaches across that. */

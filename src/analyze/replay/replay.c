@@ -1,6 +1,6 @@
 /* Replays a log in one pass. Each row is decided by the model, and counted as agreeing, a near
- * miss, disagreeing or bad. Rows are not kept: memory grows only with the number of NPCs, and with
- * the kinds of mismatch, of which each keeps its first row as an example. */
+ * miss, disagreeing or bad. Rows are not kept here: memory grows only with the number of NPCs, and
+ * with the kinds of mismatch, of which each keeps its first row as an example. */
 #include "analyze/replay/replay.h"
 
 #include <assert.h>
@@ -15,7 +15,8 @@ typedef struct {
     Onlooker onlooker;
     bool has_statuses;
     Flapper *npcs;
-    int *kinds; /* a hash table of mismatches: each one's number plus one, or 0 */
+    int *kinds;    /* a hash table of mismatches: each one's number plus one, or 0 */
+    JudgedRow row; /* the one in hand */
 } Replayer;
 
 /* A bad row may have named an NPC that has not been seen here. */
@@ -36,6 +37,9 @@ static void follow_jump(Replayer *replayer, const LogEntry *entry) {
     Flapper *npc = find_flapper(replayer, entry->npc);
     conduct_break(&replayer->onlooker, &npc->conduct, npc->last_time);
     npc->last_time = entry->time;
+    if (replayer->job->recorder) {
+        recorder_break(replayer->job->recorder, entry->npc);
+    }
     for (int machine = 0; machine < replayer->replay.model->model.machine_count; machine++) {
         npc->watches[machine] = (SwitchWatch){0};
         switch_watch_see(&npc->watches[machine], state_choice(entry->snapshot.state, machine),
@@ -51,6 +55,8 @@ static void count_switches(Replayer *replayer, const LogEntry *entry) {
         SwitchWatch *watch = &npc->watches[machine];
         const SwitchKind kind = switch_watch_see(watch, entry->logged[machine], entry->time);
         npc->switches += kind != SWITCH_NONE;
+        replayer->row.switches[machine] = kind != SWITCH_NONE;
+        replayer->row.marks[ROW_FLIPS] += kind == SWITCH_FLIP;
         if (kind == SWITCH_FLIP && npc->flips++ == 0) {
             npc->first_flip_line = log_row(replayer->job->reader)->line;
             npc->flip_from = watch->before.action;
@@ -110,7 +116,9 @@ static void count_mismatch(Replayer *replayer, const LogEntry *entry, Mismatch m
         mismatch.snapshot = log_entry_keep(entry, replayer->job->arena);
         replay->mismatches[replay->mismatch_count++] = mismatch;
         *kind = replay->mismatch_count;
+        replayer->row.is_first_of_kind = true;
     }
+    replayer->row.marks[mismatch.close ? ROW_CLOSE : ROW_DISAGREES] = 1;
     replay->close += mismatch.close;
     replay->disagree += !mismatch.close;
 }
@@ -118,6 +126,7 @@ static void count_mismatch(Replayer *replayer, const LogEntry *entry, Mismatch m
 static void judge(Replayer *replayer, LogEntry *entry) {
     if (!entry->sound) {
         replayer->replay.bad++;
+        replayer->row.marks[ROW_BAD] = 1;
     } else if (log_entry_agrees(entry)) {
         replayer->replay.agree++;
     } else {
@@ -125,6 +134,21 @@ static void judge(Replayer *replayer, LogEntry *entry) {
         mismatch.close = near_miss_find(replayer->near_miss, entry);
         count_mismatch(replayer, entry, mismatch);
     }
+}
+
+/* `faults_before` is how many of the diagnostics' entries are about earlier rows. */
+static void record_row(Replayer *replayer, const LogEntry *entry, int faults_before) {
+    const ReplayJob *job = replayer->job;
+    JudgedRow *row = &replayer->row;
+    row->entry = entry;
+    row->npc = log_player_npcs(job->player)->names[entry->npc];
+    row->line = log_row(job->reader)->line;
+    row->is_in_cycle =
+        conduct_is_in_cycle(&replayer->onlooker, &find_flapper(replayer, entry->npc)->conduct);
+    if (job->diagnostics->kept > faults_before) {
+        row->fault = job->diagnostics->entries[faults_before].error.message;
+    }
+    recorder_see(job->recorder, row);
 }
 
 static int compare_mismatches(const void *left_item, const void *right_item) {
@@ -189,16 +213,22 @@ static void show_progress(const ReplayJob *job, int64_t rows) {
 }
 
 Replay replay_run(const ReplayJob *job) {
-    Replayer replayer = {job,
-                         {.model = job->model,
-                          .tolerance = job->tolerance,
-                          .mismatches = ARENA_NEW(job->arena, Mismatch, MOST_MISMATCH_KINDS)},
-                         near_miss_create(job->model, job->tolerance, job->arena),
-                         onlooker_make(&job->model->model, job->arena),
-                         false,
-                         NULL,
-                         ARENA_NEW(job->arena, int, KIND_BUCKETS)};
+    Replayer replayer = {
+        job,
+        {.model = job->model,
+         .tolerance = job->tolerance,
+         .mismatches = ARENA_NEW(job->arena, Mismatch, MOST_MISMATCH_KINDS)},
+        near_miss_create(job->model, job->tolerance, job->arena),
+        onlooker_make(&job->model->model, job->arena),
+        false,
+        NULL,
+        ARENA_NEW(job->arena, int, KIND_BUCKETS),
+        {.switches = ARENA_NEW(job->arena, bool, job->model->model.machine_count)}};
+    replayer.onlooker.listener = job->recorder ? recorder_see_cycle : NULL;
+    replayer.onlooker.context = job->recorder;
     while (log_read(job->reader, job->diagnostics)) {
+        const int faults_before = job->diagnostics->kept;
+        replayer.row = (JudgedRow){.switches = replayer.row.switches};
         LogEntry *entry = log_player_enter(job->player, job->diagnostics);
         if (entry->restores) {
             follow_jump(&replayer, entry);
@@ -208,6 +238,9 @@ Replay replay_run(const ReplayJob *job) {
             count_switches(&replayer, entry);
         }
         judge(&replayer, entry);
+        if (entry->placed && job->recorder) {
+            record_row(&replayer, entry, faults_before);
+        }
         log_player_leave(job->player);
         show_progress(job, ++replayer.replay.rows);
     }

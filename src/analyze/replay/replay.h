@@ -2,9 +2,8 @@
 #ifndef ANALYZE_REPLAY_REPLAY_H
 #define ANALYZE_REPLAY_REPLAY_H
 
+#include "analyze/replay/recorder.h"
 #include "platform/progress.h"
-#include "scenario/conduct.h"
-#include "scenario/log.h"
 
 enum { MOST_MISMATCH_KINDS = 1000, MOST_FLAPPERS = 10 };
 
@@ -72,6 +71,7 @@ typedef struct {
     const npcwhy_model *model;
     Tolerance tolerance;
     const Progress *progress; /* or NULL */
+    Recorder *recorder;       /* is shown each row that has a place; or NULL */
     Arena *arena;
     Diagnostics *diagnostics;
 } ReplayJob;
