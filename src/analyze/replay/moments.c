@@ -25,6 +25,7 @@ enum {
 static const double weights[INTEREST_COUNT] = {[INTEREST_FIRST_OF_KIND] = 1000,
                                                [INTEREST_FIRST_DISAGREEMENT] = 32,
                                                [INTEREST_DISAGREEMENT] = 32,
+                                               [INTEREST_LASTING_DISAGREEMENT] = 12,
                                                [INTEREST_BAD] = 1,
                                                [INTEREST_FIRST_FLIP] = 4,
                                                [INTEREST_FLIP] = 4,
@@ -250,9 +251,12 @@ static void settle_oldest(MomentSample *sample, Waiting *waiting) {
 
 /* ---- Rows ---- */
 
-static Interest interest_of(const JudgedRow *row, const Track *track) {
+static Interest interest_of(const JudgedRow *row, const Track *track, const Waiting *waiting) {
     if (row->is_first_of_kind) {
         return INTEREST_FIRST_OF_KIND;
+    }
+    if (row->marks[ROW_DISAGREES] && waiting->count > 0 && waiting->rows[0]->marks[ROW_DISAGREES]) {
+        return INTEREST_LASTING_DISAGREEMENT;
     }
     if (row->marks[ROW_DISAGREES]) {
         return track->marks[ROW_DISAGREES] ? INTEREST_DISAGREEMENT : INTEREST_FIRST_DISAGREEMENT;
@@ -292,9 +296,11 @@ static Moment *make_moment(MomentSample *sample, const JudgedRow *row, const Tra
     pack_row(&sample->packed, row);
     const size_t size = sizeof(Moment) + sample->packed.length;
     Moment *moment = memory_allocate(&tool_allocator, size);
-    *moment = (Moment){number,           track->rows,      row->line,
-                       row->entry->time, row->entry->time, .interest = interest_of(row, track),
-                       .size = size};
+    *moment =
+        (Moment){number,           track->rows,
+                 row->line,        row->entry->time,
+                 row->entry->time, .interest = interest_of(row, track, &sample->waiting[number]),
+                 .size = size};
     memcpy(moment->marks, row->marks, sizeof moment->marks);
     memcpy(moment->packed, sample->packed.bytes, sample->packed.length);
     for (int interest = 0; interest < INTEREST_COUNT; interest++) {

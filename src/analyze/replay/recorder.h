@@ -69,6 +69,7 @@ typedef enum {
     INTEREST_FIRST_OF_KIND,
     INTEREST_FIRST_DISAGREEMENT, /* of its track */
     INTEREST_DISAGREEMENT,
+    INTEREST_LASTING_DISAGREEMENT, /* the row before disagrees too */
     INTEREST_BAD,
     INTEREST_FIRST_FLIP,
     INTEREST_FLIP,

@@ -11,6 +11,7 @@
 
 #include <stdlib.h>
 
+EMBED(report_style, "src/render/html/page.css"); /* for the bars */
 EMBED(replay_style, "src/render/html/replay.css");
 EMBED(replay_body, "src/render/html/replay.html");
 EMBED(replay_log_script, "src/render/html/replay_log.js");
@@ -25,7 +26,7 @@ enum {
     MOST_MOMENT_BYTES = PAGE_BYTES / 20, /* of one moment's HTML */
     LONGEST_LABEL = 200,                 /* bytes */
     /* Explaining is far slower than deciding, so a large model has fewer moments. */
-    MOST_LINES_EXPLAINED = 3 * 1000 * 1000,
+    MOST_LINES_EXPLAINED = 4 * 1000 * 1000,
 };
 
 /* How much of something the page holds. */
@@ -446,7 +447,8 @@ const char *replay_page_write(const ReplayPage *page, Buffer *output, Arena *are
         add_counts(&writer.recorded, &record->tracks[index]);
     }
     const char *log_name = page->names.log_name;
-    html_page_begin(output, arena_format(arena, "npcwhy replay: %s", log_name), replay_style);
+    html_page_begin(output, arena_format(arena, "npcwhy replay: %s", log_name),
+                    arena_format(arena, "%s%s", report_style, replay_style));
     write_header(&writer, log_name);
     BUFFER_JOIN(output, "<main>\n", replay_body);
     write_summary(&writer);

@@ -309,7 +309,7 @@ function linkLines(summary) {
       goToLine(Number(line));
       scrollTo(0, 0);
     };
-    if (line) cell.replaceChildren(make('a', {href: `#line=${line}`, onclick}, cell.textContent));
+    if (line && placeOfLine(Number(line))) cell.replaceChildren(make('a', {href: `#line=${line}`, onclick}, cell.textContent));
   }
 }
 

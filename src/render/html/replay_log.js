@@ -8,7 +8,7 @@ const ROW_MARKS = [
   {name: 'disagree', title: 'Disagreements', mood: 'bad', ink: '--bad', shape: 'triangle', key: 'd'},
   {name: 'close', title: 'Close rows', mood: 'plain', ink: '--faint', shape: 'triangle'},
   {name: 'bad', title: 'Bad rows', mood: 'bad', ink: '--bad', shape: 'cross'},
-  {name: 'flip', title: 'Flips', mood: 'warning', ink: '--warning', shape: 'diamond', key: 'f'},
+  {name: 'flip', title: 'Flips', mood: 'warning', ink: '--warning', shape: 'diamond', key: 'f', isSwitch: true},
 ];
 const CYCLE_MARK = {name: 'cycle', title: 'Cycles', mood: 'plain', ink: '--accent', shape: 'bracket', key: 'c'};
 const MARKS = [...ROW_MARKS, CYCLE_MARK];
@@ -107,23 +107,26 @@ function placeBeside({track, time, moment}, step) {
   return placeOf(track, track.moments[index]);
 }
 
+// Its first row that is kept, or else its start.
 function placeOfCycle(track, cycle) {
   const moment = track.moments[countWhile(track.moments, (other) => other.line < cycle.line)];
-  return moment?.line === cycle.line ? placeOf(track, moment) : placeAt(track, cycle.from);
+  return moment?.time <= cycle.to ? placeOf(track, moment) : placeAt(track, cycle.from);
 }
 
-// In order: each kept row with the mark, or the start of each cycle.
+// In order. A mark that lasts for many rows of one action counts once, where it starts.
 function placesOfMark(track, mark) {
-  return mark === CYCLE_MARK ? track.marks.get(mark).map((cycle) => placeOfCycle(track, cycle))
-                             : track.moments.filter((moment) => moment.marks.includes(mark))
-                                            .map((moment) => placeOf(track, moment));
+  if (mark === CYCLE_MARK) return track.marks.get(mark).map((cycle) => placeOfCycle(track, cycle));
+  const marked = track.moments.filter((moment) => moment.marks.includes(mark));
+  const goesOn = (moment, last) =>
+    !mark.isSwitch && last?.row === moment.row - 1 && `${last.actions}` === `${moment.actions}`;
+  return marked.filter((moment, index) => !goesOn(moment, marked[index - 1])).map((moment) => placeOf(track, moment));
 }
 
 function placeOfLine(line) {
   for (const track of log.tracks) {
     const moment = track.moments.find((other) => other.line === line);
     const cycle = track.marks.get(CYCLE_MARK).find((other) => other.line === line);
-    if (moment || cycle) return moment ? placeOf(track, moment) : placeOfCycle(track, cycle);
+    if (moment || cycle) return moment ? placeOf(track, moment) : placeAt(track, cycle.from);
   }
   return undefined;
 }

@@ -108,10 +108,10 @@ static void write_decision(const MomentView *view, const Case *snapshot,
     const Brief brief = is_whole ? (Brief){.shown = tables_of(&view->whole)} : make_brief(view);
     html_element(view->output, "p", "verdict", view->whole.summary);
     html_score_bars(view->output, &brief.shown, world);
+    write_inputs(view, snapshot);
     for (int machine = 0; !is_whole && machine < view->model->machine_count; machine++) {
         write_games_choice(view, machine, &document);
     }
-    write_inputs(view, snapshot);
     html_element(view->output, "h3", NULL, is_whole ? "The decision" : "The decision, in brief");
     if (is_whole) {
         document_explanation(&document, &brief.shown, NULL);
