@@ -84,7 +84,7 @@ static void print_page(Invocation *invocation, const ReplayJob *job, const Repla
     Buffer *output = invocation->output.text;
     const char *omission = replay_page_write(&page, output, job->arena);
     if (omission) {
-        invocation_notice(invocation, "%s", omission);
+        invocation_notice(invocation, "%s --npc and --during choose a part.", omission);
     }
     /* Bad input drops a command's output, but this page shows the bad rows among the others. */
     if (job->diagnostics->count > 0 && invocation->output_path) {

@@ -17,7 +17,6 @@
 
 enum {
     NEIGHBOURS = 3,
-    MOST_MOMENTS = 20000,
     MOST_KEPT_BYTES = 24 << 20,
     MOST_WAITING_BYTES = 24 << 20,
 };
@@ -59,7 +58,7 @@ static size_t with_slack(size_t limit) {
 MomentSample *moment_sample_create(void) {
     MomentSample *sample = arena_create_owner(tool_allocator, sizeof *sample);
     sample->packed = tool_buffer();
-    sample->kept.items = ARENA_NEW(&sample->arena, Moment *, with_slack(MOST_MOMENTS));
+    sample->kept.items = ARENA_NEW(&sample->arena, Moment *, with_slack(MOST_KEPT_ROWS));
     for (int interest = 0; interest < INTEREST_COUNT; interest++) {
         sample->cutoffs[interest] = INFINITY;
     }
@@ -215,7 +214,7 @@ static void cut_back(MomentSample *sample) {
     }
     qsort(kept->items, (size_t)kept->count, sizeof(Moment *), compare_ranks);
     int count = 0;
-    for (size_t bytes = 0; count < kept->count && count < MOST_MOMENTS && bytes < MOST_KEPT_BYTES;
+    for (size_t bytes = 0; count < kept->count && count < MOST_KEPT_ROWS && bytes < MOST_KEPT_BYTES;
          count++) {
         bytes += kept->items[count]->size;
     }
@@ -243,7 +242,7 @@ static void settle_oldest(MomentSample *sample, Waiting *waiting) {
     }
     sample->kept.items[sample->kept.count++] = moment;
     sample->kept_bytes += moment->size;
-    if ((size_t)sample->kept.count == with_slack(MOST_MOMENTS) ||
+    if ((size_t)sample->kept.count == with_slack(MOST_KEPT_ROWS) ||
         sample->kept_bytes > with_slack(MOST_KEPT_BYTES)) {
         cut_back(sample);
     }

@@ -64,6 +64,8 @@ typedef struct {
 
 /* ---- Moments ---- */
 
+enum { MOST_KEPT_ROWS = 20000 };
+
 /* Why a row is worth keeping. It has the first of these that fits. */
 typedef enum {
     INTEREST_FIRST_OF_KIND,

@@ -19,7 +19,8 @@ EMBED(replay_chart_script, "src/render/html/replay_chart.js");
 EMBED(replay_script, "src/render/html/replay.js");
 
 enum {
-    PAGE_BYTES = REPLAY_PAGE_MEGABYTES * 1000 * 1000,
+    PAGE_MEGABYTES = 10,
+    PAGE_BYTES = PAGE_MEGABYTES * 1000 * 1000,
     CLOSING_BYTES = 100 * 1000, /* for the notes and the scripts, which come after the data */
     MOST_SUMMARY_BYTES = PAGE_BYTES / 10,
     MOST_TRACK_BYTES = PAGE_BYTES / 2,
@@ -340,7 +341,7 @@ static const char *describe_kept_rows(const PageWriter *page) {
             lead = ", ";
         }
     }
-    buffer_text(&text, ". Choose a part with --npc and --during to have more of it.");
+    buffer_text(&text, ".");
     return buffer_finish(&text, page->arena);
 }
 
@@ -367,7 +368,10 @@ static void write_omissions(const PageWriter *page, const char *kept_rows) {
                    count_text(lost, arena), plural(lost));
     }
     if (kept_rows) {
-        write_note(page, "%s A page takes at most %d MB.", kept_rows, REPLAY_PAGE_MEGABYTES);
+        write_note(page,
+                   "%s It holds up to %d rows in %d MB, and fewer of a large model: marked rows "
+                   "and their neighbours first, then a sample of the rest.",
+                   kept_rows, MOST_KEPT_ROWS, PAGE_MEGABYTES);
     }
     if (record->grain > 0) {
         write_note(page,

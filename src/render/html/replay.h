@@ -6,8 +6,6 @@
 #include "render/html/html.h"
 #include "render/results.h"
 
-enum { REPLAY_PAGE_MEGABYTES = 10 };
-
 typedef struct {
     const Replay *replay;
     const ReplayRecord *record;

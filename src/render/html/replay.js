@@ -16,6 +16,7 @@ let firstListed = 0;
 // ---- The panel ----
 
 const note = (...children) => make('p', {className: 'note'}, ...children);
+const isBad = (moment) => moment.marks.some((mark) => mark.name === 'bad');
 const rowsText = (count) => `${countText(count)} row${count === 1 ? '' : 's'}`;
 const commandFor = (options) => make('pre', {}, `${log.command ?? 'npcwhy replay MODEL LOG'} ${options}`);
 
@@ -35,7 +36,8 @@ function markChanges(body, earlier) {
   for (const [name, fact] of readInputs(body)) {
     const was = before.get(name)?.lastChild.textContent;
     if (was !== fact.lastChild.textContent) {
-      Object.assign(fact, {className: 'changed', title: `On line ${earlier.line}: ${was ?? 'absent'}`});
+      fact.classList.add('changed');
+      fact.title = `On line ${earlier.line}: ${was ?? 'absent'}`;
     }
   }
   body.querySelector('.inputs')?.previousSibling.append(' ', make('small', {}, `marked where they differ from line ${earlier.line}`));
@@ -46,8 +48,7 @@ function describeMoment(place) {
   const earlier = placeBeside(place, -1)?.moment;
   const skipped = moment.row - (earlier ? earlier.row + 1 : 0);
   const body = expand(moment);
-  if (earlier && skipped === 0 && !earlier.marks.some((mark) => mark.name === 'bad')) markChanges(body, earlier);
-  labelCells(body);
+  if (earlier && skipped === 0 && !isBad(earlier)) markChanges(body, earlier);
   return [
     heading(`${track.title} at ${timeText(moment.time)}`,
             ...moment.marks.map((mark) => make('mark', {className: mark.mood}, mark.name))),
@@ -55,7 +56,7 @@ function describeMoment(place) {
          skipped > 0 ? ` Left out just before it: ${rowsText(skipped)}.` : ''),
     body,
     ...cycleNotes(place),
-    ...moment.marks.some((mark) => mark.name === 'bad') ? [] : [note('As a case, to explain or to test:'), commandFor(`--line ${moment.line}`)],
+    ...isBad(moment) ? [] : [note('As a case, to explain or to test:'), commandFor(`--line ${moment.line}`)],
   ];
 }
 
@@ -94,13 +95,10 @@ function heading(title, ...badges) {
   return make('div', {className: 'tools'}, make('h2', {}, title), ...badges);
 }
 
-// In a narrow space a table's rows fold, and each cell needs its heading beside it.
-function labelCells(within) {
-  for (const table of within.querySelectorAll('table')) {
-    const [headings, ...rows] = table.rows;
-    for (const cell of rows.flatMap((row) => [...row.cells])) {
-      cell.dataset.heading = headings.cells[cell.cellIndex].textContent.trim();
-    }
+// Words are broken only in a table that would not fit otherwise.
+function fitTables() {
+  for (const frame of byId('moment').querySelectorAll('.scrolls')) {
+    if (frame.scrollWidth > frame.clientWidth) frame.classList.add('tight');
   }
 }
 
@@ -126,6 +124,7 @@ function show(place) {
   }
   shown = place;
   if (!isSame) byId('moment').replaceChildren(...place.moment ? describeMoment(place) : describeGap(place));
+  fitTables();
   const {track, time} = place;
   Object.assign(lanes.element, {
     ariaValueMin: secondsOf(track.from), ariaValueMax: secondsOf(track.to), ariaValueNow: secondsOf(time),
@@ -302,6 +301,18 @@ function followAddress() {
   return line;
 }
 
+// ---- The summary ----
+
+// In a narrow space a table's rows fold, and each cell needs its heading beside it.
+function labelCells(within) {
+  for (const table of within.querySelectorAll('table')) {
+    const [headings, ...rows] = table.rows;
+    for (const cell of rows.flatMap((row) => [...row.cells])) {
+      cell.dataset.heading = headings.cells[cell.cellIndex].textContent.trim();
+    }
+  }
+}
+
 function linkLines(summary) {
   for (const cell of summary.querySelectorAll('td')) {
     const line = /^(First line|From line|First flip)$/.test(cell.dataset.heading) && /\d+/.exec(cell.textContent)?.[0];
@@ -312,6 +323,8 @@ function linkLines(summary) {
     if (line && placeOfLine(Number(line))) cell.replaceChildren(make('a', {href: `#line=${line}`, onclick}, cell.textContent));
   }
 }
+
+// ---- The start ----
 
 function connectControls() {
   [overview, lanes].forEach(followPointer);
@@ -334,6 +347,7 @@ function connectControls() {
   addEventListener('keydown', obeyKey);
   addEventListener('hashchange', followAddress);
   addEventListener('resize', repaint);
+  addEventListener('resize', fitTables);
   matchMedia('(prefers-color-scheme: dark)').onchange = () => {
     fillLegend();
     repaint();

@@ -23,6 +23,9 @@ function rankActions() {
 
 const actionRanks = rankActions();
 
+// The last colour is a grey that a dark page would swallow.
+const palette = () => [...log.colours.slice(0, -1), inkOf('--faint')];
+
 // What a row's `paint` draws with. Lengths are CSS pixels.
 function openCanvas(canvas, width, height) {
   canvas.width = Math.round(width * devicePixelRatio);
@@ -30,7 +33,7 @@ function openCanvas(canvas, width, height) {
   const context = canvas.getContext('2d');
   context.scale(devicePixelRatio, devicePixelRatio);
   const xOf = (time) => Math.max(-INSET, Math.min(width + INSET, INSET + fractionOf(time) * (width - 2 * INSET)));
-  return {context, width, height, xOf, paper: inkOf('--card'), idle: inkOf('--line')};
+  return {context, width, height, xOf, paper: inkOf('--card'), idle: inkOf('--line'), colours: palette()};
 }
 
 // Calls `paint` with the pixels of each stretch in view, but not twice for the same ones.
@@ -45,10 +48,10 @@ function eachVisible({xOf}, stretches, paint) {
   }
 }
 
-function fillAction({context, paper, idle}, action, left, top, width, height) {
+function fillAction({context, paper, idle, colours}, action, left, top, width, height) {
   const rank = actionRanks.get(action) ?? actionRanks.size;
-  const stripes = action < 0 || height < 8 ? 0 : Math.floor(rank / log.colours.length) % 4;
-  context.fillStyle = action < 0 ? idle : log.colours[rank % log.colours.length];
+  const stripes = action < 0 || height < 8 ? 0 : Math.floor(rank / colours.length) % 4;
+  context.fillStyle = action < 0 ? idle : colours[rank % colours.length];
   context.fillRect(left, top, width, height);
   context.fillStyle = paper;
   for (let stripe = 1; stripe <= stripes; stripe++) {

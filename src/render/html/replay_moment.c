@@ -19,8 +19,8 @@ typedef struct {
     Arena *arena;
 } MomentView;
 
-static void write_fact(Buffer *output, const char *name, const char *value) {
-    buffer_text(output, "<div>");
+static void write_fact(Buffer *output, const char *name, const char *value, bool is_wide) {
+    buffer_text(output, is_wide ? "<div class=\"wide\">" : "<div>");
     html_element(output, "dt", NULL, name);
     html_element(output, "dd", NULL, value);
     buffer_text(output, "</div>\n");
@@ -33,9 +33,9 @@ static void write_choices(const MomentView *view, bool has_decision) {
                     choice_name(view->model, view->logged[machine], view->arena));
     }
     buffer_text(view->output, "<dl class=\"choices\">");
-    write_fact(view->output, "Game", buffer_finish(&names, view->arena));
+    write_fact(view->output, "Game", buffer_finish(&names, view->arena), true);
     if (has_decision) {
-        write_fact(view->output, "Model", explanation_outcome_text(&view->whole));
+        write_fact(view->output, "Model", explanation_outcome_text(&view->whole), true);
     }
     buffer_text(view->output, "</dl>\n");
 }
@@ -49,7 +49,7 @@ static void write_inputs(const MomentView *view, const Case *snapshot) {
     buffer_text(view->output, "<h3>Inputs</h3><dl class=\"inputs\">\n");
     for (int index = 0; index < view->whole.fact_count; index++) {
         const Fact *fact = &view->whole.facts[index];
-        write_fact(view->output, fact->name, fact->value);
+        write_fact(view->output, fact->name, fact->value, fact->kind != FACT_INPUT);
         unlisted -= fact->kind == FACT_TARGET;
     }
     buffer_text(view->output, "</dl>\n");
