@@ -146,12 +146,12 @@ jq -nc --arg attack "$attack" --arg wide "$wide" '($attack, "__proto__", $wide, 
      foes: [range(10) | {id: "<i>\(.)", ($wide): ((10 - .) / 10)}]}' >'<b>.jsonl'
 run 1 npcwhy replay hostile.json '<b>.jsonl' -o page.html
 run 0 look '{...panel(), npcs: texts("#overview .name"), lanes: texts(".action .label"), ran: "ran" in window,
-    made: all("img, b, dd i, td i").length, heading: one("h1").textContent, ...layout()}' $light 390
+    made: all("img, b, dd i, td i").length, heading: one("h1").textContent, ...layout(390)}' $light 390
 json --arg attack "$attack" --arg wide "$wide" '.npcs == [$attack, "__proto__", $wide, "a\\u202eb"] and .lanes == [$attack, $wide]'
 json --arg attack "$attack" '.choices.Game == $attack + ":<i>9" and .scores[$attack + ":<i>0"] == "1"'
 json --arg attack "$attack" '.text | contains("Why not \($attack):<i>9") and contains("\($attack):<i>9 0.1 ")'
 json '.ran == false and .made == 0 and .heading == "<b>.jsonl"'
-json ".width == 390 and $fits"
+json "$fits"
 
 # ---- A long log, on standard input ----
 
@@ -174,7 +174,7 @@ check "the page is within its size" test "$(wc -c <page.html)" -le 10000000
 run 0 look '{found: repeat(10, () => [press(...repeat(3, () => "ArrowLeft")).line, press(...repeat(6, () => "ArrowRight")).line, press("d").line]),
     marks: ink("Disagreements", [0.002, 0.05, 0.102, 0.902]), omissions: one("#omissions").textContent,
     wide: repeat(50, (step) => hover("eat", step / 50)),
-    close: press(...repeat(9, () => "+")) && repeat(200, (step) => hover("eat", step / 200)), ...layout()}' $dark 390
+    close: press(...repeat(9, () => "+")) && repeat(200, (step) => hover("eat", step / 200)), ...layout(390)}' $dark 390
 json '.found == [range(10) | (405 + 20000 * .) as $line | [$line - 12, $line + 12, ($line + 20000) % 200000]]'
 json ".marks == \"#.##\" and .dark and $fits"
 json '.omissions | contains("of 200000 rows, with 10 of 10 disagreements") and contains("10 MB") and contains("blended")'

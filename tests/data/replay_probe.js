@@ -65,14 +65,17 @@ function ink(label, fractions) {
   return fractions.map((fraction) => column(fraction).some(Boolean) ? '#' : '.').join('');
 }
 
-function layout() {
+// Chromium opens no window narrower than 500 pixels, where the style is already that of a phone. So
+// the page itself is given the width.
+function layout(width = document.documentElement.clientWidth) {
+  document.body.style.width = `${width}px`;
+  dispatchEvent(new Event('resize'));
   const shown = all('header *, main *').filter((element) => element.checkVisibility());
   const worded = shown.filter((element) => !element.disabled && [...element.childNodes].some(
     (node) => node.nodeType === Node.TEXT_NODE && node.data.trim()));
-  const isCutOff = (element) => element.getBoundingClientRect().right > innerWidth ||
+  const isCutOff = (element) => element.getBoundingClientRect().right > width ||
                                 element.scrollWidth > element.clientWidth + 1;
   return {
-    width: innerWidth,
     cutOff: shown.filter(isCutOff).map((element) => element.outerHTML.slice(0, 80)),
     leastFont: Math.min(...worded.map((element) => parseFloat(getComputedStyle(element).fontSize))),
     leastContrast: Math.min(...worded.map(contrast)),

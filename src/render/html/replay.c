@@ -358,6 +358,7 @@ static void write_omissions(const PageWriter *page, const char *kept_rows) {
     const ReplayRecord *record = page->record;
     Arena *arena = page->arena;
     buffer_text(page->output, "<div id=\"omissions\">");
+    const size_t before = page->output->length;
     if (page->page->part) {
         write_note(page, "Only a part of the log is drawn:%s. The summary is of all of it.",
                    label_of(page->page->part, arena));
@@ -394,9 +395,8 @@ static void write_omissions(const PageWriter *page, const char *kept_rows) {
         write_note(page, "Only %s are marked.",
                    share_of(page->cycle_count, record->cycles_seen, "cycle", arena));
     }
-    if (!kept_rows) {
-        html_element(page->output, "small", NULL,
-                     "Every row that is drawn has its inputs and scores.");
+    if (page->output->length == before) {
+        html_element(page->output, "small", NULL, "The page has every row of the log.");
     }
     buffer_text(page->output, "</div>\n");
 }
