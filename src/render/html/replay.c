@@ -11,7 +11,8 @@
 
 #include <stdlib.h>
 
-EMBED(report_style, "src/render/html/page.css"); /* for the bars */
+/* It has the style of the bars. */
+EMBED(report_style, "src/render/html/page.css");
 EMBED(replay_style, "src/render/html/replay.css");
 EMBED(replay_body, "src/render/html/replay.html");
 EMBED(replay_log_script, "src/render/html/replay_log.js");
