@@ -11,24 +11,19 @@ static const CommandOption options[OPTION_COUNT] = {
 
 typedef struct {
     Invocation *invocation;
-    ReportCases cases;
-    Names model_paths;
+    ReportPage page;
     bool has_errors;
 } Report;
 
 static void see_case(void *context, const FileResult *file, const CaseResult *result,
                      const Case *subject) {
     Report *report = context;
-    report_add_case(&report->cases, file, result, subject, report->invocation->models);
-    const char *path = subject->model->model.source.name;
-    if (names_find(&report->model_paths, span_of(path)) < 0) {
-        names_add(&report->model_paths, report->invocation->arena, path);
-    }
+    report_add_case(&report->page, file, result, subject, report->invocation->models);
 }
 
 static void see_file(void *context, const FileResult *file) {
     Report *report = context;
-    report_add_file(&report->cases, file);
+    report_add_file(&report->page, file);
     if (file->errors) {
         console_complain(report->invocation->console, file->errors);
         report->has_errors = true;
@@ -37,13 +32,14 @@ static void see_file(void *context, const FileResult *file) {
 
 static void add_model(Report *report, const Case *base, Arena *arena) {
     Invocation *invocation = report->invocation;
-    ReportModel subject = {base->model, .open = report->model_paths.count == 1};
+    ReportModel subject = {base, find_set_variables(invocation, base),
+                           .set_count = invocation->overrides.assignment_count};
     CheckReport check;
     Boundaries boundaries;
     if (!invocation->values[OPTION_QUICK]) {
         const CheckOptions request = {.base = base,
-                                      .fixed = find_set_variables(invocation, base),
-                                      .fixed_count = invocation->overrides.assignment_count,
+                                      .fixed = subject.set,
+                                      .fixed_count = subject.set_count,
                                       .use_z3 = true,
                                       .progress = invocation->progress};
         check = check_model(&request, arena);
@@ -51,15 +47,15 @@ static void add_model(Report *report, const Case *base, Arena *arena) {
         subject.check = &check;
         subject.boundaries = &boundaries;
     }
-    report_add_model(&report->cases.page, &subject, arena);
+    report_add_model(&report->page, &subject, arena);
 }
 
 static void add_models(Report *report) {
     Invocation *invocation = report->invocation;
     Arena arena = tool_arena();
-    for (int index = 0; index < report->model_paths.count; index++) {
+    for (int index = 0; index < report->page.model_paths.count; index++) {
         const npcwhy_model *model = models_load(
-            invocation->models, report->model_paths.names[index], invocation->diagnostics);
+            invocation->models, report->page.model_paths.names[index], invocation->diagnostics);
         Case base;
         if (case_from_overrides(&base, model, &invocation->overrides, &arena,
                                 invocation->diagnostics)) {
@@ -93,55 +89,51 @@ static const char *describe_subject(const Invocation *invocation) {
 static void write_page(Report *report) {
     Invocation *invocation = report->invocation;
     Buffer *output = invocation->output.text;
-    if (report->cases.unlisted > 0) {
+    ReportPage *page = &report->page;
+    if (page->cases.unlisted > 0) {
         const char *remark = arena_format(
             invocation->arena, "%d cases are counted but not listed; --filter picks which are",
-            report->cases.unlisted);
-        ReportPage *page = &report->cases.page;
+            page->cases.unlisted);
         page->subject = arena_format(invocation->arena, "%s(%s)", page->subject, remark);
         invocation_notice(invocation, "%s", remark);
     }
-    report_page_write(&report->cases.page, output);
+    report_page_write(page, output);
     /* Bad input drops a command's output, but this page shows the errors beside all the rest. */
     if (report->has_errors && invocation->output_path) {
         file_write(invocation->output_path, (Span){output->bytes, output->length},
                    invocation->diagnostics);
         output->length = 0;
     }
-    invocation_notice(invocation, "%d passed, %d failed", report->cases.page.passed,
-                      report->cases.page.failed);
+    invocation_notice(invocation, "%d passed, %d failed", page->failures.findings.passed,
+                      page->failures.findings.failed);
 }
 
 static ExitStatus run(Invocation *invocation) {
     if (!invocation->output_path && output_is_terminal()) {
         return invocation_refuse(invocation, "name the page's file, as in -o report.html");
     }
-    Report report = {.invocation = invocation,
-                     .cases.page.subject = describe_subject(invocation),
-                     .model_paths.exact = true};
-    ReportPage *page = &report.cases.page;
-    for (int part = 0; part < PART_COUNT; part++) {
-        page->parts[part].html = tool_buffer();
-    }
+    Report report = {invocation,
+                     .page = report_page_make(describe_subject(invocation), invocation->arena)};
+    const TestFindings *findings = &report.page.failures.findings;
     run_suite((Suite){invocation->operands, invocation->operand_count,
                       invocation->values[OPTION_GOLDEN], invocation->values[OPTION_FILTER],
                       see_file, &report, .see_case = see_case},
               invocation);
-    if (page->passed + page->failed == 0 && invocation->diagnostics->count == 0) {
+    if (findings->passed + findings->failed == 0 && invocation->diagnostics->count == 0) {
         invocation_refuse(invocation, "found no cases");
     }
     invocation_protect_models(invocation);
     if (invocation->diagnostics->count == 0) {
         add_models(&report);
+    }
+    if (invocation->diagnostics->count == 0) {
         write_page(&report);
     }
-    for (int part = 0; part < PART_COUNT; part++) {
-        buffer_release(&page->parts[part].html);
-    }
+    report_page_release(&report.page);
     if (report.has_errors) {
         return EXIT_BAD_INPUT;
     }
-    return page->failed > 0 ? EXIT_FINDING : EXIT_FINE;
+    return findings->failed > 0 ? EXIT_FINDING : EXIT_FINE;
 }
 
 const Command report_command = {
@@ -149,8 +141,8 @@ const Command report_command = {
     .summary = "Write the tests, pictures and models as one HTML page",
     .usage = "[PATH...] -o FILE",
     .help = "Runs the cases as test does, and writes a page that needs no other file: failures\n"
-            "first, then each case with its score bars, the sweeps and timelines, and each\n"
-            "model with its curves, check's findings and the boundary table.\n"
+            "by cause, then each case with sliders to try it live, the sweeps and timelines,\n"
+            "and each model with its curves, check's findings and the boundary table.\n"
             "It exits as test would, and writes the page even when cases fail.\n",
     .example = "npcwhy report cases/robot -o report.html\n",
     .most_operands = ANY_NUMBER,

@@ -64,6 +64,9 @@ void body_select(Body *body, Item selection);
 /* Queues the next value of one of the layout's variables, on the branches where it changes. */
 void body_remember(Body *body, Value value, int variable);
 
+/* inspection.c. Outlines and gives the value for each place in the array `inspected`, or -1. */
+Values inspection_need(Outline *outline);
+
 /* stages.c. Call the first once the draft has all its stages. */
 void stages_start(Decider *decider);
 /* The stage of the record that this is a copy of. */

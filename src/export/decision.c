@@ -258,6 +258,23 @@ static int write_overlay(DecisionWriter *writer, const Value *scores) {
     return procedures_add(&writer->decider.procedures, &body.text, "overlay", "");
 }
 
+static int write_inspection(DecisionWriter *writer, Values inspected) {
+    int *steps = NULL, count = 0;
+    for (int place = 0; place < inspected.count; place++) {
+        if (inspected.items[place] < 0) {
+            continue;
+        }
+        Body body = begin_step(&writer->decider, inspected.items[place]);
+        const char *value = body_value(&body, inspected.items[place], "num");
+        BODY_EMIT(&body, "inspected[%s] = %s\n", body_int(&body, place, NULL), value);
+        const int step = procedures_add(&writer->decider.procedures, &body.text, "note", "");
+        *TOOL_PUSH(writer->exporter->arena, steps, count) = step;
+    }
+    Body body = body_begin(&writer->decider, "", NULL);
+    procedure_run(&writer->decider.procedures, &body.text, steps, count);
+    return procedures_add(&writer->decider.procedures, &body.text, "notes", "");
+}
+
 /* ---- The whole ---- */
 
 static const char *dispatch(DecisionWriter *writer, int index, const int *procedures) {
@@ -330,6 +347,7 @@ void decision_write(Exporter *exporter, bool has_variants) {
     name_variants(&writer);
     need_variants(&writer);
     const Value *scores = need_scores(&writer);
+    const Values inspected = exporter->inspects ? inspection_need(&decider->outline) : (Values){0};
     outline_find_regions(&decider->outline);
     write_regions(decider);
     int *procedures = ARENA_NEW(&draft->arena, int, writer.structure.variant_count);
@@ -337,7 +355,12 @@ void decision_write(Exporter *exporter, bool has_variants) {
         procedures[variant] = write_variant(&writer, variant);
     }
     const int overlay = write_overlay(&writer, scores);
+    const int inspection = exporter->inspects ? write_inspection(&writer, inspected) : -1;
     procedures_write(&decider->procedures);
+    if (exporter->inspects) {
+        EMIT(exporter, "fn inspect_nodes() {\n%s}\n",
+             procedures_dispatch(&decider->procedures, &inspection, 1));
+    }
     EMIT(exporter, "inline show_scores {\n%s}\n",
          procedures_dispatch(&decider->procedures, &overlay, 1));
     write_choose(&writer, procedures);

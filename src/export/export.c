@@ -87,15 +87,20 @@ static void reserve_runtime_names(Exporter *exporter) {
 }
 
 /* The script of the model alone. */
-static Buffer write_script(const npcwhy_model *compiled, Language *language, bool has_variants) {
-    Exporter exporter = {
-        compiled,        &compiled->model,        &compiled->layout,       language,
-        language->arena, .script = tool_buffer(), .type_names.exact = true};
+static Buffer write_script(const npcwhy_model *compiled, Language *language, ExportShape shape) {
+    Exporter exporter = {compiled,
+                         &compiled->model,
+                         &compiled->layout,
+                         language,
+                         language->arena,
+                         .inspects = shape == EXPORT_SHAPE_INSPECTED,
+                         .script = tool_buffer(),
+                         .type_names.exact = true};
     reserve_runtime_names(&exporter);
     interface_describe(&exporter);
     facts_lay_out_memory(&exporter);
     facts_write(&exporter);
-    decision_write(&exporter, has_variants);
+    decision_write(&exporter, shape == EXPORT_SHAPE_VARIANTS);
     world_write(&exporter);
     return exporter.script;
 }
@@ -104,11 +109,11 @@ static Buffer write_script(const npcwhy_model *compiled, Language *language, boo
  * longer file. Beside the loops over a list of targets, those questions cost little. */
 static Buffer write_best_script(const npcwhy_model *compiled, Language *language,
                                 ExportShape shape) {
-    Buffer script = write_script(compiled, language, shape == EXPORT_SHAPE_VARIANTS);
+    Buffer script = write_script(compiled, language, shape);
     if (shape != EXPORT_SHAPE_BEST) {
         return script;
     }
-    Buffer variants = write_script(compiled, language, true);
+    Buffer variants = write_script(compiled, language, EXPORT_SHAPE_VARIANTS);
     const size_t most_growth = log_has_target(&compiled->model) ? 1 : 3;
     const bool is_worth_it = variants.length <= most_growth * script.length;
     buffer_release(is_worth_it ? &script : &variants);

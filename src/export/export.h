@@ -9,9 +9,12 @@
 #define EXPORT_MARK "Written by npcwhy export, which replaces any edit to this file."
 
 typedef enum {
-    EXPORT_SHAPE_BEST,    /* whichever of the next two suits the model */
-    EXPORT_SHAPE_WHOLE,   /* one program, which asks what is running as it goes */
-    EXPORT_SHAPE_VARIANTS /* a program for each current action: quicker, and longer */
+    EXPORT_SHAPE_BEST,     /* whichever of the next two suits the model */
+    EXPORT_SHAPE_WHOLE,    /* one program, which asks what is running as it goes */
+    EXPORT_SHAPE_VARIANTS, /* a program for each current action: quicker, and longer */
+    /* For a page, in "mjs" only. One program, in a plain script and not a module, whose Brain can
+     * also `preview` and `inspect` a decision. */
+    EXPORT_SHAPE_INSPECTED,
 } ExportShape;
 
 typedef struct {

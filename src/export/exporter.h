@@ -33,6 +33,7 @@ typedef struct {
     const StateLayout *layout;
     Language *language;
     Arena *arena;
+    bool inspects;
     Buffer script;
     Names own_names;  /* of the script */
     Names type_names; /* of the game's types, and their members */

@@ -327,6 +327,7 @@ static int room_for_text(const Exporter *exporter) {
 
 void facts_write(Exporter *exporter) {
     EMIT_INT(exporter, "LONGEST_TEXT", room_for_text(exporter));
+    EMIT_TRUTH(exporter, "INSPECTS", exporter->inspects);
     EMIT_TRUTH(exporter, "IS_TYPED", exporter->language->is_typed);
     EMIT_TRUTH(exporter, "HAS_LISTS", model_has_lists(exporter->model));
     EMIT_INT(exporter, "EVENTS", exporter->model->event_names.count);

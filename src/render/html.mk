@@ -1,2 +1,3 @@
-$(BUILD)/src/render/html/page.o: src/render/html/page.css src/render/html/page.js
 $(BUILD)/src/render/html/shell.o: src/render/html/shell.css src/render/html/shell.js
+$(BUILD)/src/render/html/page.o: $(addprefix src/render/html/,page.css panel.css situation.js expect.js \
+	controls.js decision.js panel.js lists.js)

@@ -59,7 +59,7 @@ static void append_changes(Buffer *text, const Cause *cause, const Output *outpu
     }
 }
 
-static void write_cause(const Cause *cause, const Output *output) {
+const char *cause_sentence(const Cause *cause, const Output *output) {
     const char *shared = cause_text(cause, output->arena);
     Buffer text = tool_buffer();
     buffer_format(&text, "%s%d case%s", cause->accepted ? "Accepted " : "", cause->count,
@@ -71,20 +71,29 @@ static void write_cause(const Cause *cause, const Output *output) {
         BUFFER_JOIN(&text, ": ", shared ? shared : unnamed_cause);
         append_changes(&text, cause, output);
     }
-    Table table = TABLE_MAKE(output->arena, "");
-    table.headless = table.fits_page = true;
-    TABLE_ROW(&table, cause->accepted ? COLOUR_NONE : COLOUR_BOLD, buffer_string(&text));
-    text_write_table(&table, output->coloured, output->text);
-    buffer_release(&text);
+    return buffer_finish(&text, output->arena);
 }
 
-void causes_write(const Causes *causes, const Output *output) {
+static void write_cause(const Cause *cause, const Output *output) {
+    Table table = TABLE_MAKE(output->arena, "");
+    table.headless = table.fits_page = true;
+    TABLE_ROW(&table, cause->accepted ? COLOUR_NONE : COLOUR_BOLD, cause_sentence(cause, output));
+    text_write_table(&table, output->coloured, output->text);
+}
+
+const Cause **causes_sorted(const Causes *causes, Arena *arena) {
     const int count = causes->keys.count;
-    const Cause **sorted = ARENA_NEW(output->arena, const Cause *, count);
+    const Cause **sorted = ARENA_NEW(arena, const Cause *, count);
     for (int index = 0; index < count; index++) {
         sorted[index] = &causes->items[index];
     }
     qsort((void *)sorted, (size_t)count, sizeof(const Cause *), compare_causes);
+    return sorted;
+}
+
+void causes_write(const Causes *causes, const Output *output) {
+    const int count = causes->keys.count;
+    const Cause **sorted = causes_sorted(causes, output->arena);
     const int most = output->detail.is_brief && count > MOST_CAUSES + 1 ? MOST_CAUSES : count;
     int cases = 0, changed = 0;
     for (int index = 0; index < count; index++) {

@@ -21,6 +21,10 @@ void result_write_difference(const CaseResult *result, int most, bool coloured, 
 
 /* test_causes.c. The causes that matter most, a line or a few for each. */
 void causes_write(const Causes *causes, const Output *output);
+/* All of them, from the one that matters most. */
+const Cause **causes_sorted(const Causes *causes, Arena *arena);
+/* "3 cases: the margin is 0.13, was 0.15; 2 of them change repair -> help". */
+const char *cause_sentence(const Cause *cause, const Output *output);
 void causes_write_json(const Causes *causes, JsonWriter *writer, Arena *arena);
 
 typedef struct {

@@ -47,7 +47,7 @@ for name in '::error::boom' $'\xE3\x80\x80::error::boom' $'a\n::error::boom' 'a 
     # The page and the JSON keep the name's value.
     run 0 npcwhy report --quick
     check "a workflow command gets through" test -z "$(commands)"
-    omits '\u00'
+    check "the markup has an escape" absent '\u00' <(output | sed '/<script/,$d')
     run 0 npcwhy explain cases/one.json --format json
     json --arg n "$name" '.name == $n and .action == $n'
 

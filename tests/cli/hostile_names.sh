@@ -69,7 +69,7 @@ check "a negative number stays a number" grep -qE '(^|,)-0\.5,' "$scratch/out"
 run 1 npcwhy test --update
 run 1 npcwhy report
 check "an escape gets through" is_text
-check "the page has one script" test "$(output | grep -c '<script')" = 1
+check "the page has its data and one script" test "$(output | grep -o '<script' | wc -l)" = 2
 prints '=1+1&lt;script&gt;]]&gt;&amp;&quot;&#39;'
 rm "cases/$hostile.json"
 stays_text 'text json' mutate

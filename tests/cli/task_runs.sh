@@ -135,7 +135,7 @@ check 'the order of the rows' test "$(output | grep -oE '^[> ] +([a-z ]+:f[0-9]|
 
 run 0 npcwhy report "$TOP/cases/village/farmer" --quick -o page.html
 for setting in 'doneWhen</small><code>target.distance &lt;= 1' 'retry</small><code>2' 'repeat</small><code>3' \
-    'after</small><code>failed' 'per</small><code>target' 'brave =</small><code>false' '0.15 (0 to 0.5)'; do
+    'after</small><code>failed' 'per</small><code>target' 'brave</td><td>false' '0.15</td><td>the model</td><td>0 to 0.5'; do
     check "the tree shows $setting" grep -qF "$setting" page.html
 done
 check 'only the two groups have targets' test "$(grep -o '<small>targets</small>' page.html | wc -l)" = 2

@@ -1,4 +1,5 @@
 /* The scores of one decision as bars. */
+#include "render/escape.h"
 #include "render/html/html.h"
 
 enum { PLACES_PERCENT = 1 };
@@ -6,6 +7,7 @@ enum { PLACES_PERCENT = 1 };
 typedef struct {
     Buffer *output;
     const Explanation *explanation;
+    const double *frame;
     int group;
     double low, high;
     double running, margin; /* the margin is 0 unless a candidate is running */
@@ -21,7 +23,7 @@ static bool has_bar(const ExplainedRow *row) {
 
 static bool is_shown(const Bars *bars, const ExplainedRow *row) {
     return model_of(bars)->nodes[row->row.node].parent == bars->group && !row->minor &&
-           (has_bar(row) || row->row.cause || row->row.chosen);
+           (has_bar(row) || row->row.cause || row->row.chosen || row->row.current);
 }
 
 static void write_stretch(const Bars *bars, const char *tag, double from, double to) {
@@ -32,10 +34,22 @@ static void write_stretch(const Bars *bars, const char *tag, double from, double
                 tag, ">");
 }
 
+static bool has_ended(const Bars *bars, const ExplainedRow *row) {
+    const Record *record = &bars->explanation->model->record;
+    const int machine = model_of(bars)->nodes[row->row.node].machine;
+    const Value status = record->bindings.state[record->layout->machines[machine].status];
+    return bars->frame[status] != NPCWHY_RUNNING;
+}
+
 static void write_bar(const Bars *bars, const ExplainedRow *row) {
     const char *unchosen = row->row.cause ? "excluded" : NULL;
     const char *kind = row->row.chosen ? "chosen" : unchosen;
-    html_element(bars->output, "span", kind, row->row.name);
+    BUFFER_JOIN(bars->output, "<span class=\"", kind ? kind : "", "\">");
+    escape_xml(bars->output, row->row.name);
+    if (row->row.current) {
+        html_badge(bars->output, MOOD_PLAIN, has_ended(bars, row) ? "ended" : "running");
+    }
+    buffer_text(bars->output, "</span>");
     BUFFER_JOIN(bars->output, "<div class=\"track", row->row.chosen ? " chosen" : "", "\">");
     if (has_bar(row)) {
         write_stretch(bars, "i", 0, row->row.score);
@@ -85,6 +99,12 @@ static void write_group(Bars *bars, const ExplainedRow *first) {
     buffer_text(bars->output, "</div>");
 }
 
+/* A rule or a transition takes no notice of what is running, or of its margin. */
+static bool is_defended(const npcwhy_world *world, const NodeRecord *group) {
+    return world->frame[group->contested] != 0 && world->frame[group->gated] == 0 &&
+           world->frame[group->reason] != NPCWHY_REASON_TRANSITION;
+}
+
 void html_score_bars(Buffer *output, const Explanation *explanation, const npcwhy_world *world) {
     const Model *model = &explanation->model->model;
     for (int index = 0; index < explanation->row_count; index++) {
@@ -93,10 +113,10 @@ void html_score_bars(Buffer *output, const Explanation *explanation, const npcwh
         const bool starts_group = index == 0 || row[-1].row.depth < row->row.depth;
         if (starts_group && model->nodes[group].choose == CHOOSE_BEST) {
             const NodeRecord *record = &world->model->record.nodes[group];
-            Bars bars = {output, explanation, group, .low = 0, .high = 1};
+            Bars bars = {output, explanation, world->frame, group, .low = 0, .high = 1};
             const double running = world->frame[record->running_score];
             const double margin = world->frame[record->margin];
-            if (world->frame[record->contested] != 0 && isfinite(running + margin)) {
+            if (is_defended(world, record) && isfinite(running + margin)) {
                 bars.running = running;
                 bars.margin = margin;
                 bars.high = fmax(bars.high, running + margin);

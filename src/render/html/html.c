@@ -3,8 +3,6 @@
 #include "render/escape.h"
 #include "render/line_diff.h"
 
-enum { FIRST_SHOWN = 24 };
-
 static const char *const mood_names[] = {"plain", "good", "warning", "bad"};
 
 void html_element(Buffer *output, const char *tag, const char *kind, const char *text) {
@@ -19,17 +17,48 @@ static void write_verbatim(Buffer *output, Span text) {
     buffer_text(output, "</pre>");
 }
 
-static void write_table(Buffer *output, const Table *table) {
+/* The classes of shell.css. */
+static const char *colour_class(Colour colour) {
+    static const char *const classes[COLOUR_CYAN + 1] = {[COLOUR_BOLD] = "verdict",
+                                                         [COLOUR_DIM] = "note",
+                                                         [COLOUR_RED] = "fault",
+                                                         [COLOUR_GREEN] = "success"};
+    return classes[colour];
+}
 
-    buffer_text(output, "<div class=\"scrolls\"><table>");
-    for (int cell = 0; cell < table->cell_count; cell++) {
-        const int column = cell % table->column_count;
-        buffer_text(output, column == 0 ? "<tr>" : "");
-        html_element(output, cell < table->column_count ? "th" : "td", NULL,
-                     table->cells[cell].text.start);
-        buffer_text(output, column + 1 == table->column_count ? "</tr>\n" : "");
+/* A browser drops the spaces that indent a row of a tree, so its depth is a style. */
+static void write_cell(Buffer *output, const TableCell *cell) {
+    const char *kind = colour_class(cell->colour);
+    BUFFER_JOIN(output, "<td", kind ? " class=\"" : "", kind ? kind : "", kind ? "\"" : "");
+    if (cell->depth > 0) {
+        buffer_format(output, " style=\"padding-left:%dem\"", cell->depth);
+    }
+    buffer_character(output, '>');
+    escape_xml(output, cell->text.start);
+    buffer_text(output, "</td>");
+}
+
+static void write_table(Buffer *output, const Table *table) {
+    buffer_text(output, "<div class=\"scrolls\"><table><thead><tr>");
+    for (int column = 0; column < table->column_count; column++) {
+        html_element(output, "th", NULL, table_cell(table, 0, column)->text.start);
+    }
+    buffer_text(output, "</tr></thead>\n");
+    for (int row = 1; row <= table_row_count(table); row++) {
+        buffer_text(output, "<tr>");
+        for (int column = 0; column < table->column_count; column++) {
+            write_cell(output, table_cell(table, row, column));
+        }
+        buffer_text(output, "</tr>\n");
     }
     buffer_text(output, "</table></div>");
+}
+
+static void write_chart(Buffer *output, const Table *table) {
+    Buffer text = tool_buffer();
+    text_write_table(table, false, &text);
+    write_verbatim(output, span_of(buffer_string(&text)));
+    buffer_release(&text);
 }
 
 static bool ends_with(const Buffer *output, const char *ending) {
@@ -50,20 +79,6 @@ static void write_picture(Buffer *output, const char *svg, int number) {
     buffer_text(output, "</figure>");
 }
 
-/* The classes of page.css. */
-static const char *paragraph_class(Colour colour) {
-    switch (colour) {
-    case COLOUR_BOLD:
-        return "verdict";
-    case COLOUR_DIM:
-        return "note";
-    case COLOUR_RED:
-        return "fault";
-    default:
-        return NULL;
-    }
-}
-
 /* Blocks stand inside an entry, whose own line gives the outcome, so every heading is an <h3>. */
 static void write_block(const DocumentBlock *block, bool coloured, Buffer *output) {
     (void)coloured;
@@ -78,8 +93,10 @@ static void write_block(const DocumentBlock *block, bool coloured, Buffer *outpu
     case BLOCK_LINE:
     case BLOCK_POSTSCRIPT:
     case BLOCK_DETAIL:
+        html_element(output, "p", colour_class(block->colour), block->text);
+        break;
     case BLOCK_CODE:
-        html_element(output, "p", paragraph_class(block->colour), block->text);
+        html_element(output, "p", "code", block->text);
         break;
     case BLOCK_LIST:
         for (int index = 0; index < block->items.count; index++) {
@@ -87,8 +104,10 @@ static void write_block(const DocumentBlock *block, bool coloured, Buffer *outpu
         }
         break;
     case BLOCK_TABLE:
-    case BLOCK_CHART:
         write_table(output, block->table);
+        break;
+    case BLOCK_CHART:
+        write_chart(output, block->table);
         break;
     case BLOCK_VERBATIM:
         write_verbatim(output, block->lines);
@@ -98,6 +117,8 @@ static void write_block(const DocumentBlock *block, bool coloured, Buffer *outpu
         break;
     }
 }
+
+const Format html_format = {"html", NULL, FORMAT_MARKUP, write_block};
 
 Document html_document(Buffer *output) {
     return (Document){write_block, .output = output};
@@ -142,36 +163,96 @@ static void write_side(Buffer *output, const LineDiff *diff, LineChange side) {
 /* A browser drops the first line feed of a <pre>, which must not be one of the text's. */
 void html_side_by_side(Buffer *output, Span expected, Span actual, Arena *arena) {
     const LineDiff diff = line_diff(expected, actual, arena);
-    buffer_text(output,
-                "<div class=\"diff\"><h3>Expected</h3><h3>Actual</h3><pre class=\"expected\">\n");
+    buffer_text(output, "<div class=\"diff\"><div><h3>Expected</h3><pre class=\"expected\">\n");
     write_side(output, &diff, LINE_REMOVED);
-    buffer_text(output, "</pre><pre class=\"actual\">\n");
+    buffer_text(output, "</pre></div><div><h3>Actual</h3><pre class=\"actual\">\n");
     write_side(output, &diff, LINE_ADDED);
-    buffer_text(output, "</pre></div>");
+    buffer_text(output, "</pre></div></div>");
 }
 
 void html_badge(Buffer *output, Mood mood, const char *text) {
     html_element(output, "mark", mood_names[mood], text);
 }
 
+static void append_id_part(Buffer *id, const char *text) {
+    for (; *text; text++) {
+        const bool is_letter = (*text | ' ') >= 'a' && (*text | ' ') <= 'z';
+        if (is_letter || is_digit(*text) || strchr("-._/", *text)) {
+            buffer_character(id, *text);
+        } else if (*text == ' ') {
+            buffer_character(id, '+');
+        } else {
+            buffer_format(id, "%%%02X", (unsigned char)*text);
+        }
+    }
+}
+
+const char *html_id(const char *kind, const char *path, const char *name, Arena *arena) {
+    Buffer id = tool_buffer();
+    BUFFER_JOIN(&id, kind, "=");
+    append_id_part(&id, path);
+    if (name) {
+        buffer_character(&id, ':');
+        append_id_part(&id, name);
+    }
+    return buffer_finish(&id, arena);
+}
+
+void html_link(Buffer *output, const char *id, const char *text) {
+    BUFFER_JOIN(output, "<a href=\"#", id, "\">");
+    escape_xml(output, text);
+    buffer_text(output, "</a>");
+}
+
+/* In JSON a "<" can only be inside a string. Without any, nothing can end the element. */
+void html_data(Buffer *output, const char *id, Span json) {
+    BUFFER_JOIN(output, "<script type=\"application/json\" id=\"", id, "\">");
+    for (const char *end = json.start + json.length, *start = json.start; start < end;) {
+        const char *bracket = memchr(start, '<', (size_t)(end - start));
+        buffer_append(output, start, (size_t)((bracket ? bracket : end) - start));
+        buffer_text(output, bracket ? "\\u003c" : "");
+        start = bracket ? bracket + 1 : end;
+    }
+    buffer_text(output, "</script>\n");
+}
+
+static void write_entry_attributes(Buffer *output, const HtmlEntry *entry) {
+    const char *const words[] = {entry->name, entry->outcome, entry->place, entry->words};
+    BUFFER_JOIN(output, " class=\"entry\" id=\"", entry->id, "\" data-badge=\"", entry->badge,
+                "\" data-words=\"");
+    for (int index = 0; index < COUNT_OF(words); index++) {
+        escape_xml(output, words[index] ? words[index] : "");
+        buffer_character(output, ' ');
+    }
+    buffer_character(output, '"');
+    if (entry->case_id) {
+        BUFFER_JOIN(output, " data-case=\"", entry->case_id, "\"");
+    }
+    buffer_text(output, entry->open ? " open" : "");
+}
+
 void html_entry_begin(HtmlList *list, HtmlEntry entry) {
     Buffer *output = &list->html;
-    BUFFER_JOIN(output, list->count == FIRST_SHOWN ? "<script type=\"text/plain\">" : "",
-                "<details class=\"entry\"", entry.open ? " open" : "", "><summary>");
+    list->defers |= list->count >= FIRST_SHOWN;
+    buffer_text(output, list->defers ? "<script type=\"text/plain\"" : "<details");
+    write_entry_attributes(output, &entry);
+    buffer_text(output, "><summary>");
     html_element(output, "b", NULL, entry.name);
     html_element(output, "span", NULL, entry.outcome ? entry.outcome : "");
-    html_element(output, "small", NULL, entry.place ? entry.place : "");
+    buffer_text(output, "<small>");
+    html_link(output, entry.id, entry.place ? entry.place : "link");
+    buffer_text(output, "</small>");
     html_badge(output, entry.mood, entry.badge);
     buffer_text(output, "</summary><div class=\"body\">");
 }
 
 void html_entry_end(HtmlList *list) {
-    buffer_text(&list->html, "</div></details>\n");
+    buffer_text(&list->html, list->defers ? "</div></script>\n" : "</div></details>\n");
     list->count++;
 }
 
 void html_list_write(const HtmlList *list, Buffer *output) {
-    buffer_text(output, "<div class=\"entries\">\n");
+    buffer_text(output, "<div class=\"entries\">");
     buffer_append(output, list->html.bytes, list->html.length);
-    BUFFER_JOIN(output, list->count > FIRST_SHOWN ? "</script>" : "", "</div>");
+    buffer_text(output, "</div>");
 }

@@ -1,10 +1,8 @@
-/* A model's entry in the report: its tree, its curves, and what the searches found in it. */
+/* A model's entry in the report: its tree, its numbers, and what the searches found in it. */
 #include "model/keys.h"
-#include "program/program.h"
 #include "render/boundary_table.h"
 #include "render/html/page.h"
 #include "render/results.h"
-#include "render/svg.h"
 
 /* The nodes as nested lists, each with its settings as they are written. */
 typedef struct {
@@ -162,139 +160,110 @@ static void write_node(const Tree *tree, int index) {
     buffer_text(tree->output, "</li>\n");
 }
 
-static void write_param(const Tree *tree, const Param *param) {
-    const char *text = arena_text(tree->arena, param_text(param, param->value).text);
-    if (param->type && !param_is_bool(param)) {
-        text = arena_format(tree->arena, "%s (%s to %s)", text,
-                            number_shortest(param->type->minimum).text,
-                            number_shortest(param->type->maximum).text);
-    }
-    write_setting(tree, arena_format(tree->arena, "%s =", param->name), text);
-}
-
 static void write_tree(Buffer *output, const Model *model, Arena *arena) {
-    const Tree tree = {output, model, arena};
     buffer_text(output, "<h3>Tree</h3><div class=\"tree\"><ul>");
-    write_node(&tree, ROOT);
-    buffer_text(output, "</ul><p>");
+    write_node(&(Tree){output, model, arena}, ROOT);
+    buffer_text(output, "</ul></div>");
+}
+
+static void add_titled_table(Document *document, const char *title, const Table *table) {
+    if (table_row_count(table) > 0) {
+        document_text(document, BLOCK_SUBHEADING, COLOUR_NONE, title);
+        document_table(document, table);
+    }
+}
+
+static const char *range_text(const Param *param, Arena *arena) {
+    if (!param->type || param_is_bool(param)) {
+        return "";
+    }
+    return arena_format(arena, "%s to %s", number_shortest(param->type->minimum).text,
+                        number_shortest(param->type->maximum).text);
+}
+
+static const char *profiles_text(const Model *model, int param, Arena *arena) {
+    Buffer text = tool_buffer();
+    for (int index = 0; index < model->profile_names.count; index++) {
+        const Setting *setting = profile_setting(&model->profiles[index], param);
+        if (setting) {
+            BUFFER_JOIN(&text, text.length > 0 ? ", " : "", model->profiles[index].name, ": ",
+                        param_text(&model->params[param], setting->value).text);
+        }
+    }
+    return buffer_finish(&text, arena);
+}
+
+/* The option that gives the param its value, or NULL if none does. */
+static const char *param_source(const Case *base, int param, Arena *arena) {
+    const Profile *profile = base->profile < 0 ? NULL : &base->model->model.profiles[base->profile];
+    if (base->own_params[param]) {
+        return "--set";
+    }
+    return profile && profile_setting(profile, param)
+               ? arena_format(arena, "--profile %s", profile->name)
+               : NULL;
+}
+
+static void add_params(Document *document, const Case *base, Arena *arena) {
+    static const char *const headings[] = {"Param", "In force", "From", "Range", "Profiles"};
+    const Model *model = &base->model->model;
+    Table table =
+        table_make(arena, headings, COUNT_OF(headings) - (model->profile_names.count == 0));
     for (int index = 0; index < model->param_names.count; index++) {
-        write_param(&tree, &model->params[index]);
+        const Param *param = &model->params[index];
+        const char *source = param_source(base, index, arena);
+        const char *from = source ? arena_format(arena, "%s; the model has %s", source,
+                                                 param_text(param, param->value).text)
+                                  : "the model";
+        const NumberText value = param_text(param, base->params[index]);
+        const char *const cells[] = {param->name, value.text, from, range_text(param, arena),
+                                     profiles_text(model, index, arena)};
+        table_add_row(&table, source ? COLOUR_BOLD : COLOUR_NONE, cells, table.column_count);
     }
-    for (int index = 0; index < model->value_names.count; index++) {
-        write_expression(&tree, arena_format(arena, "%s =", model->values[index].name),
-                         model->values[index].expression);
-    }
-    buffer_text(output, "</p></div>");
+    add_titled_table(document, "Params", &table);
 }
 
-enum { CURVE_WIDTH = 320, CURVE_HEIGHT = 220, SAMPLES = 481, MOST_DOTS = 40 };
-
-/* A little past the outer points, to show that the curve is flat there. */
-static Scale x_scale(const Curve *curve) {
-    if (curve->point_count == 0) {
-        return (Scale){.low = 0, .high = 1};
-    }
-    const double first = curve->points[0].x.value;
-    const double last = curve->points[curve->point_count - 1].x.value;
-    const double beyond = last > first ? last / 20 - first / 20 : 1;
-    return (Scale){.low = first - beyond, .high = last + beyond};
-}
-
-/* Runs the curve as a decision does, and widens the plot to fit it. */
-static SvgPoint *sample_curve(const Curve *curve, Plot *plot, Arena *arena) {
-    Graph graph;
-    graph_start(&graph, arena);
-    const Value x = graph_slot(&graph, plot->x.low, plot->x.high, false);
-    const Value y = lower_curve(&graph, NULL, curve, x);
-    const Program program = program_extract(&graph, &y, 1, arena);
-    double *frame = frame_create(&graph, arena);
-    SvgPoint *points = ARENA_NEW(arena, SvgPoint, SAMPLES);
-    for (int index = 0; index < SAMPLES; index++) {
-        const double share = (double)index / (SAMPLES - 1);
-        frame[x] = plot->x.low * (1 - share) + plot->x.high * share;
-        program_run(program, frame);
-        points[index] = (SvgPoint){frame[x], frame[y]};
-        if (isfinite(frame[y])) {
-            plot->y.low = fmin(plot->y.low, frame[y]);
-            plot->y.high = fmax(plot->y.high, frame[y]);
+static void add_set_inputs(Document *document, const ReportModel *subject, Arena *arena) {
+    Table table = TABLE_MAKE(arena, "Input", "In force");
+    for (const Variable *set = subject->set; set < subject->set + subject->set_count; set++) {
+        if (set->kind == VARIABLE_INPUT && set->type) {
+            Buffer value = tool_buffer();
+            fact_append_value(set->type, *variable_value(subject->base, *set), &value);
+            TABLE_ROW(&table, COLOUR_BOLD, set->type->name, buffer_finish(&value, arena));
         }
     }
-    return points;
+    add_titled_table(document, "Inputs that --set holds", &table);
 }
 
-static void draw_curve(Buffer *output, const Curve *curve, Arena *arena) {
-    Plot plot = {.box = {PLOT_LEFT_ROOM, SVG_TITLE_HEIGHT,
-                         CURVE_WIDTH - PLOT_LEFT_ROOM - PLOT_RIGHT_ROOM,
-                         CURVE_HEIGHT - SVG_TITLE_HEIGHT - PLOT_BOTTOM_ROOM},
-                 .x = x_scale(curve),
-                 .y = {.low = 0, .high = 1}};
-    SvgPoint *points = sample_curve(curve, &plot, arena);
-    plot.y = scale_rounded(plot.y);
-    for (int index = 0; index < SAMPLES; index++) {
-        points[index] = plot_point(&plot, points[index].x, points[index].y);
+static void add_definitions(Document *document, const char *title, const Definition *definitions,
+                            int count, Arena *arena) {
+    Table table = TABLE_MAKE(arena, "Name", "Expression");
+    for (int index = 0; index < count; index++) {
+        Buffer text = tool_buffer();
+        append_source(&text, definitions[index].expression);
+        TABLE_ROW(&table, COLOUR_NONE, definitions[index].name, buffer_finish(&text, arena));
     }
-    Svg svg = svg_begin(output, "curve", CURVE_WIDTH, CURVE_HEIGHT, curve->name);
-    plot_draw(&svg, &plot);
-    svg_curve(&svg, points, SAMPLES, 0);
-    for (int index = 0; curve->point_count <= MOST_DOTS && index < curve->point_count; index++) {
-        svg_dot(&svg, plot_point(&plot, curve->points[index].x.value, curve->points[index].y.value),
-                0, true);
-    }
-    svg_end(&svg);
+    add_titled_table(document, title, &table);
 }
 
-/* Every value of the graph that the params alone settle, as they are declared. */
-static const double *frame_of_params(const npcwhy_model *model, const Curve *curve, Arena *arena) {
-    Value *roots = ARENA_NEW(arena, Value, curve->formula_count);
-    double *frame = frame_create(&model->graph, arena);
-    for (int index = 0; index < curve->formula_count; index++) {
-        roots[index] = record_value(&model->record, NULL, curve->formulas[index]);
-    }
-    for (int param = 0; param < model->model.param_names.count; param++) {
-        frame[model->record.bindings.params[param]] = model->model.params[param].value;
-    }
-    program_run(program_extract(&model->graph, roots, curve->formula_count, arena), frame);
-    return frame;
-}
-
-/* One that is not finite cannot be drawn, and counts as 0. */
-static void settle_number(const Record *record, const double *frame, CurveNumber *number) {
-    if (number->formula) {
-        const double value = frame[record_value(record, NULL, number->formula)];
-        *number = (CurveNumber){isfinite(value) ? value : 0, NULL};
-    }
-}
-
-/* The same curve, with constants for its formulas. */
-static Curve settle_curve(const npcwhy_model *model, Curve curve, Arena *arena) {
-    const double *frame = curve.formula_count > 0 ? frame_of_params(model, &curve, arena) : NULL;
-    CurveNumber *const settings[] = {&curve.slope, &curve.exponent, &curve.x_shift, &curve.y_shift};
-    for (int index = 0; frame && index < COUNT_OF(settings); index++) {
-        settle_number(&model->record, frame, settings[index]);
-    }
-    curve.points = ARENA_COPY(arena, CurvePoint, curve.points, curve.point_count);
-    for (int index = 0; frame && index < curve.point_count; index++) {
-        CurvePoint *point = &curve.points[index];
-        CurveNumber *const parts[] = {&point->x, &point->y, &point->in_slope, &point->out_slope};
-        for (int part = 0; part < COUNT_OF(parts); part++) {
-            settle_number(&model->record, frame, parts[part]);
+static void add_cells(Document *document, const Model *model, Arena *arena) {
+    static const char *const keys[] = {"on", "off", "dwell", "when", "set", "halfLife", "keep"};
+    Table table = TABLE_MAKE(arena, "Cell", "Kind", "Settings");
+    for (int index = 0; index < model->cell_names.count; index++) {
+        const Cell *cell = &model->cells[index];
+        const Expression *const settings[] = {cell->on,  cell->off,       cell->dwell, cell->when,
+                                              cell->set, cell->half_life, cell->keep};
+        Buffer text = tool_buffer();
+        for (int key = 0; key < COUNT_OF(keys); key++) {
+            if (settings[key]) {
+                BUFFER_JOIN(&text, text.length > 0 ? "; " : "", keys[key], ": ");
+                append_source(&text, settings[key]);
+            }
         }
-        point->x.value = fmax(point->x.value, index > 0 ? point[-1].x.value : -INFINITY);
+        TABLE_ROW(&table, COLOUR_NONE, cell->name, cell->kind == CELL_LATCH ? "latch" : "trace",
+                  buffer_finish(&text, arena));
     }
-    return curve;
-}
-
-static void write_curves(Buffer *output, const npcwhy_model *compiled, Arena *arena) {
-    const Model *model = &compiled->model;
-    if (model->curve_names.count == 0) {
-        return;
-    }
-    buffer_text(output, "<h3>Response curves</h3><div class=\"curves\">");
-    for (int index = 0; index < model->curve_names.count; index++) {
-        const Curve curve = settle_curve(compiled, model->curves[index], arena);
-        draw_curve(output, &curve, arena);
-    }
-    buffer_text(output, "</div>");
+    add_titled_table(document, "Memory", &table);
 }
 
 static void add_finding(Document *document, const CheckResult *result) {
@@ -319,15 +288,12 @@ static void add_check(Document *document, const CheckReport *report, Arena *aren
         }
     }
     const CheckTally tally = check_tally(report);
-    Buffer text = tool_buffer();
-    render_check(report, &(Output){TEXT_FORMAT, &text, .arena = arena});
     buffer_format(document->output,
                   "<details%s><summary>%d of %d claims proved: every verdict%s</summary>",
-                  tally.proved == report->count ? " open" : "", tally.proved, report->count,
+                  tally.errors > 0 ? " open" : "", tally.proved, report->count,
                   tally.proved == report->count ? "" : ", with a case for each fault");
-    document_verbatim(document, (Span){text.bytes, text.length});
+    render_check(report, &(Output){&html_format, document->output, .arena = arena});
     buffer_text(document->output, "</details>");
-    buffer_release(&text);
 }
 
 static void add_boundaries(Document *document, const Boundaries *boundaries, Arena *arena) {
@@ -356,18 +322,74 @@ static void describe_check(HtmlEntry *entry, CheckTally tally, Arena *arena) {
     }
 }
 
+/* At the top of the page. An invariant that is undecided must not pass for one that holds. */
+static void flag_findings(ReportPage *page, const CheckReport *report, const char *id) {
+    enum { MOST_FLAGS = 6 };
+    Buffer *output = &page->check_flags;
+    int count = 0;
+    for (const CheckResult *result = report->results; result < report->results + report->count;
+         result++) {
+        const bool is_broken = result->verdict == CHECK_FAILS && lint_is_error(result->kind);
+        const bool is_open = result->verdict == CHECK_UNDECIDED && result->kind == LINT_INVARIANT;
+        page->check_errors += is_broken;
+        if ((is_broken || is_open) && count++ < MOST_FLAGS) {
+            BUFFER_JOIN(output, "<p class=\"flag ", is_broken ? "bad" : "warning", "\">");
+            html_link(output, id, report->model->name);
+            BUFFER_JOIN(output, ": ", is_open ? "undecided " : "",
+                        is_broken && result->kind == LINT_INVARIANT ? "broken " : "",
+                        lint_names[result->kind], " ");
+            html_element(output, "b", NULL, result->name);
+            buffer_text(output, ": ");
+            html_element(output, "span", NULL, result->message);
+            buffer_text(output, "</p>\n");
+        }
+    }
+    if (count > MOST_FLAGS) {
+        buffer_text(output, "<p class=\"flag warning\">");
+        html_link(output, id, report->model->name);
+        buffer_format(output, ": %d more such findings</p>\n", count - MOST_FLAGS);
+    }
+}
+
+static const char *filter_words(const Model *model, Arena *arena) {
+    const Names *const lists[] = {&model->input_names, &model->param_names, &model->bare_names};
+    Buffer words = tool_buffer();
+    for (int list = 0; list < COUNT_OF(lists); list++) {
+        for (int index = 0; index < lists[list]->count; index++) {
+            BUFFER_JOIN(&words, lists[list]->names[index], " ");
+        }
+    }
+    return buffer_finish(&words, arena);
+}
+
 void report_add_model(ReportPage *page, const ReportModel *subject, Arena *arena) {
-    const Model *model = &subject->model->model;
-    HtmlList *list = &page->parts[PART_MODELS];
-    HtmlEntry entry = {model->name, NULL, model->source.name, "not checked", .open = subject->open};
+    const Model *model = &subject->base->model->model;
+    HtmlList *list = &page->models;
+    HtmlEntry entry = {model->name,
+                       NULL,
+                       model->source.name,
+                       "not checked",
+                       .id = html_id("model", model->source.name, NULL, arena),
+                       .words = filter_words(model, arena)};
+    page->is_unchecked |= !subject->check;
     if (subject->check) {
         describe_check(&entry, check_tally(subject->check), arena);
+        flag_findings(page, subject->check, entry.id);
     }
+    buffer_text(&page->live_models, list->count > 0 ? ",\n" : "");
+    live_write_model(subject->base, &page->live_models, arena);
+
     html_entry_begin(list, entry);
+    Document document = html_document(&list->html);
     write_tree(&list->html, model, arena);
-    write_curves(&list->html, subject->model, arena);
+    add_params(&document, subject->base, arena);
+    add_set_inputs(&document, subject, arena);
+    add_definitions(&document, "Values", model->values, model->value_names.count, arena);
+    add_cells(&document, model, arena);
+    add_definitions(&document, "Invariants", model->invariants, model->invariant_names.count,
+                    arena);
+    report_draw_curves(&list->html, subject->base, arena);
     if (subject->check) {
-        Document document = html_document(&list->html);
         add_check(&document, subject->check, arena);
         add_boundaries(&document, subject->boundaries, arena);
     }

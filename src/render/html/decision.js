@@ -1,0 +1,199 @@
+
+// What a panel shows of its decision: the winner, the bars, what is excluded, and the cases that its
+// params would break. The bars have the markup of bars.c.
+
+const MOST_BARS = 12;
+const MOST_LINKS = 30;
+
+// Okabe and Ito's colours, as in the pictures.
+const COLOURS = ['#0072b2', '#e69f00', '#009e73', '#cc79a7', '#56b4e9', '#d55e00', '#f0e442'];
+
+// Gives each winner a colour of its own, in the order that they are first asked for.
+function makePalette() {
+  const colours = new Map([['nothing', 'var(--bar)'], ['refused', 'transparent']]);
+  return (winner) => {
+    const index = colours.size - 2;
+    if (!colours.has(winner)) {
+      colours.set(winner, COLOURS[index] ?? `oklch(${index % 2 ? 50 : 72}% 0.13 ${(index * 137.5) % 360})`);
+    }
+    return colours.get(winner);
+  };
+}
+
+function badge(mood, text) {
+  return make('mark', {className: mood}, text);
+}
+
+function count(number, noun) {
+  return `${number} ${noun}${number === 1 ? '' : 's'}`;
+}
+
+// Four places, or as many more as it takes to tell apart numbers that npcwhy would.
+function numberFormat(numbers) {
+  const distinct = (places) => new Set(numbers.map((number) => number.toFixed(places))).size;
+  const places = [4, 5, 6, 7, 8].find((tried) => distinct(tried) === distinct(9)) ?? 9;
+  return (number) => String(Number(number.toFixed(places)));
+}
+
+function drawVerdict(panel, decided) {
+  const {decisions} = decided;
+  const rules = decided.inside().nodes.filter((group, node) => group?.rule && (node === 0 || isChosen(decided, node)));
+  const story = [...decisions.map(({change}) => change), ...rules.map(({rule}) => `rule "${rule}"`)].join(', ');
+  return [
+    make('i', {style: `background: ${panel.colourOf(winnerOf(decisions))}`}),
+    make('b', {}, decided.outcome),
+    make('small', {}, story),
+  ];
+}
+
+// ---- Bars ----
+
+// The options of a group's children that are not excluded.
+function rowsOf(decided, group, currents) {
+  const {situation, situation: {model}, decisions} = decided;
+  const rows = [];
+  for (let node = group + 1; node < model.nodes[group].end; node = model.nodes[node].end) {
+    for (const {row, score} of decided.inside().nodes[node]?.options ?? []) {
+      const target = targetId(situation, node, row);
+      const isIt = (other) => contains(model, node, other.node) && [null, other.target].includes(target);
+      const name = optionName(model.nodes[node].name, target);
+      const hasBar = model.nodes[group].choose === 'best' && Number.isFinite(score);
+      rows.push({name, score: hasBar ? score : null, isChosen: decisions.some(isIt), current: currents.find(isIt)});
+    }
+  }
+  return rows.filter((row) => model.nodes[group].choose !== 'best' || row.score !== null || row.isChosen || row.current);
+}
+
+// A few stay in the model's order, so that they hold still under a slider.
+function foremost(rows) {
+  if (rows.length <= MOST_BARS) {
+    return rows;
+  }
+  const ranked = rows.toSorted((left, right) => (right.score ?? -Number.MAX_VALUE) - (left.score ?? -Number.MAX_VALUE));
+  return ranked.filter((row, place) => place < MOST_BARS || row.isChosen || row.current);
+}
+
+function runningBadge(current) {
+  return current ? [badge('plain', current.status === 'running' ? 'running' : 'ended')] : [];
+}
+
+// The scale only ever grows, so that a bar that keeps its score keeps its length.
+function drawGroup(panel, decided, group, currents) {
+  const {runningScore, margin} = decided.inside().nodes[group];
+  const rows = rowsOf(decided, group, currents);
+  const shown = foremost(rows);
+  const band = margin > 0 && Number.isFinite(runningScore + margin) ? [runningScore, runningScore + margin] : [];
+  const numbers = [...shown.map(({score}) => score ?? 0), ...band];
+  const scale = [...(panel.scales.get(group) ?? [0, 1]), ...numbers];
+  const [low, high] = [Math.min(...scale), Math.max(...scale)];
+  panel.scales.set(group, [low, high]);
+  const format = numberFormat(numbers);
+  const percent = (length) => `${(100 * length) / (high - low)}%`;
+  const stretch = (tag, from, to, colour = '') =>
+    make(tag, {style: `left: ${percent(Math.min(from, to) - low)}; width: ${percent(Math.abs(to - from))}; ${colour}`});
+  const cells = shown.flatMap(({name, score, isChosen: wins, current}) => {
+    const className = wins ? 'chosen' : '';
+    const colour = wins ? `background: ${panel.colourOf(winnerOf(decided.decisions))}` : '';
+    const parts = score === null ? [] : [stretch('i', 0, score, colour), ...(band.length > 0 ? [stretch('u', ...band)] : [])];
+    return [
+      make('span', {className}, name, ...runningBadge(current)),
+      make('div', {className: score === null ? '' : `track ${className}`}, ...parts),
+      make('span', {className}, score === null ? (wins ? 'chosen' : 'can run') : format(score)),
+    ];
+  });
+  const notes = [
+    rows.length > shown.length && [`and ${rows.length - shown.length} more`],
+    band.length > 0 &&
+      [make('span', {className: 'key'}), `margin ${format(margin)}: a rival needs ${format(band[1])} to outscore what is running`],
+  ];
+  const title = group > 0 ? [make('small', {}, decided.situation.model.nodes[group].name)] : [];
+  return make('div', {className: 'bars'}, ...title, ...cells, ...notes.filter(Boolean).map((note) => make('small', {}, ...note)));
+}
+
+function currentNodes(situation) {
+  const nodeOf = (action) => situation.model.nodes.findLastIndex(({name}) => name === action);
+  return currentActions(situation).filter(Boolean).map((current) => ({...current, node: nodeOf(current.action)}));
+}
+
+// For the root, and each group on the way to what is chosen.
+function drawBars(panel, decided) {
+  const currents = currentNodes(decided.situation);
+  return decided.situation.model.nodes.flatMap(({choose}, node) =>
+    (choose && (node === 0 || isChosen(decided, node)) ? [drawGroup(panel, decided, node, currents)] : []));
+}
+
+// A line for each cause. Gives how many nodes are excluded, and the lines.
+function drawExcluded(decided) {
+  const {model} = decided.situation;
+  const currents = currentNodes(decided.situation);
+  const byCause = new Map();
+  let total = 0;
+  decided.inside().nodes.forEach((row, node) => {
+    if (row?.cause && isInspectable(decided, node)) {
+      const names = byCause.get(row.cause) ?? [];
+      const current = currents.find((action) => contains(model, node, action.node));
+      names.push(names.length > 0 ? ', ' : '', model.nodes[node].name, ...runningBadge(current));
+      byCause.set(row.cause, names);
+      total++;
+    }
+  });
+  return [total, Array.from(byCause, ([cause, names]) => make('li', {}, ...names, ' ', make('small', {}, cause)))];
+}
+
+// All of the state that has no control.
+function describeMemory(situation) {
+  const {format, current, ...rest} = situation.state;
+  const timed = currentActions(situation).filter((action) => action?.elapsed > 0);
+  return [
+    ...timed.map(({action, elapsed}) => `${action} has run for ${elapsed} s`),
+    ...Object.entries(withoutEmpty(rest)).map(([key, value]) => `${key}: ${JSON.stringify(value)}`),
+  ].join('; ');
+}
+
+function drawOwnExpect(decided, {expect, isOverTime}) {
+  if (isOverTime) {
+    return ['This is where the case starts. What follows, and what it expects, is not run here.'];
+  }
+  if (!expect) {
+    return [];
+  }
+  const {verdict, doubts} = judge(decided, expect);
+  if (verdict === UNKNOWN) {
+    return [badge('warning', 'not judged'), ` The page cannot evaluate the case's ${doubts}`];
+  }
+  return verdict ? [badge('good', 'meets the case\'s expect')] : [badge('bad', 'unmet'), ` The case expects ${doubts}`];
+}
+
+// ---- The other cases ----
+
+const EFFECTS = {
+  breaks: ['bad', 'would break an expect'],
+  unjudged: ['warning', 'cannot be judged here: run npcwhy test'],
+  unmet: ['warning', 'would go on failing an expect'],
+  mends: ['good', 'would come to meet an expect'],
+  changes: ['warning', 'would decide otherwise, with no expect against it'],
+  stands: ['plain', 'would decide as before, and break no expect'],
+  apart: ['plain', 'would not take the change, having own params or another profile'],
+};
+
+function drawEffect(effect, cases) {
+  const [mood, text] = EFFECTS[effect];
+  const lines = cases.slice(0, MOST_LINKS).map(({recorded, detail}) =>
+    make('li', {}, make('a', {href: `#${recorded.id}`}, recorded.snapshot.name), ' ', make('small', {}, detail)));
+  const rest = cases.length > MOST_LINKS ? [make('li', {}, `and ${cases.length - MOST_LINKS} more`)] : [];
+  return make('details', {className: effect, open: effect === 'breaks'},
+    make('summary', {}, badge(mood, count(cases.length, 'case')), ` ${text}`), make('ul', {}, ...lines, ...rest));
+}
+
+// `results` has {recorded, effect, detail} for each of the model's cases.
+function drawImpact(changes, results) {
+  const {unlisted} = live();
+  const edit = Object.entries(changes).map(([name, value]) => `${name} = ${value}`).join(', ');
+  const groups = Object.keys(EFFECTS).map((effect) => [effect, results.filter((result) => result.effect === effect)]);
+  const beyond = unlisted > 0 ? `, and not the ${count(unlisted, 'case')} that it has no room for` : '';
+  return [
+    make('h3', {}, `With ${edit} in the model`),
+    ...groups.filter(([, cases]) => cases.length > 0).map((group) => drawEffect(...group)),
+    make('small', {}, `Only this model's cases on this page are tried${beyond}. Goldens are not compared.`),
+  ];
+}
