@@ -189,10 +189,21 @@ run 1 npcwhy replay model.json - -o page.html $part < <(long 4 50000)
 run 0 look 'panel()' $light 1200 "line=$line"
 json --arg line "$line" '.inputs.tick == $line'
 
+# Names that never come twice fill the page before its limit of rows is reached.
+jq -n '{inputs: {foes: {each: {near: {min: 0, max: 1}}}}, actions: [{name: "hit", targets: "foes", score: "target.near"}]}' >foes.json
+jq -nc 'range(15000) as $row | {time: $row, npc: "al", action: "hit", foes: [range(3) |
+    {id: ("<\($row)-\(.)>" | explode | map(if . >= 48 and . < 58 then . + 49 else . end) | implode), near: (. / 4)}]}' >foes.jsonl
+run 0 npcwhy replay foes.json foes.jsonl -o page.html
+complains 'of 15000 rows'
+size=$(wc -c <page.html)
+check "the page is full, at $size bytes" test "$size" -gt 9800000 -a "$size" -le 10000000
+run 0 look 'press("End")'
+json '.scores | [.[]] == ["0.5", "0.25", "0"]'
+
 # ---- Many NPCs, and more than fit ----
 
 run 1 npcwhy replay model.json - -o page.html < <(long 3000 101)
-run 0 look '{first: panel(), listed: one("#listed").value, found: type("#filter", "n1234"), npcs: texts("#overview .name")}'
+run 0 look '{first: panel(), listed: one("#listed").value, found: type("#find", "n1234"), npcs: texts("#overview .name")}'
 json '.first.title == "n2999 at 10 s" and .listed == "1 to 8 of 3,000"'
 json '.npcs == ["n1234"] and (.found.title | startswith("n1234 at"))'
 

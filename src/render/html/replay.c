@@ -37,21 +37,19 @@ typedef struct {
 } RowCounts;
 
 typedef struct {
-    const ReplayPage *page;
+    const ReplayPage *subject;
     const ReplayRecord *record;
     const Model *model;
     Arena *arena;
     Buffer *output;
-    size_t start;        /* of the page in `output` */
+    Buffer json;
+    size_t counted;      /* bytes of `json` that are in `size` */
+    size_t size;         /* of the page so far */
     Microseconds origin; /* a whole second; times in the JSON count from it */
     int *places;         /* of each track in the page's list, or -1 */
     int track_count, cycle_count;
     RowCounts recorded, drawn, kept;
 } PageWriter;
-
-static size_t page_size(const PageWriter *page) {
-    return page->output->length - page->start;
-}
 
 static void add_counts(RowCounts *counts, const Track *track) {
     counts->rows += track->rows;
@@ -62,22 +60,20 @@ static void add_counts(RowCounts *counts, const Track *track) {
 
 /* ---- JSON ---- */
 
-/* Moves JSON into a script element, without the spaces between its tokens. There "</script" would
- * end the data and "<!--" would hide its end, so the character after such a "<" is escaped. */
-static void append_for_script(Buffer *output, Buffer *json) {
-    bool is_in_string = false;
-    for (const char *next = buffer_string(json); *next; next++) {
-        is_in_string ^= *next == '"';
-        if (*next != ' ' || is_in_string) {
-            buffer_character(output, *next);
-        }
-        if (*next == '\\') {
-            buffer_character(output, *++next);
-        } else if (*next == '<' && (next[1] == '/' || next[1] == '!')) {
-            buffer_text(output, *++next == '/' ? "\\/" : "\\u0021");
-        }
+/* Keeps what has been added to the JSON if the page then stays within `limit`, and otherwise takes
+ * it back. html_data spells each "<" in six bytes. */
+static bool keep_within(PageWriter *page, size_t limit) {
+    size_t size = page->size;
+    for (size_t offset = page->counted; offset < page->json.length; offset++) {
+        size += page->json.bytes[offset] == '<' ? 6 : 1;
     }
-    json->length = 0;
+    if (size > limit) {
+        page->json.length = page->counted;
+        return false;
+    }
+    page->size = size;
+    page->counted = page->json.length;
+    return true;
 }
 
 /* With its control characters spelled out, and cut short if it is no use as a name. */
@@ -110,7 +106,7 @@ static void write_numbers(JsonWriter *json, const char *key, const int *numbers,
 }
 
 static void write_model(const PageWriter *page, JsonWriter *json) {
-    const npcwhy_model *model = page->page->replay->model;
+    const npcwhy_model *model = page->subject->replay->model;
     json_begin_array(json, "actions");
     for (int node = 0; node < page->model->node_count; node++) {
         json_write_text(json, NULL, label_of(page->model->nodes[node].name, page->arena));
@@ -211,26 +207,22 @@ static const Track **tracks_by_trouble(const ReplayRecord *record, Arena *arena)
     return tracks;
 }
 
-static void write_tracks(PageWriter *page, Buffer *json, Arena *scratch) {
+static void write_tracks(PageWriter *page, Arena *scratch) {
     const Track **tracks = tracks_by_trouble(page->record, page->arena);
-    const size_t end = page_size(page) + MOST_TRACK_BYTES;
+    const size_t limit = page->size + MOST_TRACK_BYTES;
     bool has_room = true;
     for (int index = 0; index < page->record->track_count; index++) {
         const int number = (int)(tracks[index] - page->record->tracks);
-        const size_t before = page->output->length;
         if (has_room) {
             arena_reset(scratch);
-            buffer_text(json, index > 0 ? ",\n" : "");
-            write_track(page, number, &(JsonWriter){.output = json}, scratch);
-            append_for_script(page->output, json);
-            has_room = page_size(page) <= end;
+            buffer_text(&page->json, index > 0 ? ",\n" : "");
+            write_track(page, number, &(JsonWriter){.output = &page->json}, scratch);
+            has_room = keep_within(page, limit);
         }
         page->places[number] = has_room ? page->track_count++ : -1;
         if (has_room) {
             add_counts(&page->drawn, tracks[index]);
             page->cycle_count += tracks[index]->cycle_count;
-        } else {
-            page->output->length = before;
         }
     }
 }
@@ -263,7 +255,7 @@ static void write_moment(const PageWriter *page, const Moment *moment, const Cho
     buffer_release(&code);
 }
 
-static void write_moments(PageWriter *page, Buffer *json, Arena *scratch) {
+static void write_moments(PageWriter *page, Arena *scratch) {
     const Moments *moments = &page->record->moments;
     Phrasebook book = {page->arena, {.exact = true}};
     Buffer html = tool_buffer();
@@ -275,18 +267,16 @@ static void write_moments(PageWriter *page, Buffer *json, Arena *scratch) {
         }
         arena_reset(scratch);
         html.length = 0;
-        const MomentContents contents = moment_unpack(moment, page->page->replay->model, scratch);
-        lines += moment_write_html(moment, &contents, page->page->world, &html, scratch);
+        const MomentContents contents =
+            moment_unpack(moment, page->subject->replay->model, scratch);
+        lines += moment_write_html(moment, &contents, page->subject->world, &html, scratch);
         if (html.length > MOST_MOMENT_BYTES) {
             continue;
         }
-        const size_t before = page->output->length;
-        buffer_text(json, page->kept.rows > 0 ? ",\n" : "");
+        buffer_text(&page->json, page->kept.rows > 0 ? ",\n" : "");
         write_moment(page, moment, contents.logged, (Span){html.bytes, html.length}, &book,
-                     &(JsonWriter){.output = json});
-        append_for_script(page->output, json);
-        if (page_size(page) > PAGE_BYTES - CLOSING_BYTES) {
-            page->output->length = before;
+                     &(JsonWriter){.output = &page->json});
+        if (!keep_within(page, PAGE_BYTES - CLOSING_BYTES)) {
             break;
         }
         page->kept.rows++;
@@ -297,23 +287,26 @@ static void write_moments(PageWriter *page, Buffer *json, Arena *scratch) {
     buffer_release(&html);
 }
 
+/* The two long lists are punctuated here, since their last items may be taken back. */
 static void write_data(PageWriter *page) {
-    Buffer json = tool_buffer();
     Arena scratch = tool_arena();
-    JsonWriter writer = {.output = &json};
-    buffer_text(page->output, "<script type=\"application/json\" id=\"log\">\n");
+    JsonWriter writer = {.output = &page->json};
+    page->json = tool_buffer();
+    page->size = page->output->length;
     json_begin_object(&writer, NULL);
     write_time(&writer, "origin", page->origin);
-    json_write_text(&writer, "command", page->page->names.command);
+    json_write_text(&writer, "command", page->subject->names.command);
     write_model(page, &writer);
-    buffer_text(&json, ",\n\"tracks\": [\n");
-    append_for_script(page->output, &json);
-    write_tracks(page, &json, &scratch);
-    buffer_text(page->output, "],\n\"moments\": [\n");
-    write_moments(page, &json, &scratch);
-    buffer_text(page->output, "]}\n</script>\n");
+    buffer_text(&page->json, ",\n\"tracks\": [\n");
+    keep_within(page, SIZE_MAX);
+    write_tracks(page, &scratch);
+    buffer_text(&page->json, "],\n\"moments\": [\n");
+    keep_within(page, SIZE_MAX);
+    write_moments(page, &scratch);
+    buffer_text(&page->json, "]}");
+    html_data(page->output, "log", (Span){page->json.bytes, page->json.length});
     arena_release(&scratch);
-    buffer_release(&json);
+    buffer_release(&page->json);
 }
 
 /* ---- What is left out ---- */
@@ -360,12 +353,12 @@ static void write_omissions(const PageWriter *page, const char *kept_rows) {
     Arena *arena = page->arena;
     buffer_text(page->output, "<div id=\"omissions\">");
     const size_t before = page->output->length;
-    if (page->page->part) {
+    if (page->subject->part) {
         write_note(page, "Only a part of the log is drawn:%s. The summary is of all of it.",
-                   label_of(page->page->part, arena));
-    } else if (page->page->replay->rows > page->recorded.rows + record->unrecorded_rows) {
+                   label_of(page->subject->part, arena));
+    } else if (page->subject->replay->rows > page->recorded.rows + record->unrecorded_rows) {
         const int64_t lost =
-            page->page->replay->rows - page->recorded.rows - record->unrecorded_rows;
+            page->subject->replay->rows - page->recorded.rows - record->unrecorded_rows;
         write_note(page, "Not drawn: %s bad row%s with no readable time, NPC or action.",
                    count_text(lost, arena), plural(lost));
     }
@@ -405,7 +398,7 @@ static void write_omissions(const PageWriter *page, const char *kept_rows) {
 /* ---- The page ---- */
 
 static void write_header(const PageWriter *page, const char *log_name) {
-    const Replay *replay = page->page->replay;
+    const Replay *replay = page->subject->replay;
     Mood mood =
         replay->unfinished_count + replay->never_logged.count > 0 ? MOOD_WARNING : MOOD_GOOD;
     if (replay->disagree + replay->bad > 0) {
@@ -422,7 +415,7 @@ static void write_summary(const PageWriter *page) {
     const size_t before = page->output->length;
     Document document = html_document(page->output);
     document.arena = page->arena;
-    document_replay_summary(&document, page->page->replay, page->page->world);
+    document_replay_summary(&document, page->subject->replay, page->subject->world);
     if (page->output->length - before > MOST_SUMMARY_BYTES) {
         page->output->length = before;
         write_note(page, "It is too long for this page. The text format has it.");
@@ -445,8 +438,7 @@ const char *replay_page_write(const ReplayPage *page, Buffer *output, Arena *are
                          &page->replay->model->model,
                          arena,
                          output,
-                         output->length,
-                         find_origin(record),
+                         .origin = find_origin(record),
                          .places = ARENA_NEW(arena, int, record->track_count)};
     for (int index = 0; index < record->track_count; index++) {
         add_counts(&writer.recorded, &record->tracks[index]);

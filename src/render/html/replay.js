@@ -338,11 +338,11 @@ function connectControls() {
   byId('zoom-out').onclick = KEYS['-'];
   byId('earlier-npcs').onclick = () => listFrom(Math.max(0, firstListed - pageLength()));
   byId('later-npcs').onclick = () => listFrom(firstListed + pageLength());
-  byId('filter').oninput = ({target}) => {
+  byId('find').oninput = ({target}) => {
     listed = log.tracks.filter((track) => track.title.toLowerCase().includes(target.value.trim().toLowerCase()));
     listFrom(0);
   };
-  byId('filter').onchange = () => listed.length > 0 && !listed.includes(shown.track) && goTo(placeOfInterest(listed[0]));
+  byId('find').onchange = () => listed.length > 0 && !listed.includes(shown.track) && goTo(placeOfInterest(listed[0]));
   byId('line').onchange = ({target}) => /^\s*\d+\s*$/.test(target.value) && goToLine(Number(target.value));
   addEventListener('keydown', obeyKey);
   addEventListener('hashchange', followAddress);
@@ -363,7 +363,7 @@ function placeOfInterest(track) {
 function start() {
   byId('scrubber').hidden = false;
   byId('cast').hidden = log.tracks.length === 1;
-  byId('filter').hidden = byId('listed').parentElement.hidden = log.tracks.length <= pageLength();
+  byId('find').hidden = byId('listed').parentElement.hidden = log.tracks.length <= pageLength();
   fillLegend();
   setView(log.from, Infinity);
   listFrom(0);
