@@ -5,6 +5,7 @@ import { games, robot } from "./decisions.mjs";
 import { exports } from "./exports.mjs";
 import { fits } from "./fits.mjs";
 import { commands, sizes } from "./growth.mjs";
+import { pages } from "./pages.mjs";
 import { goldens, map, startup } from "./processes.mjs";
 import { edges, proofs, searches } from "./searches.mjs";
 import { logs, long, ticks } from "./streams.mjs";
@@ -25,6 +26,7 @@ const sections = {
   logs,
   sizes,
   commands,
+  pages,
 };
 const wanted = process.argv.length > 3 ? process.argv.slice(3) : Object.keys(sections);
 const unknown = wanted.filter((name) => !Object.hasOwn(sections, name));

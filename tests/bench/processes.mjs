@@ -62,7 +62,7 @@ export function timeSuite(name, model, cases, golden = "table") {
   return { ...time([npcwhy, "test"], { cwd }), cwd };
 }
 
-function robotCases(count) {
+export function robotCases(count) {
   const below = work.seeded(3);
   return work.range(count, (index) => {
     const row = work.robotRow(below);

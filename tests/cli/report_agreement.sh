@@ -8,10 +8,10 @@ cp -r "$TOP/cases" "$TOP/golden" .
 node "$TOP/tests/bench/write_model.mjs" companion-83 large
 for model in large/model.json ${MODELS-}; do
     folder=$(mktemp -d cases/XXXXXX)
-    cp "$model" "$folder/model.json"
+    npcwhy export "$model" -o "$folder/model.json" >/dev/null
     jq '{world: (.inputs // {} | map_values(
         if . == "bool" then false elif type == "array" then .[0] elif .each then []
-        elif .type == "bool" then false else .oneOf[0] // .min end))}' "$model" >"$folder/start.json"
+        elif .type == "bool" then false else .oneOf[0] // .min end))}' "$folder/model.json" >"$folder/start.json"
 done
 run 1 npcwhy report --quick -o page.html
 run 0 browse page.html "$probes/judge.js"

@@ -1,4 +1,5 @@
 /* The report's cases and pictures, from the results of the tests. */
+#include "render/brief.h"
 #include "render/case.h"
 #include "render/html/page.h"
 #include "render/results.h"
@@ -70,7 +71,16 @@ static void add_picture(const CaseView *view, Document *document) {
     html_entry_end(pictures);
 }
 
-/* The world must still hold the explained decision. */
+/* The world must still hold the explained decision. Of a long table, only the winner and its nearest
+ * rivals get bars. */
+static void write_bars(const CaseView *view, const Explanation *explanation, Buffer *output) {
+    enum { MOST_ROWS = 16, MOST_RIVALS = 5 };
+    const Explanation shown = explanation->row_count > MOST_ROWS
+                                  ? brief_make(explanation, (Room){.rivals = MOST_RIVALS}).shown
+                                  : *explanation;
+    html_score_bars(output, &shown, view->world);
+}
+
 static void write_body(const CaseView *view, const CaseResult *result,
                        const Explanation *explanation, Buffer *output) {
     Document document = html_document(output);
@@ -84,7 +94,7 @@ static void write_body(const CaseView *view, const CaseResult *result,
         add_picture(view, &document);
         render_as(view, &html_format, output);
     } else if (explanation) {
-        html_score_bars(output, explanation, view->world);
+        write_bars(view, explanation, output);
         document_explanation(&document, explanation, NULL);
     }
     buffer_text(output, "</div>");

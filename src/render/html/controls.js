@@ -131,6 +131,15 @@ function swatch(panel, winner) {
 
 // ---- Variables ----
 
+// To set a property, even to the value that it has, may make the browser lay the panel out again.
+function update(element, properties) {
+  for (const [key, value] of Object.entries(properties)) {
+    if (String(element[key]) !== String(value)) {
+      element[key] = value;
+    }
+  }
+}
+
 function valueIn(panel, {type, holder}) {
   return holder(panel.situation)[type.name];
 }
@@ -158,7 +167,7 @@ function sliderFor(panel, variable) {
   function show() {
     const value = valueIn(panel, variable);
     range = range.isBounded || (value >= range.min && value <= range.max) ? range : rangeOf(type, value);
-    Object.assign(slider, {min: range.min, max: range.max, step: range.step, value});
+    update(slider, {min: range.min, max: range.max, step: range.step, value});
     if (box.valueAsNumber !== value) {
       box.value = value;
     }
@@ -175,11 +184,10 @@ function switchFor(panel, variable) {
     const {peek} = trialOf(panel.situation, variable);
     const value = valueIn(panel, variable);
     const [now, flipped] = yield* winnersAt([value, !value], peek);
-    hint.textContent = flipped === now ? '' : `→ ${flipped}`;
-    hint.title = `If it is flipped: ${flipped}`;
+    update(hint, {textContent: flipped === now ? '' : `→ ${flipped}`, title: `If it is flipped: ${flipped}`});
   }
   function show() {
-    box.checked = valueIn(panel, variable);
+    update(box, {checked: valueIn(panel, variable)});
     later(foresee);
   }
   return {element: make('label', {className: 'switch'}, box, make('span', {}, variable.type.name), hint), show};
@@ -197,8 +205,8 @@ function chooser({name, label = name, none = 'none', choices, get, set}) {
       listed = wanted;
       select.replaceChildren(...listed.map((choice) => new Option(choice ?? none)));
     }
-    select.selectedIndex = listed.indexOf(get());
-    element.hidden = listed.length === 0;
+    update(select, {selectedIndex: listed.indexOf(get())});
+    update(element, {hidden: listed.length === 0});
   }
   return {element, show};
 }

@@ -46,7 +46,8 @@ function hasIntent({situation, inside}, verdict) {
 }
 
 // Puts a test to the options that stand in `explain` for a node, or for one of its targets. They are
-// none if it is excluded. Of a node's targets, only the running one and the two best others are known.
+// none if it is excluded. Of a node's targets, only the running one and the two best others are known,
+// so where there are two, more may be in play.
 function testRow(decided, node, target, test) {
   const {situation, situation: {model, world}} = decided;
   if (node < 0) {
@@ -64,7 +65,7 @@ function testRow(decided, node, target, test) {
     return false;
   }
   const options = row.options.filter((option) => targetId(situation, node, option.row) === target);
-  return options.length > 0 || row.cause ? test(options) : UNKNOWN;
+  return options.length > 0 || row.options.length < 2 ? test(options) : UNKNOWN;
 }
 
 function isExcluded(decided, {nodes, target}) {
@@ -107,6 +108,22 @@ function judge(decided, expect) {
   return {verdict, doubts: doubts.map(describeExpectation).join('; ')};
 }
 
+// Why the page can say nothing of a case; or null if, as the case is written, it comes to npcwhy's own
+// decision and does not contradict its verdict.
+function obstacleTo(recorded) {
+  const {refusal} = live().models[recorded.model];
+  if (refusal) {
+    return `The model cannot be run on this page: ${refusal}.`;
+  }
+  const because = (cause) => `The page cannot reproduce this case: ${cause}.`;
+  const [decided, fault] = attempt(() => decide(situationOf(recorded)));
+  if (fault || decided.outcome !== recorded.outcome) {
+    return because(fault ?? `it decides ${decided.outcome}, and npcwhy does not`);
+  }
+  const isAtOdds = recorded.expect && judge(decided, recorded.expect).verdict === !recorded.isMet;
+  return isAtOdds ? because('it judges the expect otherwise than npcwhy does') : null;
+}
+
 // ---- A change of params ----
 
 // Where a case that does not set the param gets it from: a profile's name, or null for the model.
@@ -130,12 +147,6 @@ function changesFor(recorded, {model, profile}, changes) {
   return Object.fromEntries(Object.entries(changes).filter(([name]) => reaches(name)));
 }
 
-// Whether the page's judgement of the case as it is written is at odds with npcwhy's.
-function isUnreliable(recorded) {
-  return obstacleTo(recorded) !== null ||
-    (recorded.expect !== undefined && judge(decide(situationOf(recorded)), recorded.expect).verdict === !recorded.isMet);
-}
-
 // What the changes do to a case: {effect, detail}, where the effect is a key of EFFECTS in decision.js.
 function effectOn(recorded, changes) {
   if (recorded.isOverTime) {
@@ -146,7 +157,8 @@ function effectOn(recorded, changes) {
   }
   const situation = situationOf(recorded);
   const [decided, fault] = attempt(() => decide({...situation, params: {...situation.params, ...changes}}));
-  if ((recorded.isUnreliable ??= isUnreliable(recorded)) || fault) {
+  recorded.isReproduced ??= obstacleTo(recorded) === null;
+  if (fault || !recorded.isReproduced) {
     return {effect: 'unjudged', detail: fault ?? 'the page cannot reproduce it'};
   }
   const {verdict, doubts} = judge(decided, recorded.expect ?? {});

@@ -152,8 +152,7 @@ function makePanel(recorded) {
 function addPanel(entry) {
   const recorded = casesById().get(entry.id);
   const written = entry.querySelector('.written');
-  const obstacle = obstacleTo(recorded) ??
-    (isUnreliable(recorded) ? 'The page cannot reproduce this case: it judges the expect otherwise than npcwhy does.' : null);
+  const obstacle = obstacleTo(recorded);
   if (obstacle) {
     written.before(make('p', {className: 'flag warning obstacle'}, obstacle));
     return;

@@ -127,19 +127,6 @@ function isInspectable(decided, node) {
   return owner === node || isChosen(decided, owner);
 }
 
-// Why the page can say nothing of this case, or null if it comes to the decision that npcwhy did.
-function obstacleTo(recorded) {
-  const {refusal} = live().models[recorded.model];
-  if (refusal) {
-    return `The model cannot be run on this page: ${refusal}.`;
-  }
-  const [decided, fault] = attempt(() => decide(situationOf(recorded)));
-  if (decided?.outcome === recorded.outcome && !fault) {
-    return null;
-  }
-  return `The page cannot reproduce this case: ${fault ?? `it decides ${decided.outcome}, and npcwhy does not`}.`;
-}
-
 function differences(params, others) {
   return Object.fromEntries(Object.entries(params).filter(([name, value]) => value !== others[name]));
 }

@@ -3,10 +3,10 @@
 const tally = {met: 0, unmet: 0, unknown: 0, wrong: []};
 for (const recorded of live().cases.filter(({model}) => !live().models[model].refusal)) {
   const obstacle = obstacleTo(recorded);
-  const {verdict} = obstacle || !recorded.expect ? {} : judge(decide(situationOf(recorded)), recorded.expect);
-  if (obstacle || verdict === !recorded.isMet && recorded.expect) {
-    tally.wrong.push([recorded.id, obstacle ?? recorded.expect]);
-  } else if (verdict !== undefined) {
+  if (obstacle) {
+    tally.wrong.push([recorded.id, obstacle, recorded.expect]);
+  } else if (recorded.expect) {
+    const {verdict} = judge(decide(situationOf(recorded)), recorded.expect);
     tally[verdict === UNKNOWN ? 'unknown' : verdict ? 'met' : 'unmet']++;
   }
 }
