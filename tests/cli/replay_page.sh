@@ -67,6 +67,9 @@ run 0 look '{at: [0.1, 0.22, 0.5, 1].map((fraction) => hover("work", fraction).l
 json '.at == [3, 6, 7, 13] and .left == 6 and .clicked == 10 and .zoomed == 8 and .whole == 11'
 json '[.eat, .work, .disagree, .flips, .cycles] == [".#.", "#.#", ".#.", "..#", "##"]'
 
+run 0 look 'press("ArrowRight") && one("#readout").innerText' $light 390
+json 'startswith("bo at 2.5 s") and contains("flip") and contains("Switch to work")'
+
 run 0 look '{line: panel().line, ...layout()}' $dark 1200 line=10
 json ".line == 10 and .dark and $fits"
 

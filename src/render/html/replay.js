@@ -40,7 +40,8 @@ function markChanges(body, earlier) {
       fact.title = `On line ${earlier.line}: ${was ?? 'absent'}`;
     }
   }
-  body.querySelector('.inputs')?.previousSibling.append(' ', make('small', {}, `marked where they differ from line ${earlier.line}`));
+  const key = make('small', {}, `marked where they differ from line ${earlier.line}`);
+  body.querySelector('.inputs')?.previousSibling.append(' ', key);
 }
 
 function describeMoment(place) {
@@ -62,7 +63,8 @@ function describeMoment(place) {
 
 function describeStretch({from, to, count, actions}) {
   const names = actions.map(actionName).join(', ');
-  const deeds = count > 1 ? `switched ${count === 2 ? 'once' : `${countText(count - 1)} times`}. Its actions included ${names}` : `was on ${names}`;
+  const times = count === 2 ? 'once' : `${countText(count - 1)} times`;
+  const deeds = count > 1 ? `switched ${times}. Its actions included ${names}` : `was on ${names}`;
   return make('p', {}, `From ${timeText(from)} to ${timeText(to)} it ${deeds}.`);
 }
 
@@ -116,6 +118,17 @@ function markRows() {
   }
 }
 
+// The panel in one line, for a screen reader and for a narrow page.
+function announce({track, time}) {
+  const parts = byId('moment').querySelectorAll('.tools:first-child > *, p.verdict, p.fault');
+  const line = Array.from(parts, (part) => part.textContent).join(' \u00b7 ');
+  byId('readout').textContent = line;
+  Object.assign(lanes.element, {
+    ariaValueMin: secondsOf(track.from), ariaValueMax: secondsOf(track.to), ariaValueNow: secondsOf(time),
+    ariaValueText: line,
+  });
+}
+
 function show(place) {
   const isSame = place.moment && place.moment === shown?.moment;
   if (place.track !== shown?.track) {
@@ -125,11 +138,7 @@ function show(place) {
   shown = place;
   if (!isSame) byId('moment').replaceChildren(...place.moment ? describeMoment(place) : describeGap(place));
   fitTables();
-  const {track, time} = place;
-  Object.assign(lanes.element, {
-    ariaValueMin: secondsOf(track.from), ariaValueMax: secondsOf(track.to), ariaValueNow: secondsOf(time),
-    ariaValueText: `${byId('moment').firstChild.innerText}. ${byId('moment').querySelector('.verdict, .fault').textContent}`,
-  });
+  announce(place);
   placeCursor();
   markRows();
 }
@@ -176,6 +185,7 @@ function goToLine(line) {
     heading(`Line ${line}`),
     make('p', {className: 'verdict'}, 'The page has no row from this line.'),
     note('If the log has one, this prints it as a case:'), commandFor(`--line ${line}`));
+  announce(shown);
 }
 
 // ---- The view ----
