@@ -50,12 +50,30 @@ static void add_model(Report *report, const Case *base, Arena *arena) {
     report_add_model(&report->page, &subject, arena);
 }
 
+/* A model has no targets of its own, so the field of one can be set only in its cases. */
+static Overrides without_fields(Overrides overrides, const Model *model, Arena *arena) {
+    const char **kept = ARENA_NEW(arena, const char *, overrides.assignment_count);
+    int count = 0;
+    for (int index = 0; index < overrides.assignment_count; index++) {
+        const Span name = assignment_name(model, overrides.assignments[index]);
+        if (names_find(&model->input_names, name) >= 0 ||
+            names_find(&model->param_names, name) >= 0) {
+            kept[count++] = overrides.assignments[index];
+        }
+    }
+    overrides.assignments = kept;
+    overrides.assignment_count = count;
+    return overrides;
+}
+
 static void add_models(Report *report) {
     Invocation *invocation = report->invocation;
+    const Overrides given = invocation->overrides;
     Arena arena = tool_arena();
     for (int index = 0; index < report->page.model_paths.count; index++) {
         const npcwhy_model *model = models_load(
             invocation->models, report->page.model_paths.names[index], invocation->diagnostics);
+        invocation->overrides = without_fields(given, &model->model, &arena);
         Case base;
         if (case_from_overrides(&base, model, &invocation->overrides, &arena,
                                 invocation->diagnostics)) {
@@ -63,6 +81,7 @@ static void add_models(Report *report) {
         }
         arena_reset(&arena);
     }
+    invocation->overrides = given;
     arena_release(&arena);
 }
 

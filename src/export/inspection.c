@@ -73,7 +73,8 @@ static Value option_cause(Inspector *inspector, const Option *option) {
     } else {
         cause = to_start;
     }
-    cause = either(inspector, option->failed, text_value(inspector, "it has failed or is out of time"), cause);
+    cause = either(inspector, option->failed,
+                   text_value(inspector, "it has failed or is out of time"), cause);
     return either(inspector, option->needless, text_value(inspector, "it is done already"), cause);
 }
 

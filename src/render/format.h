@@ -39,6 +39,7 @@ typedef struct {
     /* Or NULL. It writes out `text` in the course of a long CSV, and gives false to stop. */
     bool (*flush)(void *context);
     void *context;
+    bool is_narrow; /* a case's picture is to fit on a phone */
 } Output;
 
 /* A golden holds what was decided, and not what is made of that, such as the faults of a run. */

@@ -81,7 +81,7 @@ static void draw_lanes(Picture *picture) {
         const bool is_action = node_is_action(&model->nodes[node]);
         if (history_has_lane(history, node)) {
             svg_text(&picture->svg, box.x - LABEL_GAP, middle,
-                     (SvgText){.anchor = SVG_END, .room = WIDEST_LABEL},
+                     (SvgText){.anchor = SVG_END, .room = box.x - 3 * LABEL_GAP},
                      history_lane_name(history, node));
             draw_band(picture, node, is_action ? series : SERIES_NOTHING, middle);
             if (!history->padded) {
@@ -167,22 +167,23 @@ static void draw_mark(Picture *picture, const RunMark *mark, double top) {
              mark->label);
 }
 
-static SvgBox lanes_box(const History *history, RunMarks marks) {
+static SvgBox lanes_box(const History *history, RunMarks marks, bool is_narrow) {
+    const double widest = is_narrow ? SVG_NARROW_LEFT_ROOM - 3 * LABEL_GAP : WIDEST_LABEL;
     SvgBox box = {PLOT_LEFT_ROOM, SVG_TITLE_HEIGHT + marks.count * MARK_HEIGHT, 0, 0};
     for (int node = ROOT; node < history->model->model.node_count; node++) {
         if (history_has_lane(history, node)) {
             const double label = svg_text_width(history_lane_name(history, node));
-            box.x = fmax(box.x, ceil(fmin(label, WIDEST_LABEL)) + 3 * LABEL_GAP);
+            box.x = fmax(box.x, ceil(fmin(label, widest)) + 3 * LABEL_GAP);
             box.height += LANE_HEIGHT;
         }
     }
-    box.width = HISTORY_COLUMNS;
+    box.width = is_narrow ? SVG_NARROW_WIDTH - box.x - SHARE_ROOM : HISTORY_COLUMNS;
     return box;
 }
 
-void history_write_svg(Buffer *output, const History *history, RunMarks marks, const char *id,
+void history_write_svg(const Output *output, const History *history, RunMarks marks, const char *id,
                        const char *title) {
-    const SvgBox box = lanes_box(history, marks);
+    const SvgBox box = lanes_box(history, marks, output->is_narrow);
     const Scale time = {.low = to_seconds(history->start),
                         .high = to_seconds(history->start + history->length)};
     double height = box.y + box.height + PLOT_BOTTOM_ROOM;
@@ -194,7 +195,7 @@ void history_write_svg(Buffer *output, const History *history, RunMarks marks, c
             height += signal_height(&history->signals[index]) + PLOT_BOTTOM_ROOM;
         }
     }
-    Picture picture = {svg_begin(output, id, box.x + box.width + SHARE_ROOM, height, title),
+    Picture picture = {svg_begin(output->text, id, box.x + box.width + SHARE_ROOM, height, title),
                        history,
                        {box, time, {.bare = true}},
                        tool_buffer()};

@@ -16,7 +16,7 @@ void render_tuning(const Tuning *tuning, bool stands_alone, const Output *output
 
 /* The rest is shared by those three. The marks, and a band for each action, over a plot of each
  * signal; `id` is as for svg_begin. */
-void history_write_svg(Buffer *output, const History *history, RunMarks marks, const char *id,
+void history_write_svg(const Output *output, const History *history, RunMarks marks, const char *id,
                        const char *title);
 /* The members `delay`, which is the longest, and `totalDelay`. */
 void delay_write_json(Delay delay, JsonWriter *writer);

@@ -3,7 +3,7 @@
 #include "base/limits.h"
 #include "render/sweep.h"
 
-enum { MOST_DOTS = 40, PLOT_WIDTH = SVG_WIDTH - PLOT_LEFT_ROOM - PLOT_RIGHT_ROOM };
+enum { MOST_DOTS = 40 };
 
 static Spread share_spread(const ShareSeries *series, int node) {
     Spread spread = {1, 0};
@@ -19,7 +19,9 @@ ShareSeries share_series_make(const Model *model, const Axis *axis, const double
     const bool is_data = output->format->kind == FORMAT_JSON || output->format->kind == FORMAT_CSV;
     const int most = is_data ? LIMIT_NODES : MOST_SHARE_SERIES;
     const int node_count = shares[0] && !output_is_golden(output) ? model->node_count : 0;
-    ShareSeries series = {model, axis, .shares = shares};
+    ShareSeries series = {model, axis, .shares = shares,
+                          .plot_width =
+                              svg_width(output->is_narrow) - PLOT_LEFT_ROOM - PLOT_RIGHT_ROOM};
     double *changes = ARENA_NEW(output->arena, double, node_count);
     for (int node = ROOT; node < node_count; node++) {
         const Spread spread = share_spread(&series, node);
@@ -66,10 +68,12 @@ void share_series_write_json(const ShareSeries *series, int row, JsonWriter *wri
     json_end_object(writer);
 }
 
-Plot series_plot(const Axis *axis, double top, Scale y, Arena *arena) {
+Plot series_plot(const ShareSeries *series, double top, Scale y, Arena *arena) {
+    const Axis *axis = series->axis;
     const Scale x = axis_has_words(axis) ? axis_scale(axis, arena)
                                          : (Scale){axis->low, axis->high, .label = axis->name};
-    return (Plot){{PLOT_LEFT_ROOM, top, PLOT_WIDTH, SERIES_PLOT_HEIGHT}, x, scale_rounded(y)};
+    return (Plot){
+        {PLOT_LEFT_ROOM, top, series->plot_width, SERIES_PLOT_HEIGHT}, x, scale_rounded(y)};
 }
 
 void series_draw(Svg *svg, const Plot *plot, const Axis *axis, const double *heights, int series,
@@ -94,7 +98,7 @@ static const LegendEntry *legend_of(const ShareSeries *series, Arena *arena) {
 }
 
 static double legend_room(const ShareSeries *series, Arena *arena) {
-    return legend_height(legend_of(series, arena), series->lane_count, PLOT_WIDTH) +
+    return legend_height(legend_of(series, arena), series->lane_count, series->plot_width) +
            SVG_LINE_HEIGHT / 2.0;
 }
 
@@ -107,12 +111,12 @@ double share_series_height(const ShareSeries *series, Arena *arena) {
 Plot share_series_draw(Svg *svg, const ShareSeries *series, double top, const char *label,
                        Arena *arena) {
     legend_draw(svg, legend_of(series, arena), series->lane_count, (SvgPoint){PLOT_LEFT_ROOM, top},
-                PLOT_WIDTH);
+                series->plot_width);
     Scale y = {.label = label};
     for (int lane = 0; lane < series->lane_count; lane++) {
         y.high = fmax(y.high, 100 * share_spread(series, series->lanes[lane]).high);
     }
-    const Plot plot = series_plot(series->axis, top + legend_room(series, arena), y, arena);
+    const Plot plot = series_plot(series, top + legend_room(series, arena), y, arena);
     plot_draw(svg, &plot);
     double *heights = ARENA_NEW(arena, double, series->axis->count);
     for (int lane = 0; lane < series->lane_count; lane++) {

@@ -14,6 +14,7 @@ typedef struct {
     const double *const *shares; /* for each value, for each lane */
     int *lanes;                  /* that are shown, in the model's order */
     int lane_count;
+    int plot_width;
 } ShareSeries;
 
 /* How much a change of share matters: from 17% to 2% more than from 60% to 45%. */
@@ -33,7 +34,7 @@ void share_series_add_cells(const ShareSeries *series, int row, bool bare, Colou
 void share_series_write_json(const ShareSeries *series, int row, JsonWriter *writer, Arena *arena);
 
 /* A plot as wide as the picture, with the axis along it. */
-Plot series_plot(const Axis *axis, double top, Scale y, Arena *arena);
+Plot series_plot(const ShareSeries *series, double top, Scale y, Arena *arena);
 /* `heights` has a number for each value of the axis. */
 void series_draw(Svg *svg, const Plot *plot, const Axis *axis, const double *heights, int series,
                  Arena *arena);

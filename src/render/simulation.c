@@ -477,7 +477,7 @@ static void write_csv(const void *result, const Output *output) {
 
 static void write_svg(const void *result, const Output *output) {
     const Report *report = result;
-    history_write_svg(output->text, report->history,
+    history_write_svg(output, report->history,
                       symptoms_marks(report->result, report->symptoms, report->arena), "run",
                       arena_format(report->arena, "%s: %s",
                                    report->result->simulation->subject->name,

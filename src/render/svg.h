@@ -15,6 +15,13 @@
 
 enum { SVG_WIDTH = 760, SVG_LINE_HEIGHT = 20, SVG_TITLE_HEIGHT = 44 };
 
+/* On a phone: the width of a picture, and the most of it that names may take at the left. */
+enum { SVG_NARROW_WIDTH = 350, SVG_NARROW_LEFT_ROOM = 110 };
+
+static inline int svg_width(bool is_narrow) {
+    return is_narrow ? SVG_NARROW_WIDTH : SVG_WIDTH;
+}
+
 /* A series is a number from 0 that stands for a colour and, when those run out, a pattern too. */
 enum {
     SERIES_NOTHING = -1, /* pale grey */

@@ -128,9 +128,10 @@ static void write_svg(const void *result, const Output *output) {
     const Axis *axis = sweep->series.axis;
     Arena *arena = output->arena;
     const Scale y = {0, (double)sweep->rows->count, "cases that pass", .whole = true};
-    const Plot plot = series_plot(axis, SVG_TITLE_HEIGHT + SVG_LINE_HEIGHT / 2.0, y, arena);
+    const Plot plot =
+        series_plot(&sweep->series, SVG_TITLE_HEIGHT + SVG_LINE_HEIGHT / 2.0, y, arena);
     const double below = plot.box.y + plot.box.height + PLOT_BOTTOM_ROOM + SVG_LINE_HEIGHT / 2.0;
-    Svg svg = svg_begin(output->text, "cases", SVG_WIDTH,
+    Svg svg = svg_begin(output->text, "cases", svg_width(output->is_narrow),
                         below + share_series_height(&sweep->series, arena),
                         arena_format(arena, "%s: %s", axis->name, outcome(sweep, arena)));
     double *heights = ARENA_NEW(arena, double, axis->count);

@@ -195,7 +195,7 @@ static int make_legend(Drawing *drawing, LegendEntry *legend, Arena *arena) {
 void map_write_svg(Map *map, const Output *output) {
     Arena *arena = output->arena;
     const int left = axis_has_words(&map->y) ? WORDS_LEFT_ROOM : PLOT_LEFT_ROOM;
-    const int width = SVG_WIDTH - left - PLOT_RIGHT_ROOM;
+    const int width = svg_width(output->is_narrow) - left - PLOT_RIGHT_ROOM;
     Drawing drawing = {map, map_survey(map, map_whole(map), width, MAP_HEIGHT, arena),
                        .hatch = tool_buffer()};
     drawing.patches = ARENA_NEW(arena, Patch, map->region_count);
@@ -210,10 +210,10 @@ void map_write_svg(Map *map, const Output *output) {
     drawing.ys = find_borders(plot, plot_y, &plot->y, &map->y, drawing.raster.height, arena);
     trace_regions(&drawing);
 
-    drawing.svg =
-        svg_begin(output->text, "sweep", SVG_WIDTH, top + MAP_HEIGHT + PLOT_BOTTOM_ROOM,
-                  arena_format(arena, "%s: who wins where, with %s current", map->subject->name,
-                               describe_current(map->subject, arena)));
+    drawing.svg = svg_begin(
+        output->text, "sweep", svg_width(output->is_narrow), top + MAP_HEIGHT + PLOT_BOTTOM_ROOM,
+        arena_format(arena, "%s: who wins where, with %s current", map->subject->name,
+                     describe_current(map->subject, arena)));
     legend_draw(&drawing.svg, legend, count, (SvgPoint){left, SVG_TITLE_HEIGHT}, width);
     plot_draw(&drawing.svg, plot);
     draw_regions(&drawing);

@@ -230,12 +230,12 @@ static void draw_loop(Figure *figure) {
     }
 }
 
-static double left_room(const Levels *levels) {
+static double left_room(const Levels *levels, bool is_narrow) {
     double room = PLOT_LEFT_ROOM;
     for (int level = 0; level < levels->count; level++) {
         room = fmax(room, svg_text_width(levels->names[level]) + 2 * PANEL_GAP);
     }
-    return fmin(room, WIDEST_LEFT_ROOM);
+    return fmin(room, is_narrow ? SVG_NARROW_LEFT_ROOM : WIDEST_LEFT_ROOM);
 }
 
 void passes_write_svg(const Passes *passes, const Output *output) {
@@ -246,15 +246,15 @@ void passes_write_svg(const Passes *passes, const Output *output) {
     take_scores(&figure);
     choose_curves(&figure);
 
-    const double left = left_room(&figure.levels);
-    const double width = SVG_WIDTH - left - PLOT_RIGHT_ROOM;
+    const double left = left_room(&figure.levels, output->is_narrow);
+    const double width = svg_width(output->is_narrow) - left - PLOT_RIGHT_ROOM;
     const double top = SVG_TITLE_HEIGHT + legend_height(figure.legend, figure.curve_count, width) +
                        (figure.curve_count > 0 ? PANEL_GAP / 2.0 : 0);
     const double height = top +
                           figure.panel_count * (SCORES_HEIGHT + PLOT_BOTTOM_ROOM - PANEL_GAP) +
                           SVG_LINE_HEIGHT + PANEL_GAP + loop_height(&figure) + PLOT_BOTTOM_ROOM;
     figure.svg =
-        svg_begin(output->text, "sweep", SVG_WIDTH, height,
+        svg_begin(output->text, "sweep", svg_width(output->is_narrow), height,
                   arena_format(arena, "%s: sweep of %s, starting from %s%s", passes->subject->name,
                                passes->axis.name, describe_current(passes->subject, arena),
                                passes->exactness == EXACTNESS_PROVED ? "" : " (sampled)"));

@@ -247,7 +247,7 @@ static void write_svg(const void *result, const Output *output) {
         to_microseconds(timeline->steps[timeline->count - 1].at - timeline->steps[0].at);
     const Microseconds tail = length < timeline->count ? SECOND : length / (timeline->count - 1);
     const History history = timeline_history(timeline, tail, report->run->world, output->arena);
-    history_write_svg(output->text, &history, (RunMarks){0}, "timeline", timeline->subject->name);
+    history_write_svg(output, &history, (RunMarks){0}, "timeline", timeline->subject->name);
 }
 
 void render_timeline(CaseRun *run, const Timeline *timeline, const Output *output) {

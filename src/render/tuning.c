@@ -173,13 +173,14 @@ static double measure_of(const TuningRow *row, Measure measure) {
     return (double)(measure == MEASURE_FLIPS ? row->flips : row->switches);
 }
 
-static Plot make_plot(const Tuning *tuning, Measure tallest, double top, const char *label,
+static Plot make_plot(const TuningReport *report, Measure tallest, double top, const char *label,
                       Arena *arena) {
+    const Tuning *tuning = report->tuning;
     Scale y = {.label = label, .whole = tallest != MEASURE_DELAY};
     for (int index = 0; index < tuning->axis.count; index++) {
         y.high = fmax(y.high, measure_of(&tuning->rows[index], tallest));
     }
-    return series_plot(&tuning->axis, top, y, arena);
+    return series_plot(&report->series, top, y, arena);
 }
 
 static void mark_conclusion(Svg *svg, const Plot *plot, const Tuning *tuning) {
@@ -209,12 +210,13 @@ static void write_svg(const void *result, const Output *output) {
     static const LegendEntry legend[] = {{"switches", MEASURE_SWITCHES, true},
                                          {"flips", MEASURE_FLIPS, true},
                                          {"delay", MEASURE_DELAY, true}};
-    const double top = SVG_TITLE_HEIGHT + 1.5 * SVG_LINE_HEIGHT;
+    const double top = SVG_TITLE_HEIGHT + SVG_LINE_HEIGHT / 2.0 +
+                       legend_height(legend, COUNT_OF(legend), report->series.plot_width);
     const double pitch = SERIES_PLOT_HEIGHT + PLOT_BOTTOM_ROOM + SVG_LINE_HEIGHT / 2.0;
-    const Plot counts = make_plot(tuning, MEASURE_SWITCHES, top, "count", arena);
-    const Plot delays = make_plot(tuning, MEASURE_DELAY, top + pitch, "delay (s)", arena);
+    const Plot counts = make_plot(report, MEASURE_SWITCHES, top, "count", arena);
+    const Plot delays = make_plot(report, MEASURE_DELAY, top + pitch, "delay (s)", arena);
     Svg svg =
-        svg_begin(output->text, "tuning", SVG_WIDTH,
+        svg_begin(output->text, "tuning", svg_width(output->is_narrow),
                   top + 2 * pitch + share_series_height(&report->series, arena),
                   arena_format(arena, "%s: %s", tuning->subject->name, outcome(tuning, arena)));
     legend_draw(&svg, legend, COUNT_OF(legend), (SvgPoint){PLOT_LEFT_ROOM, SVG_TITLE_HEIGHT},

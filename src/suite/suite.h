@@ -147,6 +147,7 @@ typedef struct {
     TestFinding *items;
     int count;
     Causes causes;
+    Arena *causes_arena; /* for the causes, if they are to outlast the items; or NULL */
     int passed, failed;
     /* Text lists only the first few findings of each kind, so the rest need only be counted. */
     bool is_brief;

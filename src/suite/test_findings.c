@@ -67,8 +67,8 @@ static int add_cause(TestFindings *findings, const CaseResult *result, bool acce
     Arena scratch = tool_arena();
     const char *change =
         result->match == GOLDEN_DECISION_CHANGED ? sum_up_change(result, &scratch) : NULL;
-    const int cause =
-        causes_add(&findings->causes, result->discrepancies, change, accepted, findings->arena);
+    Arena *arena = findings->causes_arena ? findings->causes_arena : findings->arena;
+    const int cause = causes_add(&findings->causes, result->discrepancies, change, accepted, arena);
     arena_release(&scratch);
     return cause;
 }

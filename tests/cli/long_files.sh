@@ -27,6 +27,9 @@ run 1 capped diff cases/model.json other.model.json --on cases
 prints "1 of $rows decisions"
 run 0 capped report --quick -o report.html
 complains "$((rows - 10000)) cases are counted but not listed"
+sed 's/x < 0.5/x > 0.5/' cases/model.json >flipped.model.json
+run 1 capped report --quick --model flipped.model.json -o report.html
+check "the page counts every failure" grep -qE "$((rows / 2)) (cases |of them )?(change )?high -&gt; low" report.html
 
 sed 's/"high"/"tall"/' cases/model.json >renamed.model.json
 run 1 capped test --model renamed.model.json

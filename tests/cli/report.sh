@@ -25,7 +25,7 @@ guard=$(entry models guard)
 holds "$guard//li[b = 'investigate']/code = 'noise > 0.2' and $guard//li/p/b = 'badly hurt'"
 holds "count($guard//svg[title = 'closeness']/circle) = 3"
 holds "$guard//svg[text = 'x: distance' and text = 'closeness(x)']"
-holds "contains($guard//details, 'never fights when badly hurt') and $guard//td[contains(., 'exactly at the margin')]"
+holds "$guard//tr[td = 'proved'][td = 'never fights when badly hurt'] and $guard//td[contains(., 'exactly at the margin')]"
 run 0 npcwhy report
 check "it is the same each time" cmp -s page.html "$scratch/out"
 run 0 npcwhy report --quick --filter ambush -o page.html
@@ -46,7 +46,7 @@ holds "$failure//p = 'expected investigate, got attack (within-margin)'"
 holds "contains($failure//pre[@class='expected']/em, 'investigate (outscored)')"
 holds "contains($failure//pre[@class='actual']/em, 'attack (within-margin)')"
 holds "$(entry failures 'a noise just inside the margin')//mark = 'new details' and not($(entry failures 'all quiet'))"
-holds "$guard//div[@class='finding'][mark = 'scale'][b = 'investigate']"
+holds "$guard//h3[contains(., 'warning: scale: investigate')]"
 
 # A broken file, a golden with no case file, and a case with no golden.
 echo '{"world": ' >cases/guard/broken.json
@@ -68,7 +68,7 @@ jq -n '{inputs: {x: {min: 0, max: 9}, y: {min: 0, max: 1}},
         actions: [range(10) | {name: "a\(.)", score: "y - abs(x - \(.))"}]}' >many/cases/model.json
 echo '{"world": {"x": 0, "y": 0}, "sweep": "x y"}' >many/cases/map.json
 run 1 npcwhy report many --quick -o page.html
-holds "count(//pattern) = 4 and not(//pattern[@id = preceding::pattern/@id])"
+holds "count(//pattern) = 8 and not(//pattern[@id = preceding::pattern/@id])"
 holds "//*[starts-with(@fill, 'url')] and not(//*[starts-with(@fill, 'url')][not(substring-before(substring(@fill, 6), ')') = //pattern/@id)])"
 
 jq '.actions += [range(191) | {name: "b\(.)", score: 0}]' many/cases/model.json >large.model.json
@@ -102,3 +102,7 @@ holds "$(param 0.1 --set) and not(//svg[title = 'rise']/text = '10') and //secti
 run 0 npcwhy report "$TOP/cases/robot/boundaries.json" --quick -o page.html
 ruled=$(entry cases 'battery just below the threshold')
 holds "$ruled//mark = 'running' and not($ruled//u) and $(entry cases 'battery exactly at the threshold')//u"
+
+# The field of a target is set in the cases, and means nothing to the model.
+run 1 npcwhy report "$TOP/cases/village/farmer/lunch.json" --set foods.apple.distance=70 --quick -o page.html
+holds "starts-with(//section[@id='cases']//summary/span, 'get food/walk:bread') and //section[@id='models']"

@@ -72,4 +72,4 @@ json --slurpfile seen seen.json '{action, reason} == $seen[0].case.expect and .a
 run 0 browse page.html "$probes/obstacles.js" $light 1200 "$(grep -om1 'id="case=cases/woodcutter[^"]*' page.html | cut -c5-)"
 json '.panels == 0 and (.said[0] | contains("is a plan, and the planner cannot be exported"))'
 json '[.otherOutcome, .lostState] | all(startswith("The page cannot reproduce this case"))'
-json '.effects == ["stands", "unjudged", "unjudged", "unjudged", "unjudged"]'
+json '.effects == ["stands"] + [range(5) | "unjudged"]'

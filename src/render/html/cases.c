@@ -22,13 +22,14 @@ typedef struct {
     bool has_failed;
 } CaseView;
 
-static void render_as(const CaseView *view, const Format *format, Buffer *output) {
+static void render_as(const CaseView *view, const Format *format, bool is_narrow, Buffer *output) {
     CaseRun run = {.subject = view->subject,
                    .world = view->world,
                    .arena = view->arena,
                    .failures = &(Failures){.arena = view->arena},
                    .diagnostics = &(Diagnostics){.arena = view->arena}};
-    render_case(&run, &(Output){format, output, .arena = view->arena, .detail.is_brief = true});
+    render_case(&run, &(Output){format, output, .arena = view->arena, .detail.is_brief = true,
+                                .is_narrow = is_narrow});
 }
 
 static void flag_picture(const CaseView *view, const char *id) {
@@ -40,8 +41,41 @@ static void flag_picture(const CaseView *view, const char *id) {
     buffer_text(&flags->html, flags->count++ == MOST_FLAGGED_PICTURES ? ", and more" : "");
 }
 
+/* A picture that shrank to fit a phone would lose its text, so each is drawn wide and narrow, and
+ * page.css shows one of the two. */
+typedef struct {
+    const char *svg[2];
+} Drawings;
+
+static const char *draw(const CaseView *view, bool is_narrow) {
+    Buffer text = tool_buffer();
+    render_as(view, format_find("svg"), is_narrow, &text);
+    return buffer_finish(&text, view->arena);
+}
+
+/* A narrow picture may cut its title short, and so lose a word such as "sampled". */
+static void write_caption(const char *svg, Buffer *output) {
+    const char *title = strstr(svg, "<title>");
+    if (title && strstr(svg, "…")) {
+        title += strlen("<title>");
+        buffer_format(output, "<p class=\"note\">%.*s</p>", (int)strcspn(title, "<"), title);
+    }
+}
+
+/* `number` is unique in the page. */
+static void write_drawings(Drawings drawings, int number, Buffer *output) {
+    Document document = html_document(output);
+    buffer_text(output, "<div class=\"drawings\">");
+    for (int index = 0; index < COUNT_OF(drawings.svg); index++) {
+        document_add(&document, (DocumentBlock){BLOCK_PICTURE, .text = drawings.svg[index],
+                                                .number = 2 * number + index});
+    }
+    write_caption(drawings.svg[1], output);
+    buffer_text(output, "</div>");
+}
+
 /* Both in the case's own entry, and among the pictures. */
-static void add_picture(const CaseView *view, Document *document) {
+static void add_picture(const CaseView *view, Buffer *output) {
     HtmlList *pictures = &view->cases->lists[CASE_PICTURES];
     const char *id = html_id("picture", view->file->path, view->subject->name, view->arena);
     const bool has_room = pictures->count < MOST_PICTURES;
@@ -52,11 +86,8 @@ static void add_picture(const CaseView *view, Document *document) {
         view->cases->undrawn++;
         return;
     }
-    Buffer text = tool_buffer();
-    render_as(view, format_find("svg"), &text);
-    DocumentBlock block = {BLOCK_PICTURE, .text = buffer_finish(&text, view->arena),
-                           .number = 2 * pictures->count};
-    document_add(document, block);
+    const Drawings drawings = {{draw(view, false), draw(view, true)}};
+    write_drawings(drawings, 2 * pictures->count, output);
     html_entry_begin(pictures,
                      (HtmlEntry){.name = view->subject->name,
                                  .place = view->file->path,
@@ -65,14 +96,12 @@ static void add_picture(const CaseView *view, Document *document) {
                                  .open = true,
                                  .id = id,
                                  .case_id = view->entry.id});
-    Document gallery = html_document(&pictures->html);
-    block.number++;
-    document_add(&gallery, block);
+    write_drawings(drawings, 2 * pictures->count + 1, &pictures->html);
     html_entry_end(pictures);
 }
 
-/* The world must still hold the explained decision. Of a long table, only the winner and its nearest
- * rivals get bars. */
+/* The world must still hold the explained decision. Of a long table, only the winner and its
+ * nearest rivals get bars. */
 static void write_bars(const CaseView *view, const Explanation *explanation, Buffer *output) {
     enum { MOST_ROWS = 16, MOST_RIVALS = 5 };
     const Explanation shown = explanation->row_count > MOST_ROWS
@@ -91,8 +120,8 @@ static void write_body(const CaseView *view, const CaseResult *result,
     }
     buffer_text(output, "<div class=\"written\">");
     if (case_kind(view->subject) != CASE_SNAPSHOT) {
-        add_picture(view, &document);
-        render_as(view, &html_format, output);
+        add_picture(view, output);
+        render_as(view, &html_format, false, output);
     } else if (explanation) {
         write_bars(view, explanation, output);
         document_explanation(&document, explanation, NULL);

@@ -173,5 +173,8 @@ function effectOn(recorded, changes) {
   if (recorded.isMet === false) {
     return {effect: 'mends', detail};
   }
+  if (isSame && recorded.isSwept) {
+    return {effect: 'unjudged', detail: `${detail}, but its sweep is not run`};
+  }
   return {effect: isSame ? 'stands' : 'changes', detail};
 }

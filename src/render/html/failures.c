@@ -90,14 +90,15 @@ static void add_failure(ReportFailures *failures, Failure failure, Arena *arena)
 
 void report_failures_add(ReportFailures *failures, const FileResult *file) {
     TestFindings *findings = &failures->findings;
-    const int before = findings->count;
+    Arena items = tool_arena();
+    findings->arena = &items;
     test_findings_add(findings, file, false);
     while (failures->cause_count < findings->causes.keys.count) {
-        TOOL_PUSH(findings->arena, failures->by_cause, failures->cause_count)->list.html =
+        TOOL_PUSH(findings->causes_arena, failures->by_cause, failures->cause_count)->list.html =
             tool_buffer();
     }
     Arena arena = tool_arena();
-    for (int first = before, end = 0; first < findings->count; first = end, arena_reset(&arena)) {
+    for (int first = 0, end = 0; first < findings->count; first = end, arena_reset(&arena)) {
         const int result = findings->items[first].result;
         for (end = first; end < findings->count && findings->items[end].result == result; end++) {
         }
@@ -110,6 +111,12 @@ void report_failures_add(ReportFailures *failures, const FileResult *file) {
         }
     }
     arena_release(&arena);
+    /* A run may fail a million cases, so only the causes and the counts are kept. */
+    *findings = (TestFindings){.causes = findings->causes,
+                               .causes_arena = findings->causes_arena,
+                               .passed = findings->passed,
+                               .failed = findings->failed};
+    arena_release(&items);
 }
 
 static void write_group(const FailureGroup *group, const char *sentence, bool is_serious,

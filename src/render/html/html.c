@@ -145,6 +145,24 @@ static const DiffLine *take_change(const LineDiff *diff, int *next, LineChange s
     return NULL;
 }
 
+/* Of the equal lines from `first` on, it writes those near a change. Gives the line after them. */
+static int write_equal_lines(Buffer *output, const LineDiff *diff, int first) {
+    enum { CONTEXT = 3, FEWEST_FOLDED = 6 };
+    int end = first;
+    while (end < diff->count && diff->lines[end].change == LINE_SAME) {
+        end++;
+    }
+    const int folded = end - first - 2 * CONTEXT;
+    for (int line = first; line < end; line++) {
+        if (folded >= FEWEST_FOLDED && line == first + CONTEXT) {
+            buffer_format(output, "<i>%d lines that are the same</i>\n", folded);
+            line += folded;
+        }
+        write_diff_line(output, &diff->lines[line]);
+    }
+    return end;
+}
+
 static void write_side(Buffer *output, const LineDiff *diff, LineChange side) {
     for (int left = 0, right = 0;;) {
         const DiffLine *removed = take_change(diff, &left, LINE_REMOVED);
@@ -152,8 +170,7 @@ static void write_side(Buffer *output, const LineDiff *diff, LineChange side) {
         if (removed || added) {
             write_diff_line(output, side == LINE_REMOVED ? removed : added);
         } else if (left < diff->count) {
-            write_diff_line(output, &diff->lines[left]);
-            right = ++left;
+            right = left = write_equal_lines(output, diff, left);
         } else {
             return;
         }

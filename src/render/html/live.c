@@ -228,6 +228,7 @@ void live_write_situation(const LiveCase *live, Buffer *output, Arena *arena) {
     json_write_text(&json, "id", live->id);
     json_write_number(&json, "model", live->model);
     json_write_bool(&json, "isOverTime", subject->steps || subject->simulate);
+    json_write_bool(&json, "isSwept", subject->sweep != NULL);
     Case snapshot = *subject;
     snapshot.expect = NULL;
     const Json written = case_to_brief_json(&snapshot, model_path_from(live, arena), NULL, arena);

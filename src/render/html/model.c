@@ -266,34 +266,9 @@ static void add_cells(Document *document, const Model *model, Arena *arena) {
     add_titled_table(document, "Memory", &table);
 }
 
-static void add_finding(Document *document, const CheckResult *result) {
-    Buffer *output = document->output;
-    const bool undecided = result->verdict == CHECK_UNDECIDED;
-    buffer_text(output, "<div class=\"finding\">");
-    html_badge(output, !undecided && lint_is_error(result->kind) ? MOOD_BAD : MOOD_WARNING,
-               lint_names[result->kind]);
-    buffer_text(output, undecided ? " undecided: " : " ");
-    html_element(output, "b", NULL, result->name);
-    document_paragraph(document, COLOUR_NONE, result->message);
-    document_paragraph(document, COLOUR_DIM, result->advice);
-    buffer_text(output, "</div>");
-}
-
 static void add_check(Document *document, const CheckReport *report, Arena *arena) {
     document_text(document, BLOCK_SUBHEADING, COLOUR_NONE, "Check");
-    document_shortfall(document, check_shortfall(report, arena));
-    for (int index = 0; index < report->count; index++) {
-        if (report->results[index].verdict != CHECK_PROVED) {
-            add_finding(document, &report->results[index]);
-        }
-    }
-    const CheckTally tally = check_tally(report);
-    buffer_format(document->output,
-                  "<details%s><summary>%d of %d claims proved: every verdict%s</summary>",
-                  tally.errors > 0 ? " open" : "", tally.proved, report->count,
-                  tally.proved == report->count ? "" : ", with a case for each fault");
     render_check(report, &(Output){&html_format, document->output, .arena = arena});
-    buffer_text(document->output, "</details>");
 }
 
 static void add_boundaries(Document *document, const Boundaries *boundaries, Arena *arena) {

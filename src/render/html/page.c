@@ -21,7 +21,7 @@ ReportPage report_page_make(const char *subject, Arena *arena) {
     ReportPage page = {arena,
                        subject,
                        .model_paths.exact = true,
-                       .failures.findings.arena = arena,
+                       .failures.findings.causes_arena = arena,
                        .models.html = tool_buffer(),
                        .live_models = tool_buffer(),
                        .check_flags = tool_buffer()};

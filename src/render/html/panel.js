@@ -49,7 +49,7 @@ function makeCopier() {
   async function copy(json, advice) {
     text.value = `${JSON.stringify(json, null, 2)}\n`;
     element.hidden = false;
-    element.parentElement.scrollTop = 0;
+    element.scrollIntoView({block: 'nearest'});
     try {
       await navigator.clipboard.writeText(text.value);
       status.textContent = `Copied. ${advice}`;
@@ -144,8 +144,8 @@ function makePanel(recorded) {
   panel.change(() => {});
   return make('div', {className: 'panel'},
     decision.verdict,
-    make('div', {className: 'results'}, toolbar.copied, decision.element, impact.element),
-    make('div', {className: 'settings'}, toolbar.element, ...controls.map(({element}) => element), make('p', {className: 'note'}, TRACK_KEY)));
+    make('div', {className: 'settings'}, toolbar.element, ...controls.map(({element}) => element), make('p', {className: 'note'}, TRACK_KEY)),
+    make('div', {className: 'results'}, toolbar.copied, decision.element, impact.element));
 }
 
 // The panel's bars take the place of those that npcwhy drew. Its tables stay as they are.

@@ -11,8 +11,9 @@ EMBED(shell_script, "src/render/html/shell.js");
     "[fill=\"" colour "\"] { fill: var(" variable "); } [stroke=\"" colour                         \
     "\"] { stroke: var(" variable "); }\n"
 
-static const char picture_style[] = RECOLOUR(SVG_PAPER, "--card") RECOLOUR(SVG_INK, "--ink")
-    RECOLOUR(SVG_FAINT_INK, "--faint") RECOLOUR(SVG_GRID, "--line");
+static const char picture_style[] =
+    RECOLOUR(SVG_PAPER, "--card") RECOLOUR(SVG_INK, "--ink") RECOLOUR(SVG_FAINT_INK, "--faint")
+        RECOLOUR(SVG_GRID, "--line") RECOLOUR(SVG_FAULT_INK, "--bad");
 
 /* The policy has the browser refuse every request, so a page cannot reach a file or a network. */
 void html_page_begin(Buffer *output, const char *title, const char *style) {

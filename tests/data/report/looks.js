@@ -14,7 +14,7 @@ async function probe() {
   tell({
     panels: all('.panel').length,
     cut: all('body *').filter(isCut).map((element) => element.outerHTML.slice(0, 80)).slice(0, 5),
-    leastPictureText: Math.min(...all('svg').map(textSize)),
+    leastPictureText: Math.min(...all('svg').filter((svg) => svg.checkVisibility()).map(textSize)),
     dark: luminance(backgroundOf(document.body)) < 0.1,
     leastContrast: Math.min(...all('b, a, small, mark, p, td, th, pre, em, text, summary, label, li').map(contrast)),
     ran: 'ran' in window,
