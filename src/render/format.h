@@ -11,6 +11,7 @@ typedef enum {
     FORMAT_CSV,
     FORMAT_MARKUP, /* any format of documents but text, such as Markdown */
     FORMAT_SVG,
+    FORMAT_PAGE,   /* HTML with scripts of its own, which is no mere document */
     FORMAT_SOURCE, /* a programming language */
 } FormatKind;
 
@@ -39,6 +40,7 @@ typedef struct {
     /* Or NULL. It writes out `text` in the course of a long CSV, and gives false to stop. */
     bool (*flush)(void *context);
     void *context;
+    bool is_narrow; /* a case's picture is to fit on a phone */
 } Output;
 
 /* A golden holds what was decided, and not what is made of that, such as the faults of a run. */
