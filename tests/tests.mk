@@ -33,7 +33,7 @@ RUNS := $(UNIT_TESTS:$(BUILD)/tests/%=run/%) $(SCRIPT_TESTS:tests/%.sh=run/%)
 # Those that search at length, read long files or wait for other programs.
 SLOW_RUNS := $(filter %soundness,$(RUNS)) $(addprefix run/unit/,boundaries rows sweep_agreement) run/cli/searches_large \
 	$(addprefix run/cli/,bench boundaries boundaries_large boundary_moves broken_z3 check claims diff fit github \
-	hostile_names limits long_files report_agreement report_browser)
+	hostile_names limits long_files replay_page report_agreement report_browser)
 
 test-quick: $(filter-out $(SLOW_RUNS),$(RUNS)) $(BUILD)/npcwhy
 	$(BUILD)/npcwhy test

@@ -1,6 +1,6 @@
 // Simulations, logs and long case files.
 import assert from "node:assert/strict";
-import { appendFileSync, rmSync } from "node:fs";
+import { appendFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import {
   count,
@@ -97,6 +97,19 @@ function stretch() {
   });
 }
 
+function drawn(log, size, plain) {
+  const page = write("game.html", "");
+  const run = time([npcwhy, "replay", model, log, "-o", page]);
+  const ratio = (run.seconds / plain.seconds).toFixed(2);
+  const bytes = statSync(page).size;
+  return [
+    `The same as a page, of ${(bytes / 1e6).toFixed(1)} MB`,
+    `${ratio} times as long`,
+    megabytes(run),
+    verdict("a page under 10 MB", bytes < 1e7),
+  ];
+}
+
 function replay(extension, rows, sizes) {
   const { name, least, start, rest } = FORMATS[extension];
   const tails = rows.map(rest);
@@ -105,7 +118,7 @@ function replay(extension, rows, sizes) {
     extension === "csv" ? `time,${Object.keys(rows[0])}\n` : "",
   );
   let written = 0;
-  const results = sizes.map((size) => {
+  const results = sizes.flatMap((size) => {
     for (; written < size; written += NPCS) {
       const head = start(written / NPCS / 10);
       const first = written % rows.length;
@@ -113,7 +126,8 @@ function replay(extension, rows, sizes) {
     }
     const run = time([npcwhy, "replay", model, path, "--format", "json"]);
     assert.equal(JSON.parse(run.output).agree, size);
-    return rated(`\`replay\`, ${count(size)} rows of ${name}`, size, run, least);
+    const timed = [rated(`\`replay\`, ${count(size)} rows of ${name}`, size, run, least)];
+    return extension === "csv" ? [...timed, drawn(path, size, run)] : timed;
   });
   rmSync(path);
   return results;
