@@ -12,7 +12,7 @@ typedef struct {
     int rivals;  /* that are spelled out */
     int factors; /* of one action */
     int checks;  /* rules, and transitions, that do not decide */
-    int causes;  /* under which the other actions are counted */
+    int causes;  /* under which the other actions are counted; at least 1 */
     int facts;   /* inputs, or fields of one target */
 } Room;
 

@@ -30,8 +30,13 @@ function probe() {
   });
   finishChores();
   const [input] = all('input[type=range]', entry);
-  const param = all('input[type=range]', all('.fold', entry).find((fold) => fold.firstChild.textContent === 'Params')).at(-1);
-  const drags = Array.from({length: STEPS}, (_, step) => seconds(() => enter(input, (input.max * step) / STEPS)));
+  const param = all(
+    'input[type=range]',
+    all('.fold', entry).find((fold) => fold.firstChild.textContent === 'Params'),
+  ).at(-1);
+  const drags = Array.from({length: STEPS}, (_, step) =>
+    seconds(() => enter(input, (input.max * step) / STEPS)),
+  );
   drags.sort((left, right) => left - right);
   [times.drag, times.worstDrag] = [drags[STEPS / 2], drags.at(-1)];
   times.tracks = seconds(finishChores);

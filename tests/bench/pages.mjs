@@ -22,21 +22,34 @@ function companionCases(model) {
     }
     return type.each
       ? range(4, (row) => ({ id: `t${row}`, ...valuesOf(type.each) }))
-      : type.min + (type.int ? below(type.max - type.min + 1) : (below(101) * (type.max - type.min)) / 100);
+      : type.min +
+          (type.int ? below(type.max - type.min + 1) : (below(101) * (type.max - type.min)) / 100);
   };
   const valuesOf = (types) =>
     Object.fromEntries(Object.entries(types).map(([name, type]) => [name, valueOf(type)]));
-  return range(CASES, (index) => ({ name: `case ${index}`, world: valuesOf(model.inputs), expect: { not: null } }));
+  return range(CASES, (index) => ({
+    name: `case ${index}`,
+    world: valuesOf(model.inputs),
+    expect: { not: null },
+  }));
 }
 
 // As tests/support/browser.sh, but by the real clock.
 function probe(page) {
-  appendFileSync(page, `<script>${read("tests/support/probe.js")}${read("tests/bench/page_probe.js")}</script>`);
+  appendFileSync(
+    page,
+    `<script>${read("tests/support/probe.js")}${read("tests/bench/page_probe.js")}</script>`,
+  );
   const flags = `--headless --disable-gpu --disable-quic --no-first-run --disable-sync --window-size=1200,800
     --disable-background-networking --disable-component-update ${process.getuid?.() === 0 ? "--no-sandbox" : ""}`;
   const output = execFileSync(
     "chromium",
-    [...flags.match(/\S+/g), `--user-data-dir=${join(scratch, "profile")}`, "--dump-dom", `file://${page}`],
+    [
+      ...flags.match(/\S+/g),
+      `--user-data-dir=${join(scratch, "profile")}`,
+      "--dump-dom",
+      `file://${page}`,
+    ],
     { encoding: "utf8", stdio: "pipe" },
   );
   return JSON.parse(output.match(/<html>(.*)<\/html>/)[1]);

@@ -104,9 +104,10 @@ static void add_picture(const CaseView *view, Buffer *output) {
  * nearest rivals get bars. */
 static void write_bars(const CaseView *view, const Explanation *explanation, Buffer *output) {
     enum { MOST_ROWS = 16, MOST_RIVALS = 5 };
-    const Explanation shown = explanation->row_count > MOST_ROWS
-                                  ? brief_make(explanation, (Room){.rivals = MOST_RIVALS}).shown
-                                  : *explanation;
+    const Explanation shown =
+        explanation->row_count > MOST_ROWS
+            ? brief_make(explanation, (Room){.rivals = MOST_RIVALS, .causes = 2, .facts = 4}).shown
+            : *explanation;
     html_score_bars(output, &shown, view->world);
 }
 

@@ -1,4 +1,3 @@
-
 // The controls of a panel: one for each input, field and param, and those for the NPC's state.
 //
 // A variable is {type, label, holder}, where holder(situation) is the object that has it under its
@@ -70,7 +69,10 @@ function trialOf(situation, {type, holder}) {
     copy.event = null;
     return decisions;
   };
-  return {peek: at(() => brain.preview(copy.world, copy.event).map((decision) => named(copy, decision))), carry: at(carry)};
+  return {
+    peek: at(() => brain.preview(copy.world, copy.event).map((decision) => named(copy, decision))),
+    carry: at(carry),
+  };
 }
 
 function* winnersAt(values, winnerAt) {
@@ -126,7 +128,12 @@ function* paintTrack(panel, variable, range, {track, legend}) {
 }
 
 function swatch(panel, winner) {
-  return make('span', {className: 'swatch'}, make('i', {style: `background: ${panel.colourOf(winner)}`}), winner);
+  return make(
+    'span',
+    {className: 'swatch'},
+    make('i', {style: `background: ${panel.colourOf(winner)}`}),
+    winner,
+  );
 }
 
 // ---- Variables ----
@@ -190,7 +197,10 @@ function switchFor(panel, variable) {
     update(box, {checked: valueIn(panel, variable)});
     later(foresee);
   }
-  return {element: make('label', {className: 'switch'}, box, make('span', {}, variable.type.name), hint), show};
+  return {
+    element: make('label', {className: 'switch'}, box, make('span', {}, variable.type.name), hint),
+    show,
+  };
 }
 
 // `choices()` gives what can be picked, where null is shown as `none`. It is hidden if that is nothing.
@@ -240,7 +250,8 @@ function fold(title, open, makeControls) {
 
 // Numbers come first, and then words and switches, which share lines.
 function controlsFor(panel, types, holder, prefix = '') {
-  return ['number', 'word', 'bool'].flatMap((kind) => types.filter((type) => type.kind === kind))
+  return ['number', 'word', 'bool']
+    .flatMap((kind) => types.filter((type) => type.kind === kind))
     .map((type) => controlFor(panel, {type, holder, label: prefix + type.name}));
 }
 
@@ -255,16 +266,17 @@ function targetFolds(panel, list, first, end) {
   return panel.situation.world[list.name].slice(first, end).map(({id}, index) => {
     const row = first + index;
     const holder = ({world}) => world[list.name][row];
-    return fold(`${list.name}: ${id}`, row < OPEN_TARGETS, () => controlsFor(panel, list.fields, holder, `${list.name}.${id}.`));
+    return fold(`${list.name}: ${id}`, row < OPEN_TARGETS, () =>
+      controlsFor(panel, list.fields, holder, `${list.name}.${id}.`),
+    );
   });
 }
 
 // ---- The NPC ----
 
-function currentActions({model, state}) {
-  const listed = [state.current ?? []].flat().filter(Boolean);
-  const machineOf = ({action}) => model.nodes.find(({name}, node) => node > 0 && name === action).machine;
-  return Array.from({length: model.machineCount}, (_, machine) => listed.find((current) => machineOf(current) === machine) ?? null);
+// For each machine: {action, target, status, elapsed}, or null. The state must be as a Brain saves it.
+function currentActions({state}) {
+  return [state.current].flat();
 }
 
 // Another action starts afresh: nothing is suspended under it, and no attempts are counted.
@@ -276,11 +288,17 @@ function currentControls(panel, machine) {
     const list = actions.find(({name}) => name === action)?.list;
     return list && panel.situation.world[list].map(({id}) => id);
   };
-  const replace = (current, kept = {stack: [], retries: {}, repeats: {}}) => panel.change(({state}) => {
-    panel.situation.state = {...state, ...kept, current: currentActions(panel.situation).with(machine, current)};
-  });
+  const replace = (current, kept = {stack: [], retries: {}, repeats: {}}) =>
+    panel.change(({state}) => {
+      panel.situation.state = {
+        ...state,
+        ...kept,
+        current: currentActions(panel.situation).with(machine, current),
+      };
+    });
   const start = (action, target) => replace(action && {action, target, status: 'running', elapsed: 0});
-  const name = model.machineCount > 1 ? `current in ${model.nodes.find((node) => node.parent === 0 && node.machine === machine).name}` : 'current';
+  const top = model.nodes.find((node) => node.parent === 0 && node.machine === machine);
+  const name = model.machineCount > 1 ? `current in ${top.name}` : 'current';
   const startable = actions.map((action) => action.name).filter((action) => idsFor(action)?.length !== 0);
   return [
     chooser({
@@ -307,9 +325,10 @@ function currentControls(panel, machine) {
 
 function intentControl(panel) {
   const box = make('input', {ariaLabel: 'intent', placeholder: 'none'});
-  box.oninput = () => panel.change((situation) => {
-    situation.intent = box.value || null;
-  });
+  box.oninput = () =>
+    panel.change((situation) => {
+      situation.intent = box.value || null;
+    });
   function show() {
     if (box !== document.activeElement) {
       box.value = panel.situation.intent ?? '';
@@ -344,7 +363,9 @@ function allControls(panel) {
   const scalars = model.inputs.filter(({kind}) => kind !== 'list');
   const lists = model.inputs.filter(({kind}) => kind === 'list');
   const foldOf = (title, types, holder) =>
-    (types.length > 0 ? [fold(title, types.length <= MOST_OPEN_CONTROLS, () => controlsFor(panel, types, holder))] : []);
+    types.length > 0
+      ? [fold(title, types.length <= MOST_OPEN_CONTROLS, () => controlsFor(panel, types, holder))]
+      : [];
   return [
     fold('The NPC', true, () => npcControls(panel)),
     ...foldOf('Inputs', scalars, (situation) => situation.world),

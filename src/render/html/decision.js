@@ -1,4 +1,3 @@
-
 // What a panel shows of its decision: the winner, the bars, what is excluded, and the cases that its
 // params would break. The bars have the markup of bars.c.
 
@@ -10,7 +9,10 @@ const COLOURS = ['#0072b2', '#e69f00', '#009e73', '#cc79a7', '#56b4e9', '#d55e00
 
 // Gives each winner a colour of its own, in the order that they are first asked for.
 function makePalette() {
-  const colours = new Map([['nothing', 'var(--bar)'], ['refused', 'transparent']]);
+  const colours = new Map([
+    ['nothing', 'var(--bar)'],
+    ['refused', 'transparent'],
+  ]);
   return (winner) => {
     const index = colours.size - 2;
     if (!colours.has(winner)) {
@@ -37,8 +39,10 @@ function numberFormat(numbers) {
 
 function drawVerdict(panel, decided) {
   const {decisions} = decided;
-  const rules = decided.inside().nodes.filter((group, node) => group?.rule && (node === 0 || isChosen(decided, node)));
-  const story = [...decisions.map(({change}) => change), ...rules.map(({rule}) => `rule "${rule}"`)].join(', ');
+  const rules = decided.inside().nodes.filter((group, node) => group?.rule && isOnPath(decided, node));
+  const story = [...decisions.map(({change}) => change), ...rules.map(({rule}) => `rule "${rule}"`)].join(
+    ', ',
+  );
   return [
     make('i', {style: `background: ${panel.colourOf(winnerOf(decisions))}`}),
     make('b', {}, decided.outcome),
@@ -50,7 +54,11 @@ function drawVerdict(panel, decided) {
 
 // The options of a group's children that are not excluded.
 function rowsOf(decided, group, currents) {
-  const {situation, situation: {model}, decisions} = decided;
+  const {
+    situation,
+    situation: {model},
+    decisions,
+  } = decided;
   const rows = [];
   for (let node = group + 1; node < model.nodes[group].end; node = model.nodes[node].end) {
     for (const {row, score} of decided.inside().nodes[node]?.options ?? []) {
@@ -58,10 +66,17 @@ function rowsOf(decided, group, currents) {
       const isIt = (other) => contains(model, node, other.node) && [null, other.target].includes(target);
       const name = optionName(model.nodes[node].name, target);
       const hasBar = model.nodes[group].choose === 'best' && Number.isFinite(score);
-      rows.push({name, score: hasBar ? score : null, isChosen: decisions.some(isIt), current: currents.find(isIt)});
+      rows.push({
+        name,
+        score: hasBar ? score : null,
+        isChosen: decisions.some(isIt),
+        current: currents.find(isIt),
+      });
     }
   }
-  return rows.filter((row) => model.nodes[group].choose !== 'best' || row.score !== null || row.isChosen || row.current);
+  return rows.filter(
+    (row) => model.nodes[group].choose !== 'best' || row.score !== null || row.isChosen || row.current,
+  );
 }
 
 // A few stay in the model's order, so that they hold still under a slider.
@@ -69,7 +84,9 @@ function foremost(rows) {
   if (rows.length <= MOST_BARS) {
     return rows;
   }
-  const ranked = rows.toSorted((left, right) => (right.score ?? -Number.MAX_VALUE) - (left.score ?? -Number.MAX_VALUE));
+  const ranked = rows.toSorted(
+    (left, right) => (right.score ?? -Number.MAX_VALUE) - (left.score ?? -Number.MAX_VALUE),
+  );
   return ranked.filter((row, place) => place < MOST_BARS || row.isChosen || row.current);
 }
 
@@ -77,49 +94,66 @@ function runningBadge(current) {
   return current ? [badge('plain', current.status === 'running' ? 'running' : 'ended')] : [];
 }
 
-// The scale only ever grows, so that a bar that keeps its score keeps its length.
+// Gives a function that draws the stretch between two scores. A group's scale only ever grows, so
+// that a bar that keeps its score keeps its length.
+function scaleFor(panel, group, scores) {
+  const ends = [...(panel.scales.get(group) ?? [0, 1]), ...scores];
+  const [low, high] = [Math.min(...ends), Math.max(...ends)];
+  panel.scales.set(group, [low, high]);
+  const percent = (length) => `${(100 * length) / (high - low)}%`;
+  return (tag, from, to) =>
+    make(tag, {style: `left: ${percent(Math.min(from, to) - low)}; width: ${percent(Math.abs(to - from))}`});
+}
+
+// Its three cells. `band` runs from the running score to what a rival needs, or is null.
+function drawRow({name, score, isChosen: wins, current}, {stretch, format, band, colour}) {
+  const className = wins ? 'chosen' : '';
+  const label = make('span', {className}, name, ...runningBadge(current));
+  if (score === null) {
+    return [label, make('div'), make('span', {className}, wins ? 'chosen' : 'can run')];
+  }
+  const bar = stretch('i', 0, score);
+  bar.style.background = wins ? colour : '';
+  const track = make('div', {className: `track ${className}`}, bar, band ? stretch('u', ...band) : '');
+  return [label, track, make('span', {className}, format(score))];
+}
+
 function drawGroup(panel, decided, group, currents) {
   const {runningScore, margin} = decided.inside().nodes[group];
   const rows = rowsOf(decided, group, currents);
   const shown = foremost(rows);
-  const band = margin > 0 && Number.isFinite(runningScore + margin) ? [runningScore, runningScore + margin] : [];
-  const numbers = [...shown.map(({score}) => score ?? 0), ...band];
-  const scale = [...(panel.scales.get(group) ?? [0, 1]), ...numbers];
-  const [low, high] = [Math.min(...scale), Math.max(...scale)];
-  panel.scales.set(group, [low, high]);
-  const format = numberFormat(numbers);
-  const percent = (length) => `${(100 * length) / (high - low)}%`;
-  const stretch = (tag, from, to, colour = '') =>
-    make(tag, {style: `left: ${percent(Math.min(from, to) - low)}; width: ${percent(Math.abs(to - from))}; ${colour}`});
-  const cells = shown.flatMap(({name, score, isChosen: wins, current}) => {
-    const className = wins ? 'chosen' : '';
-    const colour = wins ? `background: ${panel.colourOf(winnerOf(decided.decisions))}` : '';
-    const parts = score === null ? [] : [stretch('i', 0, score, colour), ...(band.length > 0 ? [stretch('u', ...band)] : [])];
-    return [
-      make('span', {className}, name, ...runningBadge(current)),
-      make('div', {className: score === null ? '' : `track ${className}`}, ...parts),
-      make('span', {className}, score === null ? (wins ? 'chosen' : 'can run') : format(score)),
-    ];
-  });
-  const notes = [
-    rows.length > shown.length && [`and ${rows.length - shown.length} more`],
-    band.length > 0 &&
-      [make('span', {className: 'key'}), `margin ${format(margin)}: a rival needs ${format(band[1])} to outscore what is running`],
-  ];
-  const title = group > 0 ? [make('small', {}, decided.situation.model.nodes[group].name)] : [];
-  return make('div', {className: 'bars'}, ...title, ...cells, ...notes.filter(Boolean).map((note) => make('small', {}, ...note)));
+  const needed = runningScore + margin;
+  const band = margin > 0 && Number.isFinite(needed) ? [runningScore, needed] : null;
+  const scores = [...shown.map(({score}) => score ?? 0), ...(band ?? [])];
+  const format = numberFormat(scores);
+  const colour = panel.colourOf(winnerOf(decided.decisions));
+  const style = {stretch: scaleFor(panel, group, scores), format, band, colour};
+  const bars = make('div', {className: 'bars'}, ...shown.flatMap((row) => drawRow(row, style)));
+  if (group > 0) {
+    bars.prepend(make('small', {}, decided.situation.model.nodes[group].name));
+  }
+  if (rows.length > shown.length) {
+    bars.append(make('small', {}, `and ${rows.length - shown.length} more`));
+  }
+  if (band) {
+    const text = `margin ${format(margin)}: a rival needs ${format(needed)} to outscore what is running`;
+    bars.append(make('small', {}, make('span', {className: 'key'}), text));
+  }
+  return bars;
 }
 
 function currentNodes(situation) {
   const nodeOf = (action) => situation.model.nodes.findLastIndex(({name}) => name === action);
-  return currentActions(situation).filter(Boolean).map((current) => ({...current, node: nodeOf(current.action)}));
+  return currentActions(situation)
+    .filter(Boolean)
+    .map((current) => ({...current, node: nodeOf(current.action)}));
 }
 
-// For the root, and each group on the way to what is chosen.
 function drawBars(panel, decided) {
   const currents = currentNodes(decided.situation);
   return decided.situation.model.nodes.flatMap(({choose}, node) =>
-    (choose && (node === 0 || isChosen(decided, node)) ? [drawGroup(panel, decided, node, currents)] : []));
+    choose && isOnPath(decided, node) ? [drawGroup(panel, decided, node, currents)] : [],
+  );
 }
 
 // A line for each cause. Gives how many nodes are excluded, and the lines.
@@ -137,7 +171,10 @@ function drawExcluded(decided) {
       total++;
     }
   });
-  return [total, Array.from(byCause, ([cause, names]) => make('li', {}, ...names, ' ', make('small', {}, cause)))];
+  return [
+    total,
+    Array.from(byCause, ([cause, names]) => make('li', {}, ...names, ' ', make('small', {}, cause))),
+  ];
 }
 
 // All of the state that has no control.
@@ -161,7 +198,9 @@ function drawOwnExpect(decided, {expect, isOverTime}) {
   if (verdict === UNKNOWN) {
     return [badge('warning', 'not judged'), ` The page cannot evaluate the case's ${doubts}`];
   }
-  return verdict ? [badge('good', 'meets the case\'s expect')] : [badge('bad', 'unmet'), ` The case expects ${doubts}`];
+  return verdict
+    ? [badge('good', "meets the case's expect")]
+    : [badge('bad', 'unmet'), ` The case expects ${doubts}`];
 }
 
 // ---- The other cases ----
@@ -178,18 +217,36 @@ const EFFECTS = {
 
 function drawEffect(effect, cases) {
   const [mood, text] = EFFECTS[effect];
-  const lines = cases.slice(0, MOST_LINKS).map(({recorded, detail}) =>
-    make('li', {}, make('a', {href: `#${recorded.id}`}, recorded.snapshot.name), ' ', make('small', {}, detail)));
+  const lines = cases
+    .slice(0, MOST_LINKS)
+    .map(({recorded, detail}) =>
+      make(
+        'li',
+        {},
+        make('a', {href: `#${recorded.id}`}, recorded.snapshot.name),
+        ' ',
+        make('small', {}, detail),
+      ),
+    );
   const rest = cases.length > MOST_LINKS ? [make('li', {}, `and ${cases.length - MOST_LINKS} more`)] : [];
-  return make('details', {className: effect, open: effect === 'breaks'},
-    make('summary', {}, badge(mood, count(cases.length, 'case')), ` ${text}`), make('ul', {}, ...lines, ...rest));
+  return make(
+    'details',
+    {className: effect, open: effect === 'breaks'},
+    make('summary', {}, badge(mood, count(cases.length, 'case')), ` ${text}`),
+    make('ul', {}, ...lines, ...rest),
+  );
 }
 
 // `results` has {recorded, effect, detail} for each of the model's cases.
 function drawImpact(changes, results) {
   const {unlisted} = live();
-  const edit = Object.entries(changes).map(([name, value]) => `${name} = ${value}`).join(', ');
-  const groups = Object.keys(EFFECTS).map((effect) => [effect, results.filter((result) => result.effect === effect)]);
+  const edit = Object.entries(changes)
+    .map(([name, value]) => `${name} = ${value}`)
+    .join(', ');
+  const groups = Object.keys(EFFECTS).map((effect) => [
+    effect,
+    results.filter((result) => result.effect === effect),
+  ]);
   const beyond = unlisted > 0 ? `, and not the ${count(unlisted, 'case')} that it has no room for` : '';
   return [
     make('h3', {}, `With ${edit} in the model`),

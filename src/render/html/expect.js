@@ -1,4 +1,3 @@
-
 // Judges a decision by a case's `expect`, as scenario/expect_check.c does, and finds the cases that
 // a change of params would break.
 //
@@ -16,9 +15,11 @@ function allOf(verdicts) {
 }
 
 function matches({model}, pattern, decision) {
-  return pattern.nodes.some((node) => (node < 0 || decision.node < 0
-    ? node === decision.node
-    : contains(model, node, decision.node) && [null, decision.target].includes(pattern.target)));
+  return pattern.nodes.some((node) =>
+    node < 0 || decision.node < 0
+      ? node === decision.node
+      : contains(model, node, decision.node) && [null, decision.target].includes(pattern.target),
+  );
 }
 
 function choosesAny({situation, decisions}, patterns) {
@@ -27,7 +28,10 @@ function choosesAny({situation, decisions}, patterns) {
 
 // Any group on the way to an action may give the reason.
 function hasReason(decided, reason) {
-  const {situation: {model}, decisions} = decided;
+  const {
+    situation: {model},
+    decisions,
+  } = decided;
   if (decisions.some((decision) => decision.reason === reason)) {
     return true;
   }
@@ -35,7 +39,7 @@ function hasReason(decided, reason) {
   if (model.nodes[0].choose === 'all' && !isChosen(decided, 0)) {
     return UNKNOWN;
   }
-  return decided.inside().nodes.some((group, node) => group?.reason === reason && (node === 0 || isChosen(decided, node)));
+  return decided.inside().nodes.some((group, node) => group?.reason === reason && isOnPath(decided, node));
 }
 
 function hasIntent({situation, inside}, verdict) {
@@ -49,7 +53,10 @@ function hasIntent({situation, inside}, verdict) {
 // none if it is excluded. Of a node's targets, only the running one and the two best others are known,
 // so where there are two, more may be in play.
 function testRow(decided, node, target, test) {
-  const {situation, situation: {model, world}} = decided;
+  const {
+    situation,
+    situation: {model, world},
+  } = decided;
   if (node < 0) {
     return false;
   }
@@ -74,10 +81,17 @@ function isExcluded(decided, {nodes, target}) {
 
 function hasScore(decided, {nodes, target, score, tolerance}) {
   const {model} = decided.situation;
-  return anyOf(nodes.map((node) => testRow(decided, node, target, (options) => {
-    const best = Math.max(...options.map((option) => option.score).filter(Number.isFinite));
-    return model.nodes[model.nodes[node].parent]?.choose === 'best' && Math.abs(best - score) - tolerance < TOLERANCE;
-  })));
+  return anyOf(
+    nodes.map((node) =>
+      testRow(decided, node, target, (options) => {
+        const best = Math.max(...options.map((option) => option.score).filter(Number.isFinite));
+        return (
+          model.nodes[model.nodes[node].parent]?.choose === 'best' &&
+          Math.abs(best - score) - tolerance < TOLERANCE
+        );
+      }),
+    ),
+  );
 }
 
 const EXPECTATIONS = {
@@ -96,7 +110,7 @@ const EXPECTATIONS = {
 
 function describeExpectation([key, wanted]) {
   const describe = ({name, score}) => (score === undefined ? name : `${name} ${score}`);
-  return `${key}: ${Array.isArray(wanted) ? wanted.map(describe).join(', ') : wanted ?? 'none'}`;
+  return `${key}: ${Array.isArray(wanted) ? wanted.map(describe).join(', ') : (wanted ?? 'none')}`;
 }
 
 // Gives the verdict, and in words the parts of the expectation that keep it from being true.
@@ -141,9 +155,10 @@ function asModelEdit({model, profile}, changes) {
 
 // Those that the edit would bring to a case. A change to what --set has set stands for another --set.
 function changesFor(recorded, {model, profile}, changes) {
-  const reaches = (name) => model.params.some((param) => param.isSet && param.name === name) ||
+  const reaches = (name) =>
+    model.params.some((param) => param.isSet && param.name === name) ||
     (!Object.hasOwn(recorded.ownParams, name) &&
-     sourceOf(model, recorded.snapshot.profile, name) === sourceOf(model, profile, name));
+      sourceOf(model, recorded.snapshot.profile, name) === sourceOf(model, profile, name));
   return Object.fromEntries(Object.entries(changes).filter(([name]) => reaches(name)));
 }
 

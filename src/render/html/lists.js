@@ -1,4 +1,3 @@
-
 // Filters and pages the lists of entries, and follows links to them.
 
 const FIRST_SHOWN = 24;
@@ -12,7 +11,12 @@ const COMPARISONS = {
 };
 
 const itemsById = new Map();
-const filter = make('input', {id: 'filter', type: 'search', ariaLabel: 'Filter', placeholder: 'Filter: name, action, reason, model, health<0.5'});
+const filter = make('input', {
+  id: 'filter',
+  type: 'search',
+  ariaLabel: 'Filter',
+  placeholder: 'Filter: name, action, reason, model, health<0.5',
+});
 const notice = make('p', {className: 'flag warning', role: 'alert', hidden: true});
 
 // ---- Entries ----
@@ -28,7 +32,12 @@ function readItem(source, list) {
 function entryOf(item) {
   const {source} = item;
   if (source.tagName === 'SCRIPT') {
-    item.source = make('details', {id: source.id, className: 'entry', open: source.hasAttribute('open'), innerHTML: source.text});
+    item.source = make('details', {
+      id: source.id,
+      className: 'entry',
+      open: source.hasAttribute('open'),
+      innerHTML: source.text,
+    });
   }
   return item.source;
 }
@@ -38,11 +47,19 @@ function entryOf(item) {
 // Each is [name, value], in lower case. A field is named `enemies.orc.distance`.
 function readFacts(recorded) {
   const {world, profile, event, state} = situationOf(recorded);
-  const factsIn = (object, prefix) => Object.entries(object).flatMap(([name, value]) => (Array.isArray(value)
-    ? value.flatMap((target) => factsIn(target, `${prefix}${name}.${target.id}.`))
-    : [[(prefix + name).toLowerCase(), typeof value === 'number' ? value : String(value).toLowerCase()]]));
-  const currents = [state.current ?? []].flat().filter(Boolean).map((current) => ({current: current.action ?? current}));
-  return [world, recorded.ownParams, withoutEmpty({profile, event}), ...currents].flatMap((object) => factsIn(object, ''));
+  const factsIn = (object, prefix) =>
+    Object.entries(object).flatMap(([name, value]) =>
+      Array.isArray(value)
+        ? value.flatMap((target) => factsIn(target, `${prefix}${name}.${target.id}.`))
+        : [[(prefix + name).toLowerCase(), typeof value === 'number' ? value : String(value).toLowerCase()]],
+    );
+  const currents = [state.current ?? []]
+    .flat()
+    .filter(Boolean)
+    .map((current) => ({current: current.action ?? current}));
+  return [world, recorded.ownParams, withoutEmpty({profile, event}), ...currents].flatMap((object) =>
+    factsIn(object, ''),
+  );
 }
 
 // A fact is found only by its whole name or value, or "charge" would find every case that has
@@ -50,22 +67,27 @@ function readFacts(recorded) {
 function factTest(word) {
   const [, name, operator, text] = word.match(/^([^<>=]+)([<>]=?|=)(.+)$/) ?? [word, word];
   const isNamed = (fact) => fact === name || fact.endsWith(`.${name}`);
-  return operator ? ([fact, value]) => isNamed(fact) && COMPARISONS[operator](value, text)
-                  : ([fact, value]) => value === word || (isNamed(fact) && value !== 'false' && value !== 0);
+  return operator
+    ? ([fact, value]) => isNamed(fact) && COMPARISONS[operator](value, text)
+    : ([fact, value]) => value === word || (isNamed(fact) && value !== 'false' && value !== 0);
 }
 
 // An item must have every word, itself or in the case that it is about.
 function filterTest() {
-  const tests = filter.value.toLowerCase().split(/\s+/).filter(Boolean).map((word) => {
-    const isFact = factTest(word);
-    return ({words, caseId}) => {
-      if (words.includes(word) || itemsById.get(caseId)?.words.includes(word)) {
-        return true;
-      }
-      const recorded = casesById().get(caseId);
-      return recorded !== undefined && (recorded.facts ??= readFacts(recorded)).some(isFact);
-    };
-  });
+  const tests = filter.value
+    .toLowerCase()
+    .split(/\s+/)
+    .filter(Boolean)
+    .map((word) => {
+      const isFact = factTest(word);
+      return ({words, caseId}) => {
+        if (words.includes(word) || itemsById.get(caseId)?.words.includes(word)) {
+          return true;
+        }
+        const recorded = casesById().get(caseId);
+        return recorded !== undefined && (recorded.facts ??= readFacts(recorded)).some(isFact);
+      };
+    });
   return (item) => tests.every((test) => test(item));
 }
 
@@ -86,7 +108,10 @@ function showList(list) {
   const shown = found.filter((item, place) => place < room || item === linked);
   const entries = !cause || cause.open ? shown.map(entryOf) : [];
   // To put back an entry that is there already would take the keyboard from it.
-  if (entries.length !== element.childElementCount || entries.some((entry, place) => entry !== element.children[place])) {
+  if (
+    entries.length !== element.childElementCount ||
+    entries.some((entry, place) => entry !== element.children[place])
+  ) {
     element.replaceChildren(...entries);
   }
   more.hidden = shown.length === found.length;
@@ -107,7 +132,13 @@ function filterList(list, passes = filterTest()) {
 
 function makeList(element) {
   const cause = element.closest('.cause');
-  const list = {element, cause, tally: make('output'), more: make('button', {}, 'Show more'), share: make('small')};
+  const list = {
+    element,
+    cause,
+    tally: make('output'),
+    more: make('button', {}, 'Show more'),
+    share: make('small'),
+  };
   list.items = Array.from(element.children, (source) => readItem(source, list));
   list.kinds = makeKindChooser(list.items);
   list.kinds.oninput = () => filterList(list);
@@ -121,6 +152,7 @@ function makeList(element) {
   element.after(make('footer', {}, list.tally, list.more));
   if (cause) {
     cause.firstElementChild.append(' ', list.share);
+    element.before(list.kinds);
     cause.ontoggle = () => showList(list);
   } else {
     element.previousElementSibling.append(list.kinds);

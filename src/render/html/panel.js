@@ -1,7 +1,7 @@
-
 // The panel in which a case is tried live. It holds one situation, and shows it afresh after each change.
 
-const TRACK_KEY = 'A track has the colour of what would win there. Thin strips above and below it show where ' +
+const TRACK_KEY =
+  'A track has the colour of what would win there. Thin strips above and below it show where ' +
   'a rising and a falling value give different winners.';
 
 function startOf(recorded) {
@@ -70,21 +70,30 @@ function makeToolbar(panel) {
   };
   const wait = button('Wait 1 s', () => panel.change(() => panel.carryOn(1)));
   const copyCase = button('Copy as a case', () =>
-    copier.copy(asCase(panel.decided, panel.recorded.snapshot), 'Save it in the folder of this case.'));
+    copier.copy(asCase(panel.decided, panel.recorded.snapshot), 'Save it in the folder of this case.'),
+  );
   const copyParams = button('Copy changed params', () =>
-    copier.copy(asModelEdit(panel.situation, changedParams(panel)), 'Put these values in the model.'));
-  const reset = button('Reset', () => panel.change(() => {
-    panel.situation = startOf(panel.recorded);
-    panel.scales.clear();
-  }));
-  const title = 'The NPC acts on each decision before the next change, so that dragging up and back shows the loop';
+    copier.copy(asModelEdit(panel.situation, changedParams(panel)), 'Put these values in the model.'),
+  );
+  const reset = button('Reset', () =>
+    panel.change(() => {
+      panel.situation = startOf(panel.recorded);
+      panel.scales.clear();
+    }),
+  );
+  const title =
+    'The NPC acts on each decision before the next change, so that dragging up and back shows the loop';
   const carrying = make('label', {className: 'switch', title}, carries, carries.ariaLabel);
   function show() {
     copier.element.hidden = true;
     wait.disabled = copyCase.disabled = !panel.decided;
     copyParams.disabled = !panel.decided || isEmpty(changedParams(panel));
   }
-  return {element: make('div', {className: 'toolbar'}, carrying, wait, reset, copyCase, copyParams), copied: copier.element, show};
+  return {
+    element: make('div', {className: 'toolbar'}, carrying, wait, reset, copyCase, copyParams),
+    copied: copier.element,
+    show,
+  };
 }
 
 function makeDecisionViews(panel) {
@@ -135,17 +144,33 @@ function makePanel(recorded) {
       panel.change(edit);
     },
     setProfile(profile) {
-      panel.change((situation) => Object.assign(situation, {profile, params: paramsUnder(situation.model, profile, recorded.ownParams)}));
+      panel.change((situation) =>
+        Object.assign(situation, {
+          profile,
+          params: paramsUnder(situation.model, profile, recorded.ownParams),
+        }),
+      );
     },
   };
-  const [decision, impact, toolbar] = [makeDecisionViews, makeImpactView, makeToolbar].map((makeView) => makeView(panel));
+  const [decision, impact, toolbar] = [makeDecisionViews, makeImpactView, makeToolbar].map((makeView) =>
+    makeView(panel),
+  );
   const controls = allControls(panel);
   views.push(decision, impact, toolbar, ...controls);
   panel.change(() => {});
-  return make('div', {className: 'panel'},
+  return make(
+    'div',
+    {className: 'panel'},
     decision.verdict,
-    make('div', {className: 'settings'}, toolbar.element, ...controls.map(({element}) => element), make('p', {className: 'note'}, TRACK_KEY)),
-    make('div', {className: 'results'}, toolbar.copied, decision.element, impact.element));
+    make(
+      'div',
+      {className: 'settings'},
+      toolbar.element,
+      ...controls.map(({element}) => element),
+      make('p', {className: 'note'}, TRACK_KEY),
+    ),
+    make('div', {className: 'results'}, toolbar.copied, decision.element, impact.element),
+  );
 }
 
 // The panel's bars take the place of those that npcwhy drew. Its tables stay as they are.

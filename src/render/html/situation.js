@@ -1,4 +1,3 @@
-
 // A case, decided again by its model's exported code. No script of the page knows a rule of selection.
 //
 // live.c writes the models and the `cases`. A situation is all that one decision depends on:
@@ -25,11 +24,13 @@ function loadBrainClass(code) {
 
 // An input may be named "constructor" or "__proto__", so objects are asked and built with care.
 function withDefaults(types, given) {
-  return Object.fromEntries(types.map((type) => {
-    const value = Object.hasOwn(given, type.name) ? given[type.name] : type.default;
-    const fill = (target) => ({id: target.id, ...withDefaults(type.fields, target)});
-    return [type.name, type.kind === 'list' ? (value ?? []).map(fill) : value];
-  }));
+  return Object.fromEntries(
+    types.map((type) => {
+      const value = Object.hasOwn(given, type.name) ? given[type.name] : type.default;
+      const fill = (target) => ({id: target.id, ...withDefaults(type.fields, target)});
+      return [type.name, type.kind === 'list' ? (value ?? []).map(fill) : value];
+    }),
+  );
 }
 
 function profileParams(model, profile) {
@@ -90,7 +91,11 @@ function optionName(action, target) {
 
 function named(situation, decision) {
   const {node, row} = decision;
-  return {...decision, action: situation.model.nodes[node]?.name ?? null, target: targetId(situation, node, row)};
+  return {
+    ...decision,
+    action: situation.model.nodes[node]?.name ?? null,
+    target: targetId(situation, node, row),
+  };
 }
 
 function outcomeText(decisions) {
@@ -102,7 +107,12 @@ function decide(situation) {
   const {world, event} = situation;
   const brain = brainIn(situation);
   const decisions = brain.preview(world, event).map((decision) => named(situation, decision));
-  return {situation, decisions, outcome: outcomeText(decisions), inside: once(() => brain.inspect(world, event))};
+  return {
+    situation,
+    decisions,
+    outcome: outcomeText(decisions),
+    inside: once(() => brain.inspect(world, event)),
+  };
 }
 
 // The NPC acts on its decision, and so many seconds pass. An event and a proposal happen only once.
@@ -121,6 +131,11 @@ function isChosen({situation, decisions}, node) {
   return decisions.some((decision) => contains(situation.model, node, decision.node));
 }
 
+// The root has a say in every decision, even one to do nothing.
+function isOnPath(decided, node) {
+  return node === 0 || isChosen(decided, node);
+}
+
 // Inside a group with targets that is not chosen, the exported code may have any target in mind.
 function isInspectable(decided, node) {
   const owner = decided.situation.model.nodes[node].targetOwner ?? node;
@@ -132,7 +147,9 @@ function differences(params, others) {
 }
 
 function isEmpty(value) {
-  return value === null || value === undefined || (typeof value === 'object' && Object.keys(value).length === 0);
+  return (
+    value === null || value === undefined || (typeof value === 'object' && Object.keys(value).length === 0)
+  );
 }
 
 function withoutEmpty(object) {
@@ -144,8 +161,20 @@ function asCase({situation, decisions}, {name, model: modelPath}) {
   const {model, world, profile, params, event, intent} = situation;
   const {format, ...state} = brainIn(situation).save();
   const [{action, target, reason}] = decisions;
-  const expect = decisions.length > 1 ? {actions: decisions.map((decision) => decision.action)}
-                                      : {action, ...withoutEmpty({target}), reason};
+  const expect =
+    decisions.length > 1
+      ? {actions: decisions.map((decision) => decision.action)}
+      : {action, ...withoutEmpty({target}), reason};
   const ownParams = differences(params, paramsUnder(model, profile));
-  return withoutEmpty({name: `${name}, as tried`, model: modelPath, world, profile, params: ownParams, ...state, event, intent, expect});
+  return withoutEmpty({
+    name: `${name}, as tried`,
+    model: modelPath,
+    world,
+    profile,
+    params: ownParams,
+    ...state,
+    event,
+    intent,
+    expect,
+  });
 }

@@ -8,15 +8,26 @@ async function probe() {
     all('details').forEach((details) => details.setAttribute('open', ''));
     await new Promise((resolve) => setTimeout(resolve, 100));
   }
-  const scrolls = (element) => element !== null && (getComputedStyle(element).overflowX === 'auto' || scrolls(element.parentElement));
-  const isCut = (element) => element.getBoundingClientRect().right > width + 1 && !scrolls(element.parentElement);
+  const scrolls = (element) =>
+    element !== null && (getComputedStyle(element).overflowX === 'auto' || scrolls(element.parentElement));
+  const isCut = (element) =>
+    element.getBoundingClientRect().right > width + 1 && !scrolls(element.parentElement);
   const textSize = (svg) => (12 * svg.getBoundingClientRect().width) / svg.viewBox.baseVal.width;
   tell({
     panels: all('.panel').length,
-    cut: all('body *').filter(isCut).map((element) => element.outerHTML.slice(0, 80)).slice(0, 5),
-    leastPictureText: Math.min(...all('svg').filter((svg) => svg.checkVisibility()).map(textSize)),
+    cut: all('body *')
+      .filter(isCut)
+      .map((element) => element.outerHTML.slice(0, 80))
+      .slice(0, 5),
+    leastPictureText: Math.min(
+      ...all('svg')
+        .filter((svg) => svg.checkVisibility())
+        .map(textSize),
+    ),
     dark: luminance(backgroundOf(document.body)) < 0.1,
-    leastContrast: Math.min(...all('b, a, small, mark, p, td, th, pre, em, text, summary, label, li').map(contrast)),
+    leastContrast: Math.min(
+      ...all('b, a, small, mark, p, td, th, pre, em, text, summary, label, li').map(contrast),
+    ),
     ran: 'ran' in window,
   });
 }

@@ -9,5 +9,12 @@ tell({
   panels: all('.panel').length,
   otherOutcome: obstacleTo(tampered({outcome: 'help (best)'})),
   lostState: obstacleTo(tampered({snapshot: {...robot.snapshot, memory: {gone: 1}}})),
-  effects: [{}, {outcome: 'help (best)'}, {isMet: false}, {expect: {novel: 1}}, {isOverTime: true}, {isSwept: true}].map(effect),
+  effects: [
+    {},
+    {outcome: 'help (best)'},
+    {isMet: false},
+    {expect: {novel: 1}},
+    {isOverTime: true},
+    {isSwept: true},
+  ].map(effect),
 });

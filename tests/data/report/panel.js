@@ -5,12 +5,16 @@ const winner = () => texts('.winner b')[0] ?? texts('.winner')[0];
 const control = (label) => document.querySelector(`.panel [aria-label="${label}"]`);
 
 function enter(label, value) {
-  Object.assign(control(label), typeof value === 'boolean' ? {checked: value} : {value}).dispatchEvent(new Event('input'));
+  Object.assign(control(label), typeof value === 'boolean' ? {checked: value} : {value}).dispatchEvent(
+    new Event('input'),
+  );
   return winner();
 }
 
 function press(name) {
-  all('.toolbar button').find((button) => button.textContent === name).click();
+  all('.toolbar button')
+    .find((button) => button.textContent === name)
+    .click();
 }
 
 function copied(name) {
@@ -27,14 +31,19 @@ async function choresDone() {
 // How far along its track each bar ends, and then the margin.
 function bars() {
   const track = document.querySelector('.panel .track').getBoundingClientRect();
-  const reach = (part) => Math.round((100 * (part.getBoundingClientRect().right - track.left)) / track.width) / 100;
+  const reach = (part) =>
+    Math.round((100 * (part.getBoundingClientRect().right - track.left)) / track.width) / 100;
   return [...all('.panel .track i'), ...all('.panel .track u').slice(0, 1)].map(reach);
 }
 
 async function impact() {
   await choresDone();
-  return Object.fromEntries(all('.impact details').map((group) =>
-    [group.className, {count: parseInt(group.textContent), names: all('a', group).map((link) => link.textContent)}]));
+  return Object.fromEntries(
+    all('.impact details').map((group) => [
+      group.className,
+      {count: parseInt(group.textContent), names: all('a', group).map((link) => link.textContent)},
+    ]),
+  );
 }
 
 async function probe() {

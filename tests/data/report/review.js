@@ -35,7 +35,8 @@ function probe() {
   location.hash = 'failure=cases/guard/many.csv:row+77';
   dispatchEvent(new Event('hashchange'));
   const [expected, actual] = all('#failures [open] pre').map((side) => side.getBoundingClientRect());
-  seen.sideBySide = expected.top === actual.top && expected.bottom === actual.bottom && expected.right <= actual.left + 1;
+  seen.sideBySide =
+    expected.top === actual.top && expected.bottom === actual.bottom && expected.right <= actual.left + 1;
   location.hash = 'case=gone';
   dispatchEvent(new Event('hashchange'));
   seen.deadLink = document.querySelector('[role=alert]:not([hidden])')?.textContent;

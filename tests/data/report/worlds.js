@@ -14,7 +14,10 @@ const pick = (items) => items[Math.floor(random() * items.length)];
 // Coarse values make ties, and land on thresholds.
 function randomValue(type, old) {
   if (type.kind === 'list') {
-    const randomTarget = (id) => ({id, ...Object.fromEntries(type.fields.map((field) => [field.name, randomValue(field, 0)]))});
+    const randomTarget = (id) => ({
+      id,
+      ...Object.fromEntries(type.fields.map((field) => [field.name, randomValue(field, 0)])),
+    });
     return ['d', 'a', 'c', 'b', 'e'].filter(() => random() < 0.6).map(randomTarget);
   }
   if (type.kind !== 'number') {
@@ -25,13 +28,20 @@ function randomValue(type, old) {
 }
 
 function varied(types, values, chance) {
-  return Object.fromEntries(types.map((type) => [type.name, random() < chance ? randomValue(type, values[type.name]) : values[type.name]]));
+  return Object.fromEntries(
+    types.map((type) => [
+      type.name,
+      random() < chance ? randomValue(type, values[type.name]) : values[type.name],
+    ]),
+  );
 }
 
 function nextSituation(last, intents) {
   const {model, world, state} = carriedOn(last, pick([0, 0.5, 3]));
   const profile = pick([null, ...model.profiles.map(({name}) => name)]);
-  const current = [state.current].flat().map((action) => action && {...action, status: pick(['running', 'running', 'done', 'failed'])});
+  const current = [state.current]
+    .flat()
+    .map((action) => action && {...action, status: pick(['running', 'running', 'done', 'failed'])});
   return {
     model,
     profile,
@@ -45,17 +55,35 @@ function nextSituation(last, intents) {
 
 // In the terms of `explain --format json`.
 function claimsOf(decided) {
-  const {situation, situation: {model}, decisions} = decided;
+  const {
+    situation,
+    situation: {model},
+    decisions,
+  } = decided;
   const {nodes, releases} = decided.inside();
-  const known = nodes.flatMap((row, node) => (row && node > 0 && isInspectable(decided, node) ? [{...row, ...model.nodes[node], node}] : []));
-  const scores = known.filter(({parent}) => model.nodes[parent].choose === 'best').flatMap(({name, node, options}) =>
-    options.filter(({score}) => Number.isFinite(score)).map(({row, score}) => ({name, target: targetId(situation, node, row), score})));
+  const known = nodes.flatMap((row, node) =>
+    row && node > 0 && isInspectable(decided, node) ? [{...row, ...model.nodes[node], node}] : [],
+  );
+  const scores = known
+    .filter(({parent}) => model.nodes[parent].choose === 'best')
+    .flatMap(({name, node, options}) =>
+      options
+        .filter(({score}) => Number.isFinite(score))
+        .map(({row, score}) => ({name, target: targetId(situation, node, row), score})),
+    );
   return {
-    machines: decisions.map(({action, target, reason, change}, machine) =>
-      ({action, target, reason, change, released: releases[machine] === 'none' ? null : releases[machine]})),
+    machines: decisions.map(({action, target, reason, change}, machine) => ({
+      action,
+      target,
+      reason,
+      change,
+      released: releases[machine] === 'none' ? null : releases[machine],
+    })),
     scores,
-    excluded: known.filter(({cause}) => cause).map(({name}) => name),
-    eligible: known.filter(({cause, targetOwner, node}) => !cause && targetOwner !== node).map(({name}) => name),
+    excluded: known.filter(({cause}) => cause).map(({name, cause}) => ({name, cause})),
+    eligible: known
+      .filter(({cause, targetOwner, node}) => !cause && targetOwner !== node)
+      .map(({name}) => name),
   };
 }
 
@@ -65,7 +93,10 @@ function randomExpect(decided, claims) {
     const {name, list} = pick(model.nodes.slice(1));
     return list && random() < 0.5 ? `${name}:${pick([...world[list], {id: 'gone'}]).id}` : name;
   };
-  const reasons = decided.inside().nodes.map((row) => row?.reason).filter(Boolean);
+  const reasons = decided
+    .inside()
+    .nodes.map((row) => row?.reason)
+    .filter(Boolean);
   const scored = pick(claims.scores) ?? {name: anyOption(), target: null, score: 0};
   return pick([
     {action: anyOption()},
