@@ -4,7 +4,7 @@
 #define BASE_SYSTEM_H
 
 /* Locks for the whole process, for short work. One does not nest. */
-typedef enum { LOCK_CJSON, LOCK_TOOL, LOCK_COUNT } Lock;
+typedef enum { LOCK_CJSON, LOCK_TOOL, LOCK_TEMPORARIES, LOCK_COUNT } Lock;
 
 void lock_take(Lock lock);
 void lock_release(Lock lock);

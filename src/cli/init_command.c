@@ -3,6 +3,7 @@
 #include "platform/folder.h"
 #include "platform/host.h"
 #include "platform/path.h"
+#include "platform/width.h"
 #include "render/escape.h"
 
 EMBED(starter_model, "src/cli/starter/model.json");
@@ -83,7 +84,17 @@ static void write_goldens(Invocation *invocation) {
     }
 }
 
-/* cmd.exe has no comments with "#", and its cd stays on one drive. */
+/* Without one at the end, which would escape a closing quote. */
+static const char *with_backslashes(const char *folder, Arena *arena) {
+    char *copy =
+        arena_text(arena, folder[strlen(folder) - 1] == '/' ? path_folder(arena, folder) : folder);
+    for (char *slash = copy; (slash = strchr(slash, '/'));) {
+        *slash = '\\';
+    }
+    return copy;
+}
+
+/* cmd.exe has no comments with "#", takes a slash for an option, and its cd stays on one drive. */
 static void suggest(Invocation *invocation) {
     const char *folder = folder_of(invocation);
     Buffer *output = invocation->output.text;
@@ -92,7 +103,7 @@ static void suggest(Invocation *invocation) {
     if (strcmp(folder, ".") != 0) {
         BUFFER_JOIN(output, !is_posix && path_is_absolute(folder) ? "  pushd " : "  cd ",
                     folder[0] == '-' ? "./" : "");
-        escape_shell(output, folder);
+        escape_shell(output, is_posix ? folder : with_backslashes(folder, invocation->arena));
         buffer_character(output, '\n');
     }
     for (int index = 0; index < COUNT_OF(next_steps); index++) {
@@ -110,6 +121,11 @@ static void suggest(Invocation *invocation) {
 static void check_room(Invocation *invocation) {
     if (!*folder_of(invocation)) {
         invocation_refuse(invocation, "the folder's name is empty");
+    } else if (text_width(span_of(path_absolute(invocation->arena, folder_of(invocation)))) >
+               host_longest_working_folder) {
+        invocation_refuse(invocation,
+                          "no program can work in a folder whose path is past %zu characters",
+                          host_longest_working_folder);
     }
     for (int index = 0; index < COUNT_OF(starter); index++) {
         refuse_if_present(invocation, in_folder(invocation, starter[index].path));

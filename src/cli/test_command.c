@@ -232,7 +232,7 @@ static Update update_of(const Invocation *invocation) {
 static ExitStatus run_once(Invocation *invocation, Watch *watch) {
     const char *filter = invocation->values[OPTION_FILTER];
     const char *junit_path = invocation->values[OPTION_JUNIT];
-    FILE *junit = junit_path ? tmpfile() : NULL;
+    FILE *junit = junit_path ? file_open_scratch() : NULL;
     if (junit_path && !junit) {
         report_file_error(invocation->diagnostics, junit_path, "write", errno);
         return EXIT_BAD_INPUT;

@@ -1,6 +1,7 @@
 #include "platform/file.h"
 
 #include "base/limits.h"
+#include "base/system.h"
 #include "platform/path.h"
 #include "platform/system.h"
 
@@ -157,12 +158,14 @@ void file_handle_signals(void) {
 }
 
 static void track_temporary(FileWriter *writer, const char *name) {
+    lock_take(LOCK_TEMPORARIES);
     for (int index = 0; index < COUNT_OF(temporaries); index++) {
         if (temporaries[index] == writer->temporary) {
             temporaries[index] = name;
             break;
         }
     }
+    lock_release(LOCK_TEMPORARIES);
     writer->temporary = name;
 }
 

@@ -31,6 +31,9 @@ const char *host_typed_path(const char *typed, Arena *arena);
  * paths that match, if any do. */
 void host_add_typed_paths(Paths *paths, const char *typed, Arena *arena);
 
+/* In characters, from the root. */
+extern const size_t host_longest_working_folder;
+
 /* Whose rules a command must follow, for a person to paste it. */
 typedef enum { SHELL_POSIX, SHELL_WINDOWS } Shell;
 extern const Shell host_shell;

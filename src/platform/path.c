@@ -153,7 +153,7 @@ static const char *follow_last_part(Arena *arena, const char *folder, const char
 }
 
 const char *path_resolve(Arena *arena, const char *path) {
-    const char *real = system_real_path(path, arena);
+    const char *real = system_real_path(*path ? path : ".", arena);
     if (real || path_is_outermost(path)) {
         return real ? real : path;
     }
@@ -170,7 +170,7 @@ const char *path_below(const char *folder, const char *path) {
 
 const char *path_absolute(Arena *arena, const char *path) {
     if (path_is_outermost(path)) {
-        return path_resolve(arena, *path ? path : ".");
+        return path_resolve(arena, path);
     }
     return follow_last_part(arena, path_absolute(arena, path_folder(arena, path)), path);
 }

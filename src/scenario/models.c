@@ -68,7 +68,7 @@ static const char *identify_file(void *context, const char *path, const char *pl
     const char *resolved = path_resolve(arena, arena_text(arena, path));
     int number = names_find(&loaded->files, span_of(resolved));
     if (number < 0) {
-        const bool is_right = strcmp(path_resolve(arena, plain), resolved) == 0;
+        const bool is_right = path_equals(path_resolve(arena, plain), resolved);
         int count = loaded->files.count;
         *TOOL_PUSH(arena, loaded->paths, count) =
             is_right ? arena_text(arena, plain) : path_relative(arena, ".", resolved);

@@ -43,6 +43,8 @@ done
 # Only `platform` asks which system it is on. On Windows `long` has 32 bits, so only that folder has one.
 elsewhere() { grep -rnE --include='*.[ch]' --exclude-dir=platform "$@" "$TOP/src"; }
 run 1 elsewhere '_WIN32|__APPLE__|__linux__'
+# There these misread UTF-8, end lines in their own way, or write where few users may.
+run 1 elsewhere '\b(fopen|tmpfile|rename|remove|printf|puts)\(|\b(stdout|stderr)\)'
 run 1 elsewhere '(^ *(static |const |unsigned )*long \*?[a-z_]+( =|[;,(])|\((unsigned )?long\)|LONG_MAX)'
 
 # Forwards and backwards, so that no header leans on one that happens to come before it.

@@ -133,4 +133,5 @@ void host_add_typed_paths(Paths *paths, const char *typed, Arena *arena) {
     *TOOL_PUSH(arena, paths->items, paths->count) = typed;
 }
 
+const size_t host_longest_working_folder = SIZE_MAX;
 const Shell host_shell = SHELL_POSIX;

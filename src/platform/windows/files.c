@@ -1,4 +1,5 @@
 /* Files and folders on Windows. */
+#include "platform/path.h"
 #include "platform/system.h"
 #include "platform/windows/win32.h"
 
@@ -135,19 +136,26 @@ EntryKind system_entry_kind(const char *path) {
     return listed_kind(&entry);
 }
 
+/* It leaves out what Windows keeps for itself, such as a drive's recycle bin. */
 bool system_list(const char *folder, EntryVisitor *visit, void *context) {
+    const DWORD protected = FILE_ATTRIBUTE_HIDDEN | FILE_ATTRIBUTE_SYSTEM;
     Arena arena = tool_arena();
     WIN32_FIND_DATAW entry;
-    HANDLE search = FindFirstFileW(wide_path(arena_format(&arena, "%s/*", folder), &arena), &entry);
-    const bool is_open = checked(search != INVALID_HANDLE_VALUE);
-    if (is_open) {
-        do {
+    HANDLE search = FindFirstFileW(wide_path(path_join(&arena, folder, "*"), &arena), &entry);
+    const bool is_open = search != INVALID_HANDLE_VALUE;
+    for (bool has_entry = is_open; has_entry; has_entry = FindNextFileW(search, &entry)) {
+        if ((entry.dwFileAttributes & protected) != protected) {
             visit(context, narrowed(entry.cFileName, &arena), listed_kind(&entry));
-        } while (FindNextFileW(search, &entry));
+        }
+    }
+    /* The top of an empty drive has not even a ".". */
+    const bool is_whole =
+        checked(GetLastError() == (is_open ? ERROR_NO_MORE_FILES : ERROR_FILE_NOT_FOUND));
+    if (is_open) {
         FindClose(search);
     }
     arena_release(&arena);
-    return is_open;
+    return is_whole;
 }
 
 /* ---- Descriptors and streams ---- */
@@ -171,7 +179,11 @@ int system_open_to_read(const char *path) {
     return open_descriptor(path, GENERIC_READ, OPEN_EXISTING, 0);
 }
 
+/* Only a handle that can also read tells that it is a console's. */
 int system_open_device(const char *path) {
+    if (path_equals(path, "CON")) {
+        return open_descriptor("CONOUT$", GENERIC_READ | GENERIC_WRITE, OPEN_EXISTING, 0);
+    }
     return open_descriptor(path, GENERIC_WRITE, OPEN_EXISTING, 0);
 }
 

@@ -1,6 +1,7 @@
 /* The running program on Windows: its clocks, threads and command line. */
 #include "platform/host.h"
 
+#include "base/system.h"
 #include "platform/path.h"
 #include "platform/system.h"
 #include "platform/windows/win32.h"
@@ -38,9 +39,11 @@ const char *host_name(Arena *arena) {
 
 static void (*volatile last_deed)(void);
 
-/* False leaves it to Windows to end the program. */
+/* It has a thread of its own, so it keeps the others from their files until Windows ends the
+ * program, as FALSE asks it to. */
 static BOOL WINAPI end_by_event(DWORD event) {
     (void)event;
+    lock_take(LOCK_TEMPORARIES);
     last_deed();
     return FALSE;
 }
@@ -125,9 +128,10 @@ static const char *read_word(const char *line, Buffer *word) {
 
 /* PowerShell gives the whole path of a program that was typed as one word. */
 static char *name_to_type(char *given, Arena *arena) {
-    const wchar_t *found = find_program("npcwhy", arena);
-    return found && path_is_same_file(narrowed(found, arena), given) ? arena_text(arena, "npcwhy")
-                                                                     : given;
+    const char *found = find_program("npcwhy", arena);
+    return found && path_is_same_file(found, path_with_slashes(arena, given))
+               ? arena_text(arena, "npcwhy")
+               : given;
 }
 
 /* The arguments that `main` gets have lost whatever the local code page lacks. */
@@ -155,4 +159,5 @@ Arguments host_begin(Arguments given, Arena *arena) {
     return read;
 }
 
+const size_t host_longest_working_folder = MAX_PATH - 2;
 const Shell host_shell = SHELL_WINDOWS;

@@ -38,8 +38,26 @@ bool is_device(const wchar_t *path) {
     return wcsncmp(path, L"\\\\.\\", 4) == 0;
 }
 
+/* To Windows, ".." takes back a word of the path. The program means the folder above, as on Linux,
+ * which is another one after a junction or on a drive that stands for a folder. */
+static const char *without_parents(const char *path, Arena *arena) {
+    const char *parent = path;
+    while ((parent = strstr(parent, "..")) &&
+           ((parent > path && parent[-1] != '/') || (parent[2] != '/' && parent[2] != '\0'))) {
+        parent++;
+    }
+    const char *real =
+        parent ? system_real_path(arena_format(arena, "%.*s.", (int)(parent - path), path), arena)
+               : NULL;
+    if (!real) {
+        return path;
+    }
+    const char *rest = parent + 2 + strspn(parent + 2, "/");
+    return without_parents(path_join(arena, path_folder(arena, real), rest), arena);
+}
+
 const wchar_t *wide_path(const char *path, Arena *arena) {
-    const wchar_t *full = full_path(path, arena);
+    const wchar_t *full = full_path(without_parents(path, arena), arena);
     if (wcslen(full) <= LONGEST_UNMARKED || is_device(full)) {
         return full;
     }
@@ -135,9 +153,13 @@ const char *system_real_path(const char *path, Arena *arena) {
 
 const char *host_typed_path(const char *typed, Arena *arena) {
     const char *path = plain_form(typed, arena);
-    /* "D:cases" starts from that drive's own working folder. */
-    if (path[0] && path[1] == ':' && path[2] != '/') {
-        path = plain_form(narrowed(full_path(path, arena), arena), arena);
+    /* What a person types has the meaning that Windows gives it. That differs for some uses of
+     * "..", and "D:cases" starts from that drive's own working folder. */
+    const char *meant = plain_form(narrowed(full_path(path, arena), arena), arena);
+    const bool differs =
+        strstr(path, "..") && !path_equals(path_resolve(arena, path), path_resolve(arena, meant));
+    if (differs || (path[0] && path[1] == ':' && path[2] != '/')) {
+        path = meant;
     }
     /* PowerShell's completion starts every path so. */
     if (strncmp(path, "./", 2) == 0 && path[2] && !strchr("-/", path[2])) {
@@ -205,15 +227,14 @@ void host_add_typed_paths(Paths *paths, const char *typed, Arena *arena) {
 }
 
 /* Windows would look in the working folder first, which holds files that anyone may have sent. */
-const wchar_t *find_program(const char *name, Arena *arena) {
-    const char *folders = host_variable("PATH", arena);
-    if (!folders) {
-        return NULL;
+const char *find_program(const char *name, Arena *arena) {
+    const char *rest = host_variable("PATH", arena);
+    for (; rest && *(rest += strspn(rest, ";\"")); rest += strcspn(rest, ";\"")) {
+        const char *folder = plain_form(arena_copy_text(arena, rest, strcspn(rest, ";\"")), arena);
+        const char *program = path_join(arena, folder, arena_format(arena, "%s.exe", name));
+        if (path_is_regular_file(program)) {
+            return program;
+        }
     }
-    const wchar_t *wide_folders = widened(span_of(folders), arena);
-    const wchar_t *wide_name = widened(span_of(name), arena);
-    const DWORD size = SearchPathW(wide_folders, wide_name, L".exe", 0, NULL, NULL);
-    wchar_t *found = ARENA_NEW(arena, wchar_t, size + 1);
-    return size > 0 && SearchPathW(wide_folders, wide_name, L".exe", size, found, NULL) ? found
-                                                                                        : NULL;
+    return NULL;
 }

@@ -30,7 +30,7 @@ static HANDLE create_job(void) {
 
 /* NULL on failure. It is held until it is in the job, so that nothing that it starts is outside. */
 static HANDLE spawn(char *const *arguments, HANDLE input, HANDLE output, HANDLE job, Arena *arena) {
-    const wchar_t *program = find_program(arguments[0], arena);
+    const char *program = find_program(arguments[0], arena);
     if (!program) {
         errno = ENOENT;
         return NULL;
@@ -44,8 +44,9 @@ static HANDLE spawn(char *const *arguments, HANDLE input, HANDLE output, HANDLE 
                           .hStdInput = inheritable(input), .hStdOutput = inheritable(output),
                           .hStdError = inheritable(nowhere)};
     PROCESS_INFORMATION child = {0};
-    if (checked(CreateProcessW(program, widened(span_of(buffer_finish(&line, arena)), arena), NULL,
-                               NULL, TRUE, CREATE_SUSPENDED, NULL, NULL, &start, &child))) {
+    if (checked(CreateProcessW(wide_path(program, arena),
+                               widened(span_of(buffer_finish(&line, arena)), arena), NULL, NULL,
+                               TRUE, CREATE_SUSPENDED, NULL, NULL, &start, &child))) {
         AssignProcessToJobObject(job, child.hProcess);
         ResumeThread(child.hThread);
         CloseHandle(child.hThread);

@@ -15,7 +15,7 @@ const wchar_t *wide_path(const char *path, Arena *arena);
 /* NUL, CON, a named pipe and their like, as wide_path gives them. */
 bool is_device(const wchar_t *path);
 
-/* Lets other programs read, write and delete the file meanwhile, as they could on Linux. */
+/* Lets other programs read, write and delete the file meanwhile. */
 HANDLE open_shared(const wchar_t *path, DWORD access, DWORD disposition, DWORD flags);
 
 HANDLE handle_of(int descriptor);
@@ -24,6 +24,6 @@ HANDLE handle_of(int descriptor);
 bool checked(bool succeeded);
 
 /* Where the folders of PATH have NAME.exe, or NULL. */
-const wchar_t *find_program(const char *name, Arena *arena);
+const char *find_program(const char *name, Arena *arena);
 
 #endif

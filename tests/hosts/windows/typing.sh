@@ -56,6 +56,11 @@ echo '{"extends": ["x.base.json", "..\\BEFORE\\X.Base.json"]}' >before/model.jso
 run 0 npcwhy export before --format json
 json '.rules | length == 1'
 
+for path in '..\..' '..\GUARD\..\..\cases\guard\' .; do
+    run 0 env -C cases/guard npcwhy test "$path"
+    prints '7 passed, 0 failed'
+done
+
 # Files that are there already.
 sed -i 's/"name": "badly hurt"/"name": "close to death"/' cases/guard/model.json
 run 1 npcwhy test
@@ -83,6 +88,9 @@ deep=$(printf 'a long folder name/%.0s' $(seq 16))
 mkdir -p "$deep" && cp -R cases "$deep"
 run 0 npcwhy test "$deep" --update
 check "the goldens are there" diff -r golden/guard/choices.txt "$deep/golden/guard/choices.txt"
+run 2 npcwhy init "$deep/new"
+complains 'past 258 characters'
+check "nothing is written" test ! -e "$deep/new"
 drive_c=$("$WINE" winepath 'C:\' 2>/dev/null)
 other=$(mktemp -d -p "$drive_c")
 run 0 npcwhy boundaries cases/guard -o "c:\\${other##*/}\\table.json"
@@ -95,6 +103,8 @@ json '[.. | numbers] | all(. > 0)'
 
 # In a console, the text is coloured, and is in no code page.
 jq '.name = "守卫"' before/named.json >before/console.json
+run 0 script -qec "npcwhy explain before/console.json -o con" /dev/null
+prints '守卫'
 run 0 script -qec "npcwhy explain before/console.json" /dev/null
 prints '守卫'
 check "it has colour" grep -qE '\[(3[1-6]|1|2)m' "$scratch/out"
@@ -108,4 +118,6 @@ run 0 npcwhy check model.json --effort 0.01 --format json
 json '.results[0].z3'
 cp "$WINDOWS_BUILD/z3/z3.exe" .
 run 3 "$WINE" "$exe" check model.json --effort 0.01
+prints 'not installed'
+run 3 typed "set PATH=;;& $(on_drive "$exe") check model.json --effort 0.01"
 prints 'not installed'

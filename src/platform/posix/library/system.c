@@ -6,7 +6,8 @@
 
 enum { TRIES_BEFORE_SLEEP = 2000 };
 
-static pthread_mutex_t mutexes[LOCK_COUNT] = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER};
+static pthread_mutex_t mutexes[LOCK_COUNT] = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER,
+                                              PTHREAD_MUTEX_INITIALIZER};
 
 /* The work under a lock often ends sooner than a thread falls asleep and wakes. */
 void lock_take(Lock lock) {

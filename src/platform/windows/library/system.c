@@ -2,7 +2,7 @@
 
 #include <windows.h>
 
-static SRWLOCK locks[LOCK_COUNT] = {SRWLOCK_INIT, SRWLOCK_INIT};
+static SRWLOCK locks[LOCK_COUNT] = {SRWLOCK_INIT, SRWLOCK_INIT, SRWLOCK_INIT};
 
 void lock_take(Lock lock) {
     AcquireSRWLockExclusive(&locks[lock]);
