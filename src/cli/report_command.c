@@ -91,6 +91,15 @@ static void append_option(Buffer *text, const char *option, const char *value) {
     }
 }
 
+static const char *describe_overrides(const Invocation *invocation) {
+    Buffer text = tool_buffer();
+    append_option(&text, "--profile ", invocation->overrides.profile);
+    for (int index = 0; index < invocation->overrides.assignment_count; index++) {
+        append_option(&text, "--set ", invocation->overrides.assignments[index]);
+    }
+    return buffer_finish(&text, invocation->arena);
+}
+
 static const char *describe_subject(const Invocation *invocation) {
     Buffer text = tool_buffer();
     for (int index = 0; index < invocation->operand_count; index++) {
@@ -98,10 +107,7 @@ static const char *describe_subject(const Invocation *invocation) {
     }
     append_option(&text, "--filter ", invocation->values[OPTION_FILTER]);
     append_option(&text, "--model ", invocation->overrides.model);
-    append_option(&text, "--profile ", invocation->overrides.profile);
-    for (int index = 0; index < invocation->overrides.assignment_count; index++) {
-        append_option(&text, "--set ", invocation->overrides.assignments[index]);
-    }
+    buffer_text(&text, describe_overrides(invocation));
     return buffer_finish(&text, invocation->arena);
 }
 
@@ -133,6 +139,7 @@ static ExitStatus run(Invocation *invocation) {
     }
     Report report = {invocation,
                      .page = report_page_make(describe_subject(invocation), invocation->arena)};
+    report.page.overrides = describe_overrides(invocation);
     const TestFindings *findings = &report.page.failures.findings;
     run_suite((Suite){invocation->operands, invocation->operand_count,
                       invocation->values[OPTION_GOLDEN], invocation->values[OPTION_FILTER],

@@ -66,6 +66,10 @@ void body_remember(Body *body, Value value, int variable);
 
 /* inspection.c. Outlines and gives the value for each place in the array `inspected`, or -1. */
 Values inspection_need(Outline *outline);
+/* The list for whose first rows a place's value is worked out, into the places from there on; or
+ * -1. */
+enum { INSPECTED_TARGETS = 8 };
+int inspected_list(const Model *model, int place);
 
 /* stages.c. Call the first once the draft has all its stages. */
 void stages_start(Decider *decider);

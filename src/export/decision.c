@@ -265,8 +265,15 @@ static int write_inspection(DecisionWriter *writer, Values inspected) {
             continue;
         }
         Body body = begin_step(&writer->decider, inspected.items[place]);
+        const int list = inspected_list(writer->exporter->model, place);
+        if (list >= 0) {
+            body_hoist(&body, inspected.items[place], PROBE_TARGET);
+            BODY_EMIT(&body, "for target in 0..%s {\nif target == %d { break }\n",
+                      variable_code(writer->exporter, list), INSPECTED_TARGETS);
+        }
         const char *value = body_value(&body, inspected.items[place], "num");
-        BODY_EMIT(&body, "inspected[%s] = %s\n", body_int(&body, place, NULL), value);
+        BODY_EMIT(&body, list >= 0 ? "inspected[%s + target] = %s\n}\n" : "inspected[%s] = %s\n",
+                  body_int(&body, place, NULL), value);
         const int step = procedures_add(&writer->decider.procedures, &body.text, "note", "");
         *TOOL_PUSH(writer->exporter->arena, steps, count) = step;
     }

@@ -15,7 +15,9 @@ typedef enum {
     PART_RELEASE,
     PART_ROWS, /* of each option: its target's, or NaN if it is excluded */
     PART_SCORES = PART_ROWS + 1 + RIVAL_COUNT,
-    INSPECTED_PARTS = PART_SCORES + 1 + RIVAL_COUNT
+    /* Of a node that picks a target: a text or NOT_EXCLUDED for each of the first rows. */
+    PART_ROW_CAUSES = PART_SCORES + 1 + RIVAL_COUNT,
+    INSPECTED_PARTS = PART_ROW_CAUSES + INSPECTED_TARGETS
 } InspectedPart;
 
 enum { NOT_EXCLUDED = -1, NOT_REACHED = -2 };
@@ -55,10 +57,42 @@ static Value unmet_cause(Inspector *inspector, const Option *option, Conditions 
     return otherwise;
 }
 
-/* For a node with one option. Each cause hides those above it here. */
+static Value is_zero(const Inspector *inspector, const Option *option,
+                     const Expression *expression) {
+    const Value value = record_value(&inspector->draft->record, option->scope, expression);
+    return draft_apply(inspector->draft, OPERATION_EQUAL, value, VALUE_ZERO, 0);
+}
+
+/* For a score that is 0: the first consideration that makes it so. */
+static Value zero_cause(Inspector *inspector, const Option *option, const Expression *score,
+                        Value otherwise) {
+    if (score->label) {
+        otherwise =
+            text_value(inspector, TEXT(inspector->outline->exporter, "\"%s\" is 0", score->label));
+    }
+    for (int index = score->operand_count - 1; expression_passes_on_zero(score) && index >= 0;
+         index--) {
+        const Expression *factor = score->operands[index];
+        otherwise = either(inspector, is_zero(inspector, option, factor),
+                           zero_cause(inspector, option, factor, otherwise), otherwise);
+    }
+    return otherwise;
+}
+
+static Value low_score_cause(Inspector *inspector, const Option *option) {
+    const Expression *score = inspector->model->nodes[option->node].score;
+    const Value too_low = text_value(inspector, "its score is not above the cutoff");
+    if (option->above_cutoff == VALUE_TRUE) {
+        return too_low;
+    }
+    return either(inspector, is_zero(inspector, option, score),
+                  zero_cause(inspector, option, score, too_low), too_low);
+}
+
+/* Each cause hides those above it here. */
 static Value option_cause(Inspector *inspector, const Option *option) {
     const Node *node = &inspector->model->nodes[option->node];
-    const Value too_low = text_value(inspector, "its score is not above the cutoff");
+    const Value too_low = low_score_cause(inspector, option);
     const Value not_finite = text_value(inspector, "its score is not a finite number");
     const Value bad_score = either(inspector, option->finite, too_low, not_finite);
     Value cause = either(inspector, option->allowed, bad_score,
@@ -78,7 +112,15 @@ static Value option_cause(Inspector *inspector, const Option *option) {
     return either(inspector, option->needless, text_value(inspector, "it is done already"), cause);
 }
 
-/* A stage keeps no record of the targets that it turns down. */
+/* Of the row that the node's probe is on. */
+static Value row_cause(Inspector *inspector, const NodeRecord *record) {
+    const Value cause = option_cause(inspector, &record->probe);
+    const Value if_sound =
+        either(inspector, record->cooling, cause, constant(inspector, NOT_EXCLUDED));
+    return either(inspector, record->probe.sound, if_sound, cause);
+}
+
+/* For the node as a whole. */
 static Value targets_cause(Inspector *inspector, int node) {
     const Record *record = &inspector->draft->record;
     const int list = inspector->model->nodes[node].targets;
@@ -101,6 +143,9 @@ static void inspect_options(Inspector *inspector, int node) {
     cause = either(inspector, record->excluded, cause, constant(inspector, NOT_EXCLUDED));
     inspector->parts[PART_CAUSE] =
         either(inspector, record->reached, cause, constant(inspector, NOT_REACHED));
+    if (picks_target) {
+        inspector->parts[PART_ROW_CAUSES] = row_cause(inspector, record);
+    }
     for (int index = 0; index < record->option_count; index++) {
         const Option *option = &record->options[index];
         if (picks_target) {
@@ -127,8 +172,11 @@ static void inspect_group(Inspector *inspector, int group) {
     if (node->choose == CHOOSE_BEST) {
         const Value is_directed = draft_apply(inspector->draft, OPERATION_EQUAL, record->reason,
                                               constant(inspector, NPCWHY_REASON_TRANSITION), 0);
+        const Value is_held = draft_apply(inspector->draft, OPERATION_EQUAL, record->reason,
+                                          constant(inspector, NPCWHY_REASON_HELD), 0);
         const Value is_overruled =
-            draft_apply(inspector->draft, OPERATION_OR, record->gated, is_directed, 0);
+            either(inspector, is_held, VALUE_TRUE,
+                   draft_apply(inspector->draft, OPERATION_OR, record->gated, is_directed, 0));
         const Value defends = either(inspector, is_overruled, VALUE_FALSE, record->contested);
         parts[PART_RUNNING_SCORE] = record->running_score;
         parts[PART_MARGIN] = either(inspector, defends, record->margin, constant(inspector, NAN));
@@ -143,6 +191,7 @@ static void declare(Exporter *exporter, const Names *texts) {
     }
     EMIT(exporter, "const INSPECTED_SCORES = %d\nconst INSPECTED_PARTS = %d\n", PART_SCORES,
          INSPECTED_PARTS);
+    EMIT(exporter, "const INSPECTED_ROW_CAUSES = %d\n", PART_ROW_CAUSES);
     EMIT(exporter, "const NOT_REACHED = %d\nscratch inspected: num[%d]\n", NOT_REACHED,
          INSPECTED_PARTS * exporter->model->node_count);
     EMIT(exporter, "list INSPECTED_TEXTS: text = [");
@@ -154,6 +203,12 @@ static void declare(Exporter *exporter, const Names *texts) {
         EMIT(exporter, "%s, ", script_text(exporter, npcwhy_release_name((npcwhy_release)release)));
     }
     EMIT(exporter, "]\n");
+}
+
+int inspected_list(const Model *model, int place) {
+    return place % INSPECTED_PARTS == PART_ROW_CAUSES
+               ? model->nodes[place / INSPECTED_PARTS].targets
+               : -1;
 }
 
 Values inspection_need(Outline *outline) {

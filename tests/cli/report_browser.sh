@@ -43,6 +43,9 @@ mkdir -p robot/cases && cd robot || exit 1
 cp -r "$TOP/cases/robot" "$TOP/cases/woodcutter" cases
 jq '.profiles = {eager: {margin: 0.05}}' "$TOP/cases/robot/model.json" >cases/robot/model.json
 jq '.name = "eager" | .profile = "eager" | .expect = "help"' cases/robot/margin.json >cases/robot/eager.json
+mkdir cases/heir
+echo '{"extends": "../robot/model.json"}' >cases/heir/model.json
+jq '.name = "an heir"' cases/robot/margin.json >cases/heir/margin.json
 run 0 npcwhy test --update
 run 0 npcwhy report --quick -o page.html
 run 0 browse page.html "$probes/panel.js" $light 1200 'case=cases/robot/margin.json:urgency+just+inside+the+margin'
@@ -57,6 +60,8 @@ json '(.refused[0] | startswith("No decision: battery")) and .refused[1] == 1'
 json '.current == ["help (best)", "repair (within-margin)", "help (best)"] and .profile == "help (outscored)"'
 json '.edit == {params: {margin: 0.149}} and .profileEdit == {profiles: {eager: {margin: 0.3}}}'
 json '.profileImpact.breaks.names == ["eager"] and .impact.unjudged.count >= 2'
+json '.headings == ["With margin = 0.149 in the model", "With margin = 0.3 in the profile eager"]'
+json '.kept == 0.11 and any(.impact.unjudged.names[]; . == "an heir")'
 output >seen.json
 
 # The cases that it says would break are those that then do, and a copied case decides the same.
@@ -68,6 +73,10 @@ json --slurpfile seen seen.json '$seen[0].impact as $impact
 jq .case seen.json >cases/robot/copied.json
 run 0 npcwhy explain cases/robot/copied.json --format json
 json --slurpfile seen seen.json '{action, reason} == $seen[0].case.expect and .action == "help" and .reason == "outscored"'
+
+run 1 npcwhy report cases/robot/margin.json --quick --set margin=0.1 -o set.html
+run 0 browse set.html "$probes/panel.js" $light 1200 'case=cases/robot/margin.json:urgency+just+inside+the+margin'
+json '.headings[0] == "With --set margin=0.149 instead, under --set margin=0.1"'
 
 run 0 browse page.html "$probes/obstacles.js" $light 1200 "$(grep -om1 'id="case=cases/woodcutter[^"]*' page.html | cut -c5-)"
 json '.panels == 0 and (.said[0] | contains("is a plan, and the planner cannot be exported"))'

@@ -99,10 +99,11 @@ static void write_group(Bars *bars, const ExplainedRow *first) {
     buffer_text(bars->output, "</div>");
 }
 
-/* A rule or a transition takes no notice of what is running, or of its margin. */
+/* A rule, a transition or a hold takes no notice of the margin. */
 static bool is_defended(const npcwhy_world *world, const NodeRecord *group) {
     return world->frame[group->contested] != 0 && world->frame[group->gated] == 0 &&
-           world->frame[group->reason] != NPCWHY_REASON_TRANSITION;
+           world->frame[group->reason] != NPCWHY_REASON_TRANSITION &&
+           world->frame[group->reason] != NPCWHY_REASON_HELD;
 }
 
 void html_score_bars(Buffer *output, const Explanation *explanation, const npcwhy_world *world) {

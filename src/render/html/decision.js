@@ -2,7 +2,7 @@
 // params would break. The bars have the markup of bars.c.
 
 const MOST_BARS = 12;
-const MOST_LINKS = 30;
+const MOST_LINKS = 12;
 
 // Okabe and Ito's colours, as in the pictures.
 const COLOURS = ['#0072b2', '#e69f00', '#009e73', '#cc79a7', '#56b4e9', '#d55e00', '#f0e442'];
@@ -156,6 +156,22 @@ function drawBars(panel, decided) {
   );
 }
 
+// Of a node with targets, what keeps it from each of the first few.
+function causeOf({model, world}, node, {cause, rowCauses}) {
+  if (rowCauses.length === 0 || rowCauses.includes(null)) {
+    return cause;
+  }
+  const targets = world[model.nodes[node].list];
+  const unknown = targets.length - rowCauses.length;
+  const causes = [...new Set(rowCauses)];
+  if (causes.length === 1 && unknown === 0) {
+    return causes[0];
+  }
+  const idsWith = (wanted) => targets.filter((target, row) => rowCauses[row] === wanted).map(({id}) => id);
+  const parts = causes.map((each) => `${idsWith(each).join(', ')}: ${each}`);
+  return [...parts, ...(unknown > 0 ? [`and ${count(unknown, 'other target')}`] : [])].join('; ');
+}
+
 // A line for each cause. Gives how many nodes are excluded, and the lines.
 function drawExcluded(decided) {
   const {model} = decided.situation;
@@ -164,10 +180,11 @@ function drawExcluded(decided) {
   let total = 0;
   decided.inside().nodes.forEach((row, node) => {
     if (row?.cause && isInspectable(decided, node)) {
-      const names = byCause.get(row.cause) ?? [];
+      const cause = causeOf(decided.situation, node, row);
+      const names = byCause.get(cause) ?? [];
       const current = currents.find((action) => contains(model, node, action.node));
       names.push(names.length > 0 ? ', ' : '', model.nodes[node].name, ...runningBadge(current));
-      byCause.set(row.cause, names);
+      byCause.set(cause, names);
       total++;
     }
   });
@@ -177,13 +194,23 @@ function drawExcluded(decided) {
   ];
 }
 
+function inWords(value) {
+  if (value === null || typeof value !== 'object') {
+    return String(value);
+  }
+  const parts = Array.isArray(value)
+    ? value.map((item) => (typeof item === 'object' ? `(${inWords(item)})` : inWords(item)))
+    : Object.entries(value).map(([name, part]) => `${name} ${inWords(part)}`);
+  return parts.join(', ');
+}
+
 // All of the state that has no control.
 function describeMemory(situation) {
   const {format, current, ...rest} = situation.state;
   const timed = currentActions(situation).filter((action) => action?.elapsed > 0);
   return [
     ...timed.map(({action, elapsed}) => `${action} has run for ${elapsed} s`),
-    ...Object.entries(withoutEmpty(rest)).map(([key, value]) => `${key}: ${JSON.stringify(value)}`),
+    ...Object.entries(withoutEmpty(rest)).map(([key, value]) => `${key}: ${inWords(value)}`),
   ].join('; ');
 }
 
@@ -237,20 +264,28 @@ function drawEffect(effect, cases) {
   );
 }
 
-// `results` has {recorded, effect, detail} for each of the model's cases.
-function drawImpact(changes, results) {
+// Where each change is taken to be made, which decides the cases that it reaches.
+function describeEdit({model, profile}, changes) {
+  const edits = Object.entries(changes).map(([name, value]) => {
+    const source = sourceOf(model, profile, name);
+    const place = source === null ? 'in the model' : `in the profile ${source}`;
+    return isSet(model, name) ? `--set ${name}=${value} instead` : `${name} = ${value} ${place}`;
+  });
+  const {overrides} = live();
+  return `With ${edits.join(', ')}${overrides ? `, under ${overrides.trim()}` : ''}`;
+}
+
+// `results` has {recorded, effect, detail} for each case that the changes may reach.
+function drawImpact(situation, changes, results) {
   const {unlisted} = live();
-  const edit = Object.entries(changes)
-    .map(([name, value]) => `${name} = ${value}`)
-    .join(', ');
   const groups = Object.keys(EFFECTS).map((effect) => [
     effect,
     results.filter((result) => result.effect === effect),
   ]);
   const beyond = unlisted > 0 ? `, and not the ${count(unlisted, 'case')} that it has no room for` : '';
   return [
-    make('h3', {}, `With ${edit} in the model`),
+    make('h3', {}, describeEdit(situation, changes)),
     ...groups.filter(([, cases]) => cases.length > 0).map((group) => drawEffect(...group)),
-    make('small', {}, `Only this model's cases on this page are tried${beyond}. Goldens are not compared.`),
+    make('small', {}, `Only the cases on this page are tried${beyond}. Goldens and invariants are not checked.`),
   ];
 }

@@ -153,13 +153,36 @@ function asModelEdit({model, profile}, changes) {
   return withoutEmpty({params: from(null), profiles});
 }
 
+function isSet(model, name) {
+  return model.params.some((param) => param.isSet && param.name === name);
+}
+
+// Whether another model has one of the changed params, and a file in common with this one.
+function mayInherit(other, model, changes) {
+  return (
+    other.params.some(({name}) => Object.hasOwn(changes, name)) &&
+    other.files.some((file) => model.files.includes(file))
+  );
+}
+
 // Those that the edit would bring to a case. A change to what --set has set stands for another --set.
 function changesFor(recorded, {model, profile}, changes) {
   const reaches = (name) =>
-    model.params.some((param) => param.isSet && param.name === name) ||
+    isSet(model, name) ||
     (!Object.hasOwn(recorded.ownParams, name) &&
       sourceOf(model, recorded.snapshot.profile, name) === sourceOf(model, profile, name));
   return Object.fromEntries(Object.entries(changes).filter(([name]) => reaches(name)));
+}
+
+// Gives {effect, detail}; or null for a case of a model that has nothing to do with the edit. Whether
+// an edit reaches another model depends on the file in which it is made.
+function effectOfEdit(recorded, situation, changes) {
+  const model = live().models[recorded.model];
+  if (model === situation.model) {
+    return effectOn(recorded, changesFor(recorded, situation, changes));
+  }
+  const detail = 'its model shares a file with this one, and may take the change';
+  return mayInherit(model, situation.model, changes) ? {effect: 'unjudged', detail} : null;
 }
 
 // What the changes do to a case: {effect, detail}, where the effect is a key of EFFECTS in decision.js.

@@ -88,6 +88,28 @@ static void write_params(JsonWriter *json, const Case *base) {
     json_end_array(json);
 }
 
+static void note_files(Names *files, const Json *members, Arena *arena) {
+    for (int index = 0; members && index < members->count; index++) {
+        const char *name = members->items[index].source->name;
+        if (names_find(files, span_of(name)) < 0) {
+            names_add(files, arena, name);
+        }
+    }
+}
+
+/* The model's own, and those that give it params or profiles. */
+static void write_files(JsonWriter *json, const Model *model, Arena *arena) {
+    Names files = {.exact = true};
+    names_add(&files, arena, model->source.name);
+    note_files(&files, json_member(model->json, "params"), arena);
+    note_files(&files, json_member(model->json, "profiles"), arena);
+    json_begin_array(json, "files");
+    for (int index = 0; index < files.count; index++) {
+        json_write_text(json, NULL, path_relative(arena, ".", files.names[index]));
+    }
+    json_end_array(json);
+}
+
 static void write_nodes(JsonWriter *json, const Model *model) {
     json_begin_array(json, "nodes");
     for (const Node *node = model->nodes; node < model->nodes + model->node_count; node++) {
@@ -124,6 +146,7 @@ void live_write_model(const Case *base, Buffer *output, Arena *arena) {
     json_begin_object(&json, NULL);
     write_inputs(&json, "inputs", model->inputs, model->input_names.count);
     write_params(&json, base);
+    write_files(&json, model, arena);
     write_nodes(&json, model);
     json_write_number(&json, "machineCount", model->machine_count);
     json_write_texts(&json, "events", model->event_names.names, model->event_names.count);

@@ -103,7 +103,9 @@ static void write_section(const ReportPage *page, const Section *section, Buffer
 static void write_data(const ReportPage *page, Buffer *output) {
     const Buffer *situations = &page->cases.lists[CASE_SITUATIONS].html;
     Buffer json = tool_buffer();
-    buffer_format(&json, "{\"unlisted\": %d, \"models\": [\n", page->cases.unlisted);
+    buffer_text(&json, "{\"overrides\": ");
+    json_write_text(&(JsonWriter){.output = &json}, NULL, page->overrides);
+    buffer_format(&json, ", \"unlisted\": %d, \"models\": [\n", page->cases.unlisted);
     buffer_append(&json, page->live_models.bytes, page->live_models.length);
     buffer_text(&json, "], \"cases\": [\n");
     buffer_append(&json, situations->bytes, situations->length);

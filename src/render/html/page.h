@@ -40,7 +40,8 @@ typedef struct {
 
 typedef struct {
     Arena *arena;
-    const char *subject; /* the paths and options that it is a report of */
+    const char *subject;   /* the paths and options that it is a report of */
+    const char *overrides; /* of those, the ones that change its decisions */
     Names model_paths;
     ReportFailures failures;
     ReportCases cases;

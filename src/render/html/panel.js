@@ -16,25 +16,29 @@ function changedParams({situation: {model, profile, params}, recorded}) {
 // A result is never left standing beside params that it is not for.
 function makeImpactView(panel) {
   const element = make('div', {className: 'impact'});
-  const keyOf = () => JSON.stringify([panel.situation.profile, changedParams(panel)]);
+  // Params that the model refuses cannot be put in it.
+  const changesNow = () => (panel.decided ? changedParams(panel) : {});
+  const keyOf = () => JSON.stringify([panel.situation.profile, changesNow()]);
   let shownKey = null;
   function* assess() {
-    const [key, changes, situation] = [shownKey, changedParams(panel), {...panel.situation}];
-    const cases = isEmpty(changes) ? [] : live().cases.filter(({model}) => model === panel.recorded.model);
+    const [key, changes, situation] = [shownKey, changesNow(), {...panel.situation}];
     const results = [];
-    for (const recorded of cases) {
-      results.push({recorded, ...effectOn(recorded, changesFor(recorded, situation, changes))});
+    for (const recorded of isEmpty(changes) ? [] : live().cases) {
+      const effect = effectOfEdit(recorded, situation, changes);
+      if (effect) {
+        results.push({recorded, ...effect});
+      }
       yield;
       if (key !== shownKey) {
         return;
       }
     }
-    element.replaceChildren(...(cases.length > 0 ? drawImpact(changes, results) : []));
+    element.replaceChildren(...(results.length > 0 ? drawImpact(situation, changes, results) : []));
   }
   function show() {
     if (shownKey !== keyOf()) {
       shownKey = keyOf();
-      element.replaceChildren(isEmpty(changedParams(panel)) ? '' : make('h3', {}, 'Trying the other cases…'));
+      element.replaceChildren(isEmpty(changesNow()) ? '' : make('h3', {}, 'Trying the other cases…'));
       later(assess);
     }
   }
@@ -100,10 +104,10 @@ function makeDecisionViews(panel) {
   const verdict = make('output', {className: 'winner'});
   const [bars, memory, own, causes, tally] = ['div', 'small', 'p', 'ul', 'summary'].map((tag) => make(tag));
   const excluded = make('details', {className: 'excluded', open: true}, tally, causes);
-  const element = make('div', {}, bars, memory, own, excluded);
+  const element = make('div', {}, bars, memory, own);
   function show() {
     const {decided, fault} = panel;
-    element.hidden = !decided;
+    element.hidden = excluded.hidden = !decided;
     if (!decided) {
       verdict.replaceChildren(make('span', {className: 'fault'}, `No decision: ${fault}`));
       return;
@@ -117,7 +121,7 @@ function makeDecisionViews(panel) {
     tally.textContent = `${total} excluded`;
     excluded.hidden = total === 0;
   }
-  return {verdict, element, show};
+  return {verdict, element, excluded, show};
 }
 
 function makePanel(recorded) {
@@ -143,13 +147,14 @@ function makePanel(recorded) {
       }
       panel.change(edit);
     },
+    // A param stays as it was tuned, unless either profile sets it.
     setProfile(profile) {
-      panel.change((situation) =>
-        Object.assign(situation, {
-          profile,
-          params: paramsUnder(situation.model, profile, recorded.ownParams),
-        }),
+      const {model, profile: earlier} = panel.situation;
+      const kept = Object.entries(changedParams(panel)).filter(([name]) =>
+        [earlier, profile].every((either) => sourceOf(model, either, name) === null),
       );
+      const params = {...paramsUnder(model, profile, recorded.ownParams), ...Object.fromEntries(kept)};
+      panel.change((situation) => Object.assign(situation, {profile, params}));
     },
   };
   const [decision, impact, toolbar] = [makeDecisionViews, makeImpactView, makeToolbar].map((makeView) =>
@@ -169,7 +174,7 @@ function makePanel(recorded) {
       ...controls.map(({element}) => element),
       make('p', {className: 'note'}, TRACK_KEY),
     ),
-    make('div', {className: 'results'}, toolbar.copied, decision.element, impact.element),
+    make('div', {className: 'results'}, toolbar.copied, decision.element, impact.element, decision.excluded),
   );
 }
 

@@ -146,6 +146,7 @@ function show(place) {
 function choose(place) {
   chosen = place;
   show(place);
+  rememberPlace(place);
 }
 
 // Chooses a place, and brings it into view.
@@ -303,6 +304,13 @@ function obeyKey(event) {
     event.preventDefault();
     action();
   }
+}
+
+// Once a drag has rested, since browsers limit how often an address may change.
+function rememberPlace({moment}) {
+  clearTimeout(rememberPlace.timer);
+  const address = moment ? `#line=${moment.line}` : location.href.replace(/#.*/, '');
+  rememberPlace.timer = setTimeout(() => history.replaceState(null, '', address), 300);
 }
 
 function followAddress() {

@@ -65,9 +65,14 @@ async function probe() {
   seen.margin = enter('margin, exactly', 0.149);
   seen.impact = await impact();
   seen.edit = copied('Copy changed params');
+  seen.headings = texts('.impact h3');
+  enter('lowBattery, exactly', 0.11);
   seen.profile = enter('profile', 'eager');
+  seen.kept = control('lowBattery, exactly').valueAsNumber;
+  enter('lowBattery, exactly', 0.1);
   enter('margin, exactly', 0.3);
   seen.profileImpact = await impact();
+  seen.headings.push(...texts('.impact h3'));
   seen.profileEdit = copied('Copy changed params');
   enter('leakSeverity', 0.64);
   seen.case = copied('Copy as a case');

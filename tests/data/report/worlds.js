@@ -81,6 +81,9 @@ function claimsOf(decided) {
     })),
     scores,
     excluded: known.filter(({cause}) => cause).map(({name, cause}) => ({name, cause})),
+    targets: known.flatMap(({name, node, rowCauses}) =>
+      rowCauses.map((cause, row) => ({name: optionName(name, targetId(situation, node, row)), cause})),
+    ),
     eligible: known
       .filter(({cause, targetOwner, node}) => !cause && targetOwner !== node)
       .map(({name}) => name),
