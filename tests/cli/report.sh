@@ -106,3 +106,7 @@ holds "$ruled//mark = 'running' and not($ruled//u) and $(entry cases 'battery ex
 # The field of a target is set in the cases, and means nothing to the model.
 run 1 npcwhy report "$TOP/cases/village/farmer/lunch.json" --set foods.apple.distance=70 --quick -o page.html
 holds "starts-with(//section[@id='cases']//summary/span, 'get food/walk:bread') and //section[@id='models']"
+
+# What a picture for a phone cuts short stands whole below it.
+run 0 npcwhy report --quick "$TOP/cases/pitfalls/restart-loop"
+check "a fault's words are lost" grep -q '<p class="note">[a-z]* starts [0-9]* times and never finishes' "$scratch/out"

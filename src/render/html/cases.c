@@ -53,12 +53,12 @@ static const char *draw(const CaseView *view, bool is_narrow) {
     return buffer_finish(&text, view->arena);
 }
 
-/* A narrow picture may cut its title short, and so lose a word such as "sampled". */
-static void write_caption(const char *svg, Buffer *output) {
-    const char *title = strstr(svg, "<title>");
-    if (title && strstr(svg, "…")) {
-        title += strlen("<title>");
-        buffer_format(output, "<p class=\"note\">%.*s</p>", (int)strcspn(title, "<"), title);
+/* A narrow picture cuts long texts short, and has each whole in a tip, which no finger can reach. */
+static void write_captions(const char *svg, Buffer *output) {
+    static const char cut[] = "…<title>";
+    for (const char *text = svg; (text = strstr(text, cut));) {
+        text += strlen(cut);
+        buffer_format(output, "<p class=\"note\">%.*s</p>", (int)strcspn(text, "<"), text);
     }
 }
 
@@ -70,7 +70,7 @@ static void write_drawings(Drawings drawings, int number, Buffer *output) {
         document_add(&document, (DocumentBlock){BLOCK_PICTURE, .text = drawings.svg[index],
                                                 .number = 2 * number + index});
     }
-    write_caption(drawings.svg[1], output);
+    write_captions(drawings.svg[1], output);
     buffer_text(output, "</div>");
 }
 
