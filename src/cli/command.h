@@ -114,6 +114,13 @@ struct Invocation {
 /* Writes out and empties `output.text` and `diagnostics`, for a command with much to say or long to
  * run. False once a write has failed, when there is no point in going on. */
 bool invocation_flush(Invocation *invocation);
+/* Any --profile and --set as they could be typed, each after a space. */
+const char *invocation_overrides_text(const Invocation *invocation);
+/* An HTML page is no use on a terminal. False after reporting. */
+bool invocation_has_page_file(Invocation *invocation, const char *example);
+/* Bad input drops a command's output. This writes it now, for a page that shows the errors. */
+void invocation_keep_page(Invocation *invocation);
+
 /* A remark on standard error, which is not an error. */
 void invocation_notice(Invocation *invocation, const char *format, ...) PRINTF_LIKE(2, 3);
 /* What the command did not finish, or NULL. A report has it in its first lines; this repeats it on

@@ -30,6 +30,32 @@ void invocation_shortfall(Invocation *invocation, const char *shortfall) {
     }
 }
 
+const char *invocation_overrides_text(const Invocation *invocation) {
+    Buffer text = tool_buffer();
+    append_shell_option(&text, "--profile", invocation->overrides.profile);
+    for (int index = 0; index < invocation->overrides.assignment_count; index++) {
+        append_shell_option(&text, "--set", invocation->overrides.assignments[index]);
+    }
+    return buffer_finish(&text, invocation->arena);
+}
+
+bool invocation_has_page_file(Invocation *invocation, const char *example) {
+    const bool has_file = invocation->output_path || !output_is_terminal();
+    if (!has_file) {
+        invocation_refuse(invocation, "name the page's file, as in -o %s", example);
+    }
+    return has_file;
+}
+
+void invocation_keep_page(Invocation *invocation) {
+    Buffer *page = invocation->output.text;
+    if (invocation->output_path) {
+        file_write(invocation->output_path, (Span){page->bytes, page->length},
+                   invocation->diagnostics);
+        page->length = 0;
+    }
+}
+
 void invocation_protect(Invocation *invocation, const char *const *paths, int count) {
     for (int index = 0; invocation->output_path && index < count; index++) {
         if (paths[index] && path_is_same_file(invocation->output_path, paths[index])) {

@@ -51,10 +51,7 @@ static const char *own_command(const Invocation *invocation) {
         buffer_character(&command, ' ');
         escape_shell(&command, operands[index]);
     }
-    append_shell_option(&command, "--profile", invocation->overrides.profile);
-    for (int index = 0; index < invocation->overrides.assignment_count; index++) {
-        append_shell_option(&command, "--set", invocation->overrides.assignments[index]);
-    }
+    buffer_text(&command, invocation_overrides_text(invocation));
     append_shell_option(&command, "--tolerance", invocation->values[OPTION_TOLERANCE]);
     return buffer_finish(&command, invocation->arena);
 }
@@ -74,6 +71,10 @@ static const char *describe_part(const Invocation *invocation) {
 
 static void print_page(Invocation *invocation, const ReplayJob *job, const Replay *replay,
                        ReplayNames names) {
+    /* A page of the start of a log would pass for one of the whole. */
+    if (log_is_cut_short(job->reader)) {
+        return;
+    }
     const ReplayPage page = {replay, recorder_finish(job->recorder), names,
                              describe_part(invocation),
                              models_world(invocation->models, job->model)};
@@ -86,11 +87,8 @@ static void print_page(Invocation *invocation, const ReplayJob *job, const Repla
     if (omission) {
         invocation_notice(invocation, "%s --npc and --during choose a part.", omission);
     }
-    /* Bad input drops a command's output, but this page shows the bad rows among the others. */
-    if (job->diagnostics->count > 0 && invocation->output_path) {
-        file_write(invocation->output_path, (Span){output->bytes, output->length},
-                   job->diagnostics);
-        output->length = 0;
+    if (job->diagnostics->count > 0) {
+        invocation_keep_page(invocation);
     }
 }
 
@@ -190,8 +188,8 @@ static bool check_page_options(Invocation *invocation) {
         invocation_refuse(invocation, "--npc and --during are for a page, as in -o game.html");
     } else if (wants_page(invocation) && invocation->values[OPTION_LINE]) {
         invocation_refuse(invocation, "--line prints a case, which has no form in HTML");
-    } else if (wants_page(invocation) && !invocation->output_path && output_is_terminal()) {
-        invocation_refuse(invocation, "name the page's file, as in -o game.html");
+    } else if (wants_page(invocation)) {
+        invocation_has_page_file(invocation, "game.html");
     }
     return invocation->diagnostics->count == 0;
 }

@@ -1,4 +1,5 @@
 #include "cli/files.h"
+#include "render/escape.h"
 #include "render/html/page.h"
 
 enum { OPTION_GOLDEN, OPTION_FILTER, OPTION_QUICK, OPTION_COUNT };
@@ -85,30 +86,16 @@ static void add_models(Report *report) {
     arena_release(&arena);
 }
 
-static void append_option(Buffer *text, const char *option, const char *value) {
-    if (value) {
-        BUFFER_JOIN(text, option, value, " ");
-    }
-}
-
-static const char *describe_overrides(const Invocation *invocation) {
-    Buffer text = tool_buffer();
-    append_option(&text, "--profile ", invocation->overrides.profile);
-    for (int index = 0; index < invocation->overrides.assignment_count; index++) {
-        append_option(&text, "--set ", invocation->overrides.assignments[index]);
-    }
-    return buffer_finish(&text, invocation->arena);
-}
-
 static const char *describe_subject(const Invocation *invocation) {
     Buffer text = tool_buffer();
     for (int index = 0; index < invocation->operand_count; index++) {
-        append_option(&text, "", invocation->operands[index]);
+        BUFFER_JOIN(&text, " ", invocation->operands[index]);
     }
-    append_option(&text, "--filter ", invocation->values[OPTION_FILTER]);
-    append_option(&text, "--model ", invocation->overrides.model);
-    buffer_text(&text, describe_overrides(invocation));
-    return buffer_finish(&text, invocation->arena);
+    append_shell_option(&text, "--filter", invocation->values[OPTION_FILTER]);
+    append_shell_option(&text, "--model", invocation->overrides.model);
+    buffer_text(&text, invocation_overrides_text(invocation));
+    const char *subject = buffer_finish(&text, invocation->arena);
+    return subject + (*subject == ' ');
 }
 
 static void write_page(Report *report) {
@@ -119,27 +106,24 @@ static void write_page(Report *report) {
         const char *remark = arena_format(
             invocation->arena, "%d cases are counted but not listed; --filter picks which are",
             page->cases.unlisted);
-        page->subject = arena_format(invocation->arena, "%s(%s)", page->subject, remark);
+        page->subject = arena_format(invocation->arena, "%s (%s)", page->subject, remark);
         invocation_notice(invocation, "%s", remark);
     }
     report_page_write(page, output);
-    /* Bad input drops a command's output, but this page shows the errors beside all the rest. */
-    if (report->has_errors && invocation->output_path) {
-        file_write(invocation->output_path, (Span){output->bytes, output->length},
-                   invocation->diagnostics);
-        output->length = 0;
+    if (report->has_errors) {
+        invocation_keep_page(invocation);
     }
     invocation_notice(invocation, "%d passed, %d failed", page->failures.findings.passed,
                       page->failures.findings.failed);
 }
 
 static ExitStatus run(Invocation *invocation) {
-    if (!invocation->output_path && output_is_terminal()) {
-        return invocation_refuse(invocation, "name the page's file, as in -o report.html");
+    if (!invocation_has_page_file(invocation, "report.html")) {
+        return EXIT_BAD_INPUT;
     }
     Report report = {invocation,
                      .page = report_page_make(describe_subject(invocation), invocation->arena)};
-    report.page.overrides = describe_overrides(invocation);
+    report.page.overrides = invocation_overrides_text(invocation);
     const TestFindings *findings = &report.page.failures.findings;
     run_suite((Suite){invocation->operands, invocation->operand_count,
                       invocation->values[OPTION_GOLDEN], invocation->values[OPTION_FILTER],

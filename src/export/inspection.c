@@ -1,6 +1,6 @@
 /* What `inspect` tells of a decision, beyond its outcome: why each node is excluded, what its
- * options score, and how each group came to choose. All of it is read from the record, so no rule
- * of selection is restated here.
+ * options score, and how each group came to choose. All of it is read from the record, and
+ * decides nothing.
  *
  * The script has an array with a row of INSPECTED_PARTS numbers for each node. A part that does not
  * apply to a node is never written, and a text is a position in the list INSPECTED_TEXTS. */

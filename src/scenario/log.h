@@ -32,6 +32,8 @@ void log_close(LogReader *reader);
 const LogRow *log_read(LogReader *reader, Diagnostics *diagnostics);
 /* The row last read. Before any, a CSV log's header: keys, with no cells. */
 const LogRow *log_row(const LogReader *reader);
+/* Reading has stopped before the end of the file, and log_read has said why. */
+bool log_is_cut_short(const LogReader *reader);
 /* CSV has the same keys on every row. */
 bool log_has_header(const LogReader *reader);
 

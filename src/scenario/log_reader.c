@@ -366,6 +366,10 @@ static bool read_json(LogReader *reader, const char **fault) {
     return true;
 }
 
+bool log_is_cut_short(const LogReader *reader) {
+    return reader->lines.fault != NULL;
+}
+
 const LogRow *log_read(LogReader *reader, Diagnostics *diagnostics) {
     const char *fault = NULL;
     arena_reset(&reader->row_arena);

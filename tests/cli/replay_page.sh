@@ -53,7 +53,7 @@ json '.first | .inputs["current action"] == "work, running for 2 s" and .changed
 json '.first.text | contains("npcwhy replay model.json short.csv --line 6")'
 json '.next | .line == 7 and .marks == ["flip"] and .scores == {eat: "0.25", work: "0.75"}'
 json '[.end, .home, .flip, .cycle, .back | .line] == [13, 3, 7, 2, 6]'
-json '.cycle.text | contains("In a cycle of work, eat: 3 times, from 0 s to 10 s.")'
+json '.cycle.text | contains("In a cycle of work, eat, which goes round 3 times in all; on this page from 0 s to 10 s.")'
 json '.up.title == "bo at 2.5 s"'
 json '.over | .title == "cy at 10 s" and .inputs == {} and (.text | contains("no row at this time"))'
 json '.close | .marks == ["close"] and .inputs.hunger == "0.5999999"'
@@ -214,3 +214,10 @@ run 1 npcwhy replay model.json - -o page.html < <(long 80000 1; echo 0,last,eat,
 check "the page is within its size" test "$(wc -c <page.html)" -le 10000000
 run 0 look '{first: panel(), omissions: one("#omissions").textContent}'
 json '.first.title == "last at 0 s" and (.omissions | test("Not drawn: [0-9]+ of 80001 NPCs.* 0 of 1 disagreement"))'
+
+# A log that cannot be read to its end gives no page, which would pass for one of the whole.
+{ cat "$TOP/cases/robot/session.jsonl"; head -c 140000000 /dev/zero | tr '\0' x; } >endless.jsonl
+echo old >kept.html
+run 2 npcwhy replay "$TOP/cases/robot" endless.jsonl -o kept.html
+complains 'cannot read past line'
+check "the old page stays" test "$(cat kept.html)" = old

@@ -53,7 +53,8 @@ static const char *draw(const CaseView *view, bool is_narrow) {
     return buffer_finish(&text, view->arena);
 }
 
-/* A narrow picture cuts long texts short, and has each whole in a tip, which no finger can reach. */
+/* A narrow picture cuts long texts short, and has each whole in a tip, which no finger can reach.
+ */
 static void write_captions(const char *svg, Buffer *output) {
     static const char cut[] = "…<title>";
     for (const char *text = svg; (text = strstr(text, cut));) {

@@ -28,7 +28,9 @@ function doChores() {
       chores.waiting.delete(next);
       chores.inHand = next();
     }
-    chores.inHand = chores.inHand.next().done ? null : chores.inHand;
+    // One that the model refuses is dropped, and the others go on.
+    const [step] = attempt(() => chores.inHand.next());
+    chores.inHand = !step || step.done ? null : chores.inHand;
   }
   chores.timer = isLeft() ? setTimeout(doChores) : null;
 }

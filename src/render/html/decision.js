@@ -4,9 +4,6 @@
 const MOST_BARS = 12;
 const MOST_LINKS = 12;
 
-// Okabe and Ito's colours, as in the pictures.
-const COLOURS = ['#0072b2', '#e69f00', '#009e73', '#cc79a7', '#56b4e9', '#d55e00', '#f0e442'];
-
 // Gives each winner a colour of its own, in the order that they are first asked for.
 function makePalette() {
   const colours = new Map([
@@ -16,18 +13,10 @@ function makePalette() {
   return (winner) => {
     const index = colours.size - 2;
     if (!colours.has(winner)) {
-      colours.set(winner, COLOURS[index] ?? `oklch(${index % 2 ? 50 : 72}% 0.13 ${(index * 137.5) % 360})`);
+      colours.set(winner, live().colours[index] ?? `oklch(${index % 2 ? 50 : 72}% 0.13 ${(index * 137.5) % 360})`);
     }
     return colours.get(winner);
   };
-}
-
-function badge(mood, text) {
-  return make('mark', {className: mood}, text);
-}
-
-function count(number, noun) {
-  return `${number} ${noun}${number === 1 ? '' : 's'}`;
 }
 
 // Four places, or as many more as it takes to tell apart numbers that npcwhy would.
@@ -169,7 +158,7 @@ function causeOf({model, world}, node, {cause, rowCauses}) {
   }
   const idsWith = (wanted) => targets.filter((target, row) => rowCauses[row] === wanted).map(({id}) => id);
   const parts = causes.map((each) => `${idsWith(each).join(', ')}: ${each}`);
-  return [...parts, ...(unknown > 0 ? [`and ${count(unknown, 'other target')}`] : [])].join('; ');
+  return [...parts, ...(unknown > 0 ? [`and ${counted(unknown, 'other target')}`] : [])].join('; ');
 }
 
 // A line for each cause. Gives how many nodes are excluded, and the lines.
@@ -259,7 +248,7 @@ function drawEffect(effect, cases) {
   return make(
     'details',
     {className: effect, open: effect === 'breaks'},
-    make('summary', {}, badge(mood, count(cases.length, 'case')), ` ${text}`),
+    make('summary', {}, badge(mood, counted(cases.length, 'case')), ` ${text}`),
     make('ul', {}, ...lines, ...rest),
   );
 }
@@ -282,7 +271,7 @@ function drawImpact(situation, changes, results) {
     effect,
     results.filter((result) => result.effect === effect),
   ]);
-  const beyond = unlisted > 0 ? `, and not the ${count(unlisted, 'case')} that it has no room for` : '';
+  const beyond = unlisted > 0 ? `, and not the ${counted(unlisted, 'case')} that it has no room for` : '';
   return [
     make('h3', {}, describeEdit(situation, changes)),
     ...groups.filter(([, cases]) => cases.length > 0).map((group) => drawEffect(...group)),

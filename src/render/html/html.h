@@ -3,6 +3,7 @@
 #ifndef RENDER_HTML_HTML_H
 #define RENDER_HTML_HTML_H
 
+#include "base/json.h"
 #include "explain/explanation.h"
 #include "render/format.h"
 
@@ -63,5 +64,8 @@ void html_list_write(const HtmlList *list, Buffer *output);
 /* A bar for each score of each `best` group, with its margin. The world must still hold the
  * explained decision. */
 void html_score_bars(Buffer *output, const Explanation *explanation, const npcwhy_world *world);
+
+/* As "colours": those of the pictures, for a script to draw with. */
+void html_write_colours(JsonWriter *json);
 
 #endif

@@ -103,9 +103,12 @@ static void write_section(const ReportPage *page, const Section *section, Buffer
 static void write_data(const ReportPage *page, Buffer *output) {
     const Buffer *situations = &page->cases.lists[CASE_SITUATIONS].html;
     Buffer json = tool_buffer();
-    buffer_text(&json, "{\"overrides\": ");
-    json_write_text(&(JsonWriter){.output = &json}, NULL, page->overrides);
-    buffer_format(&json, ", \"unlisted\": %d, \"models\": [\n", page->cases.unlisted);
+    JsonWriter head = {.output = &json};
+    json_begin_object(&head, NULL);
+    json_write_text(&head, "overrides", page->overrides);
+    json_write_number(&head, "unlisted", page->cases.unlisted);
+    html_write_colours(&head);
+    buffer_text(&json, ", \"models\": [\n");
     buffer_append(&json, page->live_models.bytes, page->live_models.length);
     buffer_text(&json, "], \"cases\": [\n");
     buffer_append(&json, situations->bytes, situations->length);

@@ -11,8 +11,6 @@
 
 #include <stdlib.h>
 
-/* It has the style of the bars. */
-EMBED(report_style, "src/render/html/page.css");
 EMBED(replay_style, "src/render/html/replay.css");
 EMBED(replay_body, "src/render/html/replay.html");
 EMBED(replay_log_script, "src/render/html/replay_log.js");
@@ -117,11 +115,7 @@ static void write_model(const PageWriter *page, JsonWriter *json) {
         write_count(json, NULL, model->layout.machines[machine].root);
     }
     json_end_array(json);
-    json_begin_array(json, "colours");
-    for (int series = 0; series < SERIES_COLOURS; series++) {
-        json_write_text(json, NULL, series_colour(series));
-    }
-    json_end_array(json);
+    html_write_colours(json);
 }
 
 /* ---- Tracks ---- */
@@ -444,8 +438,7 @@ const char *replay_page_write(const ReplayPage *page, Buffer *output, Arena *are
         add_counts(&writer.recorded, &record->tracks[index]);
     }
     const char *log_name = page->names.log_name;
-    html_page_begin(output, arena_format(arena, "npcwhy replay: %s", log_name),
-                    arena_format(arena, "%s%s", report_style, replay_style));
+    html_page_begin(output, arena_format(arena, "npcwhy replay: %s", log_name), replay_style);
     write_header(&writer, log_name);
     BUFFER_JOIN(output, "<main>\n", replay_body);
     write_summary(&writer);

@@ -17,14 +17,13 @@ let firstListed = 0;
 
 const note = (...children) => make('p', {className: 'note'}, ...children);
 const isBad = (moment) => moment.marks.some((mark) => mark.name === 'bad');
-const rowsText = (count) => `${countText(count)} row${count === 1 ? '' : 's'}`;
 const commandFor = (options) => make('pre', {}, `${log.command ?? 'npcwhy replay MODEL LOG'} ${options}`);
 
 function cycleNotes({track, time}) {
   return track.marks.get(CYCLE_MARK).filter(({from, to}) => from <= time && time <= to).map((cycle) => make(
     'p', {className: 'cycle'}, markSample(CYCLE_MARK),
-    ` In a cycle of ${cycle.actions.map(actionName).join(', ')}: ${countText(cycle.times)} times, ` +
-    `from ${timeText(cycle.from)} to ${timeText(cycle.to)}.`));
+    ` In a cycle of ${cycle.actions.map(actionName).join(', ')}, which goes round ${countText(cycle.times)} ` +
+    `times in all; on this page from ${timeText(cycle.from)} to ${timeText(cycle.to)}.`));
 }
 
 function readInputs(body) {
@@ -35,9 +34,10 @@ function markChanges(body, earlier) {
   const before = readInputs(expand(earlier));
   for (const [name, fact] of readInputs(body)) {
     const was = before.get(name)?.lastChild.textContent;
-    if (was !== fact.lastChild.textContent) {
+    // A row lists only some of its targets and params, so one that it lacks may not have changed.
+    if (was !== undefined && was !== fact.lastChild.textContent) {
       fact.classList.add('changed');
-      fact.title = `On line ${earlier.line}: ${was ?? 'absent'}`;
+      fact.title = `On line ${earlier.line}: ${was}`;
     }
   }
   const key = make('small', {}, `marked where they differ from line ${earlier.line}`);
@@ -52,9 +52,9 @@ function describeMoment(place) {
   if (earlier && skipped === 0 && !isBad(earlier)) markChanges(body, earlier);
   return [
     heading(`${track.title} at ${timeText(moment.time)}`,
-            ...moment.marks.map((mark) => make('mark', {className: mark.mood}, mark.name))),
+            ...moment.marks.map((mark) => badge(mark.mood, mark.name))),
     note(`Line ${moment.line}; row ${countText(moment.row + 1)} of its ${countText(track.rows)}.`,
-         skipped > 0 ? ` Left out just before it: ${rowsText(skipped)}.` : ''),
+         skipped > 0 ? ` Left out just before it: ${counted(skipped, 'row')}.` : ''),
     body,
     ...cycleNotes(place),
     ...isBad(moment) ? [] : [note('As a case, to explain or to test:'), commandFor(`--line ${moment.line}`)],
@@ -63,8 +63,7 @@ function describeMoment(place) {
 
 function describeStretch({from, to, count, actions}) {
   const names = actions.map(actionName).join(', ');
-  const times = count === 2 ? 'once' : `${countText(count - 1)} times`;
-  const deeds = count > 1 ? `switched ${times}. Its actions included ${names}` : `was on ${names}`;
+  const deeds = count > 1 ? `had ${countText(count)} stays. Its actions included ${names}` : `was on ${names}`;
   return make('p', {}, `From ${timeText(from)} to ${timeText(to)} it ${deeds}.`);
 }
 
@@ -85,7 +84,7 @@ function describeGap(place) {
   }
   const [from, to] = [placeBeside(place, -1)?.time ?? track.from, placeBeside(place, 1)?.time ?? track.to];
   return [
-    heading(title, make('mark', {className: 'plain'}, 'left out')),
+    heading(title, badge('plain', 'left out')),
     make('p', {className: 'verdict'}, 'The inputs and scores of this moment are not on the page.'),
     ...stretches.map(describeStretch), ...cycleNotes(place), nearestButtons(place),
     note('For a page of this stretch:'),

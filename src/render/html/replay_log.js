@@ -36,14 +36,14 @@ function readStrip(written) {
   });
 }
 
-function readTrack({npc, word, run, rows, strips, cycles}, index) {
+function readTrack({npc, word, run, rows, strips, cycles}) {
   const read = strips.map(readStrip);
   const marks = new Map(ROW_MARKS.map((mark, strip) => [mark, read[strip]]));
   marks.set(CYCLE_MARK, cycles.map(([from, to, line, times, actions]) =>
     ({from: microseconds(from), to: microseconds(to), count: 1, line, times, actions})));
   const machines = read.slice(ROW_MARKS.length);
   return {
-    index, npc, word, rows, marks, machines, moments: [],
+    word, rows, marks, machines, moments: [],
     title: run > 1 ? `${npc}, run ${run}` : npc,
     from: machines[0][0].from,
     to: machines[0].at(-1).to,
@@ -79,7 +79,6 @@ function expand(moment) {
 // As the log has it.
 const secondsOf = (time) => Number((log.origin + time / SECOND).toFixed(6));
 const timeText = (time) => `${secondsOf(time)} s`;
-const countText = (count) => count.toLocaleString('en');
 const actionName = (action) => action < 0 ? 'nothing' : log.actions[action];
 const markCount = (track, mark) => sum(track.marks.get(mark), (stretch) => stretch.count);
 

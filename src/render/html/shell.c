@@ -30,3 +30,11 @@ void html_page_begin(Buffer *output, const char *title, const char *style) {
 void html_page_end(Buffer *output, const char *script) {
     BUFFER_JOIN(output, "<script>\n", shell_script, script, "</script>\n</body>\n</html>\n");
 }
+
+void html_write_colours(JsonWriter *json) {
+    json_begin_array(json, "colours");
+    for (int series = 0; series < SERIES_COLOURS; series++) {
+        json_write_text(json, NULL, series_colour(series));
+    }
+    json_end_array(json);
+}

@@ -7,3 +7,7 @@ function make(tag, properties, ...children) {
   element.append(...children);
   return element;
 }
+
+const badge = (mood, text) => make('mark', {className: mood}, text);
+const countText = (count) => count.toLocaleString('en');
+const counted = (count, noun) => `${countText(count)} ${noun}${count === 1 ? '' : 's'}`;
