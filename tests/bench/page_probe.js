@@ -44,7 +44,7 @@ function probe() {
     enter(param, 0.75 * param.max);
     finishChores();
   });
-  times.judged = all('.impact summary', entry).reduce((sum, line) => sum + parseInt(line.textContent), 0);
+  times.judged = all('.impact summary', entry).reduce((sum, line) => sum + parseInt(line.textContent.replace(',', '')), 0);
   times.filter = seconds(() => enter(document.getElementById('filter'), 'zebra'));
   tell(times);
 }

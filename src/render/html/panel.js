@@ -117,7 +117,10 @@ function makeDecisionViews(panel) {
     bars.replaceChildren(...drawBars(panel, decided));
     own.replaceChildren(...drawOwnExpect(decided, panel.recorded));
     memory.textContent = describeMemory(decided.situation);
-    causes.replaceChildren(...lines);
+    // The list is long and seldom changes, so the browser is spared laying it out again.
+    if (lines.map((line) => line.textContent).join('') !== causes.textContent) {
+      causes.replaceChildren(...lines);
+    }
     tally.textContent = `${total} excluded`;
     excluded.hidden = total === 0;
   }

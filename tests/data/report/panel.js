@@ -41,7 +41,7 @@ async function impact() {
   return Object.fromEntries(
     all('.impact details').map((group) => [
       group.className,
-      {count: parseInt(group.textContent), names: all('a', group).map((link) => link.textContent)},
+      {count: parseInt(group.textContent.replace(',', '')), names: all('a', group).map((link) => link.textContent)},
     ]),
   );
 }
