@@ -29,6 +29,6 @@ run/wine/units: wine-ready
 	$(call run_test,for unit in $(WINDOWS_UNIT_TESTS); do WINEPATH=Z:$(abspath $(WINDOWS))/unzipped $(WINE) $$unit 2>&1 || exit; done,units under Wine)
 
 # That one puts its own `write` into the program, as only Linux allows.
-WINE_SCRIPTS := $(filter-out %/interrupted_update.sh,$(SCRIPT_TESTS)) $(wildcard tests/hosts/windows/*.sh)
+WINE_SCRIPTS := $(filter-out %/interrupted_update.sh,$(wildcard tests/cli/*.sh tests/hosts/windows/*.sh))
 
 run/windows: run/wine/units $(WINE_SCRIPTS:tests/%.sh=run/wine/%)
