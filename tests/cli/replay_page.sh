@@ -138,6 +138,8 @@ json '.lanes == ["stand", "sprint", "reload", "fire"] and .current == ["sprint",
 
 # ---- Hostile names, in a table that is long enough to be given in brief ----
 
+log='<b>.jsonl'
+on_linux || log='&amp;.jsonl'
 attack='</script><!--<script><img src=x onerror=window.ran=1>&amp;"\'
 wide=$(printf 'W%.0s' $(seq 60))
 jq -n --arg attack "$attack" --arg wide "$wide" '{
@@ -146,14 +148,14 @@ jq -n --arg attack "$attack" --arg wide "$wide" '{
               + [range(30) | {name: "a\(.)", score: 0.4}])}' >hostile.json
 jq -nc --arg attack "$attack" --arg wide "$wide" '($attack, "__proto__", $wide, "a\u202eb") as $npc | range(8) |
     {time: (. / 2), npc: $npc, action: (if . % 2 == 0 then $attack else $wide end), target: "<i>9",
-     foes: [range(10) | {id: "<i>\(.)", ($wide): ((10 - .) / 10)}]}' >'<b>.jsonl'
-run 1 npcwhy replay hostile.json '<b>.jsonl' -o page.html
+     foes: [range(10) | {id: "<i>\(.)", ($wide): ((10 - .) / 10)}]}' >"$log"
+run 1 npcwhy replay hostile.json "$log" -o page.html
 run 0 look '{...panel(), npcs: texts("#overview .name"), lanes: texts(".action .label"), ran: "ran" in window,
     made: all("img, b, dd i, td i").length, heading: one("h1").textContent, ...layout(390)}' $light 390
 json --arg attack "$attack" --arg wide "$wide" '.npcs == [$attack, "__proto__", $wide, "a\\u202eb"] and .lanes == [$attack, $wide]'
 json --arg attack "$attack" '.choices.Game == $attack + ":<i>9" and .scores[$attack + ":<i>0"] == "1"'
 json --arg attack "$attack" '.text | contains("Why not \($attack):<i>9") and contains("\($attack):<i>9 0.1 ")'
-json '.ran == false and .made == 0 and .heading == "<b>.jsonl"'
+json --arg log "$log" '.ran == false and .made == 0 and .heading == $log'
 json "$fits"
 
 # ---- A long log, on standard input ----

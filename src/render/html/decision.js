@@ -275,6 +275,6 @@ function drawImpact(situation, changes, results) {
   return [
     make('h3', {}, describeEdit(situation, changes)),
     ...groups.filter(([, cases]) => cases.length > 0).map((group) => drawEffect(...group)),
-    make('small', {}, `Only the cases on this page are tried${beyond}. Goldens and invariants are not checked.`),
+    make('small', {}, `Only the cases on this page are tried${beyond}. Goldens and invariants are left out.`),
   ];
 }
