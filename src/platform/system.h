@@ -84,6 +84,13 @@ int system_processor_count(void);
 /* A hint that memory which is freed will soon be wanted again. */
 void system_keep_freed_memory(void);
 
+/* Waits a moment for the child, and appends what it has written. True once there is no more to wait
+ * for, and then it may have set *result. */
+typedef bool ProcessTurn(void *child, Buffer *output, ProcessResult *result);
+/* For system_run: takes turns until then, or until the child is past one of its limits. */
+ProcessResult process_watch(const Process *process, ProcessTurn *take_turn, void *child,
+                            Buffer *output);
+
 /* process_run, with a descriptor for the input. */
 ProcessResult system_run(const Process *process, int input, Buffer *output);
 

@@ -9,10 +9,6 @@
 
 enum { PAGE_COLUMNS = 79, BODY_INDENT = 2, ITEM_INDENT = 4, DEEPEST_LIST = 8 };
 
-static bool starts_with(Span text, const char *start) {
-    return text.length >= strlen(start) && memcmp(text.start, start, strlen(start)) == 0;
-}
-
 /* ---- Words and inline macros ---- */
 
 static const struct {
@@ -24,7 +20,7 @@ static void append_unescaped(Buffer *output, Span text) {
         Span shown = {text.start, 1};
         size_t taken = 1;
         for (int index = 0; *text.start == '\\' && index < COUNT_OF(escapes); index++) {
-            if (starts_with(text, escapes[index].written)) {
+            if (span_starts_with(text, escapes[index].written)) {
                 shown = span_of(escapes[index].shown);
                 taken = strlen(escapes[index].written);
             }
@@ -344,10 +340,10 @@ static void take_macro_line(Page *page, Words words) {
 
 static void take_line(Page *page, Span line) {
     Buffer *text = &page->paragraph.text;
-    if (starts_with(line, ".\\\"")) {
+    if (span_starts_with(line, ".\\\"")) {
         return;
     }
-    if (starts_with(line, ".")) {
+    if (span_starts_with(line, ".")) {
         take_macro_line(page, split_words((Span){line.start + 1, line.length - 1}, &page->arena));
         return;
     }

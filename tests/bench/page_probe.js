@@ -14,11 +14,6 @@ function finishChores() {
   }
 }
 
-function enter(control, value) {
-  control.value = value;
-  control.dispatchEvent(new Event('input'));
-}
-
 function probe() {
   const STEPS = 100;
   seconds(() => {});
@@ -35,17 +30,17 @@ function probe() {
     all('.fold', entry).find((fold) => fold.firstChild.textContent === 'Params'),
   ).at(-1);
   const drags = Array.from({length: STEPS}, (_, step) =>
-    seconds(() => enter(input, (input.max * step) / STEPS)),
+    seconds(() => setValue(input, (input.max * step) / STEPS)),
   );
   drags.sort((left, right) => left - right);
   [times.drag, times.worstDrag] = [drags[STEPS / 2], drags.at(-1)];
   times.tracks = seconds(finishChores);
   times.impact = seconds(() => {
-    enter(param, 0.75 * param.max);
+    setValue(param, 0.75 * param.max);
     finishChores();
   });
   times.judged = all('.impact summary', entry).reduce((sum, line) => sum + parseInt(line.textContent.replace(',', '')), 0);
-  times.filter = seconds(() => enter(document.getElementById('filter'), 'zebra'));
+  times.filter = seconds(() => setValue(document.getElementById('filter'), 'zebra'));
   tell(times);
 }
 

@@ -32,7 +32,7 @@ while read -r walk; do
     run 0 jq -c --slurpfile explained explained.jsonl -f "$probes/disagreements.jq" <<<"$walk"
     check "the page differs from explain on $stem.json" test ! -s "$scratch/out"
     run 1 npcwhy test "$stem.json" --format json
-    json '[.findings[] | select(.kind != "golden" and (.message | startswith("expected")))] == []'
+    json '[.findings[] | select(.kind == "expect" or (.kind != "golden" and (.message | startswith("expected"))))] == []'
 done <walks.jsonl
 
 run 1 npcwhy report "${guesses[@]}" --quick -o page.html

@@ -2,7 +2,6 @@
 // the pointer, text and pixels.
 
 const one = (selector) => document.querySelector(selector);
-const texts = (selector) => all(selector).map((element) => element.textContent);
 const facts = (selector) => Object.fromEntries(
   all(`${selector} > div`).map((fact) => [fact.firstChild.textContent, fact.lastChild.textContent]));
 

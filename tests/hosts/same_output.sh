@@ -15,7 +15,9 @@ companion=$(realpath --relative-to=. "$scratch")/companion
 node tests/bench/write_model.mjs companion-27 "$companion"
 same diff "$companion"/{model,tuned.model}.json --no-z3
 for model in cases/{robot,archer,rifleman}/model.json "$companion/model.json"; do
+    same boundaries "$model"
     same boundaries "$model" --format csv
+    same check "$model" --no-z3
     same check "$model" --no-z3 --format json
     same shares "$model"
     same export "$model" --format lua
@@ -25,3 +27,5 @@ same fit cases/robot --vary margin
 same why cases/robot/margin.json charge
 same sweep cases/robot/margin.json requestUrgency battery --format svg
 same report cases/robot
+same sweep cases/robot/margin.json requestUrgency
+same replay cases/robot cases/robot/session.jsonl --format html

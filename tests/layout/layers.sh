@@ -46,6 +46,7 @@ run 1 elsewhere '_WIN32|__APPLE__|__linux__'
 # There these misread UTF-8, end lines in their own way, or write where few users may.
 run 1 elsewhere '\b(fopen|tmpfile|rename|remove|printf|puts)\(|\b(stdout|stderr)\)'
 run 1 elsewhere '(^ *(static |const |unsigned )*long \*?[a-z_]+( =|[;,(])|\((unsigned )?long\)|LONG_MAX)'
+run 1 grep -rnP --include='*.[ch]' --exclude-dir=platform '[(,] ?(const |unsigned )*long \*?(?!long)[a-z_]+( =|[,)])' "$TOP/src"
 
 # Forwards and backwards, so that no header leans on one that happens to come before it.
 for order in '' -r; do

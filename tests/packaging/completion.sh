@@ -32,3 +32,6 @@ run 0 in_zsh sweep --format ''
 prints ':format:(text json csv md svg)'
 run 0 in_zsh schema ''
 prints '1:kind:(model case)'
+check "topics" test "$(in_bash help tut)" = tutorial
+run 0 in_zsh help ''
+prints 'tutorial:'

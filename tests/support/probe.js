@@ -2,6 +2,12 @@
 'use strict';
 
 const all = (selector, within = document) => Array.from(within.querySelectorAll(selector));
+const texts = (selector) => all(selector).map((element) => element.textContent);
+
+function setValue(control, value) {
+  control.value = value;
+  control.dispatchEvent(new Event('input'));
+}
 
 // Replaces the page with JSON, in which nothing is left that Chromium would print as an entity.
 function tell(seen) {

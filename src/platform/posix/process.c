@@ -1,11 +1,9 @@
 #include "platform/process.h"
 
-#include "platform/host.h"
 #include "platform/system.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <math.h>
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
@@ -19,7 +17,6 @@ enum { READ_END, WRITE_END };
 
 /* How long one turn of waiting lasts: for output, and then for the exit that soon follows it. */
 enum { OUTPUT_TURN_MS = 50, EXIT_TURN_MS = 1 };
-static const double LONGEST_TURN_SECONDS = 0.25;
 
 /* The child has a process group of its own, so that all that it starts can be killed. Ctrl-C does
  * not reach such a group, so these wait until it has been. */
@@ -90,24 +87,22 @@ static bool has_ended(pid_t child, ProcessResult *result) {
     return true;
 }
 
-static ProcessResult watch(const Process *process, pid_t child, int pipe, Buffer *output) {
-    ProcessResult result = {.ending = PROCESS_TOO_SLOW};
-    bool is_open = true;
-    double waited = 0;
-    while (waited < process->most_seconds && !is_interrupted()) {
-        const double start = seconds_now();
-        if (is_open) {
-            is_open = read_some(pipe, output);
-        } else if (has_ended(child, &result)) {
-            break;
-        }
-        if (output->length > process->most_output) {
-            return (ProcessResult){.ending = PROCESS_TOO_WORDY};
-        }
-        /* Time for which this program was suspended is not the child's fault. */
-        waited += fmin(seconds_now() - start, LONGEST_TURN_SECONDS);
+typedef struct {
+    pid_t id;
+    int pipe;
+    bool is_open;
+} Child;
+
+static bool take_turn(void *context, Buffer *output, ProcessResult *result) {
+    Child *child = context;
+    if (is_interrupted()) {
+        return true;
     }
-    return result;
+    if (!child->is_open) {
+        return has_ended(child->id, result);
+    }
+    child->is_open = read_some(child->pipe, output);
+    return false;
 }
 
 ProcessResult system_run(const Process *process, int input, Buffer *output) {
@@ -126,7 +121,7 @@ ProcessResult system_run(const Process *process, int input, Buffer *output) {
     close(ends[WRITE_END]);
     ProcessResult result = {PROCESS_NOT_STARTED, error};
     if (error == 0) {
-        result = watch(process, child, ends[READ_END], output);
+        result = process_watch(process, take_turn, &(Child){child, ends[READ_END], true}, output);
         kill(-child, SIGKILL);
         waitpid(child, NULL, 0);
     }

@@ -2,15 +2,12 @@
  * and all that it started end too. */
 #include "platform/process.h"
 
-#include "platform/host.h"
 #include "platform/system.h"
 #include "platform/windows/win32.h"
 
 #include <errno.h>
-#include <math.h>
 
 enum { TURN_MILLISECONDS = 1, PIPE_BYTES = 1 << 16 };
-static const double LONGEST_TURN_SECONDS = 0.25;
 /* Exit codes from here up are those of a crash, such as an access violation. */
 static const DWORD FIRST_CRASH_CODE = 0xC0000000;
 
@@ -79,24 +76,23 @@ static ProcessResult ending_of(HANDLE child) {
     return (ProcessResult){code < FIRST_CRASH_CODE ? PROCESS_EXITED : PROCESS_CRASHED, (int)code};
 }
 
-static ProcessResult watch(const Process *process, HANDLE child, HANDLE pipe, Buffer *output) {
-    bool has_ended = false;
-    for (double waited = 0; waited < process->most_seconds;) {
-        const double start = seconds_now();
-        if (!read_some(pipe, output)) {
-            /* The pipe is read once more after the end, for the child's last words. */
-            if (has_ended) {
-                return ending_of(child);
-            }
-            has_ended = WaitForSingleObject(child, TURN_MILLISECONDS) == WAIT_OBJECT_0;
-        }
-        if (output->length > process->most_output) {
-            return (ProcessResult){.ending = PROCESS_TOO_WORDY};
-        }
-        /* Time for which this program was suspended is not the child's fault. */
-        waited += fmin(seconds_now() - start, LONGEST_TURN_SECONDS);
+typedef struct {
+    HANDLE process, pipe;
+    bool has_ended;
+} Child;
+
+/* The pipe is read once more after the end, for the child's last words. */
+static bool take_turn(void *context, Buffer *output, ProcessResult *result) {
+    Child *child = context;
+    if (read_some(child->pipe, output)) {
+        return false;
     }
-    return (ProcessResult){.ending = PROCESS_TOO_SLOW};
+    if (child->has_ended) {
+        *result = ending_of(child->process);
+        return true;
+    }
+    child->has_ended = WaitForSingleObject(child->process, TURN_MILLISECONDS) == WAIT_OBJECT_0;
+    return false;
 }
 
 ProcessResult system_run(const Process *process, int input, Buffer *output) {
@@ -110,7 +106,7 @@ ProcessResult system_run(const Process *process, int input, Buffer *output) {
     ProcessResult result = {PROCESS_NOT_STARTED, errno};
     CloseHandle(write_end);
     if (child) {
-        result = watch(process, child, read_end, output);
+        result = process_watch(process, take_turn, &(Child){child, read_end, false}, output);
         CloseHandle(child);
     }
     CloseHandle(job);

@@ -247,16 +247,15 @@ static void add_definitions(Document *document, const char *title, const Definit
 }
 
 static void add_cells(Document *document, const Model *model, Arena *arena) {
-    static const char *const keys[] = {"on", "off", "dwell", "when", "set", "halfLife", "keep"};
     Table table = TABLE_MAKE(arena, "Cell", "Kind", "Settings");
     for (int index = 0; index < model->cell_names.count; index++) {
         const Cell *cell = &model->cells[index];
         const Expression *const settings[] = {cell->on,  cell->off,       cell->dwell, cell->when,
                                               cell->set, cell->half_life, cell->keep};
         Buffer text = tool_buffer();
-        for (int key = 0; key < COUNT_OF(keys); key++) {
+        for (int key = 0; key < COUNT_OF(settings); key++) {
             if (settings[key]) {
-                BUFFER_JOIN(&text, text.length > 0 ? "; " : "", keys[key], ": ");
+                BUFFER_JOIN(&text, text.length > 0 ? "; " : "", cell_keys[key], ": ");
                 append_source(&text, settings[key]);
             }
         }
@@ -306,7 +305,6 @@ static void flag_findings(ReportPage *page, const CheckReport *report, const cha
          result++) {
         const bool is_broken = result->verdict == CHECK_FAILS && lint_is_error(result->kind);
         const bool is_open = result->verdict == CHECK_UNDECIDED && result->kind == LINT_INVARIANT;
-        page->check_errors += is_broken;
         if ((is_broken || is_open) && count++ < MOST_FLAGS) {
             BUFFER_JOIN(output, "<p class=\"flag ", is_broken ? "bad" : "warning", "\">");
             html_link(output, id, report->model->name);
@@ -348,7 +346,9 @@ void report_add_model(ReportPage *page, const ReportModel *subject, Arena *arena
                        .words = filter_words(model, arena)};
     page->is_unchecked |= !subject->check;
     if (subject->check) {
-        describe_check(&entry, check_tally(subject->check), arena);
+        const CheckTally tally = check_tally(subject->check);
+        page->check_errors += tally.errors;
+        describe_check(&entry, tally, arena);
         flag_findings(page, subject->check, entry.id);
     }
     buffer_text(&page->live_models, list->count > 0 ? ",\n" : "");

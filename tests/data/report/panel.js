@@ -1,6 +1,5 @@
 // Plays with the robot's panel as a designer would, and tells what it saw.
 
-const texts = (selector) => all(selector).map((element) => element.textContent);
 const winner = () => texts('.winner b')[0] ?? texts('.winner')[0];
 const control = (label) => document.querySelector(`.panel [aria-label="${label}"]`);
 
@@ -62,7 +61,7 @@ async function probe() {
   press('Reset');
   seen.current = [enter('current', 'nothing'), enter('current', 'repair'), enter('status', 'done')];
   press('Reset');
-  seen.margin = enter('margin, exactly', 0.149);
+  enter('margin, exactly', 0.149);
   seen.impact = await impact();
   seen.edit = copied('Copy changed params');
   seen.headings = texts('.impact h3');

@@ -3,13 +3,8 @@
 const shown = (section = '#cases') => all(`${section} .entry`);
 const nameOf = (entry) => entry.querySelector('b').textContent;
 
-function enter(control, value) {
-  control.value = value;
-  control.dispatchEvent(new Event('input'));
-}
-
 function found(words) {
-  enter(document.getElementById('filter'), words);
+  setValue(document.getElementById('filter'), words);
   return shown().map(nameOf);
 }
 
@@ -22,9 +17,9 @@ function probe() {
   };
   document.querySelector('#cases footer button').click();
   seen.afterMore = [shown().length, shown().indexOf(document.activeElement.parentElement)];
-  enter(document.querySelector('#cases .heading select'), 'failed');
+  setValue(document.querySelector('#cases .heading select'), 'failed');
   seen.failed = shown().map(nameOf);
-  enter(document.querySelector('#cases .heading select'), '');
+  setValue(document.querySelector('#cases .heading select'), '');
   seen.byWords = found('OUTSCORED choices');
   seen.byInput = found('noise>0.69 noise<=0.7 enemyseen');
   seen.byOldAction = found('patrol many.csv');
