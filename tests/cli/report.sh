@@ -110,3 +110,7 @@ holds "starts-with(//section[@id='cases']//summary/span, 'get food/walk:bread') 
 # What a picture for a phone cuts short stands whole below it.
 run 0 npcwhy report --quick "$TOP/cases/pitfalls/restart-loop"
 check "a fault's words are lost" grep -q '<p class="note">[a-z]* starts [0-9]* times and never finishes' "$scratch/out"
+
+# A limit on a proof is told from a note.
+run 0 npcwhy report "$TOP/cases/robot/margin.json"
+prints '<p class="note">Bound: Inputs have at most nine decimals.</p>'

@@ -100,7 +100,9 @@ static void write_block(const DocumentBlock *block, bool coloured, Buffer *outpu
         break;
     case BLOCK_LIST:
         for (int index = 0; index < block->items.count; index++) {
-            html_element(output, "p", "note", block->items.items[index]);
+            BUFFER_JOIN(output, "<p class=\"note\">", block->text, ": ");
+            escape_xml(output, block->items.items[index]);
+            buffer_text(output, "</p>");
         }
         break;
     case BLOCK_TABLE:
